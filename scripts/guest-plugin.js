@@ -1,0 +1,27 @@
+import { rolldown } from 'rolldown'
+
+const SUFFIX = '?guest'
+
+/**
+ * `import source from './main.ts?guest'` gives that file and its imports as the text of one expression, whose value is
+ * the file's default export. Code that runs inside a realm, or in a page, reaches the host's bundle this way.
+ */
+export function guestPlugin() {
+  return {
+    name: 'guest',
+    enforce: 'pre',
+    async resolveId(source, importer) {
+      if (!source.endsWith(SUFFIX)) return null
+      const { id } = await this.resolve(source.slice(0, -SUFFIX.length), importer)
+      return `\0${id}.guest.js`
+    },
+    async load(id) {
+      const input = id.match(/^\0(.*)\.guest\.js$/)?.[1]
+      if (!input) return null
+      const bundle = await rolldown({ input, platform: 'browser', transform: { target: 'es2023' } })
+      const { output } = await bundle.generate({ format: 'iife', name: 'guest', exports: 'default', minify: true })
+      await bundle.close()
+      return `export default ${JSON.stringify(`(()=>{"use strict";${output[0].code};return guest})()`)}`
+    },
+  }
+}

@@ -1,0 +1,67 @@
+// Fails when an import points down the layers, or when files import each other in a circle.
+import fs from 'node:fs'
+import path from 'node:path'
+import { parseSync } from 'oxc-parser'
+
+const LAYERS = [
+  'api',
+  'plugin',
+  'realm',
+  'kernel',
+  'worlds',
+  'nouns',
+  'ui',
+  'session',
+  'headless',
+  'paint',
+  'terminal',
+  'simulate',
+  'audit',
+  'testing',
+  'authoring',
+  'library',
+  'cli',
+  'index.ts',
+]
+
+const root = path.resolve(import.meta.dirname, '../src')
+const layerOf = file => LAYERS.indexOf(file.split(path.sep)[0])
+
+function importsOf(file) {
+  const source = fs.readFileSync(path.join(root, file), 'utf8')
+  const { staticImports, staticExports, dynamicImports } = parseSync(file, source).module
+  const isRun = entries => entries.length === 0 || entries.some(entry => !entry.isType)
+  return [
+    ...staticImports.map(({ moduleRequest, entries }) => ({ to: moduleRequest.value, isRun: isRun(entries) })),
+    ...staticExports
+      .flatMap(({ entries }) => entries)
+      .map(entry => ({ to: entry.moduleRequest?.value ?? '', isRun: !entry.isType })),
+    ...dynamicImports.map(({ moduleRequest: { start, end } }) => ({
+      to: source.slice(start + 1, end - 1),
+      isRun: true,
+    })),
+  ]
+    .filter(({ to }) => /^\..*\.tsx?(\?guest)?$/.test(to))
+    .map(({ to, isRun }) => ({ to: path.join(path.dirname(file), to.replace('?guest', '')), isRun }))
+}
+
+const files = fs.readdirSync(root, { recursive: true }).filter(file => /(?<!\.test|\.d)\.tsx?$/.test(file))
+const graph = new Map(files.map(file => [file, importsOf(file)]))
+const faults = []
+
+for (const [file, imports] of graph) {
+  if (layerOf(file) < 0) faults.push(`${file} is in no layer`)
+  for (const { to } of imports) if (layerOf(to) > layerOf(file)) faults.push(`${file} imports ${to}, a later layer`)
+}
+
+const visited = new Set()
+function findCircles(file, trail) {
+  if (trail.includes(file)) faults.push(`circle: ${[...trail.slice(trail.indexOf(file)), file].join(' > ')}`)
+  if (visited.has(file)) return
+  visited.add(file)
+  for (const { to, isRun } of graph.get(file) ?? []) if (isRun) findCircles(to, [...trail, file])
+}
+for (const file of files) findCircles(file, [])
+
+console.log(faults.join('\n') || `${files.length} files keep to the layers`)
+process.exitCode = faults.length > 0 ? 1 : 0

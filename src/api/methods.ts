@@ -1,0 +1,157 @@
+/** `live` works in a session. `test-only` can be raised, hooked and stubbed, but nothing answers it at the bottom. */
+export type Support = 'live' | 'test-only'
+
+export type Fields = Record<string, unknown>
+
+export interface MethodRow {
+  readonly support: Support
+  /**
+   * What the caller gets: a promise, nothing (`notice`), a stream of chunks, a timer, or a promise of a registration
+   * that can be disposed. A `local` method is answered inside the mod's realm.
+   */
+  readonly kind: 'promise' | 'notice' | 'stream' | 'timer' | 'registration' | 'local'
+  /** How the arguments become `e`: a name takes one whole, and `...` spreads one, less its `signal`. */
+  readonly params: readonly string[]
+  readonly defaults?: Fields
+  /** The event that it raises, where that is not its own name. */
+  readonly event?: string
+  /** It may make a model request on the mod's behalf. */
+  readonly spends?: true
+}
+
+type Extra = Partial<Omit<MethodRow, 'support' | 'params'>>
+
+const row =
+  (support: Support) =>
+  (params = '', extra: Extra = {}): MethodRow => ({
+    support,
+    kind: 'promise',
+    params: params.split(' ').filter(Boolean),
+    ...extra,
+  })
+const live = row('live')
+const testOnly = row('test-only')
+
+/** Every method of `$`. The guest's `$`, validate's names and the compatibility page all come from here. */
+export const METHODS: Readonly<Record<string, MethodRow>> = {
+  'agent.call': testOnly('... ...', { spends: true }),
+  'agent.limits': testOnly(),
+  'agent.list': live(),
+  'agent.register': testOnly('...', { kind: 'registration' }),
+  'agent.spawn': testOnly('...', { spends: true }),
+  'audio.play': testOnly('clip ...', { defaults: { shouldLoop: false } }),
+  'audio.speak': testOnly('text ...'),
+  'clock.after': live('ms', { kind: 'timer' }),
+  'clock.every': live('ms', { kind: 'timer' }),
+  'clock.now': live(),
+  'clock.sleep': live('ms ...'),
+  'command.list': live(),
+  'command.register': live('...', { kind: 'registration' }),
+  'command.run': live('...', { defaults: { args: '' } }),
+  'config.list': live(),
+  'config.set': live('...'),
+  'env.get': live('name'),
+  'env.set': live('name value'),
+  'fs.ancestors': live('...'),
+  'fs.copy': live('from to'),
+  'fs.exists': live('path'),
+  'fs.list': live('path', { defaults: { path: '.' } }),
+  'fs.read': live('path ...', { defaults: { as: 'text' } }),
+  'fs.remove': live('path ...'),
+  'fs.rename': live('from to'),
+  'fs.stat': live('path ...', { defaults: { resolve: false } }),
+  'fs.write': live('path text ...'),
+  'http.fetch': live('url init'),
+  'http.stream': live('url init ...', { kind: 'stream', event: 'http.fetch' }),
+  'mcp.call': testOnly('server tool args ...', { defaults: { args: {} } }),
+  'mcp.connect': testOnly('server'),
+  'model.classify': live('text labels options', { spends: true }),
+  'model.complete': live('... ...', { spends: true }),
+  'model.fork': live('... ...', { spends: true }),
+  'model.stream': live('... ...', { kind: 'stream', event: 'model.complete', spends: true }),
+  'process.close': testOnly('...'),
+  'process.end': testOnly('...'),
+  'process.hookEnv': testOnly(),
+  'process.open': testOnly('...'),
+  'process.read': testOnly('...', { defaults: { as: 'text' } }),
+  'process.run': live('argv init'),
+  'process.send': testOnly('...'),
+  'process.signal': testOnly('...', { defaults: { to: 'child' } }),
+  'process.spawn': live('...', { kind: 'stream' }),
+  'prompt.compose': testOnly('...'),
+  'prompt.fill': live('...', { defaults: { mode: 'replace' } }),
+  'prompt.media': testOnly('...', { event: 'prompt.media' }),
+  'prompt.paint': testOnly('...'),
+  'prompt.read': live(),
+  'prompt.submit': live('...', { spends: true }),
+  'prompt.suggest': testOnly('...'),
+  'session.append': live('...'),
+  'session.authorize': testOnly(),
+  'session.compact': live('...', { spends: true }),
+  'session.cwd': live(),
+  'session.id': live(),
+  'session.identity': testOnly(),
+  'session.info': live(),
+  'session.load': testOnly('...'),
+  'session.machine': live(),
+  'session.messages': live('...'),
+  'session.model': live(),
+  'session.redact': testOnly('text'),
+  'session.repo': live(),
+  'session.root': live(),
+  'session.send': testOnly('...', { spends: true }),
+  'session.surface': live(),
+  'session.surfaces': live(),
+  'session.turns': live(),
+  'session.usage': live('...'),
+  'session.version': live(),
+  'session.waitUntil': testOnly('work ...', { kind: 'notice' }),
+  'settings.read': live('...'),
+  'state.get': live('...'),
+  'state.set': live('... value ...'),
+  'store.delete': live('key ...'),
+  'store.get': live('key ...'),
+  'store.keys': live(),
+  'store.set': live('key value ...'),
+  'telemetry.log': live('...'),
+  'telemetry.mark': live('...'),
+  'theme.clear': testOnly(),
+  'theme.set': testOnly('...'),
+  'tool.call': live('...'),
+  'tool.check': live('...'),
+  'tool.list': live(),
+  'tool.register': live('...', { kind: 'registration', defaults: { inputSchema: { type: 'object' } } }),
+  'turn.abort': live('...'),
+  'ui.ask': live('question options', { event: 'tool.call' }),
+  'ui.blit': live('...'),
+  'ui.cancelNotify': live('key'),
+  'ui.close': live('...'),
+  'ui.copy': live('...'),
+  'ui.focus': live('...'),
+  'ui.invalidate': live('event ...', { kind: 'notice' }),
+  'ui.log': live('text ...', { kind: 'notice', defaults: { to: 'transcript' } }),
+  'ui.notice': live('tool_use_id text', { kind: 'notice' }),
+  'ui.notify': live('text ...'),
+  'ui.open': live('...'),
+  'ui.panes': live(),
+  'ui.place': live('...'),
+  'ui.render': live('...'),
+  'ui.resolve': live('...', { kind: 'local' }),
+  'ui.scroll': live('...'),
+  'ui.selection': live(),
+  'ui.status': live('text', { kind: 'notice' }),
+  'ui.toast': live('text ...', { kind: 'notice' }),
+  'ui.view': live('...'),
+  'vcs.detect': testOnly('...'),
+  'vcs.diff': testOnly('...'),
+  'vcs.isolate': testOnly('...'),
+  'vcs.list': testOnly('...'),
+  'vcs.release': testOnly('...'),
+  'vcs.status': testOnly('...'),
+  'wasm.compile': testOnly('source'),
+}
+
+export const nounOf = (name: string): string => name.slice(0, name.indexOf('.'))
+
+/** The nouns of `$` that have methods; `$.plugin` has only fields. */
+export const NOUNS: readonly string[] = /* @__PURE__ */ (() => [...new Set(Object.keys(METHODS).map(nounOf))])()

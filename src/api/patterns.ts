@@ -1,0 +1,21 @@
+/** Outermost first. */
+export const TIERS = ['prepend', 'user', 'append', 'builtin', 'core'] as const
+export type Tier = (typeof TIERS)[number]
+
+/** Hooks on these events are async generators. */
+export const isStreamingEvent = (name: string): boolean => name === 'turn.step' || name === 'process.spawn'
+
+export const isExactName = (pattern: string): boolean => !pattern.startsWith('!') && !pattern.endsWith('*')
+
+function covers(glob: string, event: string): boolean {
+  return glob.endsWith('*') ? event.startsWith(glob.slice(0, -1)) : glob === event
+}
+
+/** Whether `on(pattern)` hears an event: a name, `noun.*`, `*`, or the negation of one of them. */
+export function hears(pattern: string, event: string): boolean {
+  if (isExactName(pattern)) return pattern === event
+  if (event === 'tool.run') return false
+  const isNegated = pattern.startsWith('!')
+  if ((isNegated || pattern === '*') && event.startsWith('telemetry.')) return false
+  return isNegated ? !covers(pattern.slice(1), event) : covers(pattern, event)
+}

@@ -1,0 +1,65 @@
+type Outcome<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
+
+/**
+ * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
+ * virtual world never has to leave the scheduler's loop. It is a thenable: `await` works on it.
+ */
+export class Later<T> {
+  #outcome: Outcome<T> | undefined
+  #listeners: ((outcome: Outcome<T>) => void)[] = []
+
+  readonly resolve = (value: T): void => this.#settle({ isDone: true, value })
+  readonly reject = (error: unknown): void => this.#settle({ isDone: false, error })
+
+  // biome-ignore lint/suspicious/noThenProperty: it is meant to be awaited
+  then(onValue: (value: T) => void, onError: (error: unknown) => void): void {
+    const listener = (outcome: Outcome<T>): void => (outcome.isDone ? onValue(outcome.value) : onError(outcome.error))
+    if (this.#outcome) listener(this.#outcome)
+    else this.#listeners.push(listener)
+  }
+
+  #settle(outcome: Outcome<T>): void {
+    if (this.#outcome) return
+    this.#outcome = outcome
+    for (const listener of this.#listeners.splice(0)) listener(outcome)
+  }
+}
+
+/** An answer that may take time. Failure is a throw or a rejection. */
+export type Eventually<T> = T | Later<T> | Promise<T>
+
+/** Calls back with the outcome of `work`: at once where it is there already. */
+export function whenDone<T>(
+  work: () => Eventually<T>,
+  onValue: (value: T) => void,
+  onError: (error: unknown) => void,
+): void {
+  let answer: Eventually<T>
+  try {
+    answer = work()
+  } catch (error) {
+    onError(error)
+    return
+  }
+  if (answer instanceof Later || answer instanceof Promise) answer.then(onValue, onError)
+  else onValue(answer)
+}
+
+/** `promise.then` for an answer of any kind. It waits no longer than `work` makes it. */
+export function andThen<T, U>(
+  work: () => Eventually<T>,
+  next: (value: T) => Eventually<U>,
+  recover: (error: unknown) => Eventually<U> = rethrow,
+): Later<U> {
+  const later = new Later<U>()
+  whenDone(
+    work,
+    value => whenDone(() => next(value), later.resolve, later.reject),
+    error => whenDone(() => recover(error), later.resolve, later.reject),
+  )
+  return later
+}
+
+function rethrow(error: unknown): never {
+  throw error
+}

@@ -1,0 +1,31 @@
+import type { Position } from '../api/errors.ts'
+
+export interface CompiledModule {
+  /** The absolute path of its source. It is also the name by which other modules import it, and its name in stacks. */
+  readonly file: string
+  /**
+   * A strict function body whose one parameter, `__module`, is a `ModuleScope`. The body of an entry that awaits at its
+   * top level returns a promise.
+   */
+  readonly code: string
+  /** Maps a place in `code`, both numbers counted from 1, back to the source. */
+  locate(line: number, column: number): Position
+}
+
+/** An entry and everything that it imports, checked and ready to run. */
+export interface Program {
+  readonly entry: string
+  readonly modules: readonly CompiledModule[]
+}
+
+/** What a realm hands to each module's code. */
+export interface ModuleScope {
+  /** Publishes live bindings. Called before any import, so that a cycle sees them. */
+  export(getters: Record<string, () => unknown>): void
+  /** `export * from`. */
+  exportAll(namespace: object): void
+  /** Runs a module once and gives its namespace. The name is a module's `file`, or a built-in such as `claude-code`. */
+  import(name: string): Record<string, unknown>
+  /** `import.meta`. */
+  readonly meta: { url: string; dir: string; file: string }
+}

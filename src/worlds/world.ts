@@ -1,0 +1,100 @@
+import type { Clock } from '../kernel/clock.ts'
+import type { Eventually } from '../kernel/later.ts'
+import type { Model } from './model.ts'
+
+/** Everything beneath the chain. The real world is the machine; the virtual one is memory and a script. */
+export interface World {
+  readonly clock: Clock
+  readonly files: Files
+  readonly processes: Processes
+  readonly network: Network
+  readonly store: Store
+  /** Absent where there is no key and no script. */
+  readonly model: Model | undefined
+  /** The session's own copy of the environment. `$.env.set` writes here, and children inherit it. */
+  readonly env: Record<string, string | undefined>
+  randomUUID(): string
+}
+
+export interface FileFacts {
+  readonly kind: 'file' | 'dir' | 'other'
+  readonly size: number
+  readonly mtimeMs: number
+  readonly isLink: boolean
+}
+
+/** Paths are absolute. A failure carries a `code` such as `ENOENT`. */
+export interface Files {
+  /** At most `length` bytes from `offset`. */
+  read(path: string, offset: number, length: number): Eventually<Uint8Array>
+  /** `write`, `rename` and `copy` make the folders that they need. */
+  write(path: string, bytes: Uint8Array): Eventually<void>
+  rename(from: string, to: string): Eventually<void>
+  copy(from: string, to: string): Eventually<void>
+  /** Removes a file, a link or an empty folder. */
+  remove(path: string): Eventually<void>
+  /** In any order. Links are not followed. */
+  list(path: string): Eventually<(FileFacts & { name: string })[]>
+  /** Links are followed. */
+  stat(path: string): Eventually<FileFacts>
+  realPath(path: string): Eventually<string>
+}
+
+export interface ProcessRequest {
+  readonly argv: readonly string[]
+  readonly cwd: string
+  readonly env: Readonly<Record<string, string | undefined>>
+  /** Written to its input, which is then closed. */
+  readonly input: string
+}
+
+/** Ends with exactly one `exit` or `error`. */
+export interface ProcessListener {
+  output(stream: 'stdout' | 'stderr', text: string): void
+  exit(code: number | null, signal: string | null): void
+  /** It could not start. */
+  error(error: Error): void
+}
+
+export interface RunningProcess {
+  /** Ends it and everything that it started. */
+  kill(): void
+  /** Holds back its output, or lets it flow again. */
+  setPaused(isPaused: boolean): void
+}
+
+export interface Processes {
+  start(request: ProcessRequest, listener: ProcessListener): RunningProcess
+}
+
+export interface HttpRequest {
+  readonly url: string
+  readonly method: string
+  readonly headers: Readonly<Record<string, string>>
+  readonly body: string | Uint8Array | undefined
+  readonly redirect: 'follow' | 'manual'
+  readonly signal: AbortSignal
+}
+
+export interface HttpReply {
+  readonly status: number
+  readonly headers: Record<string, string>
+  readonly body: Iterable<Uint8Array> | AsyncIterable<Uint8Array>
+}
+
+export interface Network {
+  request(request: HttpRequest): Eventually<HttpReply>
+}
+
+/** One mod's stored values. */
+export interface Shelf {
+  /** The version of the latest write. It only rises, so a key that is deleted and set again gets a new one. */
+  version: number
+  readonly entries: Map<string, { readonly json: string; readonly version: number }>
+}
+
+export interface Store {
+  read(mod: string): Eventually<Readonly<Shelf>>
+  /** Runs `edit` with no other writer in between, and keeps the shelf if its version moved. */
+  change<T>(mod: string, edit: (shelf: Shelf) => T): Eventually<T>
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config'
+import { guestPlugin } from './scripts/guest-plugin.js'
+
+export default defineConfig({
+  plugins: [guestPlugin()],
+  test: {
+    include: ['src/**/*.test.{ts,tsx}', 'test/**/*.test.ts', 'conformance/*.test.js'],
+    exclude: ['test/fixtures/**'],
+    testTimeout: 90_000,
+    maxConcurrency: 2,
+  },
+})
