@@ -1,0 +1,65 @@
+import type { Clock } from '../../kernel/clock.ts'
+import { Later } from '../../kernel/later.ts'
+import { type Alarm, AlarmHeap } from './heap.ts'
+
+/** What the clock needs of the scheduler: a call once nothing is left to do at this instant. */
+export interface Idler {
+  whenIdle(callback: () => void): void
+}
+
+/** Time that stands still while there is work, then jumps to whatever is due next. */
+export class VirtualClock implements Clock {
+  readonly #alarms = new AlarmHeap()
+  #now: number
+  #alarmsSet = 0
+
+  constructor(from: number) {
+    this.#now = from
+  }
+
+  now(): number {
+    return this.#now
+  }
+
+  after(ms: number, callback: () => void): () => void {
+    const alarm: Alarm = { due: this.#now + Math.max(ms, 0), order: this.#alarmsSet++, callback, index: -1 }
+    this.#alarms.add(alarm)
+    return () => this.#alarms.remove(alarm)
+  }
+
+  /** When the next alarm is due, or `Infinity` with none set. */
+  get nextDue(): number {
+    return this.#alarms.first?.due ?? Number.POSITIVE_INFINITY
+  }
+
+  /** Moves time on and fires nothing, as when the machine sleeps. What fell due meanwhile fires late, and once. */
+  jump(ms: number): void {
+    this.#now += ms
+  }
+
+  /** Fires the first alarm that is due by `limit`, and says whether there was one. */
+  fireNext(limit: number): boolean {
+    const alarm = this.#alarms.first
+    if (!alarm || alarm.due > limit) return false
+    this.#alarms.remove(alarm)
+    this.#now = Math.max(this.#now, alarm.due)
+    alarm.callback()
+    return true
+  }
+
+  /** Lets `ms` pass, settling after each alarm. One that is due at the very end fires. */
+  advance(ms: number, scheduler: Idler): Later<void> {
+    const end = this.#now + ms
+    const done = new Later<void>()
+    const step = (): void => {
+      if (this.fireNext(Math.max(end, this.#now))) {
+        scheduler.whenIdle(step)
+      } else {
+        this.#now = Math.max(end, this.#now)
+        done.resolve()
+      }
+    }
+    scheduler.whenIdle(step)
+    return done
+  }
+}

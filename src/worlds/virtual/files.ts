@@ -1,0 +1,139 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Clock } from '../../kernel/clock.ts'
+import type { FileFacts, Files } from '../world.ts'
+
+type Entry = { kind: 'file'; bytes: Uint8Array; mtimeMs: number } | { kind: 'dir'; mtimeMs: number } | { kind: 'gone' }
+
+const failure = (code: string, file: string): Error => Object.assign(new Error(`${code}: ${file}`), { code })
+
+function isWithin(folder: string, file: string): boolean {
+  const steps = path.relative(folder, file)
+  return steps.split(path.sep)[0] !== '..' && !path.isAbsolute(steps)
+}
+
+const factsOf = (stats: fs.Stats, isLink: boolean): FileFacts => ({
+  kind: stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other',
+  size: stats.size,
+  mtimeMs: stats.mtimeMs,
+  isLink,
+})
+
+/** Changes live in memory. What was never changed is read from the disk, within the `readable` folders only. */
+export class VirtualFiles implements Files {
+  /** By folder, then by name. A removal stays as `gone`, to hide what the disk has there. */
+  readonly #changes = new Map<string, Map<string, Entry>>()
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly readable: readonly string[],
+  ) {
+    for (const folder of readable) this.makeFolder(path.dirname(folder))
+  }
+
+  read(file: string, offset: number, length: number): Uint8Array {
+    const { kind, size } = this.stat(file)
+    // A pipe or a device would hold up the whole run.
+    if (kind !== 'file') throw failure(kind === 'dir' ? 'EISDIR' : 'EINVAL', file)
+    const entry = this.#entry(file)
+    if (entry?.kind === 'file') return entry.bytes.subarray(offset, offset + length)
+    const bytes = new Uint8Array(Math.max(0, Math.min(length, size - offset)))
+    const handle = fs.openSync(file, 'r')
+    try {
+      return bytes.subarray(0, fs.readSync(handle, bytes, 0, bytes.length, offset))
+    } finally {
+      fs.closeSync(handle)
+    }
+  }
+
+  write(file: string, bytes: Uint8Array): void {
+    if (this.#find(file)?.kind === 'dir') throw failure('EISDIR', file)
+    this.makeFolder(path.dirname(file))
+    this.#set(file, { kind: 'file', bytes, mtimeMs: this.clock.now() })
+  }
+
+  rename(from: string, to: string): void {
+    this.copy(from, to)
+    if (from !== to) this.remove(from)
+  }
+
+  copy(from: string, to: string): void {
+    this.write(to, this.read(from, 0, Number.POSITIVE_INFINITY))
+  }
+
+  remove(file: string): void {
+    const { kind, isLink } = this.stat(file)
+    if (kind === 'dir' && !isLink && this.list(file).length > 0) throw failure('ENOTEMPTY', file)
+    if (this.#isOnDisk(file) && fs.existsSync(file)) this.#set(file, { kind: 'gone' })
+    else this.#changes.get(path.dirname(file))?.delete(path.basename(file))
+  }
+
+  list(folder: string): (FileFacts & { name: string })[] {
+    if (this.stat(folder).kind !== 'dir') throw failure('ENOTDIR', folder)
+    const changed = this.#changes.get(folder) ?? new Map<string, Entry>()
+    const unchanged = this.#namesOnDisk(folder).filter(name => !changed.has(name))
+    return [
+      ...unchanged.map(name => {
+        const stats = fs.lstatSync(path.join(folder, name))
+        return { name, ...factsOf(stats, stats.isSymbolicLink()) }
+      }),
+      ...[...changed.keys()].flatMap(name => {
+        const facts = this.#find(path.join(folder, name))
+        return facts ? [{ name, ...facts }] : []
+      }),
+    ]
+  }
+
+  stat(file: string): FileFacts {
+    const facts = this.#find(file)
+    if (facts) return facts
+    let ancestor = path.dirname(file)
+    while (!this.#find(ancestor)) ancestor = path.dirname(ancestor)
+    throw failure(this.#find(ancestor)?.kind === 'dir' ? 'ENOENT' : 'ENOTDIR', file)
+  }
+
+  realPath(file: string): string {
+    this.stat(file)
+    return this.#entry(file) || !this.#isOnDisk(file) ? file : fs.realpathSync(file)
+  }
+
+  /** Makes a folder and those above it. */
+  makeFolder(folder: string): void {
+    const kind = this.#find(folder)?.kind
+    if (kind === 'dir') return
+    if (kind) throw failure('ENOTDIR', folder)
+    this.makeFolder(path.dirname(folder))
+    this.#set(folder, { kind: 'dir', mtimeMs: this.clock.now() })
+  }
+
+  #find(file: string): FileFacts | undefined {
+    const entry = this.#entry(file)
+    if (entry?.kind === 'gone') return undefined
+    if (entry) {
+      const size = entry.kind === 'file' ? entry.bytes.length : 0
+      return { kind: entry.kind, size, mtimeMs: entry.mtimeMs, isLink: false }
+    }
+    if (path.dirname(file) === file) return { kind: 'dir', size: 0, mtimeMs: 0, isLink: false }
+    if (!this.#isOnDisk(file) || !fs.existsSync(file)) return undefined
+    return factsOf(fs.statSync(file), fs.lstatSync(file).isSymbolicLink())
+  }
+
+  #namesOnDisk(folder: string): string[] {
+    if (this.#isOnDisk(folder)) return this.#entry(folder) ? [] : fs.readdirSync(folder)
+    const roots = this.readable.filter(root => path.dirname(root) === folder && fs.existsSync(root))
+    return [...new Set(roots.map(root => path.basename(root)))]
+  }
+
+  #isOnDisk(file: string): boolean {
+    return this.readable.some(folder => isWithin(folder, file))
+  }
+
+  #entry(file: string): Entry | undefined {
+    return this.#changes.get(path.dirname(file))?.get(path.basename(file))
+  }
+
+  #set(file: string, entry: Entry): void {
+    const folder = path.dirname(file)
+    this.#changes.set(folder, (this.#changes.get(folder) ?? new Map()).set(path.basename(file), entry))
+  }
+}

@@ -1,0 +1,53 @@
+import type { Model } from '../model.ts'
+import type { World } from '../world.ts'
+import { VirtualClock } from './clock.ts'
+import { VirtualFiles } from './files.ts'
+import { seededIds } from './ids.ts'
+import { Inventions } from './inventions.ts'
+import { type NetworkScript, VirtualNetwork } from './network.ts'
+import { type ProcessScript, VirtualProcesses } from './processes.ts'
+import { MemoryStore } from './store.ts'
+
+export interface VirtualWorldOptions {
+  /** Where the clock starts, in milliseconds since the epoch. */
+  readonly from?: number
+  readonly seed?: number
+  /** Absolute paths of the folders whose files can be read from the disk. Nothing else is there. */
+  readonly readable?: readonly string[]
+  readonly env?: Readonly<Record<string, string | undefined>>
+  readonly processes?: ProcessScript
+  readonly network?: NetworkScript
+  readonly model?: Model
+}
+
+export interface VirtualWorld extends World {
+  readonly clock: VirtualClock
+  readonly files: VirtualFiles
+  readonly store: MemoryStore
+  /** What no script answered. */
+  readonly inventions: Inventions
+  model: Model | undefined
+}
+
+const unscripted = (): undefined => undefined
+
+/** A world with no real effect. Time passes only in `clock.advance`. */
+export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
+  const { from = 0, seed = 0, readable = [], processes = unscripted, network = unscripted } = options
+  const clock = new VirtualClock(from)
+  const inventions = new Inventions()
+  return {
+    clock,
+    files: new VirtualFiles(clock, readable),
+    processes: new VirtualProcesses(clock, processes, inventions),
+    network: new VirtualNetwork(clock, network, inventions),
+    store: new MemoryStore(),
+    model: options.model,
+    env: { ...options.env },
+    randomUUID: seededIds(seed),
+    inventions,
+  }
+}
+
+/** The world of another session on the same machine: all is shared but the environment. */
+export const neighbourOf = (world: VirtualWorld): VirtualWorld => ({ ...world, env: { ...world.env } })

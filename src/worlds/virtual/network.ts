@@ -1,0 +1,57 @@
+import type { Clock } from '../../kernel/clock.ts'
+import { type Eventually, Later } from '../../kernel/later.ts'
+import type { HttpReply, HttpRequest, Network } from '../world.ts'
+import type { Inventions } from './inventions.ts'
+
+export interface NetworkReply {
+  readonly status?: number
+  readonly headers?: Readonly<Record<string, string>>
+  readonly body?: string
+  /** How long the answer takes. */
+  readonly ms?: number
+  /** The request fails with this message, as when there is no connection. */
+  readonly error?: string
+}
+
+/** `undefined` leaves the reply to be made up. */
+export type NetworkScript = (request: HttpRequest) => NetworkReply | undefined
+
+/** It parses as JSON, which is what most mods do with a body. */
+const MADE_UP: NetworkReply = { headers: { 'content-type': 'application/json' }, body: '{}' }
+
+function deliver({ status = 200, headers, body = '', error }: NetworkReply): HttpReply | Error {
+  return error === undefined ? { status, headers: { ...headers }, body: [Buffer.from(body)] } : new Error(error)
+}
+
+/** Sends nothing. A request that is not scripted gets a 200 with `{}` at once. */
+export class VirtualNetwork implements Network {
+  constructor(
+    private readonly clock: Clock,
+    private readonly script: NetworkScript,
+    private readonly inventions: Inventions,
+  ) {}
+
+  request(request: HttpRequest): Eventually<HttpReply> {
+    const { signal } = request
+    signal.throwIfAborted()
+    const reply = this.script(request)
+    if (!reply) this.inventions.note('http', new URL(request.url).host)
+    const outcome = deliver(reply ?? MADE_UP)
+    const later = new Later<HttpReply>()
+    const settle = (): void => (outcome instanceof Error ? later.reject(outcome) : later.resolve(outcome))
+    if (!reply?.ms) {
+      settle()
+      return later
+    }
+    const abort = (): void => {
+      cancel()
+      later.reject(signal.reason)
+    }
+    const cancel = this.clock.after(reply.ms, () => {
+      signal.removeEventListener('abort', abort)
+      settle()
+    })
+    signal.addEventListener('abort', abort, { once: true })
+    return later
+  }
+}

@@ -1,0 +1,57 @@
+import type { Clock } from '../../kernel/clock.ts'
+import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from '../world.ts'
+import type { Inventions } from './inventions.ts'
+
+export interface ProcessReply {
+  readonly stdout?: string
+  readonly stderr?: string
+  readonly exitCode?: number
+  /** How long it runs. With `Infinity` it runs until it is killed. */
+  readonly ms?: number
+  /** The program is not installed. */
+  readonly isMissing?: boolean
+}
+
+/** `undefined` leaves the reply to be made up. */
+export type ProcessScript = (request: ProcessRequest) => ProcessReply | undefined
+
+/** `git` for `/usr/bin/git` and for `C:\Git\git`, on any host. */
+export const programOf = (argv: readonly string[]): string => argv[0]?.split(/[\\/]/).at(-1) ?? ''
+
+/** Starts nothing. A process that is not scripted exits 0 at once, with no output. */
+export class VirtualProcesses implements Processes {
+  constructor(
+    private readonly clock: Clock,
+    private readonly script: ProcessScript,
+    private readonly inventions: Inventions,
+  ) {}
+
+  start(request: ProcessRequest, listener: ProcessListener): RunningProcess {
+    const reply = this.script(request)
+    if (!reply) this.inventions.note('process', programOf(request.argv))
+    const { stdout, stderr, exitCode = 0, ms = 0, isMissing } = reply ?? {}
+    let hasEnded = false
+    const end = (): void => {
+      hasEnded = true
+      if (isMissing) {
+        listener.error(Object.assign(new Error(`spawn ${request.argv[0]} ENOENT`), { code: 'ENOENT' }))
+        return
+      }
+      if (stdout) listener.output('stdout', stdout)
+      if (stderr) listener.output('stderr', stderr)
+      listener.exit(exitCode, null)
+    }
+    // As on a real machine, the listener hears nothing before `start` has returned.
+    const cancel = this.clock.after(ms, end)
+    return {
+      kill() {
+        if (hasEnded) return
+        hasEnded = true
+        cancel()
+        listener.exit(null, 'SIGKILL')
+      },
+      // Its output is one piece that is in memory already, so there is nothing to hold back.
+      setPaused() {},
+    }
+  }
+}
