@@ -1,0 +1,65 @@
+import { SURFACES, type Surface } from '../../../api/elements.ts'
+import { buildTable, type Table } from './constructors.ts'
+import type { Draft } from './jsx.ts'
+import { type Listener, seal } from './seal.ts'
+
+export { Fragment, h } from './jsx.ts'
+
+interface Runtime {
+  readonly plugin: { readonly name: string; readonly root: string }
+  expose(listener: Listener): number
+  site(): string | undefined
+}
+
+export interface Ui {
+  /** `$.ui.resolve`. */
+  resolve(e: { readonly surface?: unknown } | undefined): Table
+  /** A `ui.render` hook's result as plain data. The screen releases its handles when the drawing is replaced. */
+  sealResult(tree: unknown): unknown
+  /** What `next(e)` gives a `ui.render` hook. */
+  openResult(tree: unknown): unknown
+}
+
+const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter(step => step !== '' && step !== '.')
+
+/** The path from `root` of what `file` calls `relative`. */
+function pathFrom(root: string, file: string, relative: string): string {
+  const steps = stepsOf(file).slice(stepsOf(root).length, -1)
+  for (const step of stepsOf(relative)) {
+    if (step === '..' && steps.length > 0 && steps.at(-1) !== '..') steps.pop()
+    else steps.push(step)
+  }
+  return steps.join('/')
+}
+
+const takesPart = ({ type, press }: Draft): boolean =>
+  type === 'Box' || type === 'Text' || (type === 'Markdown' && !press)
+
+export function installUi({ plugin, expose, site }: Runtime): Ui {
+  const tables = new Map<unknown, Table>()
+  /** Trees that a hook got from beneath. Passed on as they are, they stay their author's. */
+  const received = new WeakSet<object>()
+
+  return {
+    resolve(e) {
+      const surface = e?.surface as Surface
+      if (!SURFACES.includes(surface)) {
+        throw new TypeError(`$.ui.resolve takes a render hook's e, whose surface is one of ${SURFACES.join(', ')}`)
+      }
+      const table = tables.get(surface) ?? buildTable(surface, path => pathFrom(plugin.root, site() ?? '', path))
+      tables.set(surface, table)
+      return table
+    },
+
+    sealResult(tree) {
+      const sealed = seal(tree, plugin.name, expose)
+      if (takesPart(sealed) && !received.has(tree as object)) sealed.part = { plugin: plugin.name }
+      return sealed
+    },
+
+    openResult(tree) {
+      if (typeof tree === 'object' && tree !== null) received.add(tree)
+      return tree
+    },
+  }
+}

@@ -1,0 +1,29 @@
+import type { Fields } from '../../../api/methods.ts'
+
+/** An element as a mod holds it. Until its tree is sealed, it carries its handler and no plugin's name. */
+export interface Draft extends Fields {
+  type: string
+  props?: Fields
+  children?: unknown[]
+}
+
+export function flatten(children: unknown, flat: unknown[] = []): unknown[] {
+  if (Array.isArray(children)) for (const child of children) flatten(child, flat)
+  else if (typeof children === 'number') flat.push(String(children))
+  else if (children !== null && children !== undefined && typeof children !== 'boolean') flat.push(children)
+  return flat
+}
+
+/** What JSX compiles to. A component is called at once: there is no tree to reconcile. */
+export function h(tag: unknown, props?: Fields | null, ...children: unknown[]): unknown {
+  if (typeof tag !== 'function') {
+    throw new Error(
+      `<${String(tag)}> is not an element: take one from the table, as in const { Box } = $.ui.resolve(e)`,
+    )
+  }
+  return tag({ ...props, children: flatten(children) })
+}
+
+export function Fragment(props?: Fields): Draft {
+  return Object.freeze({ type: 'Box', props: { flexDirection: 'column' }, children: flatten(props?.children) })
+}
