@@ -1,0 +1,90 @@
+type Fields = Record<string, unknown>
+
+/** `loose` ignores prototypes and properties that hold `undefined`. `partial` also ignores extra properties. */
+export type Likeness = 'strict' | 'loose' | 'partial'
+
+/** A value that stands inside an expected one and matches by a rule. */
+export class Rule {
+  readonly #accepts: (received: unknown) => boolean
+
+  constructor(
+    readonly text: string,
+    accepts: (received: unknown) => boolean,
+  ) {
+    this.#accepts = accepts
+  }
+
+  accepts(received: unknown): boolean {
+    return this.#accepts(received)
+  }
+}
+
+export const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null
+
+const KINDS = [Array, Map, Set, Date, RegExp] as const
+const kindOf = (value: object): unknown => KINDS.find(kind => value instanceof kind)
+
+type Same = (received: unknown, expected: unknown) => boolean
+
+/** Whether each item has a partner of its own on the other side, in any order. */
+function pairUp(received: Iterable<unknown>, expected: Iterable<unknown>, same: Same): boolean {
+  const unpaired = [...received]
+  for (const item of expected) {
+    const index = unpaired.findIndex(candidate => same(candidate, item))
+    if (index < 0) return false
+    unpaired.splice(index, 1)
+  }
+  return unpaired.length === 0
+}
+
+function sameFields(received: Fields, expected: Fields, likeness: Likeness, same: Same): boolean {
+  const keys = Object.keys(expected)
+  if (likeness === 'partial') return keys.every(key => key in received && same(received[key], expected[key]))
+  const extra = Object.keys(received).filter(key => !Object.hasOwn(expected, key))
+  if (likeness === 'strict' && (extra.length > 0 || !keys.every(key => Object.hasOwn(received, key)))) return false
+  return extra.every(key => received[key] === undefined) && keys.every(key => same(received[key], expected[key]))
+}
+
+export function equals(received: unknown, expected: unknown, likeness: Likeness = 'loose'): boolean {
+  const open: [unknown, unknown][] = []
+
+  function sameContents(left: Fields, right: Fields): boolean {
+    if (left instanceof Date) return Object.is(Number(left), Number(right))
+    if (left instanceof RegExp) return String(left) === String(right)
+    if (left instanceof Map || left instanceof Set) return pairUp(left, right as never, same)
+    if (!Array.isArray(left)) return sameFields(left, right, likeness, same)
+    return left.length === right.length && Array.from(left).every((item, index) => same(item, right[index]))
+  }
+
+  function same(left: unknown, right: unknown): boolean {
+    if (right instanceof Rule) return right.accepts(left)
+    if (Object.is(left, right)) return true
+    if (!isObject(left) || !isObject(right) || kindOf(left) !== kindOf(right)) return false
+    if (likeness === 'strict' && Object.getPrototypeOf(left) !== Object.getPrototypeOf(right)) return false
+    // A pair that is met again inside itself is a cycle, and is as equal as the rest makes it.
+    if (open.some(pair => pair[0] === left && pair[1] === right)) return true
+    open.push([left, right])
+    const isSame = sameContents(left, right)
+    open.pop()
+    return isSame
+  }
+
+  return same(received, expected)
+}
+
+/** `expected` with every part that `received` satisfies taken from `received`, so that a diff shows only what failed. */
+export function reconcile(received: unknown, expected: unknown, likeness: Likeness, above: unknown[] = []): unknown {
+  if (equals(received, expected, likeness)) return received
+  if (!isObject(received) || !isObject(expected) || expected instanceof Rule || above.includes(expected))
+    return expected
+  const part = (key: string | number): unknown =>
+    reconcile(received[key], expected[key], likeness, [...above, expected])
+  if (Array.isArray(expected)) return expected.map((_, index) => part(index))
+  if (kindOf(expected) || kindOf(received)) return expected
+
+  const isIgnored = ([, value]: [string, unknown]): boolean =>
+    likeness === 'partial' || (likeness === 'loose' && value === undefined)
+  const fields = [...Object.entries(received).filter(isIgnored), ...Object.keys(expected).map(key => [key, part(key)])]
+  const prototype = Object.getPrototypeOf(likeness === 'strict' ? expected : received)
+  return Object.setPrototypeOf(Object.fromEntries(fields), prototype)
+}
