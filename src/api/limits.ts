@@ -1,0 +1,18 @@
+/** What one mod may do. Each is well above what real mods use. docs/limits.md says what happens past it. */
+export const LIMITS = {
+  /** A hook's own time, waits on `next` and `$` apart. */
+  hookMs: 10_000,
+  handlerMs: 1_000,
+  /** Unbroken running. */
+  stallMs: 3_000,
+  memoryBytes: 512 * 2 ** 20,
+  liveTimers: 20_000,
+  hooks: 10_000,
+  openCalls: 50_000,
+  /** Calls, timers and log lines made without once waiting for the engine. */
+  burst: 200_000,
+  children: 64,
+  waitingChildren: 1_000,
+  /** One file read or write, one stream of a process's output, one response, one mod's store. */
+  bytes: 4 * 2 ** 20,
+} as const

@@ -1,0 +1,125 @@
+import { type Fields, METHODS, type MethodRow, NOUNS } from '../../api/methods.ts'
+import { encode } from '../codec.ts'
+import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
+import { HooksError, site } from './errors.ts'
+import { newId, refuseFlood, send } from './outbox.ts'
+import { cancelOn, expectAnswer, streamOf } from './requests.ts'
+import { arm, clear } from './timers.ts'
+
+type Method = (...args: unknown[]) => unknown
+
+export interface DollarSetup {
+  readonly runtime: Runtime
+  readonly notesAllSites: boolean
+  /** Methods that are answered inside the realm. */
+  readonly local: Record<string, Method>
+}
+
+/** Turns a method's arguments into `e`, as its row says. */
+function inputOf({ params, defaults }: MethodRow, args: unknown[]): { e: Fields; signal?: AbortSignal } {
+  const e: Fields = {}
+  let signal: AbortSignal | undefined
+  params.forEach((param, index) => {
+    const given = args[index]
+    if (param === '...') {
+      const { signal: its, ...fields } = ((typeof given === 'object' && given) || {}) as Fields
+      signal ??= its as AbortSignal | undefined
+      Object.assign(e, fields)
+    } else if (given !== undefined || (index < args.length && index === 0)) {
+      e[param] = given
+    }
+  })
+  for (const key in defaults) if (e[key] === undefined) e[key] = defaults[key]
+  return { e, signal }
+}
+
+const textChunks = (result: unknown): unknown[] => {
+  const text = (result as Fields | undefined)?.text
+  return text ? [{ text }] : []
+}
+
+function timerMethod(name: TimerKind, { runtime }: DollarSetup): Method {
+  return (ms, callback) => {
+    const refuse = (reason: string): Error => new HooksError(`${runtime.plugin.name}: $.${name}: ${reason}`)
+    if (typeof ms !== 'number' || !Number.isFinite(ms) || ms < 0) {
+      throw refuse(`the wait must be a number of milliseconds from 0 up, not ${String(ms)}`)
+    }
+    if (typeof callback !== 'function') throw refuse('the second argument must be a function')
+    const id = arm(name, ms, callback as () => unknown)
+    return Object.freeze({ cancel: () => clear(id) })
+  }
+}
+
+function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = false): Method {
+  const { kind, spends } = row
+  const local = setup.local[name]
+  if (local) return local
+  if (kind === 'timer') return timerMethod(name as TimerKind, setup)
+
+  const notesSite = setup.notesAllSites || spends
+  const post = (id: number, data: string): void =>
+    send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: notesSite ? site() : undefined })
+
+  const open = (args: unknown[]): [id: number, answered: Promise<unknown>] => {
+    const { e, signal } = isAdded ? { e: args[0] ?? {}, signal: (args[1] as Fields)?.signal } : inputOf(row, args)
+    const data = encode(e, name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse')
+    const id = newId()
+    const answered = expectAnswer(id)
+    post(id, data)
+    // An aborted model call still resolves, with its reason.
+    if (signal instanceof AbortSignal) cancelOn(signal, id, answered, !name.startsWith('model.'))
+    return [id, answered]
+  }
+  const call = (...args: unknown[]): Promise<unknown> => {
+    try {
+      return open(args)[1]
+    } catch (error) {
+      if (error instanceof RangeError) throw error
+      return Promise.reject(new HooksError(`${setup.runtime.plugin.name}: $.${name}: ${(error as Error).message}`))
+    }
+  }
+
+  if (kind === 'notice') {
+    return (...args) => {
+      refuseFlood()
+      post(0, encode(inputOf(row, args).e, 'drop'))
+    }
+  }
+  if (kind === 'stream') {
+    return (...args) => streamOf(...open(args), { cancelsOnLeave: true, chunksOf: row.event ? textChunks : undefined })
+  }
+  if (kind === 'registration') {
+    return async (...args) => {
+      const registered = (await call(...args)) as Fields
+      return { ...registered, dispose: async () => void (await setup.runtime.ask(`${name}.dispose`, registered)) }
+    }
+  }
+  return call
+}
+
+function buildNoun(noun: string, table: NounTable, setup: DollarSetup): object {
+  const methods: Record<string, Method> = {}
+  for (const [method, { isStream }] of Object.entries(table[noun]?.methods ?? {})) {
+    const row: MethodRow = { support: 'live', kind: isStream ? 'stream' : 'promise', params: [] }
+    methods[method] = methodOf(`${noun}.${method}`, row, setup, true)
+  }
+  for (const name in METHODS) {
+    if (name.startsWith(`${noun}.`))
+      methods[name.slice(noun.length + 1)] = methodOf(name, METHODS[name] as MethodRow, setup)
+  }
+  return Object.freeze(methods)
+}
+
+/** `$` as `table` leaves it. A noun is built when it is first read, since a mod uses few. */
+export function buildDollar(table: NounTable, setup: DollarSetup): Fields {
+  const dollar: Fields = { plugin: setup.runtime.plugin }
+  for (const noun of new Set([...NOUNS, ...Object.keys(table)])) {
+    let built: object | undefined
+    const get = (): object => {
+      built ??= buildNoun(noun, table, setup)
+      return built
+    }
+    Object.defineProperty(dollar, noun, { get, enumerable: true })
+  }
+  return Object.freeze(dollar)
+}

@@ -1,0 +1,138 @@
+import { LIMITS } from '../../api/limits.ts'
+import type { Fields } from '../../api/methods.ts'
+import { isStreamingEvent } from '../../api/patterns.ts'
+import { decode, deepFreeze, encode } from '../codec.ts'
+import { holdsRegExp, matches } from '../matcher.ts'
+import type { Blame, HookMessage, Runtime } from '../protocol.ts'
+import { site } from './errors.ts'
+import { importModule } from './modules.ts'
+import { Next, type Proceeding } from './next.ts'
+import { newId, send } from './outbox.ts'
+import { expectAnswer, streamOf, type Watcher } from './requests.ts'
+import { Task } from './tasks.ts'
+
+type Callback = ($: unknown, e: unknown, next: Next) => unknown
+
+interface Hook {
+  readonly callback: Callback
+  handler: Callback | undefined
+  /** The part of its matcher that the kernel does not try. */
+  readonly patterns: Fields | undefined
+}
+
+/** For an event whose result holds functions: what a hook sees of it, and what crosses. */
+export interface Adapter {
+  open(result: unknown): unknown
+  seal(result: unknown): unknown
+}
+
+const hooks = new Map<number, Hook>()
+/** How many of `register` and the `session.start` hooks are running: a mod may add hooks only then. */
+let openings = 0
+
+export const on: Runtime['on'] = (pattern, ...rest) => {
+  const callback = rest.at(-1) as Callback
+  const matcher = (rest.length > 1 ? rest[0] : undefined) ?? {}
+  if (typeof pattern !== 'string') throw new TypeError('on() takes the name of an event first')
+  if (typeof callback !== 'function') throw new TypeError(`on('${pattern}') takes a function last`)
+  if (typeof matcher !== 'object') throw new TypeError(`the matcher of on('${pattern}') must be an object`)
+  if (hooks.size >= LIMITS.hooks) throw new RangeError(`a mod may have ${LIMITS.hooks} hooks`)
+
+  const fields = Object.entries(matcher).filter(([key, value]) => key !== 'plugin' || value !== '*')
+  const patterns = fields.filter(([, value]) => holdsRegExp(value))
+  const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
+  const hook: Hook = { callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
+  const id = newId()
+  send({ op: 'on', id, pattern, matcher: encode(plain), namesPlugin: 'plugin' in matcher, site: site() })
+  hooks.set(id, hook)
+  return Object.freeze({
+    catch(handler: unknown): void {
+      if (typeof handler !== 'function') throw new TypeError(`on('${pattern}').catch takes a function`)
+      hook.handler = handler as Callback
+      send({ op: 'catch', id })
+    },
+  })
+}
+
+export function clearHooks(): void {
+  hooks.clear()
+}
+
+export function register(id: number, entry: string, options: string): void {
+  const unmatched = new Set<string>()
+  const modsOn: Runtime['on'] = (pattern, ...rest) => {
+    if (openings === 0) throw new Error(`on('${pattern}') came too late: hook in register, or while session.start runs`)
+    if (rest.length < 2) {
+      if (unmatched.has(pattern)) throw new Error(`${pattern} is hooked twice without a matcher`)
+      unmatched.add(pattern)
+    }
+    return on(pattern, ...rest)
+  }
+  new Task(id).perform(async () => {
+    const { register } = await importModule(entry)
+    if (typeof register !== 'function') throw new TypeError('its `register` export is not a function')
+    openings++
+    try {
+      await register(modsOn, deepFreeze(decode(options)))
+    } finally {
+      openings--
+    }
+  })
+}
+
+class HookRun extends Task implements Proceeding, Watcher {
+  trail: string | undefined
+  #rejections: unknown[] | undefined
+
+  constructor(
+    readonly message: HookMessage,
+    readonly e: unknown,
+    readonly adapter: Adapter | undefined,
+  ) {
+    super(message.id)
+    if (message.event === 'session.start') openings++
+  }
+
+  proceed(e: unknown, tier: string | undefined): unknown {
+    if (typeof e !== 'object' || e === null) throw new TypeError('next takes the event: write next(e)')
+    const data = e === this.e ? undefined : encode(e, 'drop')
+    const id = newId()
+    const answered = expectAnswer(id, this)
+    send({ op: 'next', task: this.id, id, data, tier })
+    if (isStreamingEvent(this.message.event)) return streamOf(id, answered, { cancelsOnLeave: false })
+    return this.adapter ? answered.then(this.adapter.open) : answered
+  }
+
+  traced(trail: string): void {
+    this.trail = trail
+  }
+
+  rejected(error: Error): void {
+    this.#rejections = [...(this.#rejections ?? []), error]
+  }
+
+  protected override seal(result: unknown): string {
+    return encode(this.adapter && result !== undefined ? this.adapter.seal(result) : result)
+  }
+
+  protected override blame(error: unknown): Blame {
+    return this.#rejections?.includes(error) ? 'beneath' : 'throw'
+  }
+
+  protected override end(): void {
+    super.end()
+    if (this.message.event === 'session.start') openings--
+  }
+}
+
+export function runHook(message: HookMessage, dollar: unknown, adapter: Adapter | undefined): void {
+  const hook = hooks.get(message.hook)
+  const e = deepFreeze(decode(message.data))
+  const callback = message.caught === undefined ? hook?.callback : hook?.handler
+  if (!callback || (hook?.patterns && !matches(hook.patterns, e))) {
+    send({ op: 'unmatched', task: message.id })
+    return
+  }
+  const run = new HookRun(message, e, adapter)
+  run.perform(() => callback(dollar, e, new Next(run)), isStreamingEvent(message.event))
+}

@@ -1,0 +1,102 @@
+// The first code in every realm. It is bundled apart from the host and evaluated once per realm.
+import { decode, encode } from '../codec.ts'
+import type { Extension, Letter, Message, NounTable, Running, Runtime } from '../protocol.ts'
+import { atom, derive, memberOf, read, update } from './atoms.ts'
+import { buildDollar, type DollarSetup } from './dollar.ts'
+import { engineCreateAdapter } from './engine-create.ts'
+import { factsOf, installStacks, show, site } from './errors.ts'
+import { installGlobals } from './globals/index.ts'
+import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
+import { define, importModule, provideModule } from './modules.ts'
+import { openOutbox, refuseFlood, send, takeLetters } from './outbox.ts'
+import { answer, ask, chunk, reject, streamOf } from './requests.ts'
+import { expose, invoke, release, taskOf } from './tasks.ts'
+import { disarm, fire, webTimers } from './timers.ts'
+import { Fragment, h, installUi } from './ui/index.ts'
+
+export interface Setup {
+  readonly name: string
+  readonly root: string
+  readonly running: Running
+  readonly host: Parameters<typeof installGlobals>[0]['host']
+  /** Given in the virtual world. */
+  readonly seed: number | undefined
+  readonly notesAllSites: boolean
+}
+
+export interface Guest {
+  receive(message: Message): void
+  takeLetters(): Letter[]
+  extend(extension: Extension): void
+  readonly define: typeof define
+}
+
+function buildConsole(): object {
+  const write = (level: string, values: unknown[]): void => {
+    refuseFlood()
+    send({ op: 'console', level, text: values.map(show).join(' ') })
+  }
+  const levels = ['log', 'info', 'warn', 'error', 'debug']
+  return Object.fromEntries(levels.map(level => [level, (...values: unknown[]) => write(level, values)]))
+}
+
+export default function boot({ name, root, running, host, seed, notesAllSites }: Setup): Guest {
+  openOutbox(running)
+  installStacks()
+  Object.assign(globalThis, { h, Fragment, console: buildConsole(), ...webTimers })
+  const virtual = seed === undefined ? undefined : { seed, now: () => running.now }
+  installGlobals({ host, setTimer: webTimers.setTimeout, virtual })
+  provideModule('claude-code', Object.freeze({ atom, derive, memberOf, read, update }))
+
+  const runtime: Runtime = {
+    plugin: Object.freeze({ name, root }),
+    expose: callback => expose((...args) => callback(...args)),
+    ask: async (service, args) => ask(service, encode(args, 'drop'), false)[1],
+    askStream: (service, args) => streamOf(...ask(service, encode(args, 'drop'), true), { cancelsOnLeave: true }),
+    ...{ release, importModule, provideModule, on, clearHooks, site },
+  }
+  const ui = installUi(runtime)
+  const setup: DollarSetup = { runtime, notesAllSites, local: { 'ui.resolve': e => ui.resolve(e as never) } }
+  let nouns: NounTable = {}
+  let dollar: unknown
+
+  function adapterFor(event: string): Adapter | undefined {
+    if (event === 'ui.render') return { open: tree => ui.openResult(tree as never), seal: tree => ui.sealResult(tree) }
+    return event === 'engine.create' ? engineCreateAdapter(setup) : undefined
+  }
+
+  function receive(message: Message): void {
+    switch (message.op) {
+      case 'hook':
+        dollar ??= buildDollar(nouns, setup)
+        return runHook(message, dollar, adapterFor(message.event))
+      case 'answer':
+        return answer(message.id, message.data, message.trail)
+      case 'reject':
+        return reject(message.id, message.data)
+      case 'chunk':
+        return chunk(message.id, message.data)
+      case 'fire':
+        return fire(message.id)
+      case 'disarm':
+        return disarm(message.id)
+      case 'abort':
+        return taskOf(message.id)?.abort()
+      case 'resume':
+        return taskOf(message.id)?.resume()
+      case 'invoke':
+        return invoke(message.id, message.handle, message.data)
+      case 'release':
+        return release(message.handle)
+      case 'register':
+        return register(message.id, message.entry, message.data)
+      case 'unhandled':
+        return send({ op: 'fault', where: 'promise', error: factsOf(message.reason) })
+      case 'nouns':
+        nouns = decode(message.data) as NounTable
+        dollar = undefined
+    }
+  }
+
+  return { receive, takeLetters, define, extend: extension => extension(runtime) }
+}

@@ -1,0 +1,129 @@
+import { decode } from '../codec.ts'
+import type { Stream } from '../protocol.ts'
+import { HooksError } from './errors.ts'
+import { newId, refuseFlood, send } from './outbox.ts'
+
+/** Hears what becomes of a request besides its value. */
+export interface Watcher {
+  traced(trail: string): void
+  rejected(error: Error): void
+}
+
+interface Request {
+  resolve(value: unknown): void
+  reject(error: unknown): void
+  chunk: ((chunk: unknown) => void) | undefined
+  readonly watcher: Watcher | undefined
+}
+
+const requests = new Map<number, Request>()
+
+/** Opens a request. The caller then sends the letter that carries `id`. */
+export function expectAnswer(id: number, watcher?: Watcher): Promise<unknown> {
+  refuseFlood()
+  return new Promise((resolve, reject) => {
+    requests.set(id, { resolve, reject, chunk: undefined, watcher })
+  })
+}
+
+function take(id: number): Request | undefined {
+  const request = requests.get(id)
+  requests.delete(id)
+  return request
+}
+
+export function answer(id: number, data: string, trail: string | undefined): void {
+  const request = take(id)
+  if (trail !== undefined) request?.watcher?.traced(trail)
+  request?.resolve(decode(data))
+}
+
+export function reject(id: number, message: string): void {
+  const request = take(id)
+  const fail = (): never => {
+    const error = new HooksError(message)
+    request?.watcher?.rejected(error)
+    throw error
+  }
+  // Made inside a chain that the mod awaits, the error gets the place of that `await` in its stack.
+  request?.resolve(Promise.resolve().then().then(fail))
+}
+
+export function chunk(id: number, data: string): void {
+  requests.get(id)?.chunk?.(decode(data))
+}
+
+export function cancelOn(signal: AbortSignal, id: number, answered: Promise<unknown>, shouldReject: boolean): void {
+  const cancel = (): void => {
+    send({ op: 'cancel', id })
+    if (shouldReject) take(id)?.reject(signal.reason)
+  }
+  if (signal.aborted) cancel()
+  signal.addEventListener('abort', cancel)
+  const forget = (): void => signal.removeEventListener('abort', cancel)
+  answered.then(forget, forget)
+}
+
+interface StreamOptions {
+  /** Whether leaving the loop ends the source at once. That of `next` is ended by the kernel when the hook settles. */
+  readonly cancelsOnLeave: boolean
+  /** The chunks to make of a result that came without any. */
+  readonly chunksOf?: (result: unknown) => unknown[]
+}
+
+/** Reads an open request as chunks and then a result. The source runs only as fast as it is read. */
+export function streamOf(id: number, answered: Promise<unknown>, { cancelsOnLeave, chunksOf }: StreamOptions): Stream {
+  const unread: unknown[] = []
+  let wake = (): void => {}
+  let hasChunks = false
+  let hasEnded = false
+  let isEager = false
+  const pull = (): void => send({ op: 'pull', id })
+
+  const request = requests.get(id) as Request
+  request.chunk = item => {
+    hasChunks = true
+    unread.push(item)
+    if (isEager) pull()
+    wake()
+  }
+  const end = (): void => {
+    hasEnded = true
+    wake()
+  }
+  answered.then(end, end)
+
+  const arrival = (): Promise<void> =>
+    new Promise(resolve => {
+      wake = resolve
+      pull()
+    })
+
+  async function* read(): AsyncGenerator<unknown, unknown> {
+    try {
+      while (unread.length > 0 || !hasEnded) {
+        if (unread.length > 0) yield unread.shift()
+        else await arrival()
+      }
+      if (!hasChunks && chunksOf) yield* chunksOf(await answered)
+      return await answered
+    } finally {
+      if (cancelsOnLeave && !hasEnded) send({ op: 'cancel', id })
+    }
+  }
+
+  // Someone who waits for the result may never read the chunks, so from then on they are kept here.
+  const result = (): Promise<unknown> => {
+    if (!isEager && !hasEnded) pull()
+    isEager = true
+    return answered
+  }
+  return Object.defineProperty(read(), 'result', { get: result }) as Stream
+}
+
+export function ask(name: string, data: string, isStreamed: boolean): [id: number, answered: Promise<unknown>] {
+  const id = newId()
+  const answered = expectAnswer(id)
+  send({ op: 'ask', id, name, data, isStreamed, site: undefined })
+  return [id, answered]
+}

@@ -1,0 +1,123 @@
+// What the kernel and a realm say to each other. Every `data` is text from `encode`.
+
+/** The kernel's note of why some guest code is running. A realm only carries it from a message to its letters. */
+export type Frame = object
+
+/** What a realm may read of a hook's time budget. */
+export interface Allowance {
+  readonly budgetMs: number
+  readonly spentMs: number
+  /** Unset while the hook waits on `next` or `$`, which is free. */
+  readonly countingSince: number | undefined
+}
+
+/** One cell for all realms, since only one runs at a time. No mod can reach it. */
+export interface Running {
+  frame: Frame | undefined
+  /** The time in the virtual world. */
+  now: number
+}
+
+export interface ErrorFacts {
+  readonly name: string
+  readonly message: string
+  readonly stack: string
+}
+
+export type TimerKind = 'clock.after' | 'clock.every' | 'setTimeout' | 'setInterval'
+
+/** How `engine.create` left `$`. A noun with no `provider` is the engine's own. */
+export type NounTable = Record<string, Noun>
+export interface Noun {
+  readonly provider?: string
+  readonly methods?: Record<string, { readonly handle: number; readonly isStream: boolean }>
+  readonly withheldBy?: string
+}
+
+export interface HookMessage {
+  readonly op: 'hook'
+  readonly id: number
+  readonly hook: number
+  readonly event: string
+  readonly data: string
+  readonly origin: string
+  readonly allowance: Allowance
+  /** Set to run the hook's `.catch` handler in its place. */
+  readonly caught: string | undefined
+}
+
+/** To a realm. The kernel numbers tasks; the realm numbers its requests and timers. */
+export type Message =
+  // Tasks
+  | HookMessage
+  | { readonly op: 'register'; readonly id: number; readonly entry: string; readonly data: string }
+  | { readonly op: 'invoke'; readonly id: number; readonly handle: number; readonly data: string }
+  | { readonly op: 'abort' | 'resume'; readonly id: number }
+  // Requests
+  | { readonly op: 'answer'; readonly id: number; readonly data: string; readonly trail: string | undefined }
+  | { readonly op: 'chunk' | 'reject'; readonly id: number; readonly data: string }
+  // Timers
+  | { readonly op: 'fire' | 'disarm'; readonly id: number }
+  // The rest
+  | { readonly op: 'nouns'; readonly data: string }
+  | { readonly op: 'release'; readonly handle: number }
+  | { readonly op: 'unhandled'; readonly reason: unknown }
+
+/** From a realm. `site` is `file:line:column` in compiled code. */
+export type Letter = { frame?: Frame } & (
+  | TaskLetter
+  | RequestLetter
+  | { op: 'pull' | 'cancel'; id: number }
+  | { op: 'on'; id: number; pattern: string; matcher: string; namesPlugin: boolean; site: string | undefined }
+  | { op: 'catch'; id: number }
+  | { op: 'arm'; id: number; kind: TimerKind; ms: number; site: string | undefined }
+  | { op: 'rearm' | 'clear' | 'ticked'; id: number }
+  | { op: 'fault'; where: 'timer' | 'promise'; error: ErrorFacts }
+  | { op: 'console'; level: string; text: string }
+)
+
+export type TaskLetter =
+  | { op: 'return' | 'yield'; task: number; data: string }
+  | { op: 'throw'; task: number; error: ErrorFacts; blame: Blame }
+  | { op: 'unmatched'; task: number }
+  /** Without `data`, `e` goes on as it came. */
+  | { op: 'next'; task: number; id: number; data: string | undefined; tier: string | undefined }
+
+/** Whether the code threw, answered something that cannot be sent, or let through a rejection of its `next`. */
+export type Blame = 'throw' | 'shape' | 'beneath'
+
+/** A call on `$`, or an extension's question to a service. A notice wants no answer and has the id 0. */
+export interface RequestLetter {
+  op: 'call' | 'ask'
+  id: number
+  name: string
+  data: string
+  isStreamed: boolean
+  site: string | undefined
+}
+
+export interface Stream<Chunk = unknown, Result = unknown> extends AsyncGenerator<Chunk, Result> {
+  readonly result: Promise<Result>
+}
+
+/** What guest extensions, such as drawing and the test kit, are built on. */
+export interface Runtime {
+  readonly plugin: { readonly name: string; readonly root: string }
+  /** Gives a function a number by which the kernel can `invoke` it. */
+  expose(callback: (...args: never[]) => unknown): number
+  release(handle: number): void
+  /** Asks a service that the kernel `provide`s. */
+  ask(service: string, args?: unknown): Promise<unknown>
+  askStream(service: string, args?: unknown): Stream
+  /** Runs a module that the realm was given, and waits for its top level. */
+  importModule(file: string): Promise<Record<string, unknown>>
+  provideModule(name: string, exports: object): void
+  /** As a mod's `on`, but at any time. */
+  on(pattern: string, ...rest: unknown[]): { catch(handler: unknown): void }
+  /** Forgets every hook, for a realm that moves on to another kernel. */
+  clearHooks(): void
+  /** The place in the realm's modules that is calling now, for `Realm.locate`. */
+  site(): string | undefined
+}
+
+export type Extension = (runtime: Runtime) => void

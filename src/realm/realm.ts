@@ -1,0 +1,130 @@
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import vm from 'node:vm'
+import { formatPosition, InputError, type Position } from '../api/errors.ts'
+import type { CompiledModule, Program } from '../plugin/program.ts'
+import { running } from './frames.ts'
+import type { Guest, Setup } from './guest/main.ts'
+import bootstrap from './guest/main.ts?guest'
+import type { ModuleBody } from './guest/modules.ts'
+import { hostFunctions } from './host-functions.ts'
+import type { Extension, Frame, Letter, Message } from './protocol.ts'
+
+export interface RealmOptions {
+  readonly name: string
+  readonly root: string
+  /** Guest code, each from a `?guest` import whose default export is an `Extension`. */
+  readonly extensions?: readonly string[]
+  /** `Date` and randomness follow the kernel's clock and this seed. */
+  readonly virtual?: { readonly seed: number }
+  /** Note where every call on `$` was made, not only timers and spending. It costs microseconds a call. */
+  readonly sites?: 'all'
+  /** Compile each module once for all realms. V8 never frees such code, so this is not for modules that reload. */
+  readonly sharesCode?: boolean
+}
+
+/** What precedes a module's code in a shared script. Coverage offsets include it. */
+export const SHARED_PREFIX = '(function(__module){"use strict";'
+
+const SITE = /^(.+):(\d+):(\d+)$/
+const FRAME = /(?<=^ {4}at .*? \()(.+:\d+:\d+)(?=\)$)/gm
+
+/** Running any script runs the context's microtasks to their end. */
+const drainMicrotasks = new vm.Script('')
+const engineScripts = new Map<string, vm.Script>()
+const moduleScripts = new WeakMap<CompiledModule, vm.Script>()
+
+/** One mod's JavaScript world: its own globals and microtask queue, reached only by messages. */
+export class Realm {
+  readonly #context: vm.Context
+  readonly #guest: Guest
+  readonly #sharesCode: boolean
+  readonly #modules = new Map<string, CompiledModule>()
+  readonly #positions = new Map<string, Position | undefined>()
+
+  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false }: RealmOptions) {
+    this.#sharesCode = sharesCode
+    this.#context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
+      microtaskMode: 'afterEvaluate',
+      codeGeneration: { strings: false, wasm: false },
+    })
+    const boot = this.#evaluate<(setup: Setup) => Guest>(bootstrap)
+    const host = hostFunctions(this.#context)
+    this.#guest = boot({ name, root, running, host, seed: virtual?.seed, notesAllSites: sites === 'all' })
+    for (const source of extensions) this.#guest.extend(this.#evaluate<Extension>(source))
+  }
+
+  /** Makes a program's modules importable. None of them runs yet. */
+  add(program: Program): void {
+    for (const module of program.modules) {
+      const { file } = module
+      this.#modules.set(file, module)
+      this.#guest.define(file, this.#compile(module), pathToFileURL(file).href, path.dirname(file), path.basename(file))
+    }
+  }
+
+  mentions(word: string): boolean {
+    return [...this.#modules.values()].some(module => module.code.includes(word))
+  }
+
+  /** Runs the mod until it has nothing left to do. Gives what it wrote meanwhile, or nothing if the realm is broken. */
+  deliver(message: Message, frame: Frame, now: number): Letter[] | undefined {
+    running.frame = frame
+    running.now = now
+    try {
+      this.#guest.receive(message)
+      drainMicrotasks.runInContext(this.#context)
+      return this.#guest.takeLetters()
+    } catch {
+      return undefined
+    } finally {
+      running.frame = undefined
+    }
+  }
+
+  /** Where a site in compiled code lies in the source. */
+  locate(site: string | undefined): Position | undefined {
+    if (site === undefined) return undefined
+    if (!this.#positions.has(site)) {
+      const [, file = '', line, column] = SITE.exec(site) ?? []
+      this.#positions.set(site, this.#modules.get(file)?.locate(Number(line), Number(column)))
+    }
+    return this.#positions.get(site)
+  }
+
+  /** A guest's stack in terms of the source, and its innermost place. */
+  locateStack(stack: string): { stack: string; position: Position | undefined } {
+    let position: Position | undefined
+    const located = stack.replace(FRAME, site => {
+      const found = this.locate(site)
+      position ??= found
+      return found ? formatPosition(found) : site
+    })
+    return { stack: located, position }
+  }
+
+  #evaluate<T>(source: string): T {
+    const script = engineScripts.get(source) ?? new vm.Script(source, { filename: 'tickover' })
+    engineScripts.set(source, script)
+    return script.runInContext(this.#context)
+  }
+
+  #compile(module: CompiledModule): ModuleBody {
+    const { code, file: filename } = module
+    try {
+      if (!this.#sharesCode) {
+        const options = { filename, parsingContext: this.#context, columnOffset: -'"use strict";'.length }
+        return vm.compileFunction(`"use strict";${code}`, ['__module'], options) as ModuleBody
+      }
+      const script =
+        moduleScripts.get(module) ??
+        new vm.Script(`${SHARED_PREFIX}${code}\n})`, { filename, columnOffset: -SHARED_PREFIX.length })
+      moduleScripts.set(module, script)
+      return script.runInContext(this.#context)
+    } catch (error) {
+      throw new InputError(`Node ${process.versions.node} cannot run this: ${(error as Error).message}`, {
+        file: filename,
+      })
+    }
+  }
+}
