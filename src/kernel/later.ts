@@ -1,5 +1,18 @@
 type Outcome<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
 
+let isNativeWorkDue = false
+
+/** Says that a native promise is about to carry work on, so the scheduler lets microtasks run before it reports idle. */
+export function expectNativeWork(): void {
+  isNativeWorkDue = true
+}
+
+export function takeNativeWork(): boolean {
+  const wasDue = isNativeWorkDue
+  isNativeWorkDue = false
+  return wasDue
+}
+
 /**
  * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
  * virtual world never has to leave the scheduler's loop. It is a thenable: `await` works on it.
@@ -11,8 +24,14 @@ export class Later<T> {
   readonly resolve = (value: T): void => this.#settle({ isDone: true, value })
   readonly reject = (error: unknown): void => this.#settle({ isDone: false, error })
 
+  /** For `await`. Code that can go on at once uses `listen` or `whenDone`, which keep the scheduler in its loop. */
   // biome-ignore lint/suspicious/noThenProperty: it is meant to be awaited
   then(onValue: (value: T) => void, onError: (error: unknown) => void): void {
+    this.listen(expectNativeWork, expectNativeWork)
+    this.listen(onValue, onError)
+  }
+
+  listen(onValue: (value: T) => void, onError: (error: unknown) => void): void {
     const listener = (outcome: Outcome<T>): void => (outcome.isDone ? onValue(outcome.value) : onError(outcome.error))
     if (this.#outcome) listener(this.#outcome)
     else this.#listeners.push(listener)
@@ -41,8 +60,11 @@ export function whenDone<T>(
     onError(error)
     return
   }
-  if (answer instanceof Later || answer instanceof Promise) answer.then(onValue, onError)
-  else onValue(answer)
+  if (answer instanceof Later) answer.listen(onValue, onError)
+  else if (answer instanceof Promise) {
+    expectNativeWork()
+    answer.then(onValue, onError)
+  } else onValue(answer)
 }
 
 /** `promise.then` for an answer of any kind. It waits no longer than `work` makes it. */

@@ -1,0 +1,57 @@
+import type { Allowance as Facts } from '../realm/protocol.ts'
+import type { Clock } from './clock.ts'
+
+const SWEEP_MS = 250
+
+/** One timer that looks for hooks past their time, and runs only while some hook is on the clock. */
+export class Timekeeper {
+  #cancel: (() => void) | undefined
+
+  constructor(
+    readonly clock: Clock,
+    private readonly open: () => Allowance[],
+  ) {}
+
+  watch(): void {
+    this.#cancel ??= this.clock.after(SWEEP_MS, () => {
+      this.#cancel = undefined
+      for (const allowance of this.open()) allowance.inspect()
+    })
+  }
+
+  stop(): void {
+    this.#cancel?.()
+  }
+}
+
+/** The time that a task may take. It stands still while the task waits on `next` or `$`. */
+export class Allowance implements Facts {
+  spentMs = 0
+  countingSince: number | undefined
+  #waits = 1
+
+  constructor(
+    private readonly keeper: Timekeeper,
+    readonly budgetMs: number,
+    private readonly task: { expire(): void },
+  ) {}
+
+  pause(): void {
+    this.#waits++
+    if (this.countingSince !== undefined) this.spentMs += this.keeper.clock.now() - this.countingSince
+    this.countingSince = undefined
+  }
+
+  /** It begins paused. */
+  resume(): void {
+    if (--this.#waits > 0 || this.budgetMs === Infinity) return
+    this.countingSince = this.keeper.clock.now()
+    this.keeper.watch()
+  }
+
+  inspect(): void {
+    if (this.countingSince === undefined) return
+    if (this.spentMs + this.keeper.clock.now() - this.countingSince >= this.budgetMs) this.task.expire()
+    else this.keeper.watch()
+  }
+}

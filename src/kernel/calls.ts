@@ -1,0 +1,121 @@
+import { faultInCall } from '../api/arguments.ts'
+import { messageOf } from '../api/errors.ts'
+import { isEngineEvent } from '../api/events.ts'
+import { type Fields, METHODS, nounOf } from '../api/methods.ts'
+import { isStreamingEvent } from '../api/patterns.ts'
+import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
+import { type Dispatch, descend } from './chain.ts'
+import type { Kernel } from './kernel.ts'
+import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
+import { type Link, Packet, type Sink } from './sink.ts'
+
+/** Wraps a call on `$` outside the chain: it can fill in `e`, refuse, or change what the caller gets. */
+export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => Eventually<unknown>
+export type Proceed = (e: object, core?: Handler) => Eventually<unknown>
+
+const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
+
+/** The last link of a chain: runs the handler, and wraps a call's value as a hook would. */
+export function bottomOf(
+  kernel: Kernel,
+  event: string,
+  facts: CallFacts,
+  core?: Handler,
+  chunks?: Sink,
+): Dispatch['bottom'] {
+  return (e, sink) => {
+    const call = new Call(facts, chunks ?? sink)
+    const handler = core ?? kernel.handlerOf(event)
+    if (!handler) sink.fail(new Error(kernel.unanswered(event)))
+    else
+      whenDone(
+        () => handler(e.value as never, call),
+        value => sink.answer(Packet.of(isEngineEvent(event) ? value : { value })),
+        error => sink.fail(asError(error)),
+      )
+    return call
+  }
+}
+
+/** Sends a call down the chain, and gives what its caller should get. */
+export function dispatchCall(kernel: Kernel, call: Call, e: object, caller: Sink, core?: Handler): Later<unknown> {
+  const { facts } = call
+  const event = METHODS[facts.method]?.event ?? facts.method
+  const answered = new Later<unknown>()
+  // Only a streaming event's hooks see chunks. Those of `model.stream` go straight to the caller.
+  const bottom = bottomOf(kernel, event, facts, core, isStreamingEvent(event) ? undefined : caller)
+  const hooks = kernel.hooks.hearing(event)
+  const dispatch = { event, hooks, cause: facts.cause, caller: facts.frame, only: undefined, check: undefined, bottom }
+  const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
+    chunk: (chunk, resume) => caller.chunk(chunk, resume),
+    fail: answered.reject,
+    answer({ value: result }) {
+      if (isEngineEvent(event)) return answered.resolve(result)
+      const { value, deny } = result as { value?: unknown; deny?: string }
+      return deny === undefined ? answered.resolve(value) : answered.reject(call.error(`: ${deny}`))
+    },
+  })
+  call.onCancel(() => link.cancel())
+  return answered
+}
+
+/** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
+export function refusalOf(kernel: Kernel, call: Call): string | undefined {
+  const { method } = call
+  const denial = kernel.denied.find(name => [method, nounOf(method), METHODS[method]?.event].includes(name))
+  if (denial) return `refused by --deny ${denial}`
+  const withheldBy = kernel.nouns[nounOf(method)]?.withheldBy
+  if (withheldBy === undefined) return undefined
+  const isBeneath = kernel.mods.indexOf(call.mod) > kernel.mods.findIndex(mod => mod.name === withheldBy)
+  return isBeneath ? `${withheldBy} withholds $.${nounOf(method)}` : undefined
+}
+
+let lastCallId = 0
+
+/** A call on `$`, from its letter to its answer. */
+export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: Sink): Link {
+  const call = new Call(facts, caller)
+  const { method, cause } = facts
+  const { trace } = kernel
+  const mod = call.mod.name
+  const id = ++lastCallId
+  if (trace.hears('call')) trace.emit('call', { id, mod, method, e, cause, position: call.position })
+  if (METHODS[method]?.spends) expectNativeWork()
+
+  const interceptors = kernel.interceptorsOf(method)
+  const through = (index: number, given: object, core?: Handler): Eventually<unknown> => {
+    const interceptor = interceptors[index]
+    if (!interceptor) return dispatchCall(kernel, call, given, caller, core)
+    return interceptor(given as never, call, (changed, its) => through(index + 1, changed, its ?? core))
+  }
+  whenDone(
+    () => {
+      const refusal = refusalOf(kernel, call) ?? faultInCall(method, e)
+      if (refusal !== undefined) throw new Error(refusal)
+      return through(0, e)
+    },
+    value => {
+      if (trace.hears('answered')) trace.emit('answered', { id, mod, method, e, cause, value })
+      caller.answer(Packet.of(value))
+    },
+    thrown => {
+      const reason = messageOf(thrown)
+      const isWhole = thrown instanceof HooksError || reason.startsWith(`${mod}: $.`)
+      const error = isWhole ? asError(thrown) : call.error(`: ${reason}`)
+      trace.emit('answered', { id, mod, method, e, cause, error: error.message })
+      caller.fail(error)
+    },
+  )
+  return call
+}
+
+/** An extension's question. It goes to the service directly, unheard by any hook. */
+export function startAsk(kernel: Kernel, facts: CallFacts, args: unknown, caller: Sink): Link {
+  const call = new Call(facts, caller)
+  whenDone(
+    () => kernel.serviceOf(facts.method)?.(args as never, call),
+    value => caller.answer(Packet.of(value)),
+    error => caller.fail(asError(error)),
+  )
+  return call
+}

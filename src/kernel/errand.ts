@@ -1,0 +1,71 @@
+import type { ErrorFacts, Message, TaskLetter } from '../realm/protocol.ts'
+import { Allowance } from './allowance.ts'
+import type { Cause } from './cause.ts'
+import type { Frame } from './frame.ts'
+import { Later } from './later.ts'
+import type { Mod, Task } from './mod.ts'
+import { Packet } from './sink.ts'
+
+/** What a mod's code threw, as the host sees it. */
+export class GuestError extends Error {
+  constructor(readonly facts: ErrorFacts) {
+    super(facts.message)
+  }
+}
+
+export interface ErrandOptions {
+  readonly cause: Cause
+  readonly budgetMs?: number
+  /** The next chunk waits for `resume`. */
+  readonly onChunk?: (chunk: unknown, resume: () => void) => void
+}
+
+/** A task outside the chain: running `register`, or a function that the realm exposed. */
+export class Errand implements Task {
+  readonly done = new Later<unknown>()
+  readonly allowance: Allowance
+  readonly #id: number
+  readonly #frame: Frame
+
+  constructor(
+    private readonly mod: Mod,
+    message: (id: number) => Message,
+    private readonly options: ErrandOptions,
+  ) {
+    this.#id = mod.openTask(this)
+    this.#frame = { mod, cause: options.cause, run: undefined, isTimer: false }
+    this.allowance = new Allowance(mod.kernel.timekeeper, options.budgetMs ?? Infinity, this)
+    this.allowance.resume()
+    if (mod.isLoaded) mod.post(message(this.#id), this.#frame)
+    else this.abandon()
+  }
+
+  receive(letter: TaskLetter): void {
+    if (letter.op === 'yield') {
+      const resume = (): void => this.mod.post({ op: 'resume', id: this.#id })
+      if (this.options.onChunk) this.options.onChunk(Packet.from(letter.data).value, resume)
+      else resume()
+      return
+    }
+    this.mod.closeTask(this.#id)
+    if (letter.op === 'return') this.done.resolve(Packet.from(letter.data).value)
+    if (letter.op === 'throw') this.done.reject(new GuestError(letter.error))
+  }
+
+  cancel(): void {
+    this.mod.post({ op: 'abort', id: this.#id }, this.#frame)
+  }
+
+  expire(): void {
+    this.#giveUp(`it took more than ${this.allowance.budgetMs / 1000} s`)
+  }
+
+  abandon(): void {
+    this.#giveUp(`${this.mod.name} was ${this.mod.whyStopped ? `stopped: ${this.mod.whyStopped}` : 'unloaded'}`)
+  }
+
+  #giveUp(reason: string): void {
+    this.mod.closeTask(this.#id)
+    this.done.reject(new Error(reason))
+  }
+}

@@ -1,0 +1,45 @@
+import type { Fields } from '../api/methods.ts'
+import { hears, isExactName } from '../api/patterns.ts'
+import { matches } from '../realm/matcher.ts'
+import type { Mod } from './mod.ts'
+
+export interface Hook {
+  readonly mod: Mod
+  readonly id: number
+  readonly pattern: string
+  /** Without its RegExps, which the realm tries. Unset where that leaves nothing. */
+  readonly matcher: Fields | undefined
+  readonly namesPlugin: boolean
+  readonly site: string | undefined
+  hasHandler: boolean
+}
+
+const OWN_EVENTS = new Set(['ui.render', 'ui.press', 'ui.input', 'ui.select', 'ui.focus', 'ui.message', 'ui.fault'])
+
+export function accepts(hook: Hook, event: string, e: Fields): boolean {
+  if (hook.matcher && !matches(hook.matcher, e)) return false
+  // A mod's controls, panes and band rows are its own business, unless a matcher asks for another's.
+  if (!OWN_EVENTS.has(event) || hook.namesPlugin || hook.mod.isTest || !isExactName(hook.pattern)) return true
+  return e.plugin === undefined || e.plugin === hook.mod.name
+}
+
+/** Which hooks hear each event, outermost first. */
+export class HookTable {
+  readonly #byEvent = new Map<string, readonly Hook[]>()
+
+  constructor(private readonly mods: () => readonly Mod[]) {}
+
+  hearing(event: string): readonly Hook[] {
+    let hooks = this.#byEvent.get(event)
+    if (!hooks) {
+      hooks = this.mods().flatMap(mod => mod.hooks.filter(hook => hears(hook.pattern, event)))
+      this.#byEvent.set(event, hooks)
+    }
+    return hooks
+  }
+
+  /** A mod or a hook came or went. Open dispatches keep the list that they began with. */
+  forget(): void {
+    this.#byEvent.clear()
+  }
+}

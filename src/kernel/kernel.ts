@@ -1,0 +1,206 @@
+import type { Fields } from '../api/methods.ts'
+import { TIERS } from '../api/patterns.ts'
+import { encode } from '../realm/codec.ts'
+import { followFrames } from '../realm/frames.ts'
+import type { NounTable } from '../realm/protocol.ts'
+import type { Realm, RealmOptions } from '../realm/realm.ts'
+import { Timekeeper } from './allowance.ts'
+import type { Handler } from './call.ts'
+import { bottomOf, type Interceptor } from './calls.ts'
+import { Cause } from './cause.ts'
+import { type Dispatch, descend } from './chain.ts'
+import type { Clock } from './clock.ts'
+import { Errand } from './errand.ts'
+import type { Frame } from './frame.ts'
+import { HookTable } from './hooks.ts'
+import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
+import { addedHandler, assemble, type LoadRequest, load } from './loading.ts'
+import { Mod, type Seat } from './mod.ts'
+import type { Scheduler } from './scheduler.ts'
+import { Packet } from './sink.ts'
+import { Trace, type UnloadReason } from './trace.ts'
+
+export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
+  readonly scheduler: Scheduler
+  readonly clock: Clock
+  /** Nouns and methods that no mod may call. */
+  readonly denied?: readonly string[]
+  /** Why an event with nothing at the bottom fails. */
+  readonly unanswered?: (event: string) => string
+}
+
+export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check'>> {
+  readonly cause?: Cause
+  /** Answers at the bottom, in place of what is served. */
+  readonly core?: Handler
+  /** The next chunk waits for what it returns. */
+  readonly onChunk?: (chunk: never) => Eventually<unknown>
+  readonly signal?: AbortSignal
+}
+
+const byPlace = ({ seat: a }: Mod, { seat: b }: Mod): number =>
+  TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
+
+/** The mods and the chain that runs through them. What lies at the bottom is for others to `serve`. */
+export class Kernel {
+  readonly scheduler: Scheduler
+  readonly clock: Clock
+  readonly trace: Trace
+  readonly realmOptions: Omit<RealmOptions, 'name' | 'root'>
+  readonly isVirtual: boolean
+  readonly denied: readonly string[]
+  readonly unanswered: (event: string) => string
+  readonly timekeeper: Timekeeper
+  readonly hooks = new HookTable(() => this.mods)
+  /** Mods whose `register` is still running. */
+  readonly starting = new Set<Mod>()
+  /** Outermost first. */
+  mods: readonly Mod[] = []
+  nouns: NounTable = {}
+  keepsTrails = false
+
+  readonly #handlers = new Map<string, Handler>()
+  readonly #services = new Map<string, Handler>()
+  readonly #interceptors = new Map<string, readonly Interceptor[]>()
+  #lastId = 0
+
+  constructor({ scheduler, clock, denied = [], unanswered, ...realmOptions }: KernelOptions) {
+    this.scheduler = scheduler
+    this.clock = clock
+    this.trace = new Trace(clock)
+    this.realmOptions = realmOptions
+    this.isVirtual = realmOptions.virtual !== undefined
+    this.denied = denied
+    this.unanswered = unanswered ?? (event => `no implementation for ${event}`)
+    this.timekeeper = new Timekeeper(clock, () =>
+      [...this.mods, ...this.starting].flatMap(mod => [...mod.tasks.values()].map(task => task.allowance)),
+    )
+    followFrames(tellOfUnhandled)
+  }
+
+  /** Admits a plugin, runs its `register` and puts it in the chain. Call `assemble` once a set of plugins is in. */
+  load(request: LoadRequest): Later<Mod> {
+    return load(this, request)
+  }
+
+  assemble(): Eventually<void> {
+    return assemble(this)
+  }
+
+  /** Puts a realm that is not a plugin's in the chain. It hooks through its extensions. */
+  seat(realm: Realm, seat: Seat): Mod {
+    const mod = new Mod(this, realm, seat)
+    this.add(mod, false)
+    return mod
+  }
+
+  add(mod: Mod, isReload: boolean): void {
+    this.starting.delete(mod)
+    this.#setMods([...this.mods, mod].sort(byPlace))
+    this.trace.emit('load', { mod: mod.name, isReload })
+  }
+
+  unload(mod: Mod, reason: UnloadReason): void {
+    if (!mod.isLoaded) return
+    const wasIn = this.mods.includes(mod)
+    this.starting.delete(mod)
+    this.#setMods(this.mods.filter(other => other !== mod))
+    // First, so that readers can still see its timers.
+    if (wasIn) this.trace.emit('unload', { mod: mod.name, reason })
+    mod.release()
+  }
+
+  dispose(): void {
+    for (const mod of [...this.mods, ...this.starting]) this.unload(mod, 'ended')
+    this.timekeeper.stop()
+  }
+
+  /** Sends one of the engine's events down the chain. */
+  raise<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): Later<Result> {
+    const { cause = Cause.unattended(event), core, onChunk, signal, only, check } = options
+    const done = new Later<Result>()
+    const id = this.newId()
+    this.trace.emit('dispatch', { id, event, e: e as Fields, cause })
+    expectNativeWork()
+
+    const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
+    const bottom = bottomOf(this, event, facts, core)
+    const dispatch = { event, hooks: this.hooks.hearing(event), cause, caller: undefined, only, check, bottom }
+    const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
+      chunk: (chunk, resume) => whenDone(() => onChunk?.(chunk.value as never), resume, done.reject),
+      answer: result => done.resolve(result.value as Result),
+      fail: done.reject,
+    })
+
+    const cancel = (): void => link.cancel()
+    if (signal?.aborted) cancel()
+    signal?.addEventListener('abort', cancel)
+    const finish = (error?: string): void => {
+      signal?.removeEventListener('abort', cancel)
+      this.trace.emit('dispatched', { id, event, cause, error })
+    }
+    done.listen(
+      () => finish(),
+      error => finish((error as Error).message),
+    )
+    return done
+  }
+
+  isHooked(event: string): boolean {
+    return this.hooks.hearing(event).length > 0
+  }
+
+  /** Calls a function that a realm exposed. What it throws comes back as a `GuestError`. */
+  invoke(mod: Mod, handle: number, args: readonly unknown[], cause: Cause): Later<unknown> {
+    return new Errand(mod, id => ({ op: 'invoke', id, handle, data: encode(args, 'drop') }), { cause }).done
+  }
+
+  /** Lets a realm forget a function that it exposed. */
+  release(mod: Mod, handle: number): void {
+    mod.post({ op: 'release', handle })
+  }
+
+  /** Says what each event does at the bottom of the chain. */
+  serve(handlers: Record<string, Handler>): void {
+    for (const [event, handler] of Object.entries(handlers)) this.#handlers.set(event, handler)
+  }
+
+  /** The latest interceptor of a method is its outermost. */
+  intercept(interceptors: Record<string, Interceptor>): void {
+    for (const [method, interceptor] of Object.entries(interceptors)) {
+      this.#interceptors.set(method, [interceptor, ...this.interceptorsOf(method)])
+    }
+  }
+
+  /** Answers `runtime.ask(service)`. A service that nobody provides answers `undefined`. */
+  provide(service: string, handler: Handler): void {
+    this.#services.set(service, handler)
+  }
+
+  handlerOf(event: string): Handler | undefined {
+    return this.#handlers.get(event) ?? addedHandler(this, event)
+  }
+
+  serviceOf(name: string): Handler | undefined {
+    return this.#services.get(name)
+  }
+
+  interceptorsOf(method: string): readonly Interceptor[] {
+    return this.#interceptors.get(method) ?? []
+  }
+
+  newId(): number {
+    return ++this.#lastId
+  }
+
+  #setMods(mods: readonly Mod[]): void {
+    this.mods = mods
+    this.keepsTrails = mods.some(mod => mod.readsTrace)
+    this.hooks.forget()
+  }
+}
+
+/** Only the mod's realm may look at what was thrown, since looking can run the mod's code. */
+function tellOfUnhandled(frame: object, reason: unknown): void {
+  ;(frame as Frame).mod.post({ op: 'unhandled', reason }, frame as Frame)
+}

@@ -1,0 +1,129 @@
+import { InputError, messageOf } from '../api/errors.ts'
+import { LIMITS } from '../api/limits.ts'
+import type { Fields } from '../api/methods.ts'
+import { isExactName } from '../api/patterns.ts'
+import type { Plugin } from '../plugin/plugin.ts'
+import { encode } from '../realm/codec.ts'
+import type { NounTable } from '../realm/protocol.ts'
+import { Realm } from '../realm/realm.ts'
+import type { Handler } from './call.ts'
+import { Cause } from './cause.ts'
+import { Errand, GuestError } from './errand.ts'
+import type { Kernel } from './kernel.ts'
+import { andThen, type Eventually, type Later } from './later.ts'
+import { Mod, type Seat } from './mod.ts'
+
+export interface LoadRequest {
+  readonly plugin: Plugin
+  readonly tier?: Seat['tier']
+  /** By default it goes beneath the others of its tier. */
+  readonly rank?: number
+  readonly options?: Fields
+  /** The version that runs until this one has registered, and goes on running if it does not. */
+  readonly replaces?: Mod
+}
+
+/** The plugins that are in already may refuse a newcomer, before any of its code runs. */
+function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest): Eventually<void> {
+  const { name, root, manifest, scan } = plugin
+  if (scan.jump && tier === 'user') {
+    throw new InputError(`${name} uses next.to, which is not for a plugin in the user tier`, scan.jump)
+  }
+  if (!kernel.isHooked('plugin.register')) return undefined
+  const uses = { events: [...new Set(scan.hooks.map(hook => hook.event))], calls: scan.calls }
+  const e = { name, tier, root, version: manifest.version, provenance: `${name}@inline`, uses }
+  const options = { core: () => ({ allow: true }), only: (mod: Mod) => mod !== replaces && !mod.isTest }
+  return andThen(
+    () => kernel.raise<{ refuse?: string }>('plugin.register', { ...e, provides: {}, unread: [], hosts: {} }, options),
+    ({ refuse }) => {
+      if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
+    },
+  )
+}
+
+function register(kernel: Kernel, request: LoadRequest): Eventually<Mod> {
+  const { plugin, tier = 'user', replaces, rank = replaces?.seat.rank ?? kernel.newId(), options = {} } = request
+  const { name, root, program } = plugin
+  const realm = new Realm({ ...kernel.realmOptions, name, root })
+  if (program) realm.add(program)
+  const mod = new Mod(kernel, realm, { name, tier, rank, plugin, options })
+  if (!program) return mod
+
+  kernel.starting.add(mod)
+  const message = { op: 'register', entry: program.entry, data: encode(options) } as const
+  const errand = new Errand(mod, id => ({ ...message, id }), {
+    cause: Cause.unattended('load'),
+    budgetMs: LIMITS.hookMs,
+  })
+  return andThen(
+    () => errand.done,
+    () => mod,
+    error => {
+      kernel.unload(mod, 'refused')
+      const facts = error instanceof GuestError ? error.facts : { name: '', message: messageOf(error), stack: '' }
+      const { position = { file: program.entry } } = realm.locateStack(facts.stack)
+      throw new InputError(facts.name ? `${facts.name}: ${facts.message}` : facts.message, position)
+    },
+  )
+}
+
+/** Rejects with an `InputError` that says why the plugin did not load. */
+export function load(kernel: Kernel, request: LoadRequest): Later<Mod> {
+  return andThen(
+    () =>
+      andThen(
+        () => admit(kernel, request),
+        () => register(kernel, request),
+      ),
+    mod => {
+      if (request.replaces) kernel.unload(request.replaces, 'reload')
+      kernel.add(mod, request.replaces !== undefined)
+      return mod
+    },
+  )
+}
+
+function faultInNouns(table: unknown, mod: Mod): string | undefined {
+  const withheld = Object.keys(table as NounTable).find(noun => (table as NounTable)[noun]?.withheldBy === mod.name)
+  const mayWithhold = mod.tier === 'prepend' || mod.tier === 'append'
+  return withheld && !mayWithhold
+    ? `it left out $.${withheld}, which only a prepend or append plugin may do`
+    : undefined
+}
+
+/** Raises `engine.create` and gives every realm the `$` that comes of it. A plugin that fails at it is unloaded. */
+export function assemble(kernel: Kernel): Eventually<void> {
+  const builders = kernel.hooks.hearing('engine.create').filter(hook => isExactName(hook.pattern))
+  const broken = new Set<string>()
+  const stopListening = kernel.trace.listen(
+    ({ event, mod }) => void (event === 'engine.create' && broken.add(mod)),
+    ['failure'],
+  )
+  const e = { plugins: kernel.mods.filter(mod => !mod.isTest).map(mod => mod.name) }
+  return andThen(
+    () => kernel.raise<NounTable>('engine.create', e, { core: () => ({}), check: faultInNouns }),
+    table => {
+      stopListening()
+      for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
+      if (Object.keys({ ...kernel.nouns, ...table }).length === 0) return
+      kernel.nouns = table
+      for (const mod of kernel.mods) mod.post({ op: 'nouns', data: encode(table) })
+    },
+  )
+}
+
+/** The bottom of a method that a plugin added: the function that it gave. */
+export function addedHandler(kernel: Kernel, event: string): Handler | undefined {
+  const [noun = '', name = ''] = event.split('.')
+  const method = kernel.nouns[noun]?.methods?.[name]
+  const provider = kernel.mods.find(mod => mod.name === kernel.nouns[noun]?.provider)
+  if (!method || !provider) return undefined
+  return (e, call) => {
+    const errand = new Errand(provider, id => ({ op: 'invoke', id, handle: method.handle, data: encode([e]) }), {
+      cause: call.cause.fork(),
+      onChunk: (chunk, resume) => call.emit(chunk).listen(resume, resume),
+    })
+    call.onCancel(() => errand.cancel())
+    return errand.done
+  }
+}

@@ -1,0 +1,88 @@
+import vm from 'node:vm'
+import Queue from 'yocto-queue'
+import { LIMITS } from '../api/limits.ts'
+import { running } from '../realm/frames.ts'
+import { Later, takeNativeWork } from './later.ts'
+
+/** One mod's share of the loop. */
+export interface Lane {
+  /** Does a little of its work, and says whether it has more. */
+  step(): boolean
+  /** It was cut off in the middle of a step, and must never be stepped again. */
+  stop(reason: string): void
+}
+
+/** Short, so that real I/O gets its turn and the stall limit can only fall inside one long run of a mod's code. */
+const BATCH_MS = 8
+
+const runBatch = new vm.Script('batch()', { filename: 'tickover-scheduler' })
+
+/**
+ * One synchronous loop that gives each mod with work a step in turn. A batch of steps runs under one `vm` timeout,
+ * because each timeout starts a thread.
+ */
+export class Scheduler {
+  readonly #stallMs: number
+  readonly #ready = new Queue<Lane>()
+  readonly #idlers = new Queue<() => void>()
+  readonly #context = vm.createContext({ batch: () => this.#batch() })
+  #current: Lane | undefined
+  #isDue = false
+
+  constructor({ stallMs = LIMITS.stallMs }: { stallMs?: number } = {}) {
+    this.#stallMs = stallMs
+  }
+
+  /** A lane calls this when it goes from having no work to having some. */
+  wake(lane: Lane): void {
+    this.#ready.enqueue(lane)
+    this.#schedule()
+  }
+
+  /** Calls back, inside the loop, when no mod has anything left to run. Virtual time advances from here. */
+  whenIdle(callback: () => void): void {
+    this.#idlers.enqueue(callback)
+    this.#schedule()
+  }
+
+  settled(): Later<void> {
+    const later = new Later<void>()
+    this.whenIdle(later.resolve)
+    return later
+  }
+
+  #schedule(): void {
+    if (this.#isDue) return
+    this.#isDue = true
+    setImmediate(() => this.#turn())
+  }
+
+  #turn(): void {
+    try {
+      runBatch.runInContext(this.#context, { timeout: this.#stallMs, displayErrors: false })
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
+      running.frame = undefined
+      this.#current?.stop(`it ran for ${this.#stallMs / 1000} s without a pause`)
+    } finally {
+      this.#current = undefined
+      this.#isDue = false
+      if (this.#ready.size > 0 || this.#idlers.size > 0) this.#schedule()
+    }
+  }
+
+  #batch(): void {
+    takeNativeWork()
+    const end = performance.now() + BATCH_MS
+    do {
+      const lane = this.#ready.dequeue()
+      this.#current = lane
+      if (lane) {
+        if (lane.step()) this.#ready.enqueue(lane)
+      } else {
+        if (this.#idlers.size === 0 || takeNativeWork()) return
+        this.#idlers.dequeue()?.()
+      }
+    } while (performance.now() < end)
+  }
+}

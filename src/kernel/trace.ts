@@ -1,0 +1,89 @@
+import type { Position } from '../api/errors.ts'
+import type { Fields } from '../api/methods.ts'
+import type { ErrorFacts, TimerKind } from '../realm/protocol.ts'
+import type { Cause, SpendClass } from './cause.ts'
+import type { Clock } from './clock.ts'
+
+export interface TimerFacts {
+  /** Unique in the kernel. */
+  readonly id: number
+  readonly kind: TimerKind
+  readonly ms: number
+  readonly position: Position | undefined
+  readonly dueAt: number
+  readonly ticks: number
+}
+
+export interface Failure {
+  readonly mod: string
+  readonly where: 'load' | 'hook' | 'handler' | 'timer' | 'promise' | 'stopped' | 'limit'
+  readonly kind: 'throw' | 'shape' | 'timeout'
+  readonly event?: string
+  /** Its stack is in terms of the source. */
+  readonly error: ErrorFacts
+  readonly position: Position | undefined
+  readonly cause?: Cause
+  /** The hook's `.catch` handler answered in its place. */
+  readonly isCaught?: boolean
+}
+
+interface Records {
+  load: { mod: string; isReload: boolean }
+  unload: { mod: string; reason: UnloadReason }
+  /** An event that the engine raises. */
+  dispatch: { id: number; event: string; e: Fields; cause: Cause }
+  dispatched: { id: number; event: string; cause: Cause; error?: string }
+  /** A call on `$`. `position` is there for spending, and for every call where all sites are noted. */
+  call: { id: number; mod: string; method: string; e: Fields; cause: Cause; position: Position | undefined }
+  answered: { id: number; mod: string; method: string; e: Fields; cause: Cause; value?: unknown; error?: string }
+  /** `ticked` follows `fired` when the callback, and the promise that it returned, are done. */
+  timer: { mod: string; phase: 'armed' | 'fired' | 'ticked' | 'cancelled'; timer: TimerFacts; cause: Cause }
+  failure: Failure
+  console: { mod: string; level: string; text: string }
+  spend: { mod: string; method: string; class: SpendClass; isAllowed: boolean; cause: Cause; position?: Position }
+  /** A remark of the engine's own, for the person. */
+  notice: { mod?: string; text: string }
+  clear: object
+}
+
+export type UnloadReason = 'reload' | 'disabled' | 'stopped' | 'refused' | 'ended'
+export type RecordType = keyof Records
+export type TraceRecord<T extends RecordType = RecordType> = {
+  [Type in T]: Readonly<{ type: Type; time: number } & Records[Type]>
+}[T]
+
+const RECORD_TYPES: readonly RecordType[] = [
+  ...(['load', 'unload', 'dispatch', 'dispatched', 'call', 'answered'] as const),
+  ...(['timer', 'failure', 'console', 'spend', 'notice', 'clear'] as const),
+]
+
+type Reader = (record: never) => void
+
+/** All that happens, as one stream of records. It keeps none, and a record that nobody reads is never built. */
+export class Trace {
+  readonly #readers = Object.fromEntries(RECORD_TYPES.map(type => [type, [] as Reader[]])) as Record<
+    RecordType,
+    Reader[]
+  >
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Gives a way to stop listening. */
+  listen<T extends RecordType>(reader: (record: TraceRecord<T>) => void, types?: readonly T[]): () => void {
+    const heard = types ?? RECORD_TYPES
+    for (const type of heard) this.#readers[type] = [...this.#readers[type], reader]
+    return () => {
+      for (const type of heard) this.#readers[type] = this.#readers[type].filter(other => other !== reader)
+    }
+  }
+
+  hears(type: RecordType): boolean {
+    return this.#readers[type].length > 0
+  }
+
+  emit<T extends RecordType>(type: T, fields: Records[T]): void {
+    if (!this.hears(type)) return
+    const record = { type, time: this.clock.now(), ...fields }
+    for (const reader of this.#readers[type]) reader(record as never)
+  }
+}
