@@ -1,0 +1,144 @@
+import { createHash } from 'node:crypto'
+import { messageOf } from '../api/errors.ts'
+import { LIMITS } from '../api/limits.ts'
+import type { Call, Handler } from '../kernel/call.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen, type Eventually } from '../kernel/later.ts'
+import type { FileFacts, Files } from '../worlds/world.ts'
+import { type AncestorsRequest, readAncestors } from './fs-ancestors.ts'
+
+interface AtPath {
+  readonly path: string
+  readonly ifVersion?: number
+}
+interface Read extends AtPath {
+  readonly as: 'text' | 'bytes'
+  readonly offset?: number
+  readonly length?: number
+}
+interface Write extends AtPath {
+  readonly text?: string
+  readonly base64?: string
+}
+interface Move {
+  readonly from: string
+  readonly to: string
+}
+
+const TOO_LARGE = `over the limit of ${LIMITS.bytes} bytes at once`
+
+const same = <T>(value: T): T => value
+const nothing = (): undefined => undefined
+
+/** Not for ordering: it only tells whether a file is as it was. */
+const versionOf = ({ size, mtimeMs }: FileFacts): number =>
+  createHash('sha1').update(`${size} ${mtimeMs}`).digest().readUIntBE(0, 6) + 1
+
+function byNameIgnoringCase({ name: a }: { name: string }, { name: b }: { name: string }): number {
+  const [left, right] = a.toLowerCase() === b.toLowerCase() ? [a, b] : [a.toLowerCase(), b.toLowerCase()]
+  return left < right ? -1 : 1
+}
+
+/** A failure reads `<mod>: $.fs.read(<path>) failed: ENOENT`. */
+const naming =
+  <E extends AtPath | Move>(handler: Handler<E>): Handler<E> =>
+  (e: E, call: Call) =>
+    andThen(
+      () => handler(e, call),
+      same,
+      error => {
+        const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
+        throw call.error(`(${'path' in e ? e.path : e.from}) failed: ${reason}`)
+      },
+    )
+
+export function serveFs(kernel: Kernel, files: Files, cwd: string): void {
+  const versionAt = (path: string): Eventually<number> =>
+    andThen(
+      () => files.stat(path),
+      versionOf,
+      () => 0,
+    )
+
+  /** Runs `change` if the file is at the version asked for, and says so under `flag`. */
+  function conditionally(
+    { path, ifVersion }: AtPath,
+    flag: string,
+    change: () => Eventually<void>,
+  ): Eventually<unknown> {
+    if (ifVersion === undefined) return andThen(change, nothing)
+    const changed = (): Eventually<number> => andThen(change, () => versionAt(path))
+    return andThen(
+      () => versionAt(path),
+      version =>
+        version === ifVersion ? andThen(changed, now => ({ [flag]: true, version: now })) : { [flag]: false, version },
+    )
+  }
+
+  const read = ({ path, as, offset = 0, length = Infinity }: Read): Eventually<unknown> =>
+    andThen(
+      () => files.read(path, offset, Math.min(length, LIMITS.bytes + 1)),
+      bytes => {
+        if (bytes.length > LIMITS.bytes) throw new Error(`${TOO_LARGE}; read it in ranges with { offset, length }`)
+        const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+        return as === 'bytes' ? { base64: buffer.toString('base64') } : buffer.toString()
+      },
+    )
+
+  function write(e: Write): Eventually<unknown> {
+    const bytes = e.base64 === undefined ? Buffer.from(e.text ?? '') : Buffer.from(e.base64, 'base64')
+    if (bytes.length > LIMITS.bytes) throw new Error(TOO_LARGE)
+    return conditionally(e, 'isSet', () => files.write(e.path, bytes))
+  }
+
+  const stat = ({ path, resolve }: AtPath & { resolve: boolean }): Eventually<unknown> =>
+    andThen(
+      () => files.stat(path),
+      (facts): Eventually<unknown> => {
+        const found = { ...facts, version: versionOf(facts) }
+        return resolve
+          ? andThen(
+              () => files.realPath(path),
+              realPath => ({ ...found, realPath }),
+            )
+          : found
+      },
+    )
+
+  const list = ({ path }: AtPath): Eventually<unknown> =>
+    andThen(
+      () => files.list(path),
+      entries =>
+        entries
+          .map(({ name, kind, size, mtimeMs, isLink }) =>
+            kind === 'file' ? { name, kind, size, mtimeMs, isLink } : { name, kind, size: 0, mtimeMs: 0, isLink },
+          )
+          .sort(byNameIgnoringCase),
+    )
+
+  const rename = ({ from, to }: Move): Eventually<unknown> =>
+    andThen(
+      () => andThen(() => files.stat(from), same, nothing),
+      facts => {
+        if (facts?.kind === 'dir' && !facts.isLink) throw new Error('EISDIR')
+        return files.rename(from, to)
+      },
+    )
+
+  kernel.serve({
+    'fs.read': naming(read),
+    'fs.write': naming(write),
+    'fs.stat': naming(stat),
+    'fs.list': naming(list),
+    'fs.rename': naming(rename),
+    'fs.copy': naming(({ from, to }: Move) => files.copy(from, to)),
+    'fs.remove': naming((e: AtPath) => conditionally(e, 'isDeleted', () => files.remove(e.path))),
+    'fs.exists': ({ path }: AtPath) =>
+      andThen(
+        () => files.stat(path),
+        () => true,
+        () => false,
+      ),
+    'fs.ancestors': (e: AncestorsRequest) => readAncestors(files, cwd, e),
+  })
+}

@@ -1,0 +1,80 @@
+import { messageOf } from '../api/errors.ts'
+import { LIMITS } from '../api/limits.ts'
+import { type Call, HooksError } from '../kernel/call.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import type { HttpReply, World } from '../worlds/world.ts'
+
+interface Fetch {
+  readonly url: string
+  readonly as?: 'text' | 'bytes'
+  readonly init?: {
+    readonly method?: string
+    readonly headers?: Record<string, string>
+    readonly body?: string | { base64: string }
+    readonly redirect?: 'follow' | 'manual'
+    readonly timeoutMs?: number
+  }
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000
+const UNSUPPORTED = ['auth', 'socketPath', 'compress']
+
+async function readBody({ body }: HttpReply, e: Fetch, call: Call, signal: AbortSignal): Promise<string> {
+  const decoder = new TextDecoder()
+  let text = ''
+  let size = 0
+  for await (const bytes of body) {
+    if (call.isStreamed) {
+      const chunk =
+        e.as === 'bytes'
+          ? { base64: Buffer.from(bytes).toString('base64') }
+          : { text: decoder.decode(bytes, { stream: true }) }
+      const wanted = call.emit(chunk)
+      const giveUp = (): void => wanted.reject(signal.reason)
+      signal.addEventListener('abort', giveUp)
+      signal.throwIfAborted()
+      await wanted
+      signal.removeEventListener('abort', giveUp)
+      continue
+    }
+    size += bytes.length
+    if (size > LIMITS.bytes) throw new Error(`the response is over ${LIMITS.bytes} bytes; read it with $.http.stream`)
+    text += decoder.decode(bytes, { stream: true })
+  }
+  return text + decoder.decode()
+}
+
+export function serveHttp(kernel: Kernel, world: World): void {
+  async function fetch(e: Fetch, call: Call): Promise<object> {
+    const { url, init = {} } = e
+    if (!/^https?:\/\//i.test(url)) throw new Error(`${url} refused: http or https only`)
+    const unsupported = UNSUPPORTED.find(option => Reflect.get(init, option))
+    if (unsupported) throw new Error(`tickover does not implement the ${unsupported} option`)
+
+    const { method = 'GET', headers = {}, redirect = 'follow', timeoutMs = DEFAULT_TIMEOUT_MS } = init
+    const body = typeof init.body === 'object' ? Buffer.from(init.body.base64, 'base64') : init.body
+    const controller = new AbortController()
+    const { signal } = controller
+    const abort = (why: string): void => controller.abort(call.error(`(${url}) aborted: ${why}`))
+    const cancelTimeout = world.clock.after(timeoutMs, () => abort(`no whole answer after ${timeoutMs}ms`))
+    call.onCancel(() => abort('its caller stopped waiting'))
+    try {
+      const reply = await world.network.request({ url, method, headers, body, redirect, signal })
+      const { status } = reply
+      return {
+        status,
+        ok: status >= 200 && status < 300,
+        headers: reply.headers,
+        text: await readBody(reply, e, call, signal),
+      }
+    } catch (error) {
+      const reason: unknown = signal.aborted ? signal.reason : ((error as Error).cause ?? error)
+      if (reason instanceof HooksError) throw reason
+      throw call.error(`(${url}) failed: ${messageOf(reason) || (reason as NodeJS.ErrnoException).code}`)
+    } finally {
+      cancelTimeout()
+    }
+  }
+
+  kernel.serve({ 'http.fetch': fetch })
+}

@@ -1,0 +1,22 @@
+import type { Kernel } from '../kernel/kernel.ts'
+import type { World } from '../worlds/world.ts'
+import { serveClock } from './clock.ts'
+import { serveEnv } from './env.ts'
+import { serveFs } from './fs.ts'
+import { serveHttp } from './http.ts'
+import { completeInputs } from './inputs.ts'
+import { serveProcess } from './process.ts'
+import { serveStore } from './store.ts'
+
+/** Puts a world beneath a kernel's chain. */
+export function serveWorld(kernel: Kernel, world: World, cwd: string): void {
+  completeInputs(kernel, { baseOf: () => cwd, randomUUID: () => world.randomUUID() })
+  serveClock(kernel)
+  serveEnv(kernel, world)
+  serveFs(kernel, world.files, cwd)
+  serveHttp(kernel, world)
+  serveProcess(kernel, world, cwd)
+  serveStore(kernel, world.store)
+  // tickover collects nothing, so beneath the hooks these end here.
+  kernel.serve({ 'telemetry.log': () => undefined, 'telemetry.mark': () => undefined })
+}

@@ -1,0 +1,100 @@
+import path from 'node:path'
+import type { Fields } from '../api/methods.ts'
+import type { Call } from '../kernel/call.ts'
+import type { Interceptor } from '../kernel/calls.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
+
+export interface InputContext {
+  /** The folder that a mod's relative paths start from. */
+  baseOf(mod: Mod): string
+  randomUUID(): string
+}
+
+export const HEADLESS_PRESENTATION = { isFullscreen: false, columns: 80 } as const
+
+const originOf = (call: Call): Fields => ({ kind: 'plugin', name: call.mod.name })
+
+const rewriting =
+  (rewrite: (e: Fields, call: Call) => object): Interceptor<Fields> =>
+  (e, call, proceed) =>
+    proceed(rewrite(e, call))
+
+/** These wait for the session to be idle, which it is not while a command runs. */
+function refuseInsideCommand(call: Call): void {
+  if (call.isInside('command.run')) {
+    throw new Error('called from a command.run hook, it would wait for that hook: call it from $.clock.after(0, …)')
+  }
+}
+
+/** A hook hears a prompt in blocks as one string, with the blocks beside it. */
+function joinBlocks(e: Fields): Fields {
+  const joined = { ...e }
+  for (const field of ['prompt', 'system']) {
+    const blocks = e[field]
+    if (!Array.isArray(blocks)) continue
+    joined[field] = blocks.map(block => block?.text ?? '').join('')
+    joined[`${field}Blocks`] = blocks
+  }
+  return joined
+}
+
+/** What the engine adds to a call before any hook hears it. It is the same in every world. */
+export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputContext): void {
+  const withPaths = (e: Fields, call: Call, ...fields: string[]): Fields => {
+    const given = fields.filter(field => typeof e[field] === 'string')
+    return { ...e, ...Object.fromEntries(given.map(key => [key, path.resolve(baseOf(call.mod), e[key] as string)])) }
+  }
+  const paths = (...fields: string[]): Interceptor<Fields> => rewriting((e, call) => withPaths(e, call, ...fields))
+  const withOrigin = rewriting((e, call) => ({ ...e, origin: originOf(call) }))
+
+  kernel.intercept({
+    ...Object.fromEntries(['exists', 'list', 'read', 'remove', 'stat'].map(name => [`fs.${name}`, paths('path')])),
+    'fs.copy': paths('from', 'to'),
+    'fs.rename': paths('from', 'to'),
+    'fs.ancestors': paths('of', 'below'),
+    'fs.write': rewriting(({ text, ...e }, call) =>
+      withPaths({ ...e, ...(typeof text === 'string' ? { text } : (text as Fields)) }, call, 'path'),
+    ),
+
+    'command.run': rewriting((e, call) => {
+      refuseInsideCommand(call)
+      return { ...e, origin: originOf(call), presentation: HEADLESS_PRESENTATION }
+    }),
+    'prompt.submit': rewriting(({ asUser, ...e }, call) => {
+      refuseInsideCommand(call)
+      return { ...e, wait: false, origin: { ...originOf(call), ...(asUser ? { asUser } : {}) } }
+    }),
+    'prompt.suggest': withOrigin,
+    'session.send': withOrigin,
+    'config.set': withOrigin,
+    'prompt.fill': (e: Fields, call, proceed) =>
+      andThen(
+        () => proceed({ ...e, origin: originOf(call) }),
+        result => {
+          // Why the box was not filled is the engine's to say, not a hook's.
+          const { refusal, ...filled } = result as Fields
+          return { text: '', cursor: 0, ...filled, ...(refusal === 'no_composer' ? { refusal } : {}) }
+        },
+      ),
+    'session.append': rewriting((e, call) => ({ ...e, door: 'note', origin: originOf(call), uuid: randomUUID() })),
+    'settings.read': ({ key, ...e }: Fields, _, proceed) =>
+      andThen(
+        () => proceed({ layers: [], ...e }),
+        settings => (key === undefined ? settings : (settings as Fields | undefined)?.[key as string]),
+      ),
+
+    'model.complete': rewriting(joinBlocks),
+    'model.stream': rewriting(joinBlocks),
+    'tool.call': rewriting(e => ({ ...e, tool_use_id: `toolu_${randomUUID().replaceAll('-', '')}` })),
+    'ui.close': rewriting(e => ({ ...e, origin: { kind: 'plugin' } })),
+    'ui.log': rewriting(e => ({ ...e, text: String(e.text) })),
+    'ui.notify': rewriting((e, call) => ({ title: call.mod.name, ...e })),
+    'ui.status': rewriting(({ text }) => ({ text: text === undefined ? text : String(text) })),
+    'ui.toast': rewriting(e => ({
+      ...e,
+      ...(e.text === undefined ? { text: '', isRemoval: true } : { text: String(e.text) }),
+    })),
+  })
+}

@@ -1,0 +1,125 @@
+import path from 'node:path'
+import { LIMITS } from '../api/limits.ts'
+import type { Call } from '../kernel/call.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { Later } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
+import type { ProcessListener, RunningProcess, World } from '../worlds/world.ts'
+
+interface Launch {
+  readonly argv: readonly string[]
+  readonly cwd?: string
+  readonly env?: Record<string, string>
+  readonly input?: string
+}
+interface RunRequest {
+  readonly argv: readonly string[]
+  readonly init?: Pick<Launch, 'cwd' | 'env'> & { stdin?: string; timeoutMs?: number }
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000
+
+/** Lets a mod have only so many children at once. The others wait their turn. */
+class Nursery {
+  #running = 0
+  readonly #waiting: (() => void)[] = []
+
+  admit(start: () => void): void {
+    if (this.#waiting.length >= LIMITS.waitingChildren) {
+      throw new Error(`a mod may have ${LIMITS.children} children running and ${LIMITS.waitingChildren} waiting`)
+    }
+    this.#waiting.push(start)
+    this.#startNext()
+  }
+
+  leave(): void {
+    this.#running--
+    this.#startNext()
+  }
+
+  #startNext(): void {
+    if (this.#running >= LIMITS.children || this.#waiting.length === 0) return
+    this.#running++
+    this.#waiting.shift()?.()
+  }
+}
+
+/** Keeps the first `LIMITS.bytes` of a stream. */
+class Capture {
+  text = ''
+  isTruncated = false
+  #room: number = LIMITS.bytes
+
+  add(text: string): void {
+    const size = Buffer.byteLength(text)
+    if (size > this.#room) this.isTruncated = true
+    this.text += this.isTruncated ? Buffer.from(text).toString('utf8', 0, this.#room) : text
+    this.#room = Math.max(0, this.#room - size)
+  }
+}
+
+interface Child {
+  /** Rejects when it cannot start or is killed. */
+  readonly exited: Later<{ code: number | null; signal: string | null }>
+  kill(why: string): void
+  setPaused(isPaused: boolean): void
+}
+
+export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): void {
+  const nurseries = new WeakMap<Mod, Nursery>()
+
+  function launch({ argv, cwd = '.', env, input = '' }: Launch, call: Call, output: ProcessListener['output']): Child {
+    const nursery = nurseries.get(call.mod) ?? new Nursery()
+    nurseries.set(call.mod, nursery)
+    const exited: Child['exited'] = new Later()
+    let running: RunningProcess | undefined
+    let isKilled = false
+    const kill = (why: string): void => {
+      isKilled = true
+      running?.kill()
+      exited.reject(call.error(`(${argv[0]}) aborted: ${why}`))
+    }
+
+    nursery.admit(() => {
+      const request = { argv, cwd: path.resolve(sessionCwd, cwd), env: { ...world.env, ...env }, input }
+      if (!isKilled) {
+        running = world.processes.start(request, {
+          output,
+          exit: (code, signal) => exited.resolve({ code, signal }),
+          error: error => exited.reject(call.error(`(${argv[0]}) failed to start: ${error.message}`)),
+        })
+      }
+      const leave = (): void => nursery.leave()
+      exited.listen(leave, leave)
+    })
+    call.onCancel(() => kill('its caller stopped waiting'))
+    return { exited, kill, setPaused: isPaused => running?.setPaused(isPaused) }
+  }
+
+  function run({ argv, init = {} }: RunRequest, call: Call): Later<unknown> {
+    const { cwd, env, stdin, timeoutMs = DEFAULT_TIMEOUT_MS } = init
+    const streams = { stdout: new Capture(), stderr: new Capture() }
+    const child = launch({ argv, cwd, env, input: stdin }, call, (stream, text) => streams[stream].add(text))
+    const cancelTimeout = world.clock.after(timeoutMs, () => child.kill(`still running after ${timeoutMs}ms`))
+    const done = new Later<unknown>()
+    child.exited.listen(cancelTimeout, cancelTimeout)
+    child.exited.listen(({ code }) => {
+      const { stdout, stderr } = streams
+      const cuts = { isStdoutTruncated: stdout.isTruncated, isStderrTruncated: stderr.isTruncated }
+      done.resolve({ exitCode: code ?? 1, stdout: stdout.text, stderr: stderr.text, ...cuts })
+    }, done.reject)
+    return done
+  }
+
+  function spawn(request: Launch, call: Call): Later<unknown> {
+    let unread = 0
+    const child: Child = launch(request, call, (stream, text) => {
+      if (++unread > 1) child.setPaused(true)
+      const read = (): void => child.setPaused(--unread > 1)
+      call.emit({ stream, text }).listen(read, read)
+    })
+    return child.exited as Later<unknown>
+  }
+
+  kernel.serve({ 'process.run': run, 'process.spawn': spawn })
+}

@@ -1,0 +1,81 @@
+import type { Kernel } from '../kernel/kernel.ts'
+
+export interface StateAddress {
+  readonly plugin: string
+  readonly key: string
+  readonly id?: string
+}
+
+export interface StateEntry extends StateAddress {
+  readonly value: unknown
+  readonly version: number
+}
+
+interface StateWrite extends StateAddress {
+  readonly value: unknown
+  readonly ifVersion?: number
+}
+
+/** The form in which `Cause.reads` and `onChange` name an address. */
+export const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
+
+const asJson = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)))
+
+/** `$.state`: values that outlive a reload and end with the conversation. */
+export class State {
+  readonly #entries = new Map<string, StateEntry>()
+  readonly #listeners = new Set<(key: string) => void>()
+  #version = 0
+
+  constructor(kernel: Kernel) {
+    kernel.intercept({
+      'state.get': (e: StateAddress, call, proceed) => {
+        call.cause.reads?.add(stateKey(e))
+        return proceed(e)
+      },
+      'state.set': (e: StateWrite, call, proceed) => {
+        if (e.plugin !== call.mod.name) throw new Error(`${e.plugin}.${e.key} is for ${e.plugin} alone to write`)
+        if (call.cause.reads && call.isInside('ui.render')) throw new Error('state cannot be written while drawing')
+        const entry = this.get(e)
+        return proceed({ ...e, value: asJson(e.value), ...(entry && { previous: entry.value }) })
+      },
+    })
+    kernel.serve({
+      'state.get': (e: StateAddress) => {
+        const entry = this.get(e)
+        return { value: entry?.value, version: entry?.version ?? 0 }
+      },
+      'state.set': (e: StateWrite) => this.set(e),
+    })
+  }
+
+  get(address: StateAddress): StateEntry | undefined {
+    return this.#entries.get(stateKey(address))
+  }
+
+  set({ plugin, key, id, value, ifVersion }: StateWrite): { isSet: boolean; version: number } {
+    const address = stateKey({ plugin, key, id })
+    const current = this.#entries.get(address)?.version ?? 0
+    if (ifVersion !== undefined && ifVersion !== current) return { isSet: false, version: current }
+    const version = ++this.#version
+    this.#entries.set(address, { plugin, key, id, value, version })
+    for (const listener of this.#listeners) listener(address)
+    return { isSet: true, version }
+  }
+
+  entries(): StateEntry[] {
+    return [...this.#entries.values()]
+  }
+
+  clear(): void {
+    const keys = [...this.#entries.keys()]
+    this.#entries.clear()
+    for (const key of keys) for (const listener of this.#listeners) listener(key)
+  }
+
+  /** Gives a way to stop listening. */
+  onChange(listener: (key: string) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+}

@@ -1,0 +1,100 @@
+import { constants, type Stats } from 'node:fs'
+import fs from 'node:fs/promises'
+import path from 'node:path'
+import type { FileFacts, Files } from '../world.ts'
+
+const READ_STEP = 64 * 1024
+
+function factsOf(stats: Stats, isLink: boolean): FileFacts {
+  const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other'
+  return { kind, size: stats.size, mtimeMs: stats.mtimeMs, isLink }
+}
+
+const makeFolderFor = (file: string): Promise<unknown> => fs.mkdir(path.dirname(file), { recursive: true })
+
+export class RealFiles implements Files {
+  #changes: Promise<unknown> = Promise.resolve()
+
+  /** Every change asked for so far is done. */
+  flushed(): Promise<unknown> {
+    return this.#changes
+  }
+
+  async read(file: string, offset: number, length: number): Promise<Uint8Array> {
+    await this.#changes
+    // Without O_NONBLOCK a pipe with no writer would hold one of Node's few I/O threads for ever.
+    const handle = await fs.open(file, constants.O_RDONLY | constants.O_NONBLOCK)
+    try {
+      const pieces: Buffer[] = []
+      // The size is only a hint: files grow, and those under /proc claim to be empty.
+      const step = Math.max((await handle.stat()).size - offset, READ_STEP)
+      for (let taken = 0; taken < length; ) {
+        const piece = Buffer.allocUnsafe(Math.min(step, length - taken))
+        const { bytesRead } = await handle.read(piece, 0, piece.length, offset + taken)
+        if (bytesRead === 0) break
+        pieces.push(piece.subarray(0, bytesRead))
+        taken += bytesRead
+      }
+      return Buffer.concat(pieces)
+    } finally {
+      await handle.close()
+    }
+  }
+
+  write(file: string, bytes: Uint8Array): Promise<void> {
+    const flag = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NONBLOCK
+    return this.#inOrder(async () => {
+      // If the folder cannot be made, the write says why in its own terms.
+      await makeFolderFor(file).catch(() => {})
+      await fs.writeFile(file, bytes, { flag })
+    })
+  }
+
+  rename(from: string, to: string): Promise<void> {
+    return this.#move(from, to, fs.rename)
+  }
+
+  copy(from: string, to: string): Promise<void> {
+    return this.#move(from, to, fs.copyFile)
+  }
+
+  remove(file: string): Promise<void> {
+    return this.#inOrder(async () => ((await fs.lstat(file)).isDirectory() ? fs.rmdir(file) : fs.unlink(file)))
+  }
+
+  async list(folder: string): Promise<(FileFacts & { name: string })[]> {
+    await this.#changes
+    const describe = async (name: string): Promise<(FileFacts & { name: string })[]> => {
+      // An entry can go between the listing and the look at it.
+      const stats = await fs.lstat(path.join(folder, name)).catch(() => undefined)
+      return stats ? [{ name, ...factsOf(stats, stats.isSymbolicLink()) }] : []
+    }
+    return (await Promise.all((await fs.readdir(folder)).map(describe))).flat()
+  }
+
+  async stat(file: string): Promise<FileFacts> {
+    await this.#changes
+    const own = await fs.lstat(file)
+    return own.isSymbolicLink() ? factsOf(await fs.stat(file), true) : factsOf(own, false)
+  }
+
+  realPath(file: string): Promise<string> {
+    return fs.realpath(file)
+  }
+
+  #move(from: string, to: string, move: (from: string, to: string) => Promise<void>): Promise<void> {
+    return this.#inOrder(async () => {
+      // First, so that a missing source leaves no folder behind.
+      await fs.lstat(from)
+      await makeFolderFor(to)
+      await move(from, to)
+    })
+  }
+
+  /** Mods often do not await a write. Run side by side, two writes to one file would interleave. */
+  #inOrder(change: () => Promise<void>): Promise<void> {
+    const done = this.#changes.then(change)
+    this.#changes = done.catch(() => {})
+    return done
+  }
+}

@@ -1,0 +1,43 @@
+import os from 'node:os'
+import path from 'node:path'
+import type { Model } from '../model.ts'
+import type { Network, World } from '../world.ts'
+import { realClock } from './clock.ts'
+import { RealFiles } from './files.ts'
+import { RealProcesses } from './processes.ts'
+import { RealStore } from './store.ts'
+
+export interface RealWorldOptions {
+  readonly env: Record<string, string | undefined>
+  readonly model?: Model | undefined
+  /** Tells the person something that no mod's call should fail for. */
+  warn(text: string): void
+}
+
+export interface RealWorld extends World {
+  /** Ends every child, and finishes the writes that have begun. */
+  close(): Promise<void>
+}
+
+const network: Network = {
+  async request({ url, body, ...init }) {
+    const response = await fetch(url, { ...init, body: body as RequestInit['body'] })
+    return { status: response.status, headers: Object.fromEntries(response.headers), body: response.body ?? [] }
+  },
+}
+
+export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
+  const home = env.TICKOVER_HOME ? path.resolve(env.TICKOVER_HOME) : path.join(os.homedir(), '.tickover')
+  const files = new RealFiles()
+  const processes = new RealProcesses()
+  const store = new RealStore(path.join(home, 'store'), warn)
+  return {
+    ...{ clock: realClock, files, processes, network, store, model },
+    env: { ...env },
+    randomUUID: () => crypto.randomUUID(),
+    async close() {
+      processes.killAll()
+      await Promise.all([files.flushed(), store.flushed()])
+    },
+  }
+}

@@ -1,0 +1,130 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { setImmediate, setTimeout } from 'node:timers/promises'
+import type { Shelf, Store } from '../world.ts'
+import { DamagedShelf, formatShelf, parseShelf } from './shelf-file.ts'
+
+/** A lock this old was left by a process that died. A live one holds it for milliseconds. */
+const STALE_LOCK_MS = 4_000
+const RETRY_MS = 8
+
+interface Job {
+  readonly isRead: boolean
+  /** Runs the edit, and gives what tells the caller once the result is safe on disk. */
+  run(shelf: Shelf): () => void
+  reject(error: unknown): void
+}
+
+function load(file: string): Shelf {
+  if (!fs.existsSync(file)) return { version: 0, entries: new Map() }
+  return parseShelf(new TextDecoder().decode(fs.readFileSync(file)), file)
+}
+
+/** One file per mod, replaced whole under a lock. Changes that queue up together share one write. */
+export class RealStore implements Store {
+  readonly #queues = new Map<string, Job[]>()
+  readonly #working = new Set<Promise<void>>()
+
+  constructor(
+    private readonly folder: string,
+    private readonly warn: (text: string) => void,
+  ) {}
+
+  read(mod: string): Promise<Shelf> {
+    return this.#enqueue(mod, true, ({ version, entries }) => ({ version, entries: new Map(entries) }))
+  }
+
+  change<T>(mod: string, edit: (shelf: Shelf) => T): Promise<T> {
+    return this.#enqueue(mod, false, edit)
+  }
+
+  flushed(): Promise<unknown> {
+    return Promise.all(this.#working)
+  }
+
+  #enqueue<T>(mod: string, isRead: boolean, edit: (shelf: Shelf) => T): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const run = (shelf: Shelf): (() => void) => {
+        try {
+          const result = edit(shelf)
+          return () => resolve(result)
+        } catch (error) {
+          return () => reject(error)
+        }
+      }
+      const queue = this.#queues.get(mod) ?? []
+      queue.push({ isRead, run, reject })
+      if (this.#queues.has(mod)) return
+      this.#queues.set(mod, queue)
+      const work = this.#drain(mod, queue).finally(() => this.#working.delete(work))
+      this.#working.add(work)
+    })
+  }
+
+  async #drain(mod: string, queue: Job[]): Promise<void> {
+    const file = path.join(this.folder, `${encodeURIComponent(mod).replaceAll('*', '%2A')}.json`)
+    await setImmediate()
+    while (queue.length > 0) {
+      const jobs = queue.splice(0)
+      try {
+        const answers = (jobs.every(job => job.isRead) && readOnly(file, jobs)) || (await this.#underLock(file, jobs))
+        for (const answer of answers) answer()
+      } catch (error) {
+        for (const job of jobs) job.reject(error)
+      }
+    }
+    this.#queues.delete(mod)
+  }
+
+  async #underLock(file: string, jobs: Job[]): Promise<(() => void)[]> {
+    const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
+      import('proper-lockfile'),
+      import('write-file-atomic'),
+    ])
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 })
+    let unlock: (() => void) | undefined
+    while (!unlock) {
+      try {
+        unlock = lockfile.lockSync(file, { realpath: false, stale: STALE_LOCK_MS })
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error
+        await setTimeout(Math.random() * RETRY_MS)
+      }
+    }
+    // Nothing is awaited while the lock is held, so a runaway mod cannot make it go stale.
+    try {
+      const shelf = this.#loadOrSetAside(file)
+      const before = shelf.version
+      const answers = jobs.map(job => job.run(shelf))
+      if (shelf.version !== before) writeAtomically.sync(file, formatShelf(shelf), { mode: 0o600 })
+      return answers
+    } finally {
+      unlock()
+    }
+  }
+
+  #loadOrSetAside(file: string): Shelf {
+    try {
+      return load(file)
+    } catch (error) {
+      if (!(error instanceof DamagedShelf)) throw error
+      const aside = `${file}.damaged-${Date.now()}`
+      fs.renameSync(file, aside)
+      this.warn(
+        `the store ${file} is damaged (${error.message}). It is kept as ${aside}, and the mod starts with an empty one`,
+      )
+      return load(file)
+    }
+  }
+}
+
+/** A reader needs no lock, since a write replaces the file whole. Setting a damaged file aside does need it. */
+function readOnly(file: string, jobs: Job[]): (() => void)[] | undefined {
+  try {
+    const shelf = load(file)
+    return jobs.map(job => job.run(shelf))
+  } catch (error) {
+    if (error instanceof DamagedShelf) return undefined
+    throw error
+  }
+}
