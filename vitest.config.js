@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config'
 import { guestPlugin } from './scripts/guest-plugin.js'
+import { polyfillPlugin } from './scripts/polyfill-plugin.js'
 
 export default defineConfig({
-  plugins: [guestPlugin()],
+  plugins: [guestPlugin(), polyfillPlugin({ inline: true })],
   test: {
     include: ['src/**/*.test.{ts,tsx}', 'test/**/*.test.ts', 'conformance/*.test.js'],
     exclude: ['test/fixtures/**'],

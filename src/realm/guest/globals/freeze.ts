@@ -1,0 +1,45 @@
+import { iteratorPrototype } from './built-ins.ts'
+
+const { freeze, getPrototypeOf } = Object
+
+const ERRORS = [Error, AggregateError, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError]
+
+// RegExp is missing on purpose: once it is frozen, V8 leaves its fast path for every `replace` and `split`.
+const CLASSES: { prototype: unknown }[] = [
+  ...[Object, Function, Array, String, Number, Boolean, Symbol, BigInt, Promise, Map, Set, WeakMap, WeakSet],
+  ...[ArrayBuffer, DataView, getPrototypeOf(Int8Array), Int8Array, Int16Array, Int32Array, BigInt64Array],
+  ...[Uint8Array, Uint8ClampedArray, Uint16Array, Uint32Array, BigUint64Array, Float32Array, Float64Array],
+  ...ERRORS,
+]
+
+const OBJECT_MEMBERS = [
+  'constructor',
+  'toString',
+  'toLocaleString',
+  'valueOf',
+  'hasOwnProperty',
+  'isPrototypeOf',
+  'propertyIsEnumerable',
+]
+
+/** A frozen property also forbids `heir.name = …` on all that inherits it. As an accessor it can allow that. */
+function allowOverride(prototype: object, name: string): void {
+  const inherited: unknown = Reflect.get(prototype, name)
+  Object.defineProperty(prototype, name, {
+    get: () => inherited,
+    set(value) {
+      Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true })
+    },
+  })
+}
+
+export function freezeBuiltIns(): void {
+  for (const name of OBJECT_MEMBERS) allowOverride(Object.prototype, name)
+  for (const { prototype } of ERRORS) {
+    allowOverride(prototype, 'name')
+    allowOverride(prototype, 'message')
+  }
+  for (const builtIn of [...CLASSES, Date]) freeze(freeze(builtIn).prototype)
+  const iterators = [Reflect.get(globalThis, 'Iterator'), iteratorPrototype, getPrototypeOf([].values())]
+  for (const builtIn of [Math, JSON, Reflect, Proxy, Intl, ...iterators]) freeze(builtIn)
+}

@@ -1,0 +1,3 @@
+import { DurationFormat } from '@formatjs/intl-durationformat'
+
+export default { Intl: { DurationFormat } }

@@ -1,0 +1,3 @@
+import { Temporal, toTemporalInstant } from 'temporal-polyfill/full/implementation'
+
+export default { globalThis: { Temporal }, 'Date.prototype': { toTemporalInstant } }
