@@ -1,0 +1,58 @@
+import fs from 'node:fs'
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import { InputError, messageOf, type Position } from '../api/errors.ts'
+
+/** The most that one module, manifest or settings file may hold. */
+export const MAX_FILE_BYTES = 8 * 1024 * 1024
+
+/** Loads a dependency at first need, where the caller cannot wait for `import()`. */
+export const loadLazily = createRequire(import.meta.url)
+
+function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false })
+  } catch {
+    return undefined
+  }
+}
+
+export const isFile = (file: string): boolean => statOf(file)?.isFile() ?? false
+export const isFolder = (file: string): boolean => statOf(file)?.isDirectory() ?? false
+
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file)
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative)
+}
+
+/** A file's text as UTF-8. A byte order mark is dropped unless `keepsBom`. */
+export function readText(file: string, { keepsBom = false } = {}): string {
+  const stats = statOf(file)
+  if (!stats?.isFile()) throw new InputError(stats ? 'this is not a file' : 'no such file', { file })
+  if (stats.size > MAX_FILE_BYTES) {
+    throw new InputError(`the file has ${stats.size} bytes, and the limit is ${MAX_FILE_BYTES} (8 MiB)`, { file })
+  }
+  let text: string
+  try {
+    text = new TextDecoder('utf-8', { ignoreBOM: keepsBom }).decode(fs.readFileSync(file))
+  } catch (error) {
+    throw new InputError(`the file cannot be read: ${messageOf(error)}`, { file })
+  }
+  if (text.slice(0, 8).includes('\0')) throw new InputError('the file is UTF-16 or binary; save it as UTF-8', { file })
+  return text
+}
+
+/** Turns offsets in a text into lines and columns. Lines are indexed at the first question. */
+export function positionsIn(file: string, text: string): (offset: number) => Position {
+  let starts: number[] | undefined
+  return offset => {
+    starts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), match => match.index + match[0].length)]
+    let [low, high] = [0, starts.length - 1]
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2)
+      if ((starts[middle] as number) <= offset) low = middle
+      else high = middle - 1
+    }
+    return { file, line: low + 1, column: offset - (starts[low] as number) + 1 }
+  }
+}

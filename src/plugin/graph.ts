@@ -1,0 +1,168 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { InputError, type Position } from '../api/errors.ts'
+import type { Node } from './ast.ts'
+import { isFile, isInside, readText } from './files.ts'
+import type { Binding } from './scope.ts'
+import { type Imported, LANGUAGES, languageOf, parseSource, type Source } from './source.ts'
+
+export const MAX_MODULES = 1000
+export const MAX_PROGRAM_CHARACTERS = 32 * 1024 * 1024
+
+export interface Module extends Source {
+  /** By specifier: the module, or the name of a built-in. */
+  readonly dependencies: Map<string, Module | string>
+}
+
+/** An entry and all that it imports, parsed. */
+export interface Graph {
+  readonly entry: Module
+  readonly modules: readonly Module[]
+  readonly hasCycle: boolean
+}
+
+/** Where an imported name really comes from. */
+export type Origin =
+  | { module: Module; binding: Binding }
+  | { module: Module; expression: Node }
+  | { namespace: Module | string }
+  | { builtin: string; name: string }
+
+const SUFFIXES = Object.keys(LANGUAGES)
+const COMPILED_FROM: Readonly<Record<string, readonly string[]>> = {
+  '.js': ['.ts', '.tsx'],
+  '.jsx': ['.tsx'],
+  '.mjs': ['.mts'],
+  '.cjs': ['.cts'],
+}
+
+function candidatesFor(target: string): string[] {
+  const suffix = path.extname(target)
+  return [
+    target,
+    ...(COMPILED_FROM[suffix] ?? []).map(source => target.slice(0, -suffix.length) + source),
+    ...SUFFIXES.map(added => target + added),
+    ...SUFFIXES.map(added => path.join(target, `index${added}`)),
+  ]
+}
+
+/** Checks that a file may be a module of the plugin at `root`. `spelled` is how the person named it. */
+export function checkModuleFile(root: string, file: string, spelled: string, position: Position): void {
+  const refuse = (reason: string): never => {
+    throw new InputError(`"${spelled}" ${reason}`, position)
+  }
+  if (!isInside(root, file)) refuse("is outside the plugin's folder; copy the file into it")
+  if (!isFile(file)) refuse(`names no file (looked for ${file})`)
+  if (!isInside(fs.realpathSync.native(root), fs.realpathSync.native(file))) {
+    refuse("is a link that leads outside the plugin's folder; copy the file into it")
+  }
+  if (!languageOf(file)) refuse(`is not a module (${SUFFIXES.join(', ')}); export its content from one`)
+}
+
+function resolve(root: string, importer: Source, request: Source['requests'][number], builtins: readonly string[]) {
+  const specifier = request.value
+  if (!/^\.\.?(\/|$)/.test(specifier)) {
+    const allowed = builtins.map(name => `"${name}"`).join(', ')
+    const reason = `cannot import "${specifier}": a module imports only its plugin's files, by relative path, and ${allowed}`
+    throw new InputError(reason, importer.at(request))
+  }
+  const target = path.resolve(path.dirname(importer.file), specifier)
+  const namesFolder = /(^|\/)\.{0,2}$/.test(specifier)
+  const file = candidatesFor(namesFolder ? path.join(target, 'index') : target).find(isFile) ?? target
+  checkModuleFile(root, file, specifier, importer.at(request))
+  return file
+}
+
+function checkForm(source: Source, isEntry: boolean): void {
+  const [dynamic] = source.record.dynamicImports
+  if (dynamic) throw new InputError('import() is not available; write a static import instead', source.at(dynamic))
+  const { topLevelAwait } = source.scopes
+  if (topLevelAwait && !isEntry) {
+    const reason = 'only the entry module may await at its top level; move this await into a function'
+    throw new InputError(reason, source.at(topLevelAwait))
+  }
+}
+
+export function readSource(file: string): Source {
+  const language = languageOf(file)
+  if (!language) throw new InputError(`a module's name ends in one of ${SUFFIXES.join(', ')}`, { file })
+  return parseSource(file, readText(file), language)
+}
+
+/** Follows an entry's imports. Throws at the first that cannot be loaded. */
+export function readGraph(root: string, entry: Source, builtins: readonly string[]): Graph {
+  const modules = new Map<string, Module>()
+  const open = new Set<Module>()
+  let characters = 0
+  let hasCycle = false
+
+  function add(source: Source): Module {
+    characters += source.text.length
+    if (modules.size === MAX_MODULES || characters > MAX_PROGRAM_CHARACTERS) {
+      const reason = `with this file the plugin passes the limit of ${MAX_MODULES} modules or 32 MiB of source`
+      throw new InputError(reason, { file: source.file })
+    }
+    checkForm(source, source === entry)
+    const module: Module = { ...source, dependencies: new Map() }
+    modules.set(module.file, module)
+    open.add(module)
+    for (const request of source.requests) {
+      if (builtins.includes(request.value)) {
+        module.dependencies.set(request.value, request.value)
+        continue
+      }
+      const file = resolve(root, source, request, builtins)
+      const dependency = modules.get(file) ?? add(readSource(file))
+      hasCycle ||= open.has(dependency)
+      module.dependencies.set(request.value, dependency)
+    }
+    open.delete(module)
+    return module
+  }
+
+  return { entry: add(entry), modules: [...modules.values()], hasCycle }
+}
+
+function originOfExport(module: Module, name: string, seen: Set<string>): Origin | undefined {
+  const key = `${name}\0${module.file}`
+  if (seen.has(key)) return undefined
+  seen.add(key)
+  const exported = module.exports.get(name)
+  if (exported) {
+    if ('imported' in exported) return originOfImport(module, exported.imported, seen)
+    return 'binding' in exported ? originOf(module, exported.binding, seen) : { module, ...exported }
+  }
+  if (name === 'default') return undefined
+  // A built-in's names are not known here, so it is the last resort.
+  const origins = module.stars.flatMap(specifier => originOfImport(module, { specifier, name }, seen) ?? [])
+  return origins.find(origin => !('builtin' in origin)) ?? origins[0]
+}
+
+/** Follows an import through any re-exports. Gives nothing when no module exports the name. */
+export function originOfImport(
+  module: Module,
+  { specifier, name }: Omit<Imported, 'node'>,
+  seen = new Set<string>(),
+): Origin | undefined {
+  const target = module.dependencies.get(specifier) as Module | string
+  if (name === '*') return { namespace: target }
+  return typeof target === 'string' ? { builtin: target, name } : originOfExport(target, name, seen)
+}
+
+/** Where a binding of a module is declared: there, or in the module that it is imported from. */
+export function originOf(module: Module, binding: Binding, seen = new Set<string>()): Origin | undefined {
+  const imported = module.imports.get(binding)
+  return imported ? originOfImport(module, imported, seen) : { module, binding }
+}
+
+/** Throws at the first imported name that its module does not export. */
+export function checkImportedNames({ modules }: Graph): void {
+  for (const module of modules) {
+    const reexports = [...module.exports.values()].flatMap(entry => ('imported' in entry ? entry.imported : []))
+    for (const imported of [...module.imports.values(), ...reexports]) {
+      if (originOfImport(module, imported)) continue
+      const hint = module.language.startsWith('ts') ? '; if it is a type, write `type` before it' : ''
+      throw new InputError(`"${imported.specifier}" exports no "${imported.name}"${hint}`, module.at(imported.node))
+    }
+  }
+}

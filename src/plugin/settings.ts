@@ -1,0 +1,77 @@
+import os from 'node:os'
+import path from 'node:path'
+import { isFile, readText } from './files.ts'
+import { isObject, type JsonObject, parseJsonObject } from './json.ts'
+import type { Options } from './options.ts'
+
+/** Weakest first. */
+export const SETTINGS_SOURCES = ['user', 'project', 'local', 'flag'] as const
+export type SettingsSource = (typeof SETTINGS_SOURCES)[number]
+
+export interface Settings {
+  readonly merged: JsonObject
+  readonly bySource: Readonly<Partial<Record<SettingsSource, JsonObject>>>
+}
+
+export interface SettingsPlaces {
+  readonly cwd: string
+  readonly env: Readonly<Record<string, string | undefined>>
+  /** The value of `--settings`: JSON text, or the path of a file. */
+  readonly flag?: string
+}
+
+/** Objects merge and lists join, but an option's value is replaced whole. */
+function merge(weaker: unknown, stronger: unknown, joinsLists: boolean): unknown {
+  if (joinsLists && Array.isArray(weaker) && Array.isArray(stronger)) return [...new Set([...weaker, ...stronger])]
+  if (!isObject(weaker) || !isObject(stronger)) return stronger
+  const merged = Object.entries(stronger).map(([key, value]) => [
+    key,
+    merge(Object.hasOwn(weaker, key) ? weaker[key] : undefined, value, joinsLists && key !== 'pluginConfigs'),
+  ])
+  return { ...weaker, ...Object.fromEntries(merged) }
+}
+
+/** Settings from values that are already at hand. */
+export function settingsOf(bySource: Settings['bySource'] = {}): Settings {
+  const merged = SETTINGS_SOURCES.reduce<unknown>((all, source) => merge(all, bySource[source] ?? {}, true), {})
+  return { merged: merged as JsonObject, bySource }
+}
+
+function readFile(file: string): JsonObject {
+  const text = readText(file)
+  return text.trim() === '' ? {} : parseJsonObject(text, file)
+}
+
+/** Reads Claude Code's settings files, which tickover never writes. Throws on one that is broken. */
+export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
+  const userFolder = env.CLAUDE_CONFIG_DIR || path.join(env.HOME || env.USERPROFILE || os.homedir(), '.claude')
+  const files = {
+    user: path.resolve(cwd, userFolder, 'settings.json'),
+    project: path.resolve(cwd, '.claude', 'settings.json'),
+    local: path.resolve(cwd, '.claude', 'settings.local.json'),
+  }
+  const bySource: Partial<Record<SettingsSource, JsonObject>> = {}
+  for (const [source, file] of Object.entries(files)) {
+    if (isFile(file)) bySource[source as SettingsSource] = readFile(file)
+  }
+  if (flag !== undefined) {
+    const text = flag.trim()
+    bySource.flag = text.startsWith('{') ? parseJsonObject(text, '--settings') : readFile(path.resolve(cwd, flag))
+  }
+  return settingsOf(bySource)
+}
+
+const fieldOf = (holder: unknown, key: string): unknown =>
+  isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined
+
+/** The options that the settings give a mod, under `<name>` or `<name>@inline`. */
+export function optionsFor({ bySource }: Settings, name: string): Options {
+  const given = SETTINGS_SOURCES.flatMap(source =>
+    [name, `${name}@inline`].map(key => fieldOf(fieldOf(bySource[source]?.pluginConfigs, key), 'options')),
+  )
+  return Object.fromEntries(given.filter(isObject).flatMap(options => Object.entries(options)))
+}
+
+/** A mod is on unless `enabledPlugins` turns `<name>@inline` off. */
+export const isEnabled = ({ merged }: Settings, name: string): boolean =>
+  fieldOf(merged.enabledPlugins, `${name}@inline`) !== false
