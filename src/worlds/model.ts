@@ -14,3 +14,31 @@ export interface Model {
   /** One request, retries included. */
   send(request: ModelRequest, options: SendOptions): Promise<Message>
 }
+
+const KINDS = {
+  401: 'authentication_failed',
+  402: 'billing_error',
+  403: 'authentication_failed',
+  404: 'model_not_found',
+  429: 'rate_limit',
+} as const
+
+export type ModelErrorKind = (typeof KINDS)[keyof typeof KINDS] | 'server_error' | 'unknown'
+
+/** A request that got no reply. `status` is null where no server answered. */
+export class ModelError extends Error {
+  override name = 'ModelError'
+
+  constructor(
+    message: string,
+    readonly status: number | null,
+    readonly kind: ModelErrorKind = kindOf(status),
+  ) {
+    super(message)
+  }
+}
+
+function kindOf(status: number | null): ModelErrorKind {
+  if (status === null || status >= 500) return 'server_error'
+  return KINDS[status as keyof typeof KINDS] ?? 'unknown'
+}

@@ -1,0 +1,98 @@
+import type { ContentBlockParam, Message } from '@anthropic-ai/sdk/resources/messages'
+import type { Clock } from '../kernel/clock.ts'
+import { type Model, ModelError, type ModelRequest } from './model.ts'
+import { eventsOf } from './model-events.ts'
+
+export interface ScriptedReply {
+  /** It answers only a request whose newest prompt or tool result holds this text. */
+  readonly when?: string
+  readonly text?: string
+  readonly tool?: string
+  readonly input?: Readonly<Record<string, unknown>>
+  /** Fails with this HTTP status in place of a reply. */
+  readonly status?: number
+  readonly delayMs?: number
+  readonly usage?: Partial<Message['usage']>
+  /** It is not used up. */
+  readonly repeat?: boolean
+}
+
+export interface Script {
+  readonly name: string
+  readonly clock: Clock
+  /** A request takes the first that fits. */
+  readonly replies: readonly ScriptedReply[]
+  /** For a request that none fits. Without this the request fails. */
+  readonly otherwise?: (request: ModelRequest) => ScriptedReply
+}
+
+function textOf(content: string | readonly { type: string }[] = ''): string {
+  if (typeof content === 'string') return content
+  return (content as ContentBlockParam[])
+    .map(block => (block.type === 'tool_result' ? textOf(block.content) : block.type === 'text' ? block.text : ''))
+    .join('\n')
+}
+
+/** What a request holds that the model has not answered yet. */
+export function latestText({ messages }: ModelRequest): string {
+  const latest = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+  return latest.map(({ content }) => textOf(content)).join('\n')
+}
+
+function messageOf({ text, tool, input = {}, usage }: ScriptedReply, serial: number): Message {
+  const content = [
+    ...(text === undefined ? [] : [{ type: 'text', text }]),
+    ...(tool === undefined ? [] : [{ type: 'tool_use', id: `toolu_scripted_${serial}`, name: tool, input }]),
+  ]
+  return {
+    id: `msg_scripted_${serial}`,
+    type: 'message',
+    role: 'assistant',
+    model: 'scripted',
+    content,
+    stop_reason: tool === undefined ? 'end_turn' : 'tool_use',
+    stop_sequence: null,
+    usage: { input_tokens: 0, output_tokens: 0, cache_creation_input_tokens: 0, cache_read_input_tokens: 0, ...usage },
+  } as Message
+}
+
+function wait(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise(resolve => {
+    const end = (): void => {
+      cancel()
+      signal.removeEventListener('abort', end)
+      resolve()
+    }
+    const cancel = clock.after(ms, end)
+    signal.addEventListener('abort', end)
+  })
+}
+
+/** Plays replies in place of a model. It waits on `clock` alone, so it works in virtual time. */
+export function scriptedModel({ name, clock, replies, otherwise }: Script): Model {
+  const unplayed = [...replies]
+  let requests = 0
+
+  function take(request: ModelRequest): ScriptedReply | undefined {
+    const latest = unplayed.length > 0 ? latestText(request) : ''
+    const reply = unplayed.find(({ when = '' }) => latest.includes(when))
+    if (reply && !reply.repeat) unplayed.splice(unplayed.indexOf(reply), 1)
+    return reply ?? otherwise?.(request)
+  }
+
+  return {
+    scriptName: name,
+    async send(request, { signal, onEvent }) {
+      signal.throwIfAborted()
+      const serial = ++requests
+      const reply = take(request)
+      if (!reply) throw new ModelError(`the script ${name} has no reply for request ${serial}`, null, 'unknown')
+      if (reply.delayMs) await wait(clock, reply.delayMs, signal)
+      signal.throwIfAborted()
+      if (reply.status) throw new ModelError(`${reply.status} ${reply.text ?? 'a scripted failure'}`, reply.status)
+      const message = messageOf(reply, serial)
+      if (onEvent) for (const event of eventsOf(message)) await onEvent(event)
+      return message
+    },
+  }
+}
