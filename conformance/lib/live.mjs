@@ -44,7 +44,8 @@ class Live {
 
   /** The stream-json session, started by the first step that needs it. */
   get session() {
-    return (this.#session ??= this.sandbox.start([...STREAM_JSON, ...this.args]))
+    this.#session ??= this.sandbox.start([...STREAM_JSON, ...this.args])
+    return this.#session
   }
 
   get results() {

@@ -26,7 +26,10 @@ class Child {
     this.process.stdin.on('error', () => {})
     this.process.on('error', error => (this.stderr += error.message))
     this.done = new Promise(resolve => {
-      this.process.on('close', (code, signal) => resolve((this.exit = code ?? signal)))
+      this.process.on('close', (code, signal) => {
+        this.exit = code ?? signal
+        resolve(this.exit)
+      })
     })
     running.add(this)
   }

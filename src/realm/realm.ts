@@ -24,7 +24,7 @@ export interface RealmOptions {
 }
 
 /** What precedes a module's code in a shared script. Coverage offsets include it. */
-export const SHARED_PREFIX = '(function(__module){"use strict";'
+export const SHARED_PREFIX = '(function(__module){'
 
 const SITE = /^(.+):(\d+):(\d+)$/
 const FRAME = /(?<=^ {4}at .*? \()(.+:\d+:\d+)(?=\)$)/gm
@@ -49,8 +49,11 @@ export class Realm {
       codeGeneration: { strings: false, wasm: false },
     })
     const boot = this.#evaluate<(setup: Setup) => Guest>(bootstrap)
+    // Mixed with the name, or two mods would draw the same ids.
+    const seed =
+      virtual && [...name].reduce((mixed, letter) => Math.imul(mixed, 31) + letter.charCodeAt(0), virtual.seed)
     const host = hostFunctions(this.#context)
-    this.#guest = boot({ name, root, running, host, seed: virtual?.seed, notesAllSites: sites === 'all' })
+    this.#guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all' })
     for (const source of extensions) this.#guest.extend(this.#evaluate<Extension>(source))
   }
 
@@ -113,8 +116,7 @@ export class Realm {
     const { code, file: filename } = module
     try {
       if (!this.#sharesCode) {
-        const options = { filename, parsingContext: this.#context, columnOffset: -'"use strict";'.length }
-        return vm.compileFunction(`"use strict";${code}`, ['__module'], options) as ModuleBody
+        return vm.compileFunction(code, ['__module'], { filename, parsingContext: this.#context }) as ModuleBody
       }
       const script =
         moduleScripts.get(module) ??

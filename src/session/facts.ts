@@ -1,0 +1,82 @@
+import os from 'node:os'
+import path from 'node:path'
+import { LIMITS } from '../api/limits.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen, type Eventually } from '../kernel/later.ts'
+import { foldersDownTo } from '../nouns/fs-ancestors.ts'
+import type { Settings, SettingsSource } from '../plugin/settings.ts'
+import type { Files, World } from '../worlds/world.ts'
+
+/** The Claude Code whose behaviour tickover follows. Mods compare this to choose what they use. */
+export const REFERENCE_VERSION = '2.1.358'
+
+export interface Facts {
+  readonly kernel: Kernel
+  readonly world: World
+  readonly id: string
+  readonly cwd: string
+  readonly surface: string | null
+  readonly settings: Settings
+}
+
+const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macos', win32: 'windows', linux: 'linux' }
+
+const exists = (files: Files, file: string): Eventually<boolean> =>
+  andThen(
+    () => files.stat(file),
+    () => true,
+    () => false,
+  )
+
+async function findRepo(files: Files, cwd: string): Promise<object | null> {
+  for (const root of foldersDownTo(cwd).reverse()) {
+    if (!(await exists(files, path.join(root, '.git')))) continue
+    const config = await andThen(
+      () => files.read(path.join(root, '.git', 'config'), 0, LIMITS.bytes),
+      bytes => new TextDecoder().decode(bytes),
+      () => '',
+    )
+    const url = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(\S+)/m.exec(config)?.[1]
+    // A remote's address can hold a token.
+    const remote = url?.replace(/(?<=^https?:\/\/)[^/@]*@/, '') ?? null
+    return { root, remote, internal: false, name: null }
+  }
+  return null
+}
+
+async function onPath({ files, env }: World, programs: readonly string[]): Promise<string[]> {
+  const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter(Boolean)
+  const suffixes = ['', ...(env.PATHEXT?.split(';') ?? [])]
+  const found = []
+  for (const program of programs) {
+    const places = folders.flatMap(folder => suffixes.map(suffix => path.resolve(folder, program + suffix)))
+    if ((await Promise.all(places.map(place => exists(files, place)))).includes(true)) found.push(program)
+  }
+  return found
+}
+
+/** The getters of `$.session`, and `$.settings.read`. */
+export function serveFacts(session: Facts): void {
+  const { kernel, world, cwd, surface } = session
+  kernel.serve({
+    'session.id': () => session.id,
+    'session.cwd': () => cwd,
+    'session.root': () => cwd,
+    'session.surface': () => surface,
+    'session.surfaces': () => (surface ? [surface] : []),
+    'session.repo': () => findRepo(world.files, cwd),
+    'session.version': () => ({ version: REFERENCE_VERSION, base: REFERENCE_VERSION }),
+    'session.info': () => ({
+      transcriptPath: '',
+      platform: PLATFORMS[process.platform] ?? 'unknown',
+      ...{ isHosted: false, isScreenReader: false, isWorkspaceRemote: false },
+    }),
+    'session.machine': async () => ({
+      ...{ sysname: os.type(), release: os.release(), machine: os.machine() },
+      packageManagers: await onPath(world, ['npm', 'yarn', 'pnpm']),
+      runtimes: await onPath(world, ['bun', 'deno', 'node']),
+    }),
+    'settings.read': ({ source }: { source?: SettingsSource }) =>
+      source ? (session.settings.bySource[source] ?? {}) : session.settings.merged,
+  })
+}

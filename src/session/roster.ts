@@ -1,0 +1,87 @@
+import path from 'node:path'
+import { InputError } from '../api/errors.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import type { Mod } from '../kernel/mod.ts'
+import { type Options, resolveOptions } from '../plugin/options.ts'
+import type { Plugin } from '../plugin/plugin.ts'
+import { isEnabled, optionsFor, type Settings } from '../plugin/settings.ts'
+
+export interface RosterHost {
+  readonly kernel: Kernel
+  readonly settings: Settings
+  readPlugin(dir: string): Plugin
+  startMods(mods: readonly Mod[]): Promise<void>
+  /** The mod is about to be turned off. */
+  endMod(mod: Mod): Promise<void>
+}
+
+export interface Entry {
+  readonly dir: string
+  /** As last read without a fault. */
+  plugin?: Plugin
+  mod?: Mod
+  /** Tells a save that changed something from one that did not. */
+  fingerprint?: string
+}
+
+/** What these hooks decide was settled when the other mods loaded. */
+const shapesOthers = (mod: Mod | undefined): boolean =>
+  mod?.hooks.some(({ pattern }) => pattern === 'engine.create' || pattern === 'plugin.register') ?? false
+
+/** Keeps the kernel's mods in step with the folders and the settings. */
+export class Roster {
+  readonly entries: readonly Entry[]
+  /** Options set in this session, by mod. They go over the settings. */
+  readonly overrides = new Map<string, Options>()
+
+  constructor(
+    private readonly host: RosterHost,
+    dirs: readonly string[],
+  ) {
+    this.entries = [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => ({ dir }))
+  }
+
+  /** Loads, reloads or unloads what has changed among `entries`, then starts what it loaded. */
+  async sync(entries: readonly Entry[], isForced = false): Promise<void> {
+    const before = this.entries.map(entry => entry.mod)
+    const isChanged = (entry: Entry, index: number): boolean => entry.mod !== before[index]
+    for (const entry of entries) await this.#syncOne(entry, isForced)
+
+    const changed = this.entries.filter(isChanged)
+    if (changed.length === 0) return
+    if (changed.some(entry => shapesOthers(entry.mod) || shapesOthers(before[this.entries.indexOf(entry)]))) {
+      for (const entry of this.entries) if (entry.mod && !changed.includes(entry)) await this.#syncOne(entry, true)
+    }
+    await this.host.kernel.assemble()
+    await this.host.startMods(this.entries.filter(isChanged).flatMap(({ mod }) => (mod?.isLoaded ? [mod] : [])))
+  }
+
+  async #syncOne(entry: Entry, isForced: boolean): Promise<void> {
+    const { kernel, settings } = this.host
+    const running = entry.mod?.isLoaded ? entry.mod : undefined
+    let name = entry.plugin?.name ?? path.basename(entry.dir)
+    try {
+      const plugin = this.host.readPlugin(entry.dir)
+      name = plugin.name
+      const twin = this.entries.find(other => other !== entry && other.mod?.name === name)
+      if (twin) throw new InputError(`the name ${name} is taken by ${twin.dir}`, { file: entry.dir })
+      entry.plugin = plugin
+      if (!isEnabled(settings, name)) {
+        if (running) await this.host.endMod(running)
+        if (running) kernel.unload(running, 'disabled')
+        entry.mod = undefined
+        return
+      }
+      const options = resolveOptions(plugin.manifest, { ...optionsFor(settings, name), ...this.overrides.get(name) })
+      const fingerprint = JSON.stringify([plugin.manifest, options, plugin.program?.modules.map(({ code }) => code)])
+      if (running && fingerprint === entry.fingerprint && !isForced) return
+      entry.mod = await kernel.load({ plugin, options, rank: this.entries.indexOf(entry), replaces: running })
+      entry.fingerprint = fingerprint
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      const message = `${error.reason}${running ? ' (the version before is still running)' : ''}`
+      const facts = { name: '', message, stack: '' }
+      kernel.trace.emit('failure', { mod: name, where: 'load', kind: 'throw', error: facts, position: error.position })
+    }
+  }
+}

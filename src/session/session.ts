@@ -1,0 +1,191 @@
+import { InputError, messageOf } from '../api/errors.ts'
+import type { Fields } from '../api/methods.ts'
+import { Cause } from '../kernel/cause.ts'
+import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
+import { Later } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
+import { serveWorld } from '../nouns/index.ts'
+import { State } from '../nouns/state.ts'
+import { type Plugin, readPlugin } from '../plugin/plugin.ts'
+import type { Settings } from '../plugin/settings.ts'
+import type { World } from '../worlds/world.ts'
+import { Commands } from './commands.ts'
+import { Config } from './config.ts'
+import { serveFacts } from './facts.ts'
+import { type Entry, Roster } from './roster.ts'
+import { watchMods } from './watch.ts'
+
+export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswered'> {
+  readonly world: World
+  readonly cwd: string
+  /** The mods' folders, outermost first. */
+  readonly dirs: readonly string[]
+  /** Read at the start and at every `reloadPlugins`. */
+  settings(): Settings
+  /** Null when headless. */
+  readonly surface?: 'terminal' | null
+  /** Reload a mod when one of its files is saved. */
+  readonly watches?: boolean
+  readonly readPlugin?: (dir: string) => Plugin
+}
+
+/** All the mods share this much time to hear `session.end`. */
+const END_MS = 1_500
+
+/** A set of mods living in a world, from `session.start` to `session.end`. */
+export class Session {
+  readonly kernel: Kernel
+  readonly world: World
+  readonly cwd: string
+  readonly surface: 'terminal' | null
+  readonly state: State
+  readonly commands: Commands
+  readonly config: Config
+  readonly roster: Roster
+  readonly readPlugin: (dir: string) => Plugin
+  id: string
+  settings: Settings
+
+  #changes: Promise<unknown> = Promise.resolve()
+  #ending: Promise<void> | undefined
+  #stopWatching: (() => Promise<unknown>) | undefined
+
+  constructor(private readonly options: SessionOptions) {
+    const { world, cwd, dirs, settings, surface = null, watches, readPlugin: read = readPlugin, ...forKernel } = options
+    const unanswered = (event: string): string => `tickover does not implement ${event}`
+    this.kernel = new Kernel({ ...forKernel, clock: world.clock, unanswered })
+    this.world = world
+    this.cwd = cwd
+    this.surface = surface
+    this.readPlugin = read
+    this.id = world.randomUUID()
+    this.settings = settings()
+    this.state = new State(this.kernel)
+    this.roster = new Roster(this, dirs)
+    this.commands = new Commands(this.kernel)
+    // Not at once: the hook that set the option should finish before its mod is replaced.
+    const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
+    this.config = new Config(this.kernel, this.roster, reloadSoon)
+    serveWorld(this.kernel, world, cwd)
+    serveFacts(this)
+    this.#addBuiltIns()
+  }
+
+  /** Loads the mods and waits for their `session.start`. A mod that does not load is a `failure` in the trace. */
+  start(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.options.watches) await this.#watch()
+      await this.roster.sync(this.roster.entries)
+      await this.classic('SessionStart', { source: 'startup' })
+    })
+  }
+
+  /** No mod is loading or starting. Input waits for this, so that it finds the commands that it names. */
+  async ready(): Promise<void> {
+    await this.#changes
+  }
+
+  /** Loads a mod again, changed or not: one by its name or folder, or all. */
+  reload(which?: string): Promise<void> {
+    const isMeant = ({ dir, plugin }: Entry): boolean => which === undefined || which === dir || which === plugin?.name
+    return this.#inTurn(() => this.roster.sync(this.roster.entries.filter(isMeant), true))
+  }
+
+  /** Reads the settings and the folders again, and acts on what has changed. */
+  reloadPlugins(): Promise<void> {
+    return this.#inTurn(() => {
+      this.settings = this.options.settings()
+      return this.roster.sync(this.roster.entries)
+    })
+  }
+
+  /** A new conversation. Mods keep their variables and timers, and lose `$.state`. */
+  async clear(): Promise<void> {
+    await this.#raiseEnd('clear')
+    this.id = this.world.randomUUID()
+    this.state.clear()
+    this.kernel.trace.emit('clear', {})
+    await this.classic('SessionStart', { source: 'clear' })
+  }
+
+  end(reason = 'other'): Promise<void> {
+    this.#ending ??= (async () => {
+      await this.#stopWatching?.()
+      await this.#raiseEnd(reason)
+      this.kernel.dispose()
+    })()
+    return this.#ending
+  }
+
+  /** Raises one of the events that settings hooks also hear, in its envelope. */
+  async classic(name: string, fields: Fields, cause?: Cause): Promise<Fields> {
+    const event = `classic.${name}`
+    if (!this.kernel.isHooked(event)) return {}
+    const e = { hook_event_name: name, session_id: this.id, transcript_path: '', cwd: this.cwd, ...fields }
+    return this.kernel.raise(event, e, { cause, core: () => ({}) })
+  }
+
+  async startMods(mods: readonly Mod[]): Promise<void> {
+    const e = { cwd: this.cwd, surface: this.surface, isInteractive: this.surface !== null }
+    await this.kernel.raise('session.start', e, { only: mod => mods.includes(mod), core: () => ({ cwd: this.cwd }) })
+  }
+
+  endMod(mod: Mod): Promise<void> {
+    return this.#raiseEnd('unload', other => other === mod)
+  }
+
+  async #raiseEnd(reason: string, only?: (mod: Mod) => boolean): Promise<void> {
+    const { kernel, id: sessionId } = this
+    const over = new Later<unknown>()
+    const cancel = kernel.clock.after(END_MS, () => over.resolve(undefined))
+    const raise = async (): Promise<void> => {
+      const e = { reason, sessionId, resume: { id: sessionId } }
+      await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
+      if (!only) await this.classic('SessionEnd', { reason }, Cause.unattended('session.end'))
+      // Calls that a hook made and did not await are on their way by then.
+      await kernel.scheduler.settled()
+    }
+    raise().then(over.resolve, over.reject)
+    await over
+    cancel()
+  }
+
+  #inTurn(change: () => Promise<void>): Promise<void> {
+    const done = this.#changes.then(() => (this.#ending ? undefined : change()))
+    this.#changes = done.catch(() => {})
+    return done
+  }
+
+  async #watch(): Promise<void> {
+    const { entries } = this.roster
+    const onSave = (dir: string): void =>
+      void this.#inTurn(() => this.roster.sync(entries.filter(entry => entry.dir === dir)))
+    const onError = (error: unknown): void =>
+      this.kernel.trace.emit('notice', { text: `cannot watch: ${messageOf(error)}` })
+    this.#stopWatching = await watchMods(
+      entries.map(entry => entry.dir),
+      onSave,
+      onError,
+    )
+  }
+
+  #addBuiltIns(): void {
+    this.commands.addBuiltIn({
+      name: 'clear',
+      description: 'Start a new conversation; timers go on, and $.state is emptied',
+      run: () => this.clear().then(() => ({ text: '' })),
+    })
+    this.commands.addBuiltIn({
+      name: 'reload-plugins',
+      description: 'Read the settings again, and load the mods that changed',
+      run: () =>
+        this.reloadPlugins().then(
+          () => ({ text: `Running: ${this.kernel.mods.map(mod => mod.name).join(', ') || 'no mods'}` }),
+          error => {
+            if (!(error instanceof InputError)) throw error
+            return { text: error.message, exitCode: 1 }
+          },
+        ),
+    })
+  }
+}
