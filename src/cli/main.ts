@@ -1,10 +1,27 @@
 #!/usr/bin/env node
-import { Command } from 'commander'
+import { Command, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../api/errors.ts'
 import { printable } from '../api/text.ts'
 
 const program = new Command('tickover').description(manifest.description).version(manifest.version)
+
+const plugin = program.command('plugin').description('Check and test mods')
+
+plugin
+  .command('test [paths...]')
+  .description('Run the *.test.ts and *.test.tsx files of folders, or single files')
+  .option('-t, --test-name-pattern <pattern>', 'run only tests whose title matches this regular expression')
+  .option('-w, --watch', 'run again whatever a saved file affects')
+  .option('--strict', 'fail a test during which a tick or hook threw')
+  .option('--bail', 'stop at the first failure')
+  .option('--shard <I/N>', 'run the Ith of N shares of the files')
+  .option('--coverage', "measure the mod's source: a table, lcov and HTML")
+  .option('--coverage-dir <dir>', 'measure coverage and write it here instead of in ./coverage')
+  .addOption(new Option('--reporter <format>', 'print a report instead of the usual output').choices(['junit', 'json']))
+  .option('--output-file <file>', 'write the report here, and print the usual output')
+  .option('-u, --update-snapshots', 'store snapshots anew instead of comparing with them')
+  .action(async (paths, flags) => (await import('./test.ts')).test(paths, flags))
 
 try {
   await program.parseAsync()

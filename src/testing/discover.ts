@@ -14,9 +14,9 @@ export interface Shard {
   readonly count: number
 }
 
-const TEST_NAME = /\.test\.tsx?$/
+export const TEST_NAME = /\.test\.tsx?$/
 
-export const isIgnored = (name: string): boolean => name.startsWith('.') || name === 'node_modules'
+const isIgnored = (name: string): boolean => name.startsWith('.') || name === 'node_modules'
 
 const isMod = (dir: string): boolean =>
   ['.claude-plugin/plugin.json', 'hooks/hooks.json'].some(marker => fs.existsSync(path.join(dir, marker)))

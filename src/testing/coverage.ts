@@ -1,0 +1,83 @@
+import { type Profiler, Session } from 'node:inspector/promises'
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { convert } from 'ast-v8-to-istanbul'
+import libCoverage from 'istanbul-lib-coverage'
+import libReport from 'istanbul-lib-report'
+import reports from 'istanbul-reports'
+import { parseSync } from 'oxc-parser'
+import { InputError, messageOf } from '../api/errors.ts'
+import { readText } from '../plugin/files.ts'
+import type { Plugin } from '../plugin/plugin.ts'
+import type { CompiledModule } from '../plugin/program.ts'
+import { SHARED_PREFIX } from '../realm/realm.ts'
+
+type Segment = [column: number, source: 0, sourceLine: number, sourceColumn: number]
+
+const TOKEN = /[\w$]+|\S/g
+
+/** One for the process: code that V8 compiled before a restart would lose its block counters. */
+let inspector: Session | undefined
+
+/** From the script that a realm runs to the source. Code that the linker put first is left out, so it is not counted. */
+function mappingsOf(module: CompiledModule): Segment[][] {
+  const lines = module.code.split('\n').map((text, index) =>
+    [...text.matchAll(TOKEN)].flatMap((token): Segment[] => {
+      const { line, column } = module.locate(index + 1, token.index + 1)
+      const shift = index === 0 ? SHARED_PREFIX.length : 0
+      return line && column ? [[token.index + shift, 0, line - 1, column - 1]] : []
+    }),
+  )
+  // All of that code is located at the first token of the source, which comes right after it.
+  const [first = []] = lines
+  const [, , line, column] = first[0] ?? []
+  const pastFirstToken = first.findIndex(segment => segment[2] !== line || segment[3] !== column)
+  first.splice(0, (pastFirstToken < 0 ? first.length : pastFirstToken) - 1)
+  return lines
+}
+
+async function* measure(module: CompiledModule, scripts: readonly Profiler.ScriptCoverage[]) {
+  const { file } = module
+  const code = `${SHARED_PREFIX}${module.code}\n})`
+  const url = pathToFileURL(file).href
+  const sourceMap = {
+    version: 3,
+    names: [],
+    sources: [url],
+    sourcesContent: [readText(file)],
+    mappings: mappingsOf(module),
+  }
+  // A test that imports the file has a script of its own. One of another length is an edit made by a test.
+  const runs = scripts.filter(script => script.url === url && script.functions[0]?.ranges[0]?.endOffset === code.length)
+  for (const { functions } of runs.length > 0 ? runs : [{ functions: [] }]) {
+    const ast = parseSync(file, code, { lang: 'js' }).program
+    yield await convert({ ast, code, sourceMap: sourceMap as never, coverage: { url, functions } })
+  }
+}
+
+/** Counts, with V8's own counters, what of the mods' code runs from now on. */
+export async function startCoverage(): Promise<void> {
+  if (inspector) return
+  inspector = new Session()
+  inspector.connect()
+  await inspector.post('Profiler.enable')
+  await inspector.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true })
+}
+
+/** Writes lcov.info and an HTML report into `dir` for all that ran since the last call, and gives the table. */
+export async function reportCoverage(plugins: readonly Plugin[], dir: string): Promise<string> {
+  const scripts = (await inspector?.post('Profiler.takePreciseCoverage'))?.result ?? []
+  const coverageMap = libCoverage.createCoverageMap({})
+  for (const module of plugins.flatMap(plugin => plugin.program?.modules ?? [])) {
+    for await (const measured of measure(module, scripts)) coverageMap.merge(measured)
+  }
+  const context = libReport.createContext({ dir, coverageMap })
+  try {
+    reports.create('lcovonly').execute(context)
+    reports.create('html').execute(context)
+    reports.create('text', { file: 'table.txt', maxCols: process.stdout.columns || 120 }).execute(context)
+  } catch (error) {
+    throw new InputError(`the coverage report cannot be written: ${messageOf(error)}`, { file: dir })
+  }
+  return readText(path.join(dir, 'table.txt'))
+}

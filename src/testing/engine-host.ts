@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto'
+import { InputError, messageOf } from '../api/errors.ts'
+import type { Fields } from '../api/methods.ts'
+import { TIERS } from '../api/patterns.ts'
+import type { Call } from '../kernel/call.ts'
+import { Cause } from '../kernel/cause.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen, type Eventually, Later, whenDone } from '../kernel/later.ts'
+import type { LoadRequest } from '../kernel/loading.ts'
+import { completeInputs } from '../nouns/inputs.ts'
+import { State } from '../nouns/state.ts'
+import { resolveOptions } from '../plugin/options.ts'
+import { type Row, serveAppending, storeRaised } from './appending.ts'
+import type { Journal } from './journal.ts'
+import type { Plugins } from './plugins.ts'
+import type { Cast } from './protocol.ts'
+
+export interface EngineContext {
+  readonly plugins: Plugins
+  readonly journal: Journal
+  /** The mod under test, if the file has one. */
+  readonly modDir: string | undefined
+  /** The mod's folder, or else the test file's. */
+  readonly cwd: string
+}
+
+/** Outermost first, which is the order in which they load. */
+function requestsFor(cast: Cast, { plugins, modDir, cwd }: EngineContext): LoadRequest[] {
+  const requests: Required<Pick<LoadRequest, 'plugin' | 'tier' | 'options'>>[] = []
+  if (modDir !== undefined) {
+    const plugin = plugins.fromFolder(modDir)
+    if (!plugin.program) throw new InputError('it names no hooks module in hooks/hooks.json', { file: modDir })
+    requests.push({ plugin, tier: cast.tier, options: resolveOptions(plugin.manifest, cast.options) })
+  } else if (cast.inline.length === 0) {
+    throw new InputError("this file is in no mod's folder: move it into one, or name the mod in startSession")
+  }
+  for (const { name, tier, source } of cast.inline) {
+    if (name === 'managed') throw new InputError('the name managed is reserved: give the plugin another')
+    if (requests.some(({ plugin }) => plugin.name === name)) throw new InputError(`${name} is loaded twice`)
+    requests.push({ plugin: plugins.fromSource(name, cwd, source), tier, options: {} })
+  }
+  return requests.sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier))
+}
+
+function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): Eventually<void> {
+  if (!request) return kernel.assemble()
+  return andThen(
+    () => kernel.load(request),
+    () => loadAll(kernel, rest),
+    error => {
+      throw new Error(`${request.plugin.name} did not load: ${messageOf(error)}`)
+    },
+  )
+}
+
+/** What the engine would have added to an event that the test raises. All else arrives as the test gave it. */
+function complete(event: string, e: Fields, envelope: Fields): Fields {
+  if (event.startsWith('classic.')) return { ...envelope, ...e, hook_event_name: event.slice('classic.'.length) }
+  if (event === 'skill.prompt') return { frontmatter: {}, source: 'built-in', ...e }
+  if (event !== 'tool.call' || e.tool_use_id !== undefined) return e
+  return { ...e, tool_use_id: `toolu_${randomUUID().replaceAll('-', '')}` }
+}
+
+/** Answers the test's `$`. Gives what to call when the test is over. */
+export function serveEngine(kernel: Kernel, context: EngineContext): () => void {
+  const loaded = new Later<void>()
+  const envelope = { session_id: randomUUID(), transcript_path: '', cwd: context.cwd }
+  let requests: readonly LoadRequest[] = []
+  let ui: { dispose(): void } | undefined
+
+  kernel.provide('kit.cast', (cast: Cast) => {
+    requests = requestsFor(cast, context)
+  })
+
+  kernel.provide('kit.load', ({ refusal }: { refusal?: string }) => {
+    const load = (): Eventually<void> => {
+      if (refusal !== undefined) throw new Error(refusal)
+      completeInputs(kernel, { baseOf: mod => mod.seat.plugin?.root ?? context.cwd, randomUUID })
+      serveAppending(kernel)
+      new State(kernel)
+      return loadAll(kernel, requests)
+    }
+    whenDone(load, loaded.resolve, loaded.reject)
+    return loaded
+  })
+
+  kernel.provide('kit.raise', ({ event, e }: { event: string; e: Fields }, call: Call) => {
+    const options = {
+      cause: Cause.perTurn(event),
+      ...(call.isStreamed && { onChunk: call.emit, signal: call.signal }),
+      ...(event === 'session.append' && { core: storeRaised(e as unknown as Row) }),
+    }
+    return andThen(
+      () => loaded,
+      () => kernel.raise(event, complete(event, e, envelope), options),
+    )
+  })
+
+  kernel.provide('kit.settle', () => kernel.scheduler.settled())
+
+  return () => ui?.dispose()
+}

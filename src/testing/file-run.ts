@@ -1,0 +1,159 @@
+import path from 'node:path'
+import { linkProgram } from '../plugin/link.ts'
+import type { Program } from '../plugin/program.ts'
+import type { TestFile } from './discover.ts'
+import { serveEngine } from './engine-host.ts'
+import { type Journal, problemOf } from './journal.ts'
+import type { Plugins } from './plugins.ts'
+import type { DeclaredTest, TestRequest } from './protocol.ts'
+import type { Problem, TestResult } from './results.ts'
+import type { SnapshotFile } from './snapshot-file.ts'
+import { TestRealm } from './test-realm.ts'
+
+export interface FileOptions {
+  /** Only tests whose title it matches are run. */
+  readonly pattern?: RegExp | undefined
+  readonly strict?: boolean | undefined
+  readonly writes: TestRequest['writes']
+}
+
+const OWN_KIT = 'tickover/testing'
+const BUILTINS = ['claude-code', 'claude-code/testing', OWN_KIT]
+
+const bare = (title: string, status: TestResult['status']): TestResult => ({
+  ...{ title, status, ms: 0 },
+  ...{ failures: [], warnings: [], logs: [] },
+})
+
+const notLoaded = (failures: Problem[], logs: string[] = []): TestResult => ({
+  ...bare('the file did not load', 'fail'),
+  failures,
+  logs,
+})
+
+/** Runs the tests of one file in order. */
+export class FileRun {
+  /** The files and folders whose change could change a result. */
+  readonly inputs = new Set<string>()
+  readonly #strays: Problem[] = []
+  #snapshots: SnapshotFile | undefined
+  #loadLogs: string[] = []
+
+  constructor(
+    private readonly found: TestFile,
+    private readonly plugins: Plugins,
+    private readonly options: FileOptions,
+  ) {
+    this.inputs.add(found.file).add(found.modDir ?? path.dirname(found.file))
+  }
+
+  async *results(): AsyncGenerator<TestResult> {
+    let program: Program
+    try {
+      program = await this.#prepare()
+    } catch (error) {
+      yield notLoaded([problemOf(error)])
+      return
+    }
+    try {
+      yield* this.#runAll(program)
+    } finally {
+      this.#snapshots?.save()
+    }
+    if (this.#strays.length > 0) yield { ...bare('errors that nothing handled', 'fail'), failures: this.#strays }
+  }
+
+  async #prepare(): Promise<Program> {
+    const { file, modDir } = this.found
+    const program = linkProgram(modDir ?? path.parse(file).root, file, BUILTINS)
+    for (const module of program.modules) this.inputs.add(module.file)
+    if (program.modules.some(module => module.code.includes('toMatchSnapshot'))) {
+      this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
+    }
+    return program
+  }
+
+  async *#runAll(program: Program): AsyncGenerator<TestResult> {
+    let realm = await this.#load(program)
+    if (!(realm instanceof TestRealm)) return yield realm
+    const { tests } = realm
+    const hasOnly = tests.some(test => test.mode === 'only')
+    const keys = snapshotKeys(tests)
+    if (this.options.writes === 'all') this.#snapshots?.keepOnly(keys)
+
+    for (const [index, { title, mode }] of tests.entries()) {
+      if (this.options.pattern && !this.options.pattern.test(title)) continue
+      if (mode === 'skip' || (hasOnly && mode !== 'only')) {
+        yield bare(title, 'skip')
+        continue
+      }
+      if (realm.isBroken) realm = await this.#load(program)
+      if (!(realm instanceof TestRealm)) return yield realm
+      yield await this.#run(realm, index, keys[index] as string)
+    }
+  }
+
+  async #load(program: Program): Promise<TestRealm | TestResult> {
+    const realm = new TestRealm(program)
+    const stage = realm.newStage()
+    await realm.load(stage)
+    stage.kernel.dispose()
+    const { journal } = stage
+    const failures = journal.failures.list()
+    if (failures.length === 0 && realm.tests.length === 0) {
+      failures.push({ message: 'it declares no test', position: { file: program.entry } })
+    }
+    if (failures.length > 0) return notLoaded(failures, journal.logs)
+    this.#keepStrays('while the file loaded', journal)
+    this.#loadLogs = journal.logs
+    return realm
+  }
+
+  async #run(realm: TestRealm, index: number, key: string): Promise<TestResult> {
+    const { title, timeoutMs } = realm.tests[index] as DeclaredTest
+    const { file, modDir } = this.found
+    const startedAt = performance.now()
+    const stage = realm.newStage(timeoutMs)
+    const { kernel, journal } = stage
+    const stopEngine = serveEngine(kernel, {
+      plugins: this.plugins,
+      journal,
+      modDir,
+      cwd: modDir ?? path.dirname(file),
+    })
+
+    const request = { index, snapshots: this.#snapshots?.get(key) ?? [], writes: this.options.writes }
+    const taken = await realm.run(stage, request)
+    stopEngine()
+    kernel.dispose()
+
+    const failures = journal.failures.list()
+    const warnings = journal.warnings.list()
+    if (this.options.strict) failures.push(...warnings.splice(0))
+    const hasFailed = failures.length > 0
+    if (hasFailed) warnings.push(...journal.caught.list())
+    else this.#keepSnapshots(key, request, taken)
+    this.#keepStrays(`during "${title}"`, journal)
+    const logs = [...this.#loadLogs.splice(0), ...journal.logs]
+    return { title, status: hasFailed ? 'fail' : 'pass', ms: performance.now() - startedAt, failures, warnings, logs }
+  }
+
+  #keepSnapshots(key: string, { snapshots, writes }: TestRequest, taken: readonly string[]): void {
+    if (writes === 'all') this.#snapshots?.set(key, taken)
+    if (writes === 'new') this.#snapshots?.set(key, [...snapshots, ...taken.slice(snapshots.length)])
+  }
+
+  #keepStrays(when: string, journal: Journal): void {
+    for (const stray of journal.strays.list()) this.#strays.push({ ...stray, message: `${when}, ${stray.message}` })
+  }
+}
+
+/** Each test's title, numbered where it repeats. */
+function snapshotKeys(tests: readonly DeclaredTest[]): string[] {
+  const counts = new Map<string, number>()
+  return tests.map(({ title }) => {
+    const count = (counts.get(title) ?? 0) + 1
+    counts.set(title, count)
+    return count === 1 ? title : `${title} (${count})`
+  })
+}

@@ -1,0 +1,72 @@
+// The test kit: it runs inside a test file's realm, and gives it `claude-code/testing` and `tickover/testing`.
+import { factsOf } from '../../realm/guest/errors.ts'
+import type { Runtime } from '../../realm/protocol.ts'
+import { type Declarations, KIT_ENTRY, type TestOutcome, type TestRequest, type Thrown } from '../protocol.ts'
+import { Suite, type Test } from './declare.ts'
+import { Engine } from './engine.ts'
+import { AssertionError, createExpect } from './expect.ts'
+import { createMock } from './mock.ts'
+import { matchSnapshot } from './snapshots.ts'
+
+async function attempt(work: () => unknown): Promise<Thrown | undefined> {
+  try {
+    await work()
+    return undefined
+  } catch (error) {
+    const facts = factsOf(error)
+    if (!(error instanceof AssertionError && error.sides)) return facts
+    return { ...facts, message: error.headline ?? facts.message, sides: error.sides }
+  }
+}
+
+export default function kit(runtime: Runtime): void {
+  const suite = new Suite(runtime.site)
+  let current: { readonly request: TestRequest; readonly snapshots: string[]; engine?: Engine } | undefined
+
+  async function run(request: TestRequest): Promise<TestOutcome> {
+    // A test that ran out of time never got to its own end.
+    if (current?.engine) current.engine.hasEnded = true
+    runtime.clearHooks()
+    const { options, body } = suite.tests[request.index] as Test
+    const running: typeof current = { request, snapshots: [] }
+    current = running
+    const thrown = await attempt(() => {
+      running.engine = new Engine(runtime, suite.tier ?? 'user', options)
+      return body(running.engine.buildDollar(), running.engine.on)
+    })
+    return { thrown, snapshots: running.snapshots }
+  }
+
+  async function register(_: unknown, { file }: { file: string }): Promise<void> {
+    const thrown = await attempt(async () => {
+      await runtime.importModule(file)
+      for (const body of suite.unfinished) await body
+    })
+    suite.isClosed = true
+    const tests = suite.tests.map(({ title, mode, timeoutMs, site }) => ({ title, mode, timeoutMs, site }))
+    await runtime.ask('kit.declare', { tests, thrown, run: runtime.expose(run) } satisfies Declarations)
+  }
+
+  function toMatchSnapshot(received: unknown) {
+    if (!current) throw new TypeError('toMatchSnapshot() is called inside a test')
+    return matchSnapshot(received, current.request, current.snapshots)
+  }
+
+  const declaring = (mode: Test['mode']) => suite.add.bind(suite, mode)
+  const shared = {
+    describe: suite.group.bind(suite),
+    mock: createMock(() => runtime.ask('kit.settle')),
+    tier: suite.setTier.bind(suite),
+  }
+  runtime.provideModule(KIT_ENTRY, { register })
+  runtime.provideModule('claude-code/testing', { ...shared, expect: createExpect(), test: declaring('run') })
+  runtime.provideModule('tickover/testing', {
+    ...shared,
+    expect: createExpect({ toMatchSnapshot }),
+    test: Object.assign(declaring('run'), {
+      only: declaring('only'),
+      skip: declaring('skip'),
+      each: (rows: readonly unknown[]) => suite.addEach.bind(suite, rows),
+    }),
+  })
+}

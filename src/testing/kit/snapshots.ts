@@ -1,0 +1,17 @@
+import type { TestRequest } from '../protocol.ts'
+import { spread } from './format.ts'
+import type { Verdict } from './matchers.ts'
+
+/** Compares a value with the test's next stored snapshot, and adds its text to `taken`. */
+export function matchSnapshot(received: unknown, { snapshots, writes }: TestRequest, taken: string[]): Verdict {
+  const text = typeof received === 'string' ? received : spread(received)
+  const stored = snapshots[taken.push(text) - 1]
+  if (stored === undefined) {
+    return { holds: writes !== 'none', expected: () => 'a stored snapshot: in CI only --update-snapshots writes one' }
+  }
+  return {
+    holds: stored === text || writes === 'all',
+    expected: () => 'the stored snapshot',
+    sides: () => ({ expected: stored, received: text }),
+  }
+}

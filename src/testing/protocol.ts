@@ -1,0 +1,53 @@
+// What the runner and the kit inside a test file's realm say to each other.
+import type { Fields } from '../api/methods.ts'
+import type { Tier } from '../api/patterns.ts'
+import type { ErrorFacts } from '../realm/protocol.ts'
+
+export type PluginTier = Exclude<Tier, 'core'>
+
+/** The name by which the runner starts the kit, as it would a mod's entry. */
+export const KIT_ENTRY = 'tickover:kit'
+export const DEFAULT_TIMEOUT_MS = 5_000
+
+export interface Thrown extends ErrorFacts {
+  readonly sides?: { readonly expected: string; readonly received: string } | undefined
+}
+
+export interface DeclaredTest {
+  readonly title: string
+  readonly mode: 'run' | 'only' | 'skip'
+  readonly timeoutMs: number
+  readonly site: string | undefined
+}
+
+/** What a file declared while it loaded. */
+export interface Declarations {
+  readonly tests: readonly DeclaredTest[]
+  /** The handle of a function from a `TestRequest` to a `TestOutcome`. */
+  readonly run: number
+  readonly thrown: Thrown | undefined
+}
+
+export interface TestRequest {
+  readonly index: number
+  readonly snapshots: readonly string[]
+  /** What `toMatchSnapshot` may write: nothing, those that are not there yet, or all. */
+  readonly writes: 'none' | 'new' | 'all'
+}
+
+export interface TestOutcome {
+  readonly thrown: Thrown | undefined
+  readonly snapshots: readonly string[]
+}
+
+/** The plugins of one test. */
+export interface Cast {
+  readonly tier: PluginTier
+  readonly options: Fields | undefined
+  readonly inline: readonly { readonly name: string; readonly tier: PluginTier; readonly source: string }[]
+  /** What the test itself hooks. */
+  readonly patterns: readonly string[]
+}
+
+/** What became of a tool call on its way from the plugins to the test's hooks. */
+export type Passage = { readonly result: Fields } | { readonly e: Fields }

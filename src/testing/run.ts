@@ -1,0 +1,79 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { InputError, messageOf } from '../api/errors.ts'
+import { printable } from '../api/text.ts'
+import type { TestFile } from './discover.ts'
+import { type FileOptions, FileRun } from './file-run.ts'
+import { Plugins } from './plugins.ts'
+import { jsonReport } from './reporters/json.ts'
+import { junitReport } from './reporters/junit.ts'
+import { prettyFile, prettySummary, prettyTest } from './reporters/pretty.ts'
+import { type FileResult, type RunResult, type TestResult, tally } from './results.ts'
+
+const REPORTS = { json: jsonReport, junit: junitReport }
+
+export interface RunOptions extends FileOptions {
+  readonly bail?: boolean | undefined
+  readonly reporter?: keyof typeof REPORTS | undefined
+  /** Where the reporter writes. Without it the report takes the place of the usual output. */
+  readonly outputFile?: string | undefined
+  /** The folder for coverage reports. Unset, none is measured. */
+  readonly coverageDir?: string | undefined
+}
+
+export interface Verdict {
+  readonly hasPassed: boolean
+  /** By test file, the files and folders that it ran on. */
+  readonly inputs: ReadonlyMap<string, ReadonlySet<string>>
+}
+
+function writeReport(file: string, text: string): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    fs.writeFileSync(file, text)
+  } catch (error) {
+    throw new InputError(`the report cannot be written: ${messageOf(error)}`, { file })
+  }
+}
+
+/** Runs test files one after another, and reports as it goes. */
+export async function runTests(found: readonly TestFile[], options: RunOptions): Promise<Verdict> {
+  const { reporter, outputFile, coverageDir, pattern, bail } = options
+  const isQuiet = reporter !== undefined && outputFile === undefined
+  const print = (text: string): void => void (isQuiet || process.stdout.write(text))
+  const coverage = coverageDir === undefined ? undefined : await import('./coverage.ts')
+  await coverage?.startCoverage()
+  const startedAt = performance.now()
+  const plugins = new Plugins()
+  const inputs = new Map<string, ReadonlySet<string>>()
+  const files: FileResult[] = []
+  let hasBailed = false
+
+  for (const testFile of found) {
+    const { file } = testFile
+    const run = new FileRun(testFile, plugins, options)
+    const tests: TestResult[] = []
+    inputs.set(file, run.inputs)
+    for await (const test of run.results()) {
+      if (tests.push(test) === 1) print(prettyFile(file))
+      print(prettyTest(test))
+      hasBailed = bail === true && test.status === 'fail'
+      if (hasBailed) break
+    }
+    if (tests.length > 0) files.push({ file, tests })
+    if (hasBailed) break
+  }
+
+  const result: RunResult = { files, ms: performance.now() - startedAt, hasBailed }
+  if (coverage && coverageDir !== undefined) {
+    const table = await coverage.reportCoverage(plugins.read, coverageDir)
+    ;(isQuiet ? process.stderr : process.stdout).write(`\n${printable(table)}`)
+  }
+  print(prettySummary(result))
+  if (reporter && outputFile !== undefined) writeReport(outputFile, REPORTS[reporter](result))
+  else if (reporter) process.stdout.write(REPORTS[reporter](result))
+
+  const isUnmatched = pattern !== undefined && found.length > 0 && files.length === 0
+  if (isUnmatched) process.stderr.write(`tickover: no test's title matches ${printable(String(pattern))}\n`)
+  return { hasPassed: tally(files).fail === 0 && !isUnmatched, inputs }
+}

@@ -1,0 +1,75 @@
+import { setImmediate } from 'node:timers/promises'
+import { LIMITS } from '../api/limits.ts'
+import { Cause } from '../kernel/cause.ts'
+import { Kernel } from '../kernel/kernel.ts'
+import type { Later } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
+import { Scheduler } from '../kernel/scheduler.ts'
+import { Timer } from '../kernel/timers.ts'
+import type { TimerKind } from '../realm/protocol.ts'
+import type { Realm } from '../realm/realm.ts'
+import { realClock } from '../worlds/real/clock.ts'
+import { Journal, TEST_SEAT } from './journal.ts'
+
+/** A timer that a file set while it loaded. Unlike a test's own, it goes on from one stage to the next. */
+export interface CarriedTimer {
+  readonly handle: number
+  readonly kind: TimerKind
+  readonly ms: number
+}
+
+/** The longest stall limit that `vm` takes. */
+const LONGEST_STALL_MS = 2 ** 31 - 1
+
+/** Each holds a `vm` context, so tests with the same time limit share one. */
+const schedulers = new Map<number, Scheduler>()
+
+function schedulerFor(timeoutMs: number): Scheduler {
+  const stallMs = Math.ceil(Math.min(Math.max(timeoutMs, LIMITS.stallMs), LONGEST_STALL_MS))
+  const scheduler = schedulers.get(stallMs) ?? new Scheduler({ stallMs })
+  schedulers.set(stallMs, scheduler)
+  return scheduler
+}
+
+/** A fresh kernel with a test file's realm as its innermost plugin. There is one for each test, and one to load on. */
+export class Stage {
+  readonly journal = new Journal()
+  readonly kernel: Kernel
+  readonly seat: Mod
+
+  constructor(
+    realm: Realm,
+    private readonly timeoutMs: number,
+    carried: readonly CarriedTimer[],
+  ) {
+    this.kernel = new Kernel({ scheduler: schedulerFor(timeoutMs), clock: realClock, sharesCode: true })
+    this.journal.follow(this.kernel.trace)
+    this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true })
+    for (const { handle, kind, ms } of carried) {
+      const frame = { mod: this.seat, cause: Cause.unattended('load'), run: undefined, isTimer: false }
+      const timer = new Timer(this.seat, handle, kind, ms, undefined, frame)
+      this.seat.timers.set(handle, timer)
+      timer.start()
+    }
+  }
+
+  /** The live timers of the test's realm, each with the time that it has left. */
+  get timers(): CarriedTimer[] {
+    return [...this.seat.timers]
+      .filter(([, timer]) => timer.isLive)
+      .map(([handle, { kind, ms, dueAt, repeats }]) => ({ handle, kind, ms: repeats ? ms : dueAt - realClock.now() }))
+  }
+
+  /** Waits for work in the test's realm, no longer than its time. */
+  async watch<T>(work: Later<T>): Promise<T> {
+    const cancel = realClock.after(this.timeoutMs, () => work.reject(new Error(`timed out after ${this.timeoutMs} ms`)))
+    try {
+      return await work
+    } finally {
+      cancel()
+      // Node tells of a rejection that nothing handled only between turns of its event loop.
+      await setImmediate()
+      await setImmediate()
+    }
+  }
+}
