@@ -11,6 +11,9 @@ export const LIMITS = {
   openCalls: 50_000,
   /** Calls, timers and log lines made without once waiting for the engine. */
   burst: 200_000,
+  linesPerSecond: 5_000,
+  /** Characters of JSON in `$.state`. */
+  stateSize: 64 * 2 ** 20,
   children: 64,
   waitingChildren: 1_000,
   /** One file read or write, one stream of a process's output, one response, one mod's store. */

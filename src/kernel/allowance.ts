@@ -50,8 +50,8 @@ export class Allowance implements Facts {
   }
 
   inspect(): void {
-    if (this.countingSince === undefined) return
-    if (this.spentMs + this.keeper.clock.now() - this.countingSince >= this.budgetMs) this.task.expire()
-    else this.keeper.watch()
+    const counting = this.countingSince === undefined ? 0 : this.keeper.clock.now() - this.countingSince
+    if (this.spentMs + counting >= this.budgetMs) this.task.expire()
+    else if (this.countingSince !== undefined) this.keeper.watch()
   }
 }

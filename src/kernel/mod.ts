@@ -12,6 +12,7 @@ import { Cause } from './cause.ts'
 import type { Frame } from './frame.ts'
 import type { Hook } from './hooks.ts'
 import type { Kernel } from './kernel.ts'
+import { memoryGuard } from './memory.ts'
 import { Pipe } from './pipe.ts'
 import { Reply } from './reply.ts'
 import type { Lane } from './scheduler.ts'
@@ -65,6 +66,7 @@ export class Mod implements Lane {
   #letters: Letter[] = []
   #lettersRead = 0
   #isAwake = false
+  #logged = { second: 0, lines: 0 }
 
   constructor(
     readonly kernel: Kernel,
@@ -76,6 +78,7 @@ export class Mod implements Lane {
     this.isTest = seat.isTest ?? false
     this.origin = JSON.stringify({ plugin: seat.name, tier: seat.tier, pluginId: `${seat.name}@inline` })
     this.readsTrace = realm.mentions('trace')
+    memoryGuard.blame(realm.context, this)
   }
 
   get liveTimers(): Timer[] {
@@ -125,6 +128,7 @@ export class Mod implements Lane {
     for (const timer of [...this.timers.values()]) timer.cancel()
     for (const task of [...this.tasks.values()]) task.abandon()
     for (const pipe of [...this.requests.values()]) if (!pipe.isTakenOver) pipe.cancel()
+    if (this.seat.plugin) this.realm.close()
   }
 
   /** `site` stands in where the error has no place of its own. */
@@ -173,12 +177,24 @@ export class Mod implements Lane {
       case 'fault':
         return this.report({ where: letter.where, kind: 'throw', error: letter.error, cause: frame.cause }, frame.site)
       case 'console':
-        return this.kernel.trace.emit('console', { mod: this.name, level: letter.level, text: letter.text })
+        if (this.#mayLog())
+          this.kernel.trace.emit('console', { mod: this.name, level: letter.level, text: letter.text })
+        return
       default:
         if (this.tasks.has(letter.task)) this.tasks.get(letter.task)?.receive(letter)
         else if (letter.op === 'next')
           this.post({ op: 'reject', id: letter.id, data: 'next was called after its hook ended' })
     }
+  }
+
+  #mayLog(): boolean {
+    const second = Math.floor(this.kernel.clock.now() / 1000)
+    if (second !== this.#logged.second) this.#logged = { second, lines: 0 }
+    if (++this.#logged.lines === LIMITS.linesPerSecond + 1) {
+      const message = `it logged more than ${LIMITS.linesPerSecond} lines in a second, and the rest were dropped`
+      this.report({ where: 'limit', kind: 'throw', error: { name: '', message, stack: '' } })
+    }
+    return this.#logged.lines <= LIMITS.linesPerSecond
   }
 
   #hook(letter: Extract<Letter, { op: 'on' | 'catch' }>): void {
@@ -194,6 +210,7 @@ export class Mod implements Lane {
   }
 
   #request({ op, id, name: method, data, isStreamed, site }: RequestLetter, frame: Frame): void {
+    if ((method === 'ui.log' || method === 'ui.toast') && !this.#mayLog()) return
     const isNotice = id === 0
     // A sleep is the hook's own time.
     const isFree = !isNotice && method !== 'clock.sleep' && frame.run?.isOpen

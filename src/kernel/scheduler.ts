@@ -1,8 +1,11 @@
 import vm from 'node:vm'
 import Queue from 'yocto-queue'
 import { LIMITS } from '../api/limits.ts'
+import { createContext } from '../realm/contexts.ts'
 import { running } from '../realm/frames.ts'
 import { Later, takeNativeWork } from './later.ts'
+import { memoryGuard, OVER_MEMORY } from './memory.ts'
+import { startAfresh } from './start-afresh.ts'
 
 /** One mod's share of the loop. */
 export interface Lane {
@@ -25,7 +28,7 @@ export class Scheduler {
   readonly #stallMs: number
   readonly #ready = new Queue<Lane>()
   readonly #idlers = new Queue<() => void>()
-  readonly #context = vm.createContext({ batch: () => this.#batch() })
+  readonly #context = Object.assign(createContext(), { batch: () => this.#batch() })
   #current: Lane | undefined
   #isDue = false
 
@@ -54,21 +57,29 @@ export class Scheduler {
   #schedule(): void {
     if (this.#isDue) return
     this.#isDue = true
-    setImmediate(() => this.#turn())
+    startAfresh(() => this.#turn())
   }
 
   #turn(): void {
+    memoryGuard.beginBatch(() => this.#endTurn(OVER_MEMORY))
+    let whyCut: string | undefined
     try {
       runBatch.runInContext(this.#context, { timeout: this.#stallMs, displayErrors: false })
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
-      running.frame = undefined
-      this.#current?.stop(`it ran for ${this.#stallMs / 1000} s without a pause`)
+      whyCut = `it ran for ${this.#stallMs / 1000} s without a pause`
     } finally {
-      this.#current = undefined
-      this.#isDue = false
-      if (this.#ready.size > 0 || this.#idlers.size > 0) this.#schedule()
+      memoryGuard.endBatch()
+      this.#endTurn(whyCut)
     }
+  }
+
+  #endTurn(whyCut: string | undefined): void {
+    running.frame = undefined
+    if (whyCut) this.#current?.stop(whyCut)
+    this.#current = undefined
+    this.#isDue = false
+    if (this.#ready.size > 0 || this.#idlers.size > 0) this.#schedule()
   }
 
   #batch(): void {

@@ -1,3 +1,4 @@
+import { LIMITS } from '../api/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 
 export interface StateAddress {
@@ -9,6 +10,7 @@ export interface StateAddress {
 export interface StateEntry extends StateAddress {
   readonly value: unknown
   readonly version: number
+  readonly size: number
 }
 
 interface StateWrite extends StateAddress {
@@ -25,6 +27,7 @@ const asJson = (value: unknown): unknown => (value === undefined ? value : JSON.
 export class State {
   readonly #entries = new Map<string, StateEntry>()
   readonly #listeners = new Set<(key: string) => void>()
+  readonly #sizes = new Map<string, number>()
   #version = 0
 
   constructor(kernel: Kernel) {
@@ -55,10 +58,14 @@ export class State {
 
   set({ plugin, key, id, value, ifVersion }: StateWrite): { isSet: boolean; version: number } {
     const address = stateKey({ plugin, key, id })
-    const current = this.#entries.get(address)?.version ?? 0
+    const { version: current = 0, size: oldSize = 0 } = this.#entries.get(address) ?? {}
     if (ifVersion !== undefined && ifVersion !== current) return { isSet: false, version: current }
+    const size = address.length + (JSON.stringify(value)?.length ?? 0)
+    const total = (this.#sizes.get(plugin) ?? 0) + size - oldSize
+    if (total > LIMITS.stateSize) throw new Error(`a mod's state may hold ${LIMITS.stateSize} characters of JSON`)
     const version = ++this.#version
-    this.#entries.set(address, { plugin, key, id, value, version })
+    this.#sizes.set(plugin, total)
+    this.#entries.set(address, { plugin, key, id, value, version, size })
     for (const listener of this.#listeners) listener(address)
     return { isSet: true, version }
   }
@@ -70,6 +77,7 @@ export class State {
   clear(): void {
     const keys = [...this.#entries.keys()]
     this.#entries.clear()
+    this.#sizes.clear()
     for (const key of keys) for (const listener of this.#listeners) listener(key)
   }
 

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url'
 import vm from 'node:vm'
 import { formatPosition, InputError, type Position } from '../api/errors.ts'
 import type { CompiledModule, Program } from '../plugin/program.ts'
+import { createContext } from './contexts.ts'
 import { running } from './frames.ts'
 import type { Guest, Setup } from './guest/main.ts'
 import bootstrap from './guest/main.ts?guest'
@@ -34,27 +35,42 @@ const drainMicrotasks = new vm.Script('')
 const engineScripts = new Map<string, vm.Script>()
 const moduleScripts = new WeakMap<CompiledModule, vm.Script>()
 
+function evaluate<T>(source: string, context: vm.Context): T {
+  const script = engineScripts.get(source) ?? new vm.Script(source, { filename: 'tickover' })
+  engineScripts.set(source, script)
+  return script.runInContext(context)
+}
+
 /** One mod's JavaScript world: its own globals and microtask queue, reached only by messages. */
 export class Realm {
-  readonly #context: vm.Context
-  readonly #guest: Guest
+  #inside: { readonly context: vm.Context; readonly guest: Guest } | undefined
   readonly #sharesCode: boolean
   readonly #modules = new Map<string, CompiledModule>()
   readonly #positions = new Map<string, Position | undefined>()
 
   constructor({ name, root, extensions = [], virtual, sites, sharesCode = false }: RealmOptions) {
     this.#sharesCode = sharesCode
-    this.#context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
+    const context = createContext({
       microtaskMode: 'afterEvaluate',
       codeGeneration: { strings: false, wasm: false },
     })
-    const boot = this.#evaluate<(setup: Setup) => Guest>(bootstrap)
+    const boot = evaluate<(setup: Setup) => Guest>(bootstrap, context)
     // Mixed with the name, or two mods would draw the same ids.
     const seed =
       virtual && [...name].reduce((mixed, letter) => Math.imul(mixed, 31) + letter.charCodeAt(0), virtual.seed)
-    const host = hostFunctions(this.#context)
-    this.#guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all' })
-    for (const source of extensions) this.#guest.extend(this.#evaluate<Extension>(source))
+    const host = hostFunctions(context)
+    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all' })
+    for (const source of extensions) guest.extend(evaluate<Extension>(source, context))
+    this.#inside = { context, guest }
+  }
+
+  get context(): vm.Context {
+    return this.#open.context
+  }
+
+  /** Lets go of all that the mod holds. Its sites can still be located. */
+  close(): void {
+    this.#inside = undefined
   }
 
   /** Makes a program's modules importable. None of them runs yet. */
@@ -62,7 +78,13 @@ export class Realm {
     for (const module of program.modules) {
       const { file } = module
       this.#modules.set(file, module)
-      this.#guest.define(file, this.#compile(module), pathToFileURL(file).href, path.dirname(file), path.basename(file))
+      this.#open.guest.define(
+        file,
+        this.#compile(module),
+        pathToFileURL(file).href,
+        path.dirname(file),
+        path.basename(file),
+      )
     }
   }
 
@@ -75,9 +97,9 @@ export class Realm {
     running.frame = frame
     running.now = now
     try {
-      this.#guest.receive(message)
-      drainMicrotasks.runInContext(this.#context)
-      return this.#guest.takeLetters()
+      this.#open.guest.receive(message)
+      drainMicrotasks.runInContext(this.context)
+      return this.#open.guest.takeLetters()
     } catch {
       return undefined
     } finally {
@@ -106,23 +128,22 @@ export class Realm {
     return { stack: located, position }
   }
 
-  #evaluate<T>(source: string): T {
-    const script = engineScripts.get(source) ?? new vm.Script(source, { filename: 'tickover' })
-    engineScripts.set(source, script)
-    return script.runInContext(this.#context)
+  get #open(): { readonly context: vm.Context; readonly guest: Guest } {
+    if (!this.#inside) throw new Error('the realm is closed')
+    return this.#inside
   }
 
   #compile(module: CompiledModule): ModuleBody {
     const { code, file: filename } = module
     try {
       if (!this.#sharesCode) {
-        return vm.compileFunction(code, ['__module'], { filename, parsingContext: this.#context }) as ModuleBody
+        return vm.compileFunction(code, ['__module'], { filename, parsingContext: this.context }) as ModuleBody
       }
       const script =
         moduleScripts.get(module) ??
         new vm.Script(`${SHARED_PREFIX}${code}\n})`, { filename, columnOffset: -SHARED_PREFIX.length })
       moduleScripts.set(module, script)
-      return script.runInContext(this.#context)
+      return script.runInContext(this.context)
     } catch (error) {
       throw new InputError(`Node ${process.versions.node} cannot run this: ${(error as Error).message}`, {
         file: filename,
