@@ -265,25 +265,37 @@ export interface ComponentRow {
   readonly isPerPlugin?: true
   /** The component whose hooks then hide, order or wrap those answers. */
   readonly list?: string
+  /** Only a hook whose matcher names the component hears it. */
+  readonly isHeardByName?: true
+  /** The only elements that it draws, where it does not draw them all. */
+  readonly draws?: readonly ElementName[]
+  /** A tree goes above the engine's own dialog, and must end in it. */
+  readonly isDialog?: true
 }
 
 const TEST_ONLY: ComponentRow = { support: 'test-only' }
+const BY_NAME: ComponentRow = { ...TEST_ONLY, isHeardByName: true }
 
 /** The engine's render sites. A component whose name starts in lower case is one that a mod offers. */
 export const COMPONENTS: Readonly<Record<string, ComponentRow>> = {
   AbovePrompt: { support: 'live', isPerPlugin: true, list: 'AbovePromptList' },
-  AbovePromptList: { support: 'live' },
+  AbovePromptList: { support: 'live', isHeardByName: true },
   AgentRow: TEST_ONLY,
-  Ask: TEST_ONLY,
-  AskUserQuestion: TEST_ONLY,
+  Ask: { ...BY_NAME, isDialog: true, draws: ['Box', 'Text', 'Link', 'Code', 'Markdown'] },
+  AskUserQuestion: { ...TEST_ONLY, isDialog: true },
   AssistantMessage: TEST_ONLY,
-  Backdrop: TEST_ONLY,
-  BesidePrompt: { support: 'test-only', isPerPlugin: true, list: 'BesidePromptList' },
-  BesidePromptList: TEST_ONLY,
+  Backdrop: { ...TEST_ONLY, draws: ['Box', 'Text', 'Svg', 'Shader'] },
+  BesidePrompt: {
+    ...TEST_ONLY,
+    isPerPlugin: true,
+    list: 'BesidePromptList',
+    draws: ['Box', 'Text', 'Client', 'Image'],
+  },
+  BesidePromptList: BY_NAME,
   CodeBlock: TEST_ONLY,
   CommandOutput: TEST_ONLY,
-  CommandRow: TEST_ONLY,
-  ContextMenu: { support: 'test-only', isPerPlugin: true },
+  CommandRow: BY_NAME,
+  ContextMenu: { ...TEST_ONLY, isPerPlugin: true },
   InfoNotice: TEST_ONLY,
   Pane: { support: 'live' },
   Placed: TEST_ONLY,
@@ -291,16 +303,22 @@ export const COMPONENTS: Readonly<Record<string, ComponentRow>> = {
   PromptHint: TEST_ONLY,
   SessionMode: TEST_ONLY,
   Spinner: TEST_ONLY,
-  StatusLine: TEST_ONLY,
+  StatusLine: { ...TEST_ONLY, draws: ['Box', 'Text', 'Link'] },
   ToolGroup: TEST_ONLY,
   ToolProgress: TEST_ONLY,
   ToolResult: TEST_ONLY,
   ToolUse: TEST_ONLY,
   TurnDuration: TEST_ONLY,
-  Underlay: { support: 'test-only', isPerPlugin: true, list: 'UnderlayList' },
-  UnderlayList: TEST_ONLY,
+  Underlay: { ...TEST_ONLY, isPerPlugin: true, list: 'UnderlayList', draws: ['Box', 'Text', 'Raster', 'Client'] },
+  UnderlayList: BY_NAME,
   UserMessage: TEST_ONLY,
   Welcome: TEST_ONLY,
 }
+
+/** A component that a mod offers to others. */
+export const isOffered = (component: unknown): boolean => /^[a-z][A-Za-z\d]{0,63}$/.test(String(component))
+
+/** An engine node from this `ref` up holds the place of an element that was passed to an offered component. */
+export const FIRST_SLOT = 2 ** 41
 
 export const TREE_LIMITS = { depth: 32, nodes: 20_000, characters: 100_000, cells: 10_000 } as const

@@ -12,7 +12,7 @@ const isOption = (option: { value?: unknown; label?: unknown } | undefined): boo
 const KINDS: Record<PropKind & string, [expected: string, fits: (value: unknown) => boolean]> = {
   any: ['', () => true],
   boolean: ['true or false', value => typeof value === 'boolean'],
-  color: ['a color: a theme key, a name or hex', value => spells(/^[\w#(),.%: -]{1,64}$/, value)],
+  color: ['a color: a theme key, a name or hex', value => spells(/^[\w#(),.% -]{1,64}$/, value)],
   count: ['a whole number from 1', value => Number.isSafeInteger(value) && (value as number) >= 1],
   hotkey: ['one digit, lowercase letter or punctuation mark', value => spells(/^[!-@[-~]$/, value)],
   name: ['a string that is not empty', value => isText(value) && value !== ''],
@@ -22,10 +22,7 @@ const KINDS: Record<PropKind & string, [expected: string, fits: (value: unknown)
     'a list of one or more { value, label? }, both strings',
     value => Array.isArray(value) && value.length > 0 && value.every(isOption),
   ],
-  size: [
-    `a number from 0 to ${cells}, or a percentage`,
-    value => isWithin(0, value) || spells(/^\d+(\.\d+)?%$/, value),
-  ],
+  size: [`a number from 0 to ${cells}, or a whole percentage`, value => isWithin(0, value) || spells(/^\d+%$/, value)],
   space: [
     'a number of cells, or one of xs, sm, md, lg, xl',
     value => isWithin(-cells, value) || spells(/^(xs|sm|md|lg|xl)$/, value),

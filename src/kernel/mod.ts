@@ -35,7 +35,7 @@ export interface Seat {
   /** Unset for a realm that is not a plugin's, such as a test file's. */
   readonly plugin?: Plugin
   readonly options?: Fields
-  /** A test's hooks have no time budget, and hear every plugin's panes and controls. */
+  /** A test's hooks have no time budget. */
   readonly isTest?: boolean
 }
 

@@ -16,7 +16,7 @@ export interface TimerFacts {
 
 export interface Failure {
   readonly mod: string
-  readonly where: 'load' | 'hook' | 'handler' | 'timer' | 'promise' | 'stopped' | 'limit'
+  readonly where: 'load' | 'hook' | 'handler' | 'timer' | 'promise' | 'control' | 'stopped' | 'limit'
   readonly kind: 'throw' | 'shape' | 'timeout'
   readonly event?: string
   /** Its stack is in terms of the source. */

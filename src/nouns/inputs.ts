@@ -75,7 +75,12 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
         result => {
           // Why the box was not filled is the engine's to say, not a hook's.
           const { refusal, ...filled } = result as Fields
-          return { text: '', cursor: 0, ...filled, ...(refusal === 'no_composer' ? { refusal } : {}) }
+          return {
+            text: '',
+            cursor: 0,
+            ...filled,
+            ...(refusal === 'no_composer' || refusal === 'dialog' ? { refusal } : {}),
+          }
         },
       ),
     'session.append': rewriting((e, call) => ({ ...e, door: 'note', origin: originOf(call), uuid: randomUUID() })),

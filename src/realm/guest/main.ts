@@ -56,7 +56,11 @@ export default function boot({ name, root, running, host, seed, notesAllSites }:
     ...{ release, importModule, provideModule, on, clearHooks, site },
   }
   const ui = installUi(runtime)
-  const setup: DollarSetup = { runtime, notesAllSites, local: { 'ui.resolve': e => ui.resolve(e as never) } }
+  const setup: DollarSetup = {
+    runtime,
+    notesAllSites,
+    local: { 'ui.resolve': e => ui.resolve(e as never), 'ui.render': ui.render },
+  }
   let nouns: NounTable = {}
   let dollar: unknown
 

@@ -2,18 +2,22 @@ import { SURFACES, type Surface } from '../../../api/elements.ts'
 import { buildTable, type Table } from './constructors.ts'
 import type { Draft } from './jsx.ts'
 import { type Listener, seal } from './seal.ts'
+import { fillSlots, withSlots } from './slots.ts'
 
 export { Fragment, h } from './jsx.ts'
 
 interface Runtime {
   readonly plugin: { readonly name: string; readonly root: string }
   expose(listener: Listener): number
+  ask(service: string, args: unknown): Promise<unknown>
   site(): string | undefined
 }
 
 export interface Ui {
   /** `$.ui.resolve`. */
   resolve(e: { readonly surface?: unknown } | undefined): Table
+  /** `$.ui.render`. */
+  render(args: unknown): Promise<unknown>
   /** A `ui.render` hook's result as plain data. The screen releases its handles when the drawing is replaced. */
   sealResult(tree: unknown): unknown
   /** What `next(e)` gives a `ui.render` hook. */
@@ -35,7 +39,7 @@ function pathFrom(root: string, file: string, relative: string): string {
 const takesPart = ({ type, press }: Draft): boolean =>
   type === 'Box' || type === 'Text' || (type === 'Markdown' && !press)
 
-export function installUi({ plugin, expose, site }: Runtime): Ui {
+export function installUi({ plugin, expose, ask, site }: Runtime): Ui {
   const tables = new Map<unknown, Table>()
   /** Trees that a hook got from beneath. Passed on as they are, they stay their author's. */
   const received = new WeakSet<object>()
@@ -49,6 +53,11 @@ export function installUi({ plugin, expose, site }: Runtime): Ui {
       const table = tables.get(surface) ?? buildTable(surface, path => pathFrom(plugin.root, site() ?? '', path))
       tables.set(surface, table)
       return table
+    },
+
+    async render(args) {
+      const slots: unknown[] = []
+      return fillSlots(await ask('ui.render', withSlots(args, slots)), slots)
     },
 
     sealResult(tree) {

@@ -7,7 +7,7 @@ export type Listener = (e: Fields) => unknown
 /** Deep enough to leave "too deep" to the tree rules, and to stop at a cycle. */
 const MAX_DEPTH = TREE_LIMITS.depth * 8
 
-function isPlain(value: unknown): value is Fields {
+export function isPlain(value: unknown): value is Fields {
   const prototype: unknown = typeof value === 'object' && value !== null && Object.getPrototypeOf(value)
   return prototype === null || prototype === Object.prototype
 }

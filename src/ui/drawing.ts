@@ -1,0 +1,182 @@
+import type { Element, Press } from '../api/elements.ts'
+import type { Fields } from '../api/methods.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen, Later } from '../kernel/later.ts'
+import {
+  ACTS,
+  type Act,
+  type ActResult,
+  type Control,
+  controlsOf,
+  type InputTarget,
+  type PressTarget,
+  perform,
+  runHandler,
+  type SelectTarget,
+  takes,
+} from './acts.ts'
+import { Pass, type Site } from './pass.ts'
+
+/** So that a mod which invalidates as it draws, or writes state in a tight loop, costs 30 draws a second. */
+const FRAME_MS = 33
+
+export interface DrawingHost {
+  readonly kernel: Kernel
+  /** It draws again only when it is asked to settle, as in a test. */
+  readonly isLazy: boolean
+  drawn(drawing: Drawing): void
+  unmounted(drawing: Drawing): void
+}
+
+/** A site that is on show. It keeps its tree up to date, and takes the person's presses. */
+export class Drawing {
+  /** Unset until the first draw has finished. */
+  tree: Element | undefined
+  /** The draw that gave `tree`. */
+  pass: Pass | undefined
+  isMounted = true
+  #isStale = true
+  #running: { pass: Pass; done: Later<void> } | undefined
+  #startedAt = -Infinity
+  #cancelDue: (() => void) | undefined
+  /** Passes whose handlers an act is about to run. They outlive a redraw. */
+  readonly #held: Pass[] = []
+
+  constructor(
+    private readonly host: DrawingHost,
+    public site: Site,
+  ) {
+    this.#schedule()
+  }
+
+  /** Why nothing is drawn, where the cause is a tree that broke the rules. */
+  get refusal(): string | undefined {
+    return this.tree?.type === 'engine' ? this.pass?.refusals[0]?.reason : undefined
+  }
+
+  controls(): Control[] {
+    return controlsOf(this.tree)
+  }
+
+  update(change: Partial<Pick<Site, 'props' | 'viewport'>>): void {
+    this.site = { ...this.site, ...change }
+    this.invalidate()
+  }
+
+  invalidate(): void {
+    this.#isStale = true
+    this.#schedule()
+  }
+
+  /** Draws again if it read this state, or is reading it now. */
+  stateChanged(key: string): void {
+    if ((this.#running?.pass ?? this.pass)?.reads.has(key)) this.invalidate()
+  }
+
+  /** Done when `tree` reflects all that has happened so far. It does not wait for the next frame. */
+  settled(): Later<void> {
+    return andThen(
+      () => this.#running?.done,
+      () => (this.#isStale && this.isMounted ? this.#draw() : this.#running?.done),
+    )
+  }
+
+  press(target: PressTarget): Later<ActResult | undefined> {
+    return this.act(ACTS.press(target))
+  }
+
+  input(target: InputTarget): Later<ActResult | undefined> {
+    return this.act(ACTS.input(target))
+  }
+
+  select(target: SelectTarget): Later<ActResult | undefined> {
+    return this.act(ACTS.select(target))
+  }
+
+  /** Rejects when no such control is drawn, or its handler throws. Of several with one key, the later takes it. */
+  act(act: Act): Later<ActResult | undefined> {
+    const { pass } = this
+    const control = this.controls().findLast(control => takes(control, act))
+    const press = control?.element.press as Press
+    const mod = control && pass?.ownerOf(press)
+    if (!pass || !control || !mod) {
+      const refused = new Later<undefined>()
+      refused.reject(new Error(`no ${act.type} of ${act.plugin} keyed "${act.key}" is drawn`))
+      return refused as Later<ActResult | undefined>
+    }
+    this.#held.push(pass)
+    const done = perform(this.host.kernel, this.site, control, act, (e, cause) =>
+      runHandler(mod, press.handle, act.event, e, cause),
+    )
+    const letGo = (): void => {
+      this.#held.splice(this.#held.indexOf(pass), 1)
+      this.#retire(pass)
+    }
+    done.listen(letGo, letGo)
+    return done
+  }
+
+  /** Changes one element's props in place, with no draw. */
+  repaint(element: Element, props: Fields): void {
+    const swap = (node: Element): Element => {
+      if (node === element) return { ...node, props }
+      const children = node.children?.map(child => (typeof child === 'string' ? child : swap(child)))
+      return children ? { ...node, children } : node
+    }
+    this.tree &&= swap(this.tree)
+    this.host.drawn(this)
+  }
+
+  unmount(): void {
+    const { pass } = this
+    this.isMounted = false
+    this.tree = undefined
+    this.pass = undefined
+    this.#cancelDue?.()
+    this.#retire(pass)
+    this.host.unmounted(this)
+  }
+
+  #retire(pass: Pass | undefined): void {
+    if (pass && pass !== this.pass && !this.#held.includes(pass)) pass.release()
+  }
+
+  #schedule(): void {
+    const { kernel, isLazy } = this.host
+    if (isLazy || !this.#isStale || !this.isMounted || this.#running || this.#cancelDue) return
+    const wait = Math.min(FRAME_MS, this.#startedAt + FRAME_MS - kernel.clock.now())
+    if (wait > 0) {
+      this.#cancelDue = kernel.clock.after(wait, () => this.#draw())
+      return
+    }
+    // Once the mods pause, so that a burst of writes is drawn once.
+    let isWanted = true
+    this.#cancelDue = () => {
+      isWanted = false
+    }
+    kernel.scheduler.whenIdle(() => isWanted && this.#draw())
+  }
+
+  #draw(): Later<void> {
+    const pass = new Pass(this.host.kernel, this.site)
+    const done = new Later<void>()
+    this.#cancelDue?.()
+    this.#cancelDue = undefined
+    this.#isStale = false
+    this.#startedAt = this.host.kernel.clock.now()
+    this.#running = { pass, done }
+    pass.draw().listen(tree => {
+      const replaced = this.isMounted ? this.pass : pass
+      this.#running = undefined
+      if (this.isMounted) {
+        this.pass = pass
+        this.tree = tree
+        this.host.drawn(this)
+      }
+      this.#retire(replaced)
+      this.#schedule()
+      done.resolve()
+    }, done.reject)
+    return done
+  }
+}

@@ -1,0 +1,157 @@
+import type { Call } from '../kernel/call.ts'
+import { type Eventually, Later } from '../kernel/later.ts'
+import { NO_SURFACE } from './events.ts'
+
+export interface PaneRequest {
+  readonly id: string
+  readonly title?: string
+  readonly focus?: boolean
+  readonly closeOnEscape?: boolean
+  readonly holdToasts?: boolean
+  readonly backgroundColor?: string
+  readonly rows?: number
+  readonly columns?: number
+  readonly placement?: string
+  readonly wait?: boolean
+}
+
+export interface Pane extends Omit<PaneRequest, 'focus' | 'wait'> {
+  readonly title: string
+  readonly plugin: string
+  /** It has a seat. A pane that a mod opened unasked waits for a wide terminal. */
+  readonly isPlaced: boolean
+  /** It is in front. The other placed panes are tabs. */
+  readonly isShown: boolean
+  readonly isFocused: boolean
+}
+
+export interface PaneClose {
+  readonly id: string
+  readonly origin: { readonly kind: 'plugin' | 'person' | 'unload' }
+  readonly value?: unknown
+}
+
+interface Entry {
+  request: Omit<Pane, 'isPlaced' | 'isShown' | 'isFocused'>
+  isPlaced: boolean
+  readonly waiting: Set<Later<unknown>>
+}
+
+export interface PanesHost {
+  readonly hasSurface: boolean
+  /** Whether a pane may take the keys without interrupting the person. */
+  mayFocus(): boolean
+  changed(): void
+}
+
+/** The width from which a pane that nobody asked for is placed, and the same for one that was once asked for. */
+const COLUMNS = { unasked: 144, onceAsked: 110 }
+export const PANES_PER_MOD = 100
+
+export class Panes {
+  /** In the order in which they were opened. A new list after each change. */
+  list: readonly Pane[] = []
+  readonly #entries = new Map<string, Entry>()
+  readonly #onceAsked = new Set<string>()
+  #columns = Infinity
+  #shown: string | undefined
+  #focused: string | undefined
+
+  constructor(private readonly host: PanesHost) {}
+
+  open({ focus, wait, ...given }: PaneRequest, call: Call): Eventually<unknown> {
+    const { id, title = id } = given
+    const plugin = call.mod.name
+    this.#requireOwn(id, plugin)
+    if (wait && !this.host.hasSurface) return { isPlaced: false, reason: NO_SURFACE }
+    if (!this.#entries.has(id) && this.list.filter(pane => pane.plugin === plugin).length >= PANES_PER_MOD) {
+      throw new Error(`a mod may have ${PANES_PER_MOD} panes open at once`)
+    }
+
+    const request = { ...given, title, plugin }
+    const entry: Entry = this.#entries.get(id) ?? { request, isPlaced: false, waiting: new Set() }
+    const wasPlaced = entry.isPlaced
+    const isAsked = this.host.hasSurface && call.cause.classFor(plugin) !== 'unattended'
+    if (isAsked) this.#onceAsked.add(id)
+    entry.request = request
+    entry.isPlaced ||= isAsked || this.#fits(id)
+    this.#entries.set(id, entry)
+    const takesKeys = entry.isPlaced && focus && this.#focused === undefined && this.host.mayFocus()
+    if (takesKeys) this.#focused = id
+    if (entry.isPlaced && (isAsked || takesKeys || !wasPlaced)) this.#shown = id
+    this.#publish()
+
+    if (wait) return this.#waitFor(entry, call)
+    if (entry.isPlaced) return { isPlaced: true }
+    const reason = `nobody asked for it, so it waits for a terminal ${this.#needs(id)} columns wide`
+    return { isPlaced: false, reason: this.host.hasSurface ? reason : NO_SURFACE }
+  }
+
+  close({ id, origin, value }: PaneClose, plugin?: string): void {
+    if (plugin !== undefined) this.#requireOwn(id, plugin)
+    const entry = this.#entries.get(id)
+    if (!entry) return
+    this.#entries.delete(id)
+    if (origin.kind !== 'plugin' || this.#onceAsked.size > PANES_PER_MOD) this.#onceAsked.delete(id)
+    this.#publish()
+    for (const waiting of entry.waiting)
+      waiting.resolve({ isPlaced: true, origin, ...(value !== undefined && { value }) })
+  }
+
+  show(id: string): void {
+    if (!this.#entries.get(id)?.isPlaced) return
+    this.#shown = id
+    this.#publish()
+  }
+
+  /** Gives a pane the keys, or gives them back to the prompt. */
+  focus(id: string | undefined): void {
+    if (id !== undefined && !this.#entries.get(id)?.isPlaced) return
+    this.#focused = id
+    this.#shown = id ?? this.#shown
+    this.#publish()
+  }
+
+  resize(columns: number): void {
+    this.#columns = columns
+    const seated = [...this.#entries].filter(([id, entry]) => !entry.isPlaced && this.#fits(id))
+    for (const [, entry] of seated) entry.isPlaced = true
+    if (seated.length > 0) this.#publish()
+  }
+
+  #waitFor(entry: Entry, call: Call): Later<unknown> {
+    const closed = new Later<unknown>()
+    entry.waiting.add(closed)
+    call.onCancel(() => {
+      const { id } = entry.request
+      if (this.#entries.get(id) === entry) this.close({ id, origin: { kind: 'unload' } })
+    })
+    return closed
+  }
+
+  #needs(id: string): number {
+    return this.#onceAsked.has(id) ? COLUMNS.onceAsked : COLUMNS.unasked
+  }
+
+  #fits(id: string): boolean {
+    return this.host.hasSurface && this.#columns >= this.#needs(id)
+  }
+
+  #requireOwn(id: string, plugin: string): void {
+    const holder = this.#entries.get(id)?.request.plugin ?? plugin
+    if (holder !== plugin) throw new Error(`the pane "${id}" belongs to ${holder}`)
+  }
+
+  #publish(): void {
+    const entries = [...this.#entries.values()]
+    if (!this.#entries.has(this.#shown ?? '')) this.#shown = entries.findLast(entry => entry.isPlaced)?.request.id
+    if (this.#focused !== this.#shown) this.#focused = undefined
+    this.list = entries.map(({ request, isPlaced }) => ({
+      ...request,
+      isPlaced,
+      isShown: request.id === this.#shown,
+      isFocused: request.id === this.#focused,
+    }))
+    this.host.changed()
+  }
+}

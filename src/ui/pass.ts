@@ -1,0 +1,223 @@
+import { COMPONENTS, type Element, isOffered, type Press, type Viewport } from '../api/elements.ts'
+import type { Fields } from '../api/methods.ts'
+import type { Call } from '../kernel/call.ts'
+import { bottomOf } from '../kernel/calls.ts'
+import { Cause } from '../kernel/cause.ts'
+import { descend } from '../kernel/chain.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen, type Eventually, Later } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
+import { Packet } from '../kernel/sink.ts'
+import { matches } from '../realm/matcher.ts'
+import { finishTree } from './finish.ts'
+import { faultInTree, type Place } from './rules.ts'
+import { elementsOf } from './tree.ts'
+
+/** One instance of a component on a surface: the `e` of `ui.render`. */
+export interface Site extends Place {
+  readonly requestId: string
+  readonly props: Readonly<Fields>
+  /** The plugin that opened the pane. */
+  readonly plugin?: string
+  readonly viewport?: Viewport
+}
+
+/** A hook's tree that broke the rules. The chain went on without it. */
+export interface Refusal {
+  readonly plugin: string
+  readonly reason: string
+}
+
+interface Row {
+  readonly plugin: string
+  readonly tree: Element
+}
+
+/** The passes that are drawing, by the set in which their cause collects the state that is read. */
+const drawing = new WeakMap<Set<string>, Pass>()
+
+/** Gathers answers that come in any order. */
+function allOf<T>(answers: Later<T>[]): Eventually<T[]> {
+  return answers.reduce<Eventually<T[]>>(
+    (earlier, answer) =>
+      andThen(
+        () => earlier,
+        values =>
+          andThen(
+            () => answer,
+            value => [...values, value],
+          ),
+      ),
+    [],
+  )
+}
+
+function stack(component: string, rows: readonly Row[]): Element {
+  const children = rows.map(({ tree }) => tree)
+  if (component === 'Underlay') return { type: 'Box', props: {}, children }
+  if (component === 'BesidePrompt') {
+    const cells = rows.map(
+      ({ plugin, tree }): Element => ({ type: 'Box', part: { plugin }, props: { isOwn: true }, children: [tree] }),
+    )
+    return { type: 'Box', children: cells }
+  }
+  return children.length === 1
+    ? (children[0] as Element)
+    : { type: 'Box', props: { flexDirection: 'column' }, children }
+}
+
+function replaceEngineNodes(element: Element, trees: ReadonlyMap<unknown, Element>): Element {
+  if (element.type === 'engine') return trees.get(element.ref) ?? element
+  const children = element.children?.map(child =>
+    typeof child === 'string' ? child : replaceEngineNodes(child, trees),
+  )
+  return children ? { ...element, children } : element
+}
+
+/** One drawing of a site, from the first hook to the finished tree. It owns the handlers that were exposed for it. */
+export class Pass {
+  /** The keys of the state that its hooks read. */
+  readonly reads = new Set<string>()
+  readonly refusals: Refusal[] = []
+  /** The mods whose hooks drew, where others only passed on. */
+  readonly authors = new Set<Mod>()
+  readonly #cause = Cause.unattended('ui.render')
+  readonly #handles = new Map<Mod, Set<number>>()
+  #lastRef = 0
+  #isReleased = false
+
+  constructor(
+    private readonly kernel: Kernel,
+    readonly site: Site,
+  ) {
+    this.#cause.reads = this.reads
+  }
+
+  /** The pass that the calling code is drawing for. */
+  static of({ cause }: Call): Pass | undefined {
+    return cause.reads && drawing.get(cause.reads)
+  }
+
+  draw(): Later<Element> {
+    const { site } = this
+    drawing.set(this.reads, this)
+    const end = (tree: Element): Element => {
+      drawing.delete(this.reads)
+      return finishTree(tree, site.surface)
+    }
+    const work = (): Later<Element> => (COMPONENTS[site.component]?.isPerPlugin ? this.#drawRows() : this.#raise(site))
+    return andThen(work, end, () => end(this.#engineNode()))
+  }
+
+  /** `$.ui.render`: a component that a mod offers. That mod's own hooks run last, so that others can wrap it. */
+  drawOffered({ plugin, component, requestId = this.site.requestId, props }: Fields, call: Call): Later<unknown> {
+    if (typeof plugin !== 'string' || !isOffered(component) || typeof props !== 'object' || props === null) {
+      throw call.error(' takes { plugin, component, props }, where component starts with a lowercase letter')
+    }
+    const { kernel } = this
+    const { surface, viewport } = this.site
+    const e = { surface, plugin, component, requestId, ...(viewport && { viewport }), props }
+    const hooks = kernel.hooks
+      .hearing('ui.render')
+      .toSorted((one, other) => Number(one.mod.name === plugin) - Number(other.mod.name === plugin))
+    const bottom = bottomOf(kernel, 'ui.render', call.facts, () => ({ type: 'Box', props: {}, children: [] }))
+    const check = (tree: unknown, mod: Mod): string | undefined => this.#judge(tree as Element, mod, true)
+    const dispatch = {
+      event: 'ui.render',
+      hooks,
+      cause: call.cause,
+      caller: call.facts.frame,
+      only: undefined,
+      check,
+      bottom,
+    }
+
+    const drawn = new Later<unknown>()
+    const link = descend(dispatch, 0, 0, Packet.of<Fields>(e), {
+      chunk() {},
+      answer: tree => drawn.resolve(tree.value),
+      fail: drawn.reject,
+    })
+    call.onCancel(() => link.cancel())
+    return drawn
+  }
+
+  /** The mod in whose realm a handler of this pass lives. */
+  ownerOf({ plugin, handle }: Press): Mod | undefined {
+    for (const [mod, handles] of this.#handles) if (mod.name === plugin && handles.has(handle)) return mod
+    return undefined
+  }
+
+  release(): void {
+    this.#isReleased = true
+    for (const [mod, handles] of this.#handles) for (const handle of handles) mod.post({ op: 'release', handle })
+    this.#handles.clear()
+  }
+
+  #engineNode(): Element {
+    return { type: 'engine', ref: ++this.#lastRef }
+  }
+
+  #raise(e: Site, core: (e: Site) => Element = () => this.#engineNode()): Later<Element> {
+    const check = (tree: unknown, mod: Mod): string | undefined => {
+      const reason = this.#judge(tree as Element, mod, false)
+      if (reason) this.refusals.push({ plugin: mod.name, reason })
+      else if ((tree as Element).type !== 'engine') this.authors.add(mod)
+      return reason
+    }
+    return this.kernel.raise<Element>('ui.render', e, { cause: this.#cause, core, check })
+  }
+
+  /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
+  #judge(tree: Element, mod: Mod, isPart: boolean): string | undefined {
+    const presses = elementsOf(tree).flatMap(({ press }) => press ?? [])
+    const handles = this.#handles.get(mod) ?? new Set()
+    for (const { plugin, handle } of presses) if (plugin === mod.name) handles.add(handle)
+    this.#handles.set(mod, handles)
+    const isForged = presses.some(press => !this.ownerOf(press))
+    // A hook may answer after the one above it has settled, and even after the pass was replaced.
+    if (this.#isReleased) this.release()
+    const fault = isForged ? 'it holds a control of another drawing' : faultInTree(tree, this.site, isPart)
+    return fault && `it returned a tree that ${this.site.component} refuses: ${fault}`
+  }
+
+  /** Each plugin that may draw here gets a chain of its own, so one cannot blank another's row. */
+  #drawRows(): Later<Element> {
+    const { site } = this
+    const hooks = this.kernel.hooks.hearing('ui.render')
+    const asked = hooks.filter(({ matcher }) => matches(matcher?.component ?? site.component, site.component))
+    const plugins = [...new Set(asked.map(hook => hook.mod.name))]
+    const answers = plugins.map(plugin =>
+      andThen(
+        () => this.#raise({ ...site, plugin }),
+        tree => ({ plugin, tree }),
+      ),
+    )
+    return andThen(
+      () => allOf(answers),
+      rows => this.#list(rows.filter(({ tree }) => tree.type !== 'engine')),
+    )
+  }
+
+  /** Hooks on the list component choose among the rows. The engine node that they get stands for their choice. */
+  #list(rows: readonly Row[]): Eventually<Element> {
+    const { plugin: _, ...site } = this.site
+    const { list } = COMPONENTS[site.component] ?? {}
+    const stacks = new Map<unknown, Element>()
+    const holdsTrees = site.component === 'AbovePrompt'
+    const core = ({ props }: Pick<Site, 'props'>): Element => {
+      const names = holdsTrees
+        ? [props.rows].flat().map(row => (row as Row | undefined)?.plugin)
+        : [props.plugins].flat()
+      const chosen = [...new Set(names)].flatMap(name => rows.find(row => row.plugin === name) ?? [])
+      const node = this.#engineNode()
+      if (chosen.length > 0) stacks.set(node.ref, stack(site.component, chosen))
+      return node
+    }
+    const props = holdsTrees ? { ...site.props, rows } : { plugins: rows.map(row => row.plugin) }
+    return andThen(
+      () => (list ? this.#raise({ ...site, component: list, props }, core) : core({ props })),
+      tree => replaceEngineNodes(tree, stacks),
+    )
+  }
+}

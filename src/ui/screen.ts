@@ -1,0 +1,272 @@
+import type { Surface, Viewport } from '../api/elements.ts'
+import type { Call } from '../kernel/call.ts'
+import { Cause } from '../kernel/cause.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { andThen, type Later } from '../kernel/later.ts'
+import type { State } from '../nouns/state.ts'
+import type { Drawing } from './drawing.ts'
+import { NO_SURFACE, type ScreenEvent } from './events.ts'
+import { type Pane, type PaneClose, type PaneRequest, Panes } from './panes.ts'
+import type { Site } from './pass.ts'
+import { pointingCalls } from './pointing.ts'
+import { interceptAsk, type Question, Questions } from './questions.ts'
+import { Sites } from './sites.ts'
+import { type Toast, Toasts } from './toasts.ts'
+
+export type { Control } from './acts.ts'
+export type { Drawing, Pane, Question, ScreenEvent, Toast }
+
+export interface Draft {
+  readonly text: string
+  readonly cursor: number
+}
+
+interface Fill {
+  readonly text: string
+  readonly mode: 'replace' | 'append' | 'insert'
+  readonly cursor?: number
+}
+
+export interface PaneLayout {
+  readonly bodyColumns: number
+  readonly bodyRows: number
+  readonly placement?: 'dock' | 'inline' | 'full'
+  readonly offset?: number
+  readonly viewport?: Viewport
+}
+
+export interface BandLayout {
+  readonly bodyColumns: number
+  readonly maxRows: number
+  readonly isWorking?: boolean
+  readonly isFocused?: boolean
+  readonly viewport?: Viewport
+}
+
+const TOAST_MS = 4_000
+/** Of a log line, a toast or a status. */
+const TEXT_CHARACTERS = { terminal: 2_000, other: 10_000 }
+
+/** The props that a `Pane` hook reads. */
+export function paneProps(
+  pane: Pane,
+  { bodyColumns, bodyRows, placement = 'dock', offset = 0 }: PaneLayout,
+): Site['props'] {
+  return {
+    title: pane.title,
+    isFocused: pane.isFocused,
+    bodyColumns,
+    placement,
+    scroll: { offset, bodyRows },
+    view: {},
+  }
+}
+
+/** The props that an `AbovePrompt` hook reads. */
+export function bandProps({ bodyColumns, maxRows, isWorking = false, isFocused = false }: BandLayout): Site['props'] {
+  const scroll = { offset: 0, bodyRows: maxRows }
+  return { hasSurvey: false, isCollapsed: false, isFocused, isWorking, maxRows, bodyColumns, scroll, view: {} }
+}
+
+/** All that mods put before the person, unpainted. It answers `$.ui` and holds the prompt's draft. */
+export class Screen {
+  /** Null where nobody is looking, as under `-p`. */
+  readonly surface: Surface | null
+  readonly sites: Sites
+  /** One line for each plugin that has one. */
+  readonly statuses = new Map<string, string>()
+  draft: Draft = { text: '', cursor: 0 }
+  /** What the person last selected. The front end sets it. */
+  selection: { readonly text: string } | undefined
+
+  readonly #listeners = new Set<(event: ScreenEvent) => void>()
+  readonly #questions = new Questions(() => this.emit({ kind: 'question' }))
+  readonly #panes: Panes
+  readonly #toasts: Toasts
+
+  constructor(
+    private readonly kernel: Kernel,
+    state: State,
+    { surface }: { readonly surface: Surface | null },
+  ) {
+    this.surface = surface
+    this.sites = new Sites(kernel, state, { onDrawn: drawing => this.emit({ kind: 'drawn', drawing }) })
+    this.#toasts = new Toasts(kernel.clock, () => this.emit({ kind: 'toasts' }))
+    this.#panes = new Panes({
+      hasSurface: surface !== null,
+      mayFocus: () => this.draft.text === '' && !this.question,
+      changed: () => {
+        this.#toasts.hold(this.panes.some(pane => pane.isShown && pane.holdToasts))
+        this.emit({ kind: 'panes' })
+      },
+    })
+    this.#serveLines()
+    this.#serveRest()
+    kernel.serve(pointingCalls(this))
+    interceptAsk(kernel, (e, call) => {
+      if (!surface) throw new Error('nobody is there to ask: no tool named "AskUserQuestion" in this session')
+      return this.#questions.ask(e, call)
+    })
+    // A reloaded mod finds its panes and its status line as it left them.
+    kernel.trace.listen(({ mod, reason }) => reason !== 'reload' && this.#sweep(mod, reason === 'ended'), ['unload'])
+  }
+
+  get panes(): readonly Pane[] {
+    return this.#panes.list
+  }
+
+  get toasts(): readonly Toast[] {
+    return this.#toasts.list
+  }
+
+  get question(): Question | undefined {
+    return this.#questions.current
+  }
+
+  /** Gives a way to stop listening. */
+  listen(listener: (event: ScreenEvent) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  emit(event: ScreenEvent): void {
+    for (const listener of this.#listeners) listener(event)
+  }
+
+  /** Starts drawing a site. The front end mounts what it shows, since only it knows how much room there is. */
+  mount({ surface = this.surface ?? 'terminal', viewport, ...site }: Omit<Site, 'surface'> & Partial<Site>): Drawing {
+    return this.sites.mount({ surface, ...site, ...(viewport && { viewport }) })
+  }
+
+  mountPane(pane: Pane, layout: PaneLayout): Drawing {
+    const { id: requestId, plugin } = pane
+    return this.mount({
+      component: 'Pane',
+      requestId,
+      plugin,
+      props: paneProps(pane, layout),
+      viewport: layout.viewport,
+    })
+  }
+
+  mountBand(layout: BandLayout): Drawing {
+    return this.mount({
+      component: 'AbovePrompt',
+      requestId: 'band',
+      props: bandProps(layout),
+      viewport: layout.viewport,
+    })
+  }
+
+  setDraft({ text, cursor }: Draft): void {
+    this.draft = { text, cursor: Math.max(0, Math.min(cursor, text.length)) }
+    this.emit({ kind: 'draft' })
+  }
+
+  /** The person's close. A `ui.close` hook may keep the pane open. */
+  closePane(id: string): Later<void> {
+    const cause = Cause.unattended('ui.close')
+    const ignore = (): void => {}
+    return andThen(() => this.kernel.raise('ui.close', { id, origin: { kind: 'person' } }, { cause }), ignore, ignore)
+  }
+
+  showPane(id: string): void {
+    this.#panes.show(id)
+  }
+
+  /** With no id, the keys go back to the prompt. */
+  focusPane(id: string | undefined): void {
+    this.#panes.focus(id)
+  }
+
+  dismissToast(id: number): void {
+    this.#toasts.remove(toast => toast.id === id)
+  }
+
+  /** Until it is told, the screen is wide enough for every pane. */
+  resize(columns: number): void {
+    this.#panes.resize(columns)
+  }
+
+  #serveLines(): void {
+    const cut = (text: string): string =>
+      text.slice(0, TEXT_CHARACTERS[this.surface === 'terminal' ? 'terminal' : 'other'])
+    this.kernel.serve({
+      'ui.log': ({ text, to }: { text: string; to: 'transcript' | 'debug' }, { mod }) =>
+        this.emit({ kind: 'log', plugin: mod.name, text: cut(text), to }),
+      'ui.status': ({ text }: { text?: string }, { mod }) => this.#setStatus(mod.name, text && cut(text)),
+      'ui.notice': ({ text }: { text?: string }, { mod }) =>
+        this.emit({ kind: 'notice', plugin: mod.name, text: text && cut(text) }),
+      'ui.toast': ({ text, timeoutMs = TOAST_MS, place, key, isRemoval }: Toast & { isRemoval?: true }, { mod }) => {
+        const plugin = mod.name
+        if (isRemoval) return this.#toasts.remove(toast => toast.plugin === plugin && toast.key === key)
+        if (this.surface) this.#toasts.add({ plugin, text: cut(text), timeoutMs, place, key })
+        this.emit({ kind: 'toast', plugin, text: cut(text), timeoutMs })
+      },
+      'ui.notify': ({ text, title }: { text: string; title: string }, { mod }) => {
+        this.emit({ kind: 'notify', plugin: mod.name, text, title })
+        return this.surface ? { isSent: true, channel: 'terminal_bell' } : { isSent: false, reason: 'no-surface' }
+      },
+      'ui.cancelNotify': () => ({ isSent: false }),
+      'ui.copy': ({ text, surface = this.surface }: { text: string; surface?: Surface | null }, { mod }) => {
+        if (!surface || surface !== this.surface) return { isCopied: false, reason: 'no-surface' }
+        this.emit({ kind: 'copy', plugin: mod.name, text })
+        return { isCopied: true }
+      },
+    })
+  }
+
+  #serveRest(): void {
+    this.kernel.serve({
+      'ui.open': (e: PaneRequest, call) => this.#panes.open(e, call),
+      'ui.close': (e: PaneClose, call) => this.#panes.close(e, call.caller?.name),
+      'ui.panes': (_, call) => this.#panesOf(call),
+      'ui.invalidate': ({ event }: { event: string }, { mod }) => {
+        if (event === 'ui.render') this.sites.invalidate()
+        this.emit({ kind: 'invalidate', plugin: mod.name, event })
+      },
+      'ui.selection': () => this.selection,
+      'ui.view': () => ({ deny: 'no main view here: tickover shows one conversation' }),
+      'ui.place': () => ({
+        isPlaced: false,
+        reason: this.surface ? 'tickover draws no rows in the transcript' : NO_SURFACE,
+      }),
+      'prompt.read': () => this.draft,
+      'prompt.fill': (e: Fill) => this.#fill(e),
+    })
+  }
+
+  #panesOf({ mod }: Call): object[] {
+    return this.panes
+      .filter(pane => pane.plugin === mod.name)
+      .sort((one, other) => Number(other.isPlaced) - Number(one.isPlaced))
+      .map(({ id, title, isShown, isFocused, isPlaced }) => ({ id, title, isShown, isFocused, isPlaced }))
+  }
+
+  #fill({ text, mode, cursor }: Fill): object {
+    if (!this.surface || this.question)
+      return { isFilled: false, refusal: this.surface ? 'dialog' : 'no_composer', ...this.draft }
+    const old = mode === 'append' || mode === 'insert' ? this.draft.text : ''
+    const at = mode === 'insert' ? this.draft.cursor : old.length
+    this.setDraft({ text: old.slice(0, at) + text + old.slice(at), cursor: cursor ?? at + text.length })
+    return { isFilled: true, ...this.draft }
+  }
+
+  #setStatus(plugin: string, text: string | undefined): void {
+    if (text === undefined) this.statuses.delete(plugin)
+    else this.statuses.set(plugin, text)
+    this.emit({ kind: 'status', plugin, text })
+  }
+
+  /** Takes down what a mod left up. At the session's end its status and panes stay, as a record of how things stood. */
+  #sweep(plugin: string, hasEnded: boolean): void {
+    this.#toasts.remove(toast => toast.plugin === plugin)
+    if (hasEnded) {
+      this.sites.dispose()
+      return
+    }
+    if (this.statuses.has(plugin)) this.#setStatus(plugin, undefined)
+    for (const { id } of this.panes.filter(pane => pane.plugin === plugin))
+      this.#panes.close({ id, origin: { kind: 'unload' } })
+  }
+}
