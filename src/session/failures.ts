@@ -8,6 +8,7 @@ function whatFailed({ where, event, isCaught }: Failure): string {
     load: 'it did not load',
     timer: 'a timer threw',
     promise: 'a promise was rejected and nothing caught it',
+    control: 'the handler of a control threw',
     stopped: 'it was stopped and unloaded',
     limit: 'it met a limit',
   }

@@ -8,6 +8,7 @@ import { serveWorld } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
+import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
 import { Commands } from './commands.ts'
 import { Config } from './config.ts'
@@ -39,6 +40,7 @@ export class Session {
   readonly cwd: string
   readonly surface: 'terminal' | null
   readonly state: State
+  readonly screen: Screen
   readonly commands: Commands
   readonly config: Config
   readonly roster: Roster
@@ -61,6 +63,7 @@ export class Session {
     this.id = world.randomUUID()
     this.settings = settings()
     this.state = new State(this.kernel)
+    this.screen = new Screen(this.kernel, this.state, { surface })
     this.roster = new Roster(this, dirs)
     this.commands = new Commands(this.kernel)
     // Not at once: the hook that set the option should finish before its mod is replaced.

@@ -84,19 +84,18 @@ export function perform(
   { element }: Control,
   act: Act,
   run: (e: Fields, cause: Cause) => Eventually<unknown>,
-): Later<ActResult | undefined> {
+): Eventually<ActResult | undefined> {
+  if (!offers(element, act)) return undefined
   const { event, plugin, key, fields } = act
   const cause = Cause.asked(plugin, `${element.type} ${key}`)
   const e = { plugin, element: key, component, requestId, surface, ...fields }
-  const core = (passed: Fields): Later<object> =>
+  const core = (passed: Fields): Later<Fields> =>
     andThen(
       () => run(passed, cause),
-      () => (event === 'ui.press' ? { element: passed.element } : { element: passed.element, value: passed.value }),
+      (): Fields =>
+        event === 'ui.press' ? { element: passed.element } : { element: passed.element, value: passed.value },
     )
-  const done = andThen(
-    () => (offers(element, act) ? kernel.raise<ActResult>(event, e, { cause, core }) : undefined),
-    result => result,
-  )
+  const done = kernel.raise<ActResult | undefined>(event, e, { cause, core })
   const close = (): void => cause.close()
   done.listen(close, close)
   return done

@@ -1,7 +1,8 @@
-import type { Element, Press } from '../api/elements.ts'
+import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
+import type { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, Later } from '../kernel/later.ts'
+import { andThen, Later, whenDone } from '../kernel/later.ts'
 import {
   ACTS,
   type Act,
@@ -95,24 +96,23 @@ export class Drawing {
 
   /** Rejects when no such control is drawn, or its handler throws. Of several with one key, the later takes it. */
   act(act: Act): Later<ActResult | undefined> {
-    const { pass } = this
+    const { pass, site } = this
     const control = this.controls().findLast(control => takes(control, act))
-    const press = control?.element.press as Press
-    const mod = control && pass?.ownerOf(press)
-    if (!pass || !control || !mod) {
-      const refused = new Later<undefined>()
-      refused.reject(new Error(`no ${act.type} of ${act.plugin} keyed "${act.key}" is drawn`))
-      return refused as Later<ActResult | undefined>
+    const done = new Later<ActResult | undefined>()
+    const press = control?.element.press
+    const mod = press && pass?.ownerOf(press)
+    if (!pass || !mod) {
+      done.reject(new Error(`no ${act.type} of ${act.plugin} keyed "${act.key}" is drawn`))
+      return done
     }
     this.#held.push(pass)
-    const done = perform(this.host.kernel, this.site, control, act, (e, cause) =>
-      runHandler(mod, press.handle, act.event, e, cause),
-    )
     const letGo = (): void => {
       this.#held.splice(this.#held.indexOf(pass), 1)
       this.#retire(pass)
     }
     done.listen(letGo, letGo)
+    const run = (e: Fields, cause: Cause): Later<unknown> => runHandler(mod, press.handle, act.event, e, cause)
+    whenDone(() => perform(mod.kernel, site, control as Control, act, run), done.resolve, done.reject)
     return done
   }
 

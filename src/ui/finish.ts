@@ -65,21 +65,21 @@ export function finishTree(tree: Element, surface: Surface): Element {
   let room: number = TREE_LIMITS.characters
 
   /** A tree shows only so much text. The text that runs over says how much it lost, and later ones are empty. */
-  function fit(text: string): string {
+  function shorten(text: string): string {
     const before = room
     room -= text.length
     if (room >= 0) return text
     return before < 0 ? '' : `${text.slice(0, before)}\n… ${-room} more characters, not drawn`
   }
 
-  function fitProp(element: Element, name: string): Element {
+  function shortenProp(element: Element, name: string): Element {
     const text = element.props?.[name] as string
-    const fitted = fit(text)
-    return fitted === text ? element : { ...element, props: { ...element.props, [name]: fitted } }
+    const shown = shorten(text)
+    return shown === text ? element : { ...element, props: { ...element.props, [name]: shown } }
   }
 
   function finish(node: Node): Node {
-    if (typeof node === 'string') return fit(node)
+    if (typeof node === 'string') return shorten(node)
     const element = node.children ? { ...node, children: node.children.map(finish) } : node
     switch (element.type) {
       case 'Box':
@@ -89,9 +89,9 @@ export function finishTree(tree: Element, surface: Surface): Element {
       case 'Progress':
         return finishProgress(element, surface)
       case 'Markdown':
-        return fitProp(element, 'text')
+        return shortenProp(element, 'text')
       case 'Code': {
-        const code = fitProp(element, 'source')
+        const code = shortenProp(element, 'source')
         const isBrokenDiff = code.props?.format === 'diff' && !isDiff(code.props.source as string)
         return isBrokenDiff ? without(code, 'format', 'startLine') : code
       }
