@@ -1,5 +1,6 @@
 import type { ContentBlockParam, Message } from '@anthropic-ai/sdk/resources/messages'
 import type { Clock } from '../kernel/clock.ts'
+import { Later } from '../kernel/later.ts'
 import { type Model, ModelError, type ModelRequest } from './model.ts'
 import { eventsOf } from './model-events.ts'
 
@@ -56,16 +57,16 @@ function messageOf({ text, tool, input = {}, usage }: ScriptedReply, serial: num
   } as Message
 }
 
-function wait(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise(resolve => {
-    const end = (): void => {
-      cancel()
-      signal.removeEventListener('abort', end)
-      resolve()
-    }
-    const cancel = clock.after(ms, end)
-    signal.addEventListener('abort', end)
-  })
+function wait(clock: Clock, ms: number, signal: AbortSignal): Later<void> {
+  const over = new Later<void>()
+  const end = (): void => {
+    cancel()
+    signal.removeEventListener('abort', end)
+    over.resolve()
+  }
+  const cancel = clock.after(ms, end)
+  signal.addEventListener('abort', end)
+  return over
 }
 
 /** Plays replies in place of a model. It waits on `clock` alone, so it works in virtual time. */

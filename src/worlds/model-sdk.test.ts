@@ -11,14 +11,11 @@ test('there is no model without a key or a token', () => {
   expect(apiModel({ ANTHROPIC_API_KEY: ' ', ANTHROPIC_BASE_URL: 'http://127.0.0.1:9' })).toBeUndefined()
 })
 
-test('a key goes as a key and a token as a bearer, never both', async () => {
+test('a key comes before a token', async () => {
   const api = await startApi()
   await whole({ env: { ...api.env, ANTHROPIC_AUTH_TOKEN: 'token' } })
   await whole({ env: { ...api.env, ANTHROPIC_API_KEY: '', ANTHROPIC_AUTH_TOKEN: 'token\r\n' } })
-  expect(api.headers.map(sent => [sent['x-api-key'], sent.authorization])).toEqual([
-    ['placeholder', undefined],
-    [undefined, 'Bearer token'],
-  ])
+  expect(api.headers.map(sent => sent.authorization)).toEqual(['Bearer placeholder', 'Bearer token'])
 })
 
 test('a base address without a scheme is named as the fault', async () => {

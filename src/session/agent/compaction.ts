@@ -1,0 +1,83 @@
+import type { Call, Handler } from '../../kernel/call.ts'
+import type { Eventually } from '../../kernel/later.ts'
+import { type Context, raiseClassic } from './context.ts'
+import { type Conversation, userMessage } from './conversation.ts'
+import { type Row, type RowSummary, resultBlock, summarize, textBlock } from './history.ts'
+import type { Spender } from './ledger.ts'
+import { answerOf, send } from './models.ts'
+import { sumUsage } from './usage.ts'
+
+export interface Compacting {
+  readonly trigger: 'manual' | 'auto' | 'plugin'
+  readonly instructions?: string | undefined
+  /** Set where a mod wants it done. */
+  readonly spender?: Spender | undefined
+}
+
+export interface Compacted {
+  readonly messages?: readonly RowSummary[]
+  readonly skip?: string
+}
+
+interface CompactInput {
+  readonly instructions?: string
+  readonly messages: readonly RowSummary[]
+}
+
+const QUESTION =
+  'Call no tool. Summarize this conversation so that you could carry on from the summary alone: what was asked, what was done and decided, the files involved, and what is left to do.'
+
+/** The row that a handle names, or else a new one from what a hook wrote. */
+function rowOf(summary: RowSummary, rows: ReadonlyMap<string, Row>, newId: () => string): Row {
+  const { role, text, toolUses = [], toolResults = [], handle = '' } = summary
+  const content = [
+    ...toolResults.map(result => resultBlock(result.tool_use_id, result.text, result.isError === true)),
+    textBlock(text),
+    ...toolUses.map(use => ({ type: 'tool_use', id: use.tool_use_id, name: use.tool, input: use.input })),
+  ]
+  return rows.get(handle) ?? { uuid: newId(), type: role, content }
+}
+
+/** Puts a summary in the conversation's place. `dispatch` sends `session.compact` down the chain. */
+export async function compact(
+  context: Context,
+  conversation: Conversation,
+  { trigger, instructions, spender }: Compacting,
+  dispatch: (e: object, core: Handler) => Eventually<unknown>,
+): Promise<Compacted> {
+  const { world, ledger } = context
+  const before = [...conversation.rows]
+  const byHandle = new Map(before.map(row => [row.uuid, row]))
+  const rowsOf = (messages: readonly RowSummary[]): Row[] => messages.map(one => rowOf(one, byHandle, () => world.randomUUID()))
+  const classicTrigger = trigger === 'auto' ? 'auto' : 'manual'
+  let hasAsked = false
+
+  async function writeSummary(e: CompactInput, { cause, signal }: Call): Promise<object> {
+    if (!conversation.canFork) return { skip: 'There is no conversation to compact.' }
+    if (hasAsked) return { skip: 'The summary has been asked for already.' }
+    hasAsked = true
+    const ahead = { trigger: classicTrigger, custom_instructions: e.instructions ?? null }
+    const { block } = await raiseClassic(context, 'PreCompact', ahead, { cause })
+    if (block) return { skip: block }
+    const ticket = spender && ledger.admit(spender)
+    const question = userMessage([QUESTION, e.instructions].filter(Boolean).join('\n\n'))
+    const message = await send(world, conversation.fork([question], rowsOf(e.messages)), signal)
+    const usage = sumUsage(message.usage)
+    ticket?.record(usage)
+    const summary = answerOf(message)
+    if (!summary.trim()) throw new Error('the model wrote no summary, so the conversation was kept')
+    await raiseClassic(context, 'PostCompact', { trigger: classicTrigger, compact_summary: summary }, { cause })
+    const messages = [{ role: 'user', text: `A summary of the conversation so far:\n\n${summary}`, toolUses: [] }]
+    return { messages, tokensBefore: conversation.tokens, tokensAfter: usage.output_tokens, usage }
+  }
+
+  const spoken = before.filter(row => row.type !== 'system')
+  const messages = summarize(spoken, before).map((summary, index) => ({ ...summary, handle: spoken[index]?.uuid }))
+  const result = (await dispatch({ trigger, ...(instructions && { instructions }), messages }, writeSummary)) as Compacted
+  if (!result.messages) return result
+  conversation.rows = [...rowsOf(result.messages), ...conversation.rows.slice(before.length)]
+  conversation.tokens = undefined
+  conversation.forgetOpening()
+  context.emit({ kind: 'compacted' })
+  return result
+}

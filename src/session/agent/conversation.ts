@@ -1,0 +1,143 @@
+import type { Fields } from '../../api/methods.ts'
+import { isRecord } from '../../api/shapes.ts'
+import type { Cause } from '../../kernel/cause.ts'
+import type { ModelRequest } from '../../worlds/model.ts'
+import type { Context } from './context.ts'
+import { type ApiMessage, type Block, type Row, textBlock, toApi } from './history.ts'
+import { openingBlocks, reminder, systemPrompt } from './instructions.ts'
+import { windowOf } from './models.ts'
+import type { Tool } from './tools/tool.ts'
+
+const MAX_REPLY_TOKENS = 32_000
+const CACHED = { cache_control: { type: 'ephemeral' } } as const
+
+export interface Appending {
+  readonly message: Omit<Row, 'uuid' | 'result'>
+  readonly door: 'prompt' | 'command' | 'response' | 'tool-result' | 'hook-context' | 'note'
+  readonly origin: object
+  readonly uuid: string
+}
+
+const isContent = (content: unknown): content is Block[] =>
+  Array.isArray(content) && content.every(block => isRecord(block) && typeof block.type === 'string')
+
+/**
+ * Marks the end of the messages for the cache, and the end of the request before: the API looks back only 20 blocks
+ * from a mark, and one reply with its results can have more.
+ */
+function withCacheMarks(messages: readonly ApiMessage[]): ApiMessage[] {
+  const lastReply = messages.findLastIndex(({ role }) => role === 'assistant')
+  return messages.map(({ role, content }, index) => {
+    const isMarked = index === messages.length - 1 || index === lastReply - 1
+    const last = isMarked ? content.findLastIndex(({ type }) => !type.endsWith('thinking')) : -1
+    return { role, content: content.map((block, at) => (at === last ? { ...block, ...CACHED } : block)) }
+  })
+}
+
+/** One conversation, from its start to `/clear`. Rows are only added, so each request extends the one before. */
+export class Conversation {
+  rows: Row[] = []
+  prompts = 0
+  /** How many tokens the latest request held. */
+  tokens: number | undefined
+  /** The latest request, less its messages. */
+  #head: Omit<ModelRequest, 'messages'> | undefined
+  #opening: Block[] = []
+  #isOpeningStale = true
+  /** Mods' notes wait here while a reply is under way, so that they never split it from its results. */
+  #held: Row[] | undefined
+
+  constructor(private readonly context: Context) {}
+
+  get canFork(): boolean {
+    return this.#head !== undefined
+  }
+
+  measure(model: string): Fields {
+    const { tokens } = this
+    const window = windowOf(model)
+    return tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
+  }
+
+  /** Adds one of the engine's rows. A `session.append` hook may change its content, but not keep it out. */
+  async append({ result, ...message }: Omit<Row, 'uuid'>, door: Appending['door'], origin: object, cause: Cause): Promise<void> {
+    const { kernel, world } = this.context
+    const uuid = world.randomUUID()
+    let { content } = message
+    const core = (e: Appending): object => {
+      if (isContent(e.message.content)) content = e.message.content
+      return { message: e.message, uuid }
+    }
+    await kernel.raise('session.append', { message: { ...message, role: message.type }, door, origin, uuid }, { cause, core })
+    this.#add({ ...message, content, uuid, result })
+  }
+
+  /** What hooks attached for the model alone. */
+  async appendContext(notes: readonly string[] | undefined, cause: Cause): Promise<void> {
+    if (!notes?.length) return
+    await this.append({ type: 'user', isMeta: true, content: notes.map(reminder) }, 'hook-context', { kind: 'engine' }, cause)
+  }
+
+  /** The bottom of `$.session.append`. */
+  note({ message, uuid }: Appending): object {
+    const { type, content, name, data } = message
+    if (!isContent(content) || content.some(block => block.type !== 'text' || typeof block.text !== 'string')) {
+      throw new Error("{ content } takes only blocks of the form { type: 'text', text }")
+    }
+    const row: Row = { uuid, type, content, name, data, isMeta: true }
+    if (this.#held && type === 'user') this.#held.push(row)
+    else this.#add(row)
+    return { message, uuid }
+  }
+
+  holdNotes(): void {
+    this.#held ??= []
+  }
+
+  releaseNotes(): void {
+    const held = this.#held ?? []
+    this.#held = undefined
+    for (const row of held) this.#add(row)
+  }
+
+  /** `prompt.context` is raised again before the next request. */
+  forgetOpening(): void {
+    this.#isOpeningStale = true
+  }
+
+  async open(cause: Cause): Promise<void> {
+    if (!this.#isOpeningStale) return
+    this.#isOpeningStale = false
+    this.#opening = await openingBlocks(this.context, cause)
+  }
+
+  /** The next request of a turn. */
+  request(model: string, tools: readonly Tool[], more: Partial<ModelRequest>): ModelRequest {
+    this.#head = {
+      model,
+      max_tokens: MAX_REPLY_TOKENS,
+      system: [{ type: 'text', text: systemPrompt(this.context.cwd), ...CACHED }],
+      tools: tools.map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        input_schema: { ...inputSchema, type: 'object' },
+      })),
+      ...more,
+    }
+    return this.fork([])
+  }
+
+  /** The latest request and all that came of it, then `tail`, which is not cached. */
+  fork(tail: readonly ApiMessage[], rows: readonly Row[] = this.rows): ModelRequest {
+    const prefix = withCacheMarks(toApi([{ type: 'user', content: this.#opening }, ...rows]))
+    const messages = [...prefix, ...tail].map(({ role, content }) => ({ type: role, content }))
+    return { ...this.#head, messages: toApi(messages) } as unknown as ModelRequest
+  }
+
+  #add(row: Row): void {
+    this.rows.push(row)
+    this.context.emit({ kind: 'row', row })
+  }
+}
+
+export const userMessage = (text: string): ApiMessage => ({ role: 'user', content: [textBlock(text)] })

@@ -1,0 +1,25 @@
+import type { Tool } from './tools/tool.ts'
+
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'dontAsk', 'bypassPermissions'] as const
+export type PermissionMode = (typeof PERMISSION_MODES)[number]
+
+export const SPEND_RULES = ['any', 'asked', 'none'] as const
+export type SpendRule = (typeof SPEND_RULES)[number]
+
+export const DEFAULT_MODEL = 'sonnet'
+export const DEFAULT_MAX_UNATTENDED = 60
+
+export interface AgentOptions {
+  /** An alias or an id. */
+  readonly model?: string | undefined
+  /** The most model requests in one turn. */
+  readonly maxTurns?: number | undefined
+  readonly allowedTools?: readonly string[] | undefined
+  readonly disallowedTools?: readonly string[] | undefined
+  readonly permissionMode?: PermissionMode | undefined
+  readonly spend?: SpendRule | undefined
+  /** For each mod, in any hour. */
+  readonly maxUnattended?: number | undefined
+  /** In place of the built-in tools. Those are imported on first use, which virtual time does not wait for. */
+  readonly tools?: readonly Tool[] | undefined
+}

@@ -1,0 +1,39 @@
+import os from 'node:os'
+import path from 'node:path'
+import { toJsonSchema } from '@valibot/to-json-schema'
+import * as v from 'valibot'
+import type { Tool } from './tool.ts'
+
+export const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+  v.pipe(schema, v.description(description))
+
+export const whole = (least: number) => v.pipe(v.number(), v.integer(), v.minValue(least))
+
+export const filePath = about(v.pipe(v.string(), v.minLength(1)), 'The absolute path of the file')
+
+export const resolvePath = (cwd: string, given = '.'): string =>
+  path.resolve(cwd, given.replace(/^~(?=$|[\\/])/, os.homedir))
+
+type Input<Entries extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<Entries, undefined>>
+
+function faultOf(issue: v.GenericIssue): string {
+  const name = v.getDotPath(issue)
+  if (issue.type !== 'strict_object') return `${name}: ${issue.message}`
+  return issue.expected === 'never' ? `there is no parameter ${name}` : `the parameter ${name} is missing`
+}
+
+/** A tool whose schema for the model and whose check of the input both come from `parameters`. */
+export function defineTool<Entries extends v.ObjectEntries, Result>(
+  parameters: Entries,
+  tool: Omit<Tool<Input<Entries>, Result>, 'inputSchema' | 'parse'>,
+): Tool {
+  const schema = v.strictObject(parameters)
+  const { $schema: _, ...inputSchema } = toJsonSchema(schema)
+  const parse: Tool['parse'] = (input, cwd) => {
+    const { success, output, issues } = v.safeParse(schema, input)
+    if (!success) throw new Error(issues.map(faultOf).join('; '))
+    // A hook that guards a file must see the path that will be used.
+    return 'file_path' in output ? { ...output, file_path: resolvePath(cwd, String(output.file_path)) } : output
+  }
+  return { ...tool, inputSchema, parse } as Tool
+}

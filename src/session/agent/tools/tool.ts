@@ -1,0 +1,28 @@
+import type { Fields } from '../../../api/methods.ts'
+import type { World } from '../../../worlds/world.ts'
+import type { Block } from '../history.ts'
+
+export interface ToolContext {
+  readonly world: World
+  readonly cwd: string
+  readonly signal: AbortSignal
+}
+
+/** Something that the model can call. It fails by throwing, and the model reads the message. */
+export interface Tool<Input = Fields, Result = unknown> {
+  readonly name: string
+  readonly description: string
+  readonly inputSchema: Fields
+  readonly isReadOnly?: boolean
+  /** The method of `$` that has the same effect, so that a mod cannot get round `--deny` with a tool. */
+  readonly actsAs?: string
+  /** Checks the input and fills in what it leaves out. */
+  parse?(input: Fields, cwd: string): Input
+  /** The file or folder that the call touches. */
+  pathOf?(input: Input, cwd: string): string
+  /** The command line that the call runs. */
+  commandOf?(input: Input): string
+  run(input: Input, context: ToolContext): Promise<Result>
+  /** What the model reads of a result. Unset, text and blocks go as they are and anything else as JSON. */
+  render?(result: Result): string | Block[]
+}

@@ -1,0 +1,228 @@
+import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import { messageOf } from '../../api/errors.ts'
+import type { Call } from '../../kernel/call.ts'
+import type { Cause } from '../../kernel/cause.ts'
+import type { Mod } from '../../kernel/mod.ts'
+import { ModelError } from '../../worlds/model.ts'
+import { type Context, raiseClassic, untilAborted } from './context.ts'
+import type { Conversation } from './conversation.ts'
+import type { Outcome, ToolUse } from './events.ts'
+import type { ClassicResult } from './gate.ts'
+import { type Block, INTERRUPTED, resultBlock, textBlock, textOf } from './history.ts'
+import { SpendRefused, type Ticket } from './ledger.ts'
+import { modelIdOf, send } from './models.ts'
+import { chunkOf, Reply, type RequestedUse, resultOf, type StepChunk, type StepInput, type StepResult } from './step.ts'
+import type { Toolbox, ToolOutcome } from './toolbox.ts'
+import { sumUsage, tokensIn } from './usage.ts'
+
+export interface TurnSetup {
+  readonly context: Context
+  readonly conversation: Conversation
+  readonly toolbox: Toolbox
+  readonly model: string
+  readonly cause: Cause
+  /** Set where a mod's prompt started it. */
+  readonly ticket: Ticket | undefined
+  /** Lets in the prompts that do not wait for the turn to end. */
+  beforeNextStep(): Promise<void>
+}
+
+type Ending = Pick<Outcome, 'ending' | 'text'>
+
+const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
+
+/** The loop of one turn: ask the model, run the tools that it calls, and again until it stops. */
+export class Turn {
+  readonly id: string
+  readonly denials: ToolUse[] = []
+  steps = 0
+  usage = sumUsage()
+  /** The latest reply from the model itself. */
+  message: Message | undefined
+  reply = new Reply()
+  readonly #controller = new AbortController()
+  #ticket: Ticket | undefined
+  #isInterrupted = false
+  #wasSentBack = false
+
+  constructor(private readonly setup: TurnSetup) {
+    this.id = setup.context.world.randomUUID()
+    this.#ticket = setup.ticket
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal
+  }
+
+  /** The model is told when it was the person who stopped it. */
+  abort(by: 'person' | 'other'): void {
+    this.#isInterrupted ||= by === 'person'
+    this.#controller.abort(new Error(INTERRUPTED))
+  }
+
+  /** It never rejects. */
+  async run(): Promise<Ending> {
+    const { context, conversation, cause } = this.setup
+    try {
+      return await this.#loop()
+    } catch (error) {
+      if (this.signal.aborted) {
+        if (this.#isInterrupted) await conversation.appendContext(['The person interrupted this turn.'], cause)
+        return { ending: 'aborted', text: this.reply.text }
+      }
+      const isOfApi = error instanceof ModelError && context.world.model && !context.world.model.scriptName
+      const text = `${isOfApi ? 'API Error' : 'Error'}: ${messageOf(error)}`
+      const failure = { error: error instanceof ModelError ? error.kind : 'unknown', error_details: messageOf(error) }
+      await raiseClassic(context, 'StopFailure', { ...failure, last_assistant_message: text }, { cause })
+      return { ending: 'error', text }
+    } finally {
+      conversation.releaseNotes()
+    }
+  }
+
+  async #loop(): Promise<Ending> {
+    const { context, conversation, cause, beforeNextStep } = this.setup
+    const { maxTurns = Number.POSITIVE_INFINITY } = context.options
+    for (;;) {
+      await untilAborted(this.signal, () => conversation.open(cause))
+      conversation.releaseNotes()
+      conversation.holdNotes()
+      await this.#step()
+      const { text, uses, stopReason } = this.reply
+      if (stopReason === 'refusal') return { ending: 'refusal', text: text || 'The model declined to answer.' }
+      if (stopReason === 'model_context_window_exceeded') throw new Error('the conversation is too long: /compact or /clear it')
+      if (stopReason === 'max_tokens' && uses.length === 0) {
+        context.kernel.trace.emit('notice', { text: 'The reply reached its token limit and stops short.' })
+      }
+
+      const isEnded = await this.#useTools(uses)
+      const isDone = isEnded || (uses.length === 0 && stopReason !== 'pause_turn')
+      if (isDone && !(await this.#isSentBack(text, !isEnded))) return { ending: 'answer', text }
+      if (this.steps >= maxTurns) return { ending: 'max-turns', text: `Error: reached --max-turns ${maxTurns}` }
+      await beforeNextStep()
+    }
+  }
+
+  async #step(): Promise<void> {
+    const { context, conversation, model, cause } = this.setup
+    const { signal } = this
+    const reply = new Reply()
+    const e: StepInput = { turnId: this.id, index: this.steps, model, messageCount: conversation.rows.length }
+    let requests = 0
+    let message: Message | undefined
+    let failure: unknown
+    const core = async (passed: StepInput, call: Call): Promise<StepResult> => {
+      try {
+        message = await this.#request(passed, call, requests++ === 0 ? this.#ticket : this.#admitRepeat())
+      } catch (error) {
+        failure = error
+        throw error
+      }
+      const result = resultOf(passed, message)
+      await untilAborted(call.signal, () => call.emit({ kind: 'stop', stopReason: result.stopReason, usage: result.usage }))
+      return result
+    }
+    const onChunk = (chunk: StepChunk): void => {
+      if (signal.aborted || !chunk) return
+      reply.add(chunk)
+      if (chunk.kind === 'text') context.emit({ kind: 'text', text: String(chunk.text) })
+    }
+
+    this.reply = reply
+    try {
+      const result = await untilAborted(signal, () =>
+        context.kernel.raise<StepResult>('turn.step', e, { cause, signal, core, onChunk }),
+      )
+      const streamed = reply.text
+      reply.finish(result, message, () => `toolu_${context.world.randomUUID().replaceAll('-', '')}`)
+      if (reply.text !== streamed) context.emit({ kind: 'text', text: reply.text })
+    } catch (error) {
+      // The person has read this much. A tool call from half a reply is neither run nor kept.
+      await this.#record(reply.text ? [textBlock(reply.text)] : [])
+      // On its way up through a hook, an error loses all but its message.
+      throw failure ?? error
+    }
+    this.steps++
+    await this.#record(reply.blocks)
+  }
+
+  async #request({ model, effort }: StepInput, call: Call, ticket: Ticket | undefined): Promise<Message> {
+    const { context, conversation, toolbox } = this.setup
+    const more = typeof effort === 'string' ? { output_config: { effort } } : {}
+    const request = conversation.request(modelIdOf(model), await toolbox.all(), more)
+    const message = await send(context.world, request, call.signal, async event => {
+      const chunk = chunkOf(event)
+      if (chunk) await call.emit(chunk)
+    })
+    const usage = sumUsage(message.usage)
+    ticket?.record(usage)
+    conversation.tokens = tokensIn(usage)
+    this.usage = sumUsage(this.usage, usage)
+    this.message = message
+    return message
+  }
+
+  /** A `turn.step` hook called `next` again. The bottom cannot see which, so the outermost one pays. */
+  #admitRepeat(): Ticket | undefined {
+    const [hook] = this.setup.context.kernel.hooks.hearing('turn.step')
+    return hook && this.#admitHook(hook.mod, 'turn.step')
+  }
+
+  #admitHook(mod: Mod, event: string): Ticket {
+    const { context, cause } = this.setup
+    const site = context.kernel.hooks.hearing(event).find(hook => hook.mod === mod)?.site
+    return context.ledger.admit({ mod: mod.name, method: event, cause, position: mod.realm.locate(site) })
+  }
+
+  async #record(blocks: readonly Block[]): Promise<void> {
+    const { conversation, model, cause } = this.setup
+    const origin = { kind: 'model', model: this.message?.model ?? model }
+    for (const block of blocks) await conversation.append({ type: 'assistant', content: [block] }, 'response', origin, cause)
+  }
+
+  /** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
+  async #useTools(uses: readonly RequestedUse[]): Promise<boolean> {
+    const { context, conversation, toolbox, cause } = this.setup
+    const outcomes: ToolOutcome[] = []
+    for (const { isMalformed, ...use } of uses) {
+      context.emit({ kind: 'tool', ...use })
+      const outcome: ToolOutcome = isMalformed
+        ? { content: MALFORMED, isError: true }
+        : await toolbox.callForModel(use, cause, this.signal).catch(error => ({ content: messageOf(error), isError: true }))
+      const { content, isError, result } = outcome
+      outcomes.push(outcome)
+      if (outcome.isDenied) this.denials.push(use)
+      context.emit({ kind: 'tool-result', ...use, text: textOf(content), isError, result })
+      const row = { type: 'user', content: [resultBlock(use.id, content, isError)], result } as const
+      await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
+    }
+    await conversation.appendContext(outcomes.flatMap(outcome => outcome.context ?? []), cause)
+    this.signal.throwIfAborted()
+    return outcomes.some(outcome => outcome.isEnd)
+  }
+
+  /** A `classic.Stop` hook may send the model back to work. That is a request of its mod's, so the ledger decides. */
+  async #isSentBack(answer: string, mayGoOn: boolean): Promise<boolean> {
+    const { context, conversation, cause } = this.setup
+    const { signal } = this
+    let blocker: Mod | undefined
+    const check = (result: unknown, mod: Mod): undefined => {
+      blocker = (result as ClassicResult | undefined)?.block === undefined ? undefined : (blocker ?? mod)
+    }
+    const e = { stop_hook_active: this.#wasSentBack, last_assistant_message: answer, background_tasks: [], session_crons: [] }
+    const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
+      raiseClassic(context, 'Stop', e, { cause, signal, check }),
+    )
+    await conversation.appendContext(additionalContext, cause)
+    if (block === undefined || !blocker || preventContinuation || !mayGoOn) return false
+    try {
+      this.#ticket = this.#admitHook(blocker, 'classic.Stop')
+    } catch (error) {
+      if (error instanceof SpendRefused) return false
+      throw error
+    }
+    this.#wasSentBack = true
+    await conversation.appendContext([`The ${blocker.name} mod does not let the turn end yet: ${block}`], cause)
+    return true
+  }
+}
