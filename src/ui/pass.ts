@@ -28,6 +28,11 @@ export interface Refusal {
   readonly reason: string
 }
 
+const REFUSED = 'it returned a tree that'
+
+/** Whether a hook's failure was only that its tree broke the rules. */
+export const isRefusal = (message: string): boolean => message.startsWith(REFUSED)
+
 interface Row {
   readonly plugin: string
   readonly tree: Element
@@ -178,7 +183,7 @@ export class Pass {
     // A hook may answer after the one above it has settled, and even after the pass was replaced.
     if (this.#isReleased) this.release()
     const fault = isForged ? 'it holds a control of another drawing' : faultInTree(tree, this.site, isPart)
-    return fault && `it returned a tree that ${this.site.component} refuses: ${fault}`
+    return fault && `${REFUSED} ${this.site.component} refuses: ${fault}`
   }
 
   /** Each plugin that may draw here gets a chain of its own, so one cannot blank another's row. */

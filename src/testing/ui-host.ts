@@ -1,0 +1,127 @@
+import { COMPONENTS } from '../api/elements.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import type { Failure } from '../kernel/trace.ts'
+import type { State } from '../nouns/state.ts'
+import { ACTS, type Act } from '../ui/acts.ts'
+import { isRefusal, type Site } from '../ui/pass.ts'
+import { interceptAsk } from '../ui/questions.ts'
+import { Sites } from '../ui/sites.ts'
+import { ClientRealm } from './ui-clients.ts'
+import { Mounted, theOne } from './ui-mounted.ts'
+
+export interface KitUiOptions {
+  /** Fails the running test. */
+  fail(failure: Failure): void
+  /** Those of a session's screen. Without them, nothing but drawing is answered beneath the test's hooks. */
+  readonly sites?: Sites
+}
+
+interface MountedCall {
+  readonly id: number
+  readonly method: keyof Mounted
+  readonly args: unknown[]
+}
+
+interface ActCall {
+  readonly method: keyof typeof ACTS
+  readonly target: Partial<Site>
+}
+
+const addressOf = ({ component, requestId, surface }: Site): string => `${component} ${requestId} on ${surface}`
+
+function bareSites(kernel: Kernel, state: State): Sites {
+  const sites = new Sites(kernel, state, { isLazy: true })
+  kernel.serve({
+    'ui.invalidate': ({ event }: { event: string }) => void (event === 'ui.render' && sites.invalidate()),
+  })
+  interceptAsk(kernel)
+  return sites
+}
+
+/** Answers the drawing part of a test's `$` (kit/ui.ts), on one kernel. */
+export function serveKitUi(kernel: Kernel, state: State, options: KitUiOptions): { dispose(): void } {
+  const { fail, sites = bareSites(kernel, state) } = options
+  const mounts: Mounted[] = []
+  /** What `$.ui.render` last drew at each address. It can be pressed, and is never drawn again unasked. */
+  const rendered = new Map<string, Mounted>()
+  const realms = new Map<object, ClientRealm>()
+
+  function realmOf(name: string): ClientRealm {
+    const plugin = kernel.mods.find(mod => mod.name === name)?.seat.plugin
+    if (!plugin) throw new Error(`${name} is not a plugin, so it has no Client modules`)
+    const realm = realms.get(plugin) ?? new ClientRealm(kernel, plugin)
+    realms.set(plugin, realm)
+    return realm
+  }
+
+  // A session shrugs off a hook that throws as it draws. In a test the site would only be blank, with no word of why.
+  const stopListening = kernel.trace.listen(
+    failure => {
+      const { event, where, mod, isCaught, error } = failure
+      const isMods = kernel.mods.some(({ name, isTest }) => name === mod && !isTest)
+      if (event === 'ui.render' && where === 'hook' && isMods && !isCaught && !isRefusal(error.message)) fail(failure)
+    },
+    ['failure'],
+  )
+
+  kernel.provide('kit.ui.mount', async ({ plugin, ...target }: Site & { plugin: string }) => {
+    const { surface, component, requestId = `mount-${mounts.length + 1}`, props, viewport } = target
+    if (!Object.hasOwn(COMPONENTS, component)) throw new Error(`$.ui.mount: "${component}" is not a component`)
+    const site = { surface, component, requestId, props, ...(viewport && { viewport }) }
+    if (mounts.some(({ drawing }) => drawing.isMounted && addressOf(drawing.site) === addressOf(site))) {
+      throw new Error(`$.ui.mount: ${addressOf(site)} is mounted already: unmount it, or name another requestId`)
+    }
+    rendered.get(addressOf(site))?.unmount()
+    rendered.delete(addressOf(site))
+    const mounted = new Mounted(kernel, sites.mount(site), plugin, realmOf)
+    const id = mounts.push(mounted) - 1
+    try {
+      await mounted.start()
+    } catch (error) {
+      mounted.unmount()
+      throw error
+    }
+    return id
+  })
+
+  kernel.provide('kit.ui.mounted', ({ id, method, args }: MountedCall) => {
+    const mounted = mounts[id] as Mounted
+    return Reflect.apply(mounted[method] as () => unknown, mounted, args)
+  })
+
+  kernel.provide('kit.ui.render', async (site: Site | undefined) => {
+    if (typeof site?.component !== 'string')
+      throw new Error('write $.ui.render({ surface, component, requestId, props })')
+    const mounted = new Mounted(kernel, sites.mount(site), '', realmOf)
+    await mounted.drawing.settled()
+    rendered.get(addressOf(site))?.unmount()
+    rendered.set(addressOf(site), mounted)
+    return mounted.drawing.tree
+  })
+
+  kernel.provide('kit.ui.act', async ({ method, target }: ActCall) => {
+    const act: Act = ACTS[method](target as never)
+    const isMeant = ({ drawing: { site, isMounted } }: Mounted): boolean =>
+      isMounted &&
+      site.requestId === (target.requestId ?? site.requestId) &&
+      site.surface === (target.surface ?? site.surface)
+    for (const mounted of mounts.filter(isMeant)) await mounted.refresh()
+    const meant = [...mounts, ...rendered.values()].filter(isMeant)
+    const candidates = meant.flatMap(mounted => mounted.candidates(act))
+    const result = await theOne(
+      candidates,
+      act,
+      meant.flatMap(mounted => mounted.controlNames),
+    ).run()
+    await kernel.scheduler.settled()
+    return result
+  })
+
+  return {
+    dispose() {
+      stopListening()
+      for (const { drawing } of [...mounts, ...rendered.values()]) drawing.unmount()
+      for (const { mod } of realms.values()) mod.release()
+    },
+  }
+}

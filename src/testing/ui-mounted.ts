@@ -1,0 +1,251 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Element } from '../api/elements.ts'
+import type { Fields } from '../api/methods.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import {
+  ACTS,
+  type Act,
+  type ActResult,
+  controlsOf,
+  type InputTarget,
+  type PressTarget,
+  perform,
+  type SelectTarget,
+  takes,
+} from '../ui/acts.ts'
+import type { Drawing } from '../ui/drawing.ts'
+import { elementsOf } from '../ui/tree.ts'
+import type { Region, Shape } from './kit/ui-protocol.ts'
+import { Client, type ClientRealm } from './ui-clients.ts'
+
+interface Scope {
+  readonly in?: string
+}
+
+/** The plugin is the one that the drawing was mounted for, unless the act names another. */
+type Own<Target> = Omit<Target, 'plugin'> & { readonly plugin?: string }
+
+/** A control that an act could mean, and how to work it. */
+export interface Candidate {
+  readonly where: string
+  run(): Promise<ActResult | undefined>
+}
+
+export function theOne(
+  candidates: readonly Candidate[],
+  { type, plugin, key }: Act,
+  known: readonly string[],
+): Candidate {
+  const [first, second] = candidates
+  if (second) {
+    const places = [...new Set(candidates.map(({ where }) => where))]
+    const advice = places.length > 1 ? 'name the requestId or the surface' : 'give each its own key'
+    throw new Error(
+      `${candidates.length} ${type}s of ${plugin} are keyed "${key}", in ${places.join(' and ')}: ${advice}`,
+    )
+  }
+  if (first) return first
+  throw new Error(`no ${type} of ${plugin} keyed "${key}" is drawn; the controls are: ${known.join(', ') || 'none'}`)
+}
+
+/** What `$.ui.mount` gives a test. Its async methods are those of the test's handle. */
+export class Mounted {
+  #clients: Client[] = []
+  #window = { isWindowFocused: true, isMotionReduced: false }
+  /** Reads and acts may overlap, but only one at a time starts and ends Clients. */
+  #syncing: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    private readonly kernel: Kernel,
+    readonly drawing: Drawing,
+    private readonly plugin: string,
+    private readonly realmOf: (plugin: string) => ClientRealm,
+  ) {}
+
+  /** The first draw. Unlike a later one, it fails when a Client does. */
+  async start(): Promise<void> {
+    await this.refresh()
+    this.#requireTree()
+    const fault = this.#clients.find(client => client.fault)?.fault
+    if (fault) throw fault
+  }
+
+  /** Draws again if anything has changed, and brings the Clients into line with the tree. */
+  async refresh(): Promise<void> {
+    if (!this.drawing.isMounted) throw new Error('this drawing was unmounted')
+    await this.drawing.settled()
+    this.#syncing = this.#syncing.then(() => this.#syncClients())
+    await this.#syncing
+  }
+
+  async drawn(scope?: string): Promise<Element> {
+    await this.kernel.scheduler.settled()
+    await this.refresh()
+    const tree = this.#requireTree()
+    if (scope === undefined) return tree
+    const client = this.#client(scope)
+    await client.take({ kind: 'frame' })
+    if (client.fault) throw client.fault
+    return client.tree as Element
+  }
+
+  press(target: Own<PressTarget>): Promise<unknown> {
+    return this.#act(ACTS.press({ ...target, plugin: target.plugin ?? this.plugin }))
+  }
+
+  input(target: Own<InputTarget>): Promise<unknown> {
+    return this.#act(ACTS.input({ ...target, plugin: target.plugin ?? this.plugin }))
+  }
+
+  select(target: Own<SelectTarget>): Promise<unknown> {
+    return this.#act(ACTS.select({ ...target, plugin: target.plugin ?? this.plugin }))
+  }
+
+  key({ in: scope, ...event }: Fields & Scope): Promise<void> {
+    const focused = (): string | undefined => this.#clients.find(client => client.element.props?.autoFocus)?.key
+    return this.#settling(() => this.#client(scope ?? focused()).take({ kind: 'key', event }))
+  }
+
+  pointer({ in: scope, ...event }: Fields & Scope): Promise<void> {
+    return this.#settling(() => this.#client(scope).take({ kind: 'pointer', event }))
+  }
+
+  post(data: unknown, scope?: Scope): Promise<void> {
+    return this.#settling(() => this.#client(scope?.in).post(data))
+  }
+
+  advance(ms: number): Promise<void> {
+    if (!Number.isFinite(ms) || ms < 0) throw new Error(`advance takes milliseconds from 0 up, not ${ms}`)
+    return this.#eachClient(client => client.take({ kind: 'advance', ms }))
+  }
+
+  setBeneath(beneath: readonly Shape[], scope?: Scope): Promise<void> {
+    return this.#settling(() => this.#client(scope?.in).layOut({ beneath }))
+  }
+
+  resize({ columns, rows, in: scope }: Pick<Region, 'columns' | 'rows'> & Scope): Promise<void> {
+    return this.#settling(() => this.#client(scope).layOut({ columns, rows }))
+  }
+
+  setWindowFocused(isWindowFocused: boolean): Promise<void> {
+    this.#window = { ...this.#window, isWindowFocused }
+    return this.#eachClient(client => client.layOut(this.#window))
+  }
+
+  setMotionReduced(isMotionReduced: boolean): Promise<void> {
+    this.#window = { ...this.#window, isMotionReduced }
+    return this.#eachClient(client => client.layOut(this.#window))
+  }
+
+  async redraw(props = this.drawing.site.props): Promise<void> {
+    this.drawing.update({ props })
+    await this.refresh()
+    this.#requireTree()
+  }
+
+  async keepsBeneath(): Promise<boolean> {
+    if (elementsOf(await this.drawn()).some(({ type }) => type === 'engine')) return true
+    if (this.#hasTestDrawn) throw new Error("keepsBeneath: the test's own ui.render hook drew beneath, so use find")
+    return false
+  }
+
+  unmount(): void {
+    if (!this.drawing.isMounted) throw new Error('this drawing was unmounted')
+    this.drawing.unmount()
+    for (const client of this.#clients.splice(0)) client.end()
+  }
+
+  /** The controls that would take an act, in the plugins' tree and in those of its Clients. */
+  candidates(act: Act): Candidate[] {
+    const { drawing, kernel } = this
+    const { requestId, surface } = drawing.site
+    const where = `${requestId} on ${surface}`
+    const own = drawing.controls().filter(control => takes(control, act))
+    const inClients = this.#clients.flatMap(client =>
+      controlsOf(client.tree)
+        .filter(control => takes(control, act))
+        .map(control => {
+          const handle = control.element.press?.handle as number
+          const site = { ...drawing.site, requestId: `${requestId}\0client\0${client.key}` }
+          return () => perform(kernel, site, control, act, event => client.take({ kind: 'control', handle, event }))
+        }),
+    )
+    return [...own.map(() => () => drawing.act(act)), ...inClients].map(run => ({
+      where,
+      run: async () => await run(),
+    }))
+  }
+
+  get controlNames(): string[] {
+    const controls = [this.drawing, ...this.#clients].flatMap(({ tree }) => controlsOf(tree))
+    return controls.map(({ plugin, key, element }) => `${element.type} "${key}" of ${plugin}`)
+  }
+
+  get #hasTestDrawn(): boolean {
+    return [...(this.drawing.pass?.authors ?? [])].some(mod => mod.isTest)
+  }
+
+  /** A session goes on without a tree that breaks the rules. A test that mounted that plugin should know. */
+  #requireTree(): Element {
+    const { tree, pass, site } = this.drawing
+    const refusal = pass?.refusals.find(({ plugin }) => plugin === this.plugin)
+    if (refusal && !this.#hasTestDrawn) {
+      throw new Error(`${this.plugin} drew nothing on the ${site.surface} surface: ${refusal.reason}`)
+    }
+    return tree as Element
+  }
+
+  #act(act: Act): Promise<unknown> {
+    return this.#settling(() => {
+      this.#requireTree()
+      return theOne(this.candidates(act), act, this.controlNames).run()
+    })
+  }
+
+  #eachClient(work: (client: Client) => Promise<void>): Promise<void> {
+    return this.#settling(async () => {
+      for (const client of this.#clients) await work(client)
+    })
+  }
+
+  /** Acts on what is drawn now, and waits for all that follows from it, awaited or not. */
+  async #settling<T>(work: () => Promise<T>): Promise<T> {
+    await this.refresh()
+    const result = await work()
+    await this.kernel.scheduler.settled()
+    if (this.drawing.isMounted) await this.refresh()
+    return result
+  }
+
+  #client(key: string | undefined): Client {
+    const [first, second] = this.#clients.filter(client => client.key === (key ?? client.key))
+    if (second) throw new Error('the drawing holds several Clients: name one with { in: key }')
+    if (!first) throw new Error(`the drawing holds no Client${key === undefined ? '' : ` keyed "${key}"`}`)
+    return first
+  }
+
+  async #syncClients(): Promise<void> {
+    const { tree, site } = this.drawing
+    const gone = new Set(this.#clients)
+    const running: Client[] = []
+    for (const element of elementsOf(tree).filter(({ type }) => type === 'Client')) {
+      const { key, module, props } = element.props as Fields
+      const plugin = element.client?.plugin as string
+      let client = this.#clients.find(old => old.plugin === plugin && old.key === key && old.module === module)
+      if (client) {
+        const isNew = client.element !== element && !isDeepStrictEqual(client.props, props)
+        client.element = element
+        gone.delete(client)
+        if (isNew) await client.show(props)
+      } else {
+        const { columns = 0, rows = 0 } = site.viewport ?? {}
+        const region = { columns, rows, beneath: [], ...this.#window }
+        client = new Client(this.kernel, this.realmOf(plugin), this.drawing, element, region)
+        await client.start()
+      }
+      running.push(client)
+    }
+    for (const client of gone) client.end()
+    this.#clients = running
+  }
+}
