@@ -48,7 +48,8 @@ export async function compact(
   const { world, ledger } = context
   const before = [...conversation.rows]
   const byHandle = new Map(before.map(row => [row.uuid, row]))
-  const rowsOf = (messages: readonly RowSummary[]): Row[] => messages.map(one => rowOf(one, byHandle, () => world.randomUUID()))
+  const rowsOf = (messages: readonly RowSummary[]): Row[] =>
+    messages.map(one => rowOf(one, byHandle, () => world.randomUUID()))
   const classicTrigger = trigger === 'auto' ? 'auto' : 'manual'
   let hasAsked = false
 
@@ -73,7 +74,10 @@ export async function compact(
 
   const spoken = before.filter(row => row.type !== 'system')
   const messages = summarize(spoken, before).map((summary, index) => ({ ...summary, handle: spoken[index]?.uuid }))
-  const result = (await dispatch({ trigger, ...(instructions && { instructions }), messages }, writeSummary)) as Compacted
+  const result = (await dispatch(
+    { trigger, ...(instructions && { instructions }), messages },
+    writeSummary,
+  )) as Compacted
   if (!result.messages) return result
   conversation.rows = [...rowsOf(result.messages), ...conversation.rows.slice(before.length)]
   conversation.tokens = undefined

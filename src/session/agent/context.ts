@@ -28,7 +28,12 @@ export function envelopeOf({ sessionId, cwd, options }: Context): Fields {
   return { session_id: sessionId(), transcript_path: '', cwd, permission_mode: options.permissionMode ?? 'default' }
 }
 
-export function raiseClassic(context: Context, name: string, fields: Fields, options: RaiseOptions): Later<ClassicResult> {
+export function raiseClassic(
+  context: Context,
+  name: string,
+  fields: Fields,
+  options: RaiseOptions,
+): Later<ClassicResult> {
   const e = { ...envelopeOf(context), hook_event_name: name, ...fields }
   return context.kernel.raise(`classic.${name}`, e, { ...options, core: () => ({}) })
 }

@@ -60,7 +60,12 @@ export class Conversation {
   }
 
   /** Adds one of the engine's rows. A `session.append` hook may change its content, but not keep it out. */
-  async append({ result, ...message }: Omit<Row, 'uuid'>, door: Appending['door'], origin: object, cause: Cause): Promise<void> {
+  async append(
+    { result, ...message }: Omit<Row, 'uuid'>,
+    door: Appending['door'],
+    origin: object,
+    cause: Cause,
+  ): Promise<void> {
     const { kernel, world } = this.context
     const uuid = world.randomUUID()
     let { content } = message
@@ -68,14 +73,23 @@ export class Conversation {
       if (isContent(e.message.content)) content = e.message.content
       return { message: e.message, uuid }
     }
-    await kernel.raise('session.append', { message: { ...message, role: message.type }, door, origin, uuid }, { cause, core })
+    await kernel.raise(
+      'session.append',
+      { message: { ...message, role: message.type }, door, origin, uuid },
+      { cause, core },
+    )
     this.#add({ ...message, content, uuid, result })
   }
 
   /** What hooks attached for the model alone. */
   async appendContext(notes: readonly string[] | undefined, cause: Cause): Promise<void> {
     if (!notes?.length) return
-    await this.append({ type: 'user', isMeta: true, content: notes.map(reminder) }, 'hook-context', { kind: 'engine' }, cause)
+    await this.append(
+      { type: 'user', isMeta: true, content: notes.map(reminder) },
+      'hook-context',
+      { kind: 'engine' },
+      cause,
+    )
   }
 
   /** The bottom of `$.session.append`. */

@@ -42,7 +42,12 @@ export type AgentEvent =
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'row'; readonly row: Row }
   | ({ readonly kind: 'tool' } & ToolUse)
-  | ({ readonly kind: 'tool-result'; readonly text: string; readonly isError: boolean; readonly result: unknown } & ToolUse)
+  | ({
+      readonly kind: 'tool-result'
+      readonly text: string
+      readonly isError: boolean
+      readonly result: unknown
+    } & ToolUse)
   /** It lapses when the call's result comes. */
   | ({ readonly kind: 'permission'; readonly reason: string; answer(answer: PermissionAnswer): void } & ToolUse)
   | { readonly kind: 'compacted' }

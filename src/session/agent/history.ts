@@ -117,8 +117,14 @@ export function listMessages(all: readonly Row[], { id, agentId, as, last, after
   if (as === 'api') {
     const messages = toApi(all)
     const cut = messages.length - (last ?? MAX_LISTED)
-    const opensExchange = ({ role, content }: ApiMessage): boolean => role === 'user' && content[0]?.type !== 'tool_result'
-    return messages.slice(Math.max(0, messages.findLastIndex((message, at) => at <= cut && opensExchange(message))))
+    const opensExchange = ({ role, content }: ApiMessage): boolean =>
+      role === 'user' && content[0]?.type !== 'tool_result'
+    return messages.slice(
+      Math.max(
+        0,
+        messages.findLastIndex((message, at) => at <= cut && opensExchange(message)),
+      ),
+    )
   }
   const anchor = all.findIndex(row => row.uuid === after)
   if (after !== undefined && anchor < 0) return { deny: `no row ${after} since the last compaction` }

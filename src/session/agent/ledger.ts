@@ -16,7 +16,12 @@ export interface Spender {
   readonly position?: Position | undefined
 }
 
-export const spenderOf = ({ mod, method, cause, position }: Call): Spender => ({ mod: mod.name, method, cause, position })
+export const spenderOf = ({ mod, method, cause, position }: Call): Spender => ({
+  mod: mod.name,
+  method,
+  cause,
+  position,
+})
 
 /** Leave to make one request. */
 export interface Ticket {
@@ -65,7 +70,8 @@ export class Ledger {
     }
     const spending = this.#spendingOf(mod)
     spending[spendClass].requests++
-    const record = (usage: Usage): void => void Object.assign(spending[spendClass], sumUsage(spending[spendClass], usage))
+    const record = (usage: Usage): void =>
+      void Object.assign(spending[spendClass], sumUsage(spending[spendClass], usage))
     return { class: spendClass, record }
   }
 

@@ -21,7 +21,12 @@ export const windowOf = (id: string): number => ([...ALIASES.values()].includes(
 type Reader = (event: RawMessageStreamEvent) => Promise<void>
 
 /** One request. `read` hears the reply as a stream, even from a host's model that answers all at once. */
-export async function send({ model }: World, request: ModelRequest, signal: AbortSignal, read?: Reader): Promise<Message> {
+export async function send(
+  { model }: World,
+  request: ModelRequest,
+  signal: AbortSignal,
+  read?: Reader,
+): Promise<Message> {
   if (!model) throw new ModelError(NO_MODEL, null, 'authentication_failed')
   if (!read) return await untilAborted(signal, () => model.send(request, { signal }))
   let hasStreamed = false

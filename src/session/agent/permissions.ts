@@ -56,7 +56,8 @@ const isWithin = (folder: string, file: string): boolean => {
 const slashed = (file: string): string => file.replaceAll(path.sep, '/')
 
 function namesTool({ tool: named }: Rule, { name, actsAs }: Tool): boolean {
-  const isKindred = named === 'Edit' ? actsAs === 'fs.write' : named === 'Read' && /^fs\.(read|list)$/.test(actsAs ?? '')
+  const isKindred =
+    named === 'Edit' ? actsAs === 'fs.write' : named === 'Read' && /^fs\.(read|list)$/.test(actsAs ?? '')
   return fits(named, name) || (named.startsWith('mcp__') && name.startsWith(`${named}__`)) || isKindred
 }
 
@@ -96,7 +97,8 @@ export class Permissions {
       if (line !== undefined) return commandsOf(line.replace(/[`()]/g, ';')).some(part => fitsCommand(pattern, part))
       return fitsPath(pattern, file, home) || fitsPath(pattern, given, this.cwd)
     })
-    if (barred) return { decision: 'deny', rule: barred.text, reason: `--disallowedTools ${barred.text} refuses this call.` }
+    if (barred)
+      return { decision: 'deny', rule: barred.text, reason: `--disallowedTools ${barred.text} refuses this call.` }
     if (mode === 'bypassPermissions') return { decision: 'allow' }
     if (mode === 'plan' && !tool.isReadOnly) {
       return { decision: 'deny', reason: `${tool.name} changes things, and --permission-mode plan only reads.` }

@@ -45,7 +45,9 @@ export function chunkOf(event: RawMessageStreamEvent): StepChunk | undefined {
 export function resultOf({ turnId, index }: StepInput, message: Message): StepResult {
   return {
     ...{ turnId, index, answer: answerOf(message) },
-    toolUses: message.content.flatMap(block => (block.type === 'tool_use' ? [{ name: block.name, input: block.input }] : [])),
+    toolUses: message.content.flatMap(block =>
+      block.type === 'tool_use' ? [{ name: block.name, input: block.input }] : [],
+    ),
     stopReason: message.stop_reason,
     usage: { ...sumUsage(message.usage), model: message.model },
   }

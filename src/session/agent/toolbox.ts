@@ -61,7 +61,9 @@ function registeredTool(mod: Mod, { name, description, inputSchema, isReadOnly }
       return input
     },
     async run() {
-      throw new Error(`${mod.name} has no hook for it; write on('tool.run', { tool: '${fullName}' }, () => ({ result }))`)
+      throw new Error(
+        `${mod.name} has no hook for it; write on('tool.run', { tool: '${fullName}' }, () => ({ result }))`,
+      )
     },
   }
 }

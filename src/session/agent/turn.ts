@@ -90,7 +90,8 @@ export class Turn {
       await this.#step()
       const { text, uses, stopReason } = this.reply
       if (stopReason === 'refusal') return { ending: 'refusal', text: text || 'The model declined to answer.' }
-      if (stopReason === 'model_context_window_exceeded') throw new Error('the conversation is too long: /compact or /clear it')
+      if (stopReason === 'model_context_window_exceeded')
+        throw new Error('the conversation is too long: /compact or /clear it')
       if (stopReason === 'max_tokens' && uses.length === 0) {
         context.kernel.trace.emit('notice', { text: 'The reply reached its token limit and stops short.' })
       }
@@ -119,7 +120,9 @@ export class Turn {
         throw error
       }
       const result = resultOf(passed, message)
-      await untilAborted(call.signal, () => call.emit({ kind: 'stop', stopReason: result.stopReason, usage: result.usage }))
+      await untilAborted(call.signal, () =>
+        call.emit({ kind: 'stop', stopReason: result.stopReason, usage: result.usage }),
+      )
       return result
     }
     const onChunk = (chunk: StepChunk): void => {
@@ -177,7 +180,8 @@ export class Turn {
   async #record(blocks: readonly Block[]): Promise<void> {
     const { conversation, model, cause } = this.setup
     const origin = { kind: 'model', model: this.message?.model ?? model }
-    for (const block of blocks) await conversation.append({ type: 'assistant', content: [block] }, 'response', origin, cause)
+    for (const block of blocks)
+      await conversation.append({ type: 'assistant', content: [block] }, 'response', origin, cause)
   }
 
   /** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
@@ -188,7 +192,9 @@ export class Turn {
       context.emit({ kind: 'tool', ...use })
       const outcome: ToolOutcome = isMalformed
         ? { content: MALFORMED, isError: true }
-        : await toolbox.callForModel(use, cause, this.signal).catch(error => ({ content: messageOf(error), isError: true }))
+        : await toolbox
+            .callForModel(use, cause, this.signal)
+            .catch(error => ({ content: messageOf(error), isError: true }))
       const { content, isError, result } = outcome
       outcomes.push(outcome)
       if (outcome.isDenied) this.denials.push(use)
@@ -196,7 +202,10 @@ export class Turn {
       const row = { type: 'user', content: [resultBlock(use.id, content, isError)], result } as const
       await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
     }
-    await conversation.appendContext(outcomes.flatMap(outcome => outcome.context ?? []), cause)
+    await conversation.appendContext(
+      outcomes.flatMap(outcome => outcome.context ?? []),
+      cause,
+    )
     this.signal.throwIfAborted()
     return outcomes.some(outcome => outcome.isEnd)
   }
@@ -209,7 +218,12 @@ export class Turn {
     const check = (result: unknown, mod: Mod): undefined => {
       blocker = (result as ClassicResult | undefined)?.block === undefined ? undefined : (blocker ?? mod)
     }
-    const e = { stop_hook_active: this.#wasSentBack, last_assistant_message: answer, background_tasks: [], session_crons: [] }
+    const e = {
+      stop_hook_active: this.#wasSentBack,
+      last_assistant_message: answer,
+      background_tasks: [],
+      session_crons: [],
+    }
     const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
       raiseClassic(context, 'Stop', e, { cause, signal, check }),
     )

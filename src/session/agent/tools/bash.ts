@@ -63,7 +63,8 @@ export const bash = defineTool(
   },
   {
     name: 'Bash',
-    description: 'Runs a command with bash and waits for it. Each call is a new shell in the working folder, with no input.',
+    description:
+      'Runs a command with bash and waits for it. Each call is a new shell in the working folder, with no input.',
     actsAs: 'process.run',
     commandOf: input => input.command,
     async run({ command, timeout = DEFAULT_MS }, context) {

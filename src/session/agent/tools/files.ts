@@ -49,7 +49,10 @@ const clipped = (line: string): string => (line.length > MAX_LINE ? `${line.slic
 
 type ReadResult =
   | { type: 'image'; file: { base64: string; type: string; originalSize: number } }
-  | { type: 'text'; file: { filePath: string; content: string; numLines: number; startLine: number; totalLines: number } }
+  | {
+      type: 'text'
+      file: { filePath: string; content: string; numLines: number; startLine: number; totalLines: number }
+    }
 
 export const read = defineTool(
   {
@@ -68,7 +71,10 @@ export const read = defineTool(
       const bytes = await bytesOf(world.files, filePath, type ? MAX_IMAGE_BYTES : MAX_FILE_BYTES)
       if (!bytes) throw new Error(`File does not exist: ${filePath}`)
       if (type && bytes.length > 0) {
-        return { type: 'image', file: { base64: Buffer.from(bytes).toString('base64'), type, originalSize: bytes.length } }
+        return {
+          type: 'image',
+          file: { base64: Buffer.from(bytes).toString('base64'), type, originalSize: bytes.length },
+        }
       }
       if (bytes.includes(0)) throw new Error(`${filePath} is not UTF-8 text: it is binary, or saved as UTF-16`)
       const all = new TextDecoder().decode(bytes).split(/\r?\n/)

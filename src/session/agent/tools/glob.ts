@@ -44,6 +44,7 @@ export const glob = defineTool(
       return { filenames, durationMs: clock.now() - startedAt, numFiles: filenames.length, truncated }
     },
     render: ({ filenames, truncated }) =>
-      [...filenames, ...(truncated ? ['(There are more. Use a narrower pattern.)'] : [])].join('\n') || 'No files found',
+      [...filenames, ...(truncated ? ['(There are more. Use a narrower pattern.)'] : [])].join('\n') ||
+      'No files found',
   },
 )

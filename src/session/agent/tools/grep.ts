@@ -56,7 +56,11 @@ interface Excerpt {
 }
 
 /** In grep's form: `:` after the place of a match, `-` after that of a line around it. */
-function excerpt(lines: readonly string[], matches: readonly number[], { name, before, after, hasNumbers }: Excerpt): string[] {
+function excerpt(
+  lines: readonly string[],
+  matches: readonly number[],
+  { name, before, after, hasNumbers }: Excerpt,
+): string[] {
   const matched = new Set(matches)
   const shown: string[] = []
   let next = 0
@@ -94,7 +98,8 @@ export const grep = defineTool(
   },
   {
     name: 'Grep',
-    description: 'Searches the text of files. It skips binary files and what a .gitignore in the searched folder lists.',
+    description:
+      'Searches the text of files. It skips binary files and what a .gitignore in the searched folder lists.',
     isReadOnly: true,
     actsAs: 'fs.read',
     pathOf: (input, cwd) => resolvePath(cwd, input.path),
@@ -130,10 +135,16 @@ export const grep = defineTool(
 
       const shown = entries.slice(offset, end)
       const result = { mode, numFiles, filenames: [] as string[], ...(entries.length > end && { appliedLimit: limit }) }
-      if (mode === 'files_with_matches') return { ...result, numFiles: shown.length, filenames: shown, content: undefined }
-      return { ...result, content: shown.join('\n'), ...(mode === 'count' ? { numMatches } : { numLines: shown.length }) }
+      if (mode === 'files_with_matches')
+        return { ...result, numFiles: shown.length, filenames: shown, content: undefined }
+      return {
+        ...result,
+        content: shown.join('\n'),
+        ...(mode === 'count' ? { numMatches } : { numLines: shown.length }),
+      }
     },
     render: ({ content, filenames, appliedLimit }) =>
-      ((content ?? filenames.join('\n')) || 'No matches found') + (appliedLimit ? '\n(There are more. Use offset.)' : ''),
+      ((content ?? filenames.join('\n')) || 'No matches found') +
+      (appliedLimit ? '\n(There are more. Use offset.)' : ''),
   },
 )

@@ -17,7 +17,8 @@ const MAX_FILES = 200_000
 const ALWAYS_SKIPPED = new Set(['.git', '.hg', '.svn'])
 
 /** With `/` between its parts on any system, as globs and ignore files expect. */
-export const relativeTo = (folder: string, file: string): string => path.relative(folder, file).replaceAll(path.sep, '/')
+export const relativeTo = (folder: string, file: string): string =>
+  path.relative(folder, file).replaceAll(path.sep, '/')
 
 /** The nearest .gitignore with something to say decides. */
 function isIgnored(ignoreFiles: readonly IgnoreFile[], { path: file, kind }: Found): boolean {
@@ -29,7 +30,11 @@ function isIgnored(ignoreFiles: readonly IgnoreFile[], { path: file, kind }: Fou
 }
 
 /** The files at or under `root`, newest first. Links are not followed, so it stays where it was allowed to look. */
-export async function filesUnder(root: string, { world, signal }: ToolContext, obeysGitignore: boolean): Promise<Found[]> {
+export async function filesUnder(
+  root: string,
+  { world, signal }: ToolContext,
+  obeysGitignore: boolean,
+): Promise<Found[]> {
   const found: Found[] = []
 
   async function visit(folder: string, above: readonly IgnoreFile[]): Promise<void> {
