@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import http from 'node:http'
 import path from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { folder } from '../../test/support/cli.ts'
+import { folder, isRunning } from '../../test/support/cli.ts'
 import { commandMod, openSession } from '../../test/support/session.ts'
 
 const NODE = JSON.stringify(process.execPath)
@@ -11,14 +11,6 @@ const NODE = JSON.stringify(process.execPath)
 async function run(body, options = {}) {
   const opened = await openSession([commandMod('a', body)], { isReal: true, ...options })
   return { ...opened, ...(await opened.ask('/a')) }
-}
-
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
 }
 
 describe('fs', () => {
@@ -66,10 +58,7 @@ describe('process', () => {
     const { value } = await run(
       `for await (const { text } of $.process.spawn({ argv: [${NODE}, '-e', ${JSON.stringify(script)}] })) return Number(text)`,
     )
-    // A child of init that was killed can linger as a zombie, which is not running.
-    const isRunning = () =>
-      isAlive(value) && !/\) Z/.test(fs.existsSync('/proc') ? fs.readFileSync(`/proc/${value}/stat`, 'utf8') : '')
-    await vi.waitFor(() => expect(isRunning()).toBe(false), 20_000)
+    await vi.waitFor(() => expect(isRunning(value)).toBe(false), 20_000)
   })
 
   test('the result of a spawn comes even if nobody reads its output', async () => {
@@ -82,9 +71,9 @@ describe('process', () => {
   test('a reload ends the children of the old version', async () => {
     const argv = `[${NODE}, '-e', 'console.log(process.pid); setInterval(() => {}, 1e3)']`
     const { value, session } = await run(`return Number((await $.process.spawn({ argv: ${argv} }).next()).value.text)`)
-    expect(isAlive(value)).toBe(true)
+    expect(isRunning(value)).toBe(true)
     await session.reload()
-    await vi.waitFor(() => expect(isAlive(value)).toBe(false), 20_000)
+    await vi.waitFor(() => expect(isRunning(value)).toBe(false), 20_000)
   })
 
   test('children past the limit wait, and past the queue are refused', async () => {

@@ -43,7 +43,7 @@ export interface CommandOutcome extends CommandResult {
 }
 
 /** Claude Code keeps these for itself. A mod that took one here would lose it there. */
-const RESERVED = new Set(
+export const RESERVED = new Set(
   `add-dir agents clear compact config context cost doctor exit export fork help hooks init login logout mcp memory model
   permissions plugin reload-plugins rename resume rewind status usage`.split(/\s+/),
 )

@@ -56,3 +56,13 @@ export async function tickover(args, { input = '', ...options } = {}) {
   const status = await run.exited
   return { status, stdout: run.stdout, stderr: run.stderr }
 }
+
+/** A killed process that nobody has waited for yet is a zombie, which is not running. */
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0)
+    return !(fs.existsSync('/proc/self') && /\) Z/.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8')))
+  } catch {
+    return false
+  }
+}

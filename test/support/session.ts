@@ -30,12 +30,14 @@ export function register(on, options) {
   )
 
 /** A started session in this process: in the virtual world, or with `isReal` in a folder of its own. */
-export async function openSession(dirs, { isReal = false, cwd = folder(), settings = {}, env = {}, ...options } = {}) {
+export async function openSession(dirs, given = {}) {
+  const { isReal = false, cwd = folder(), settings = {}, env = {}, prepare, ...options } = given
   const scheduler = new Scheduler({ stallMs: 60_000 })
   const warnings = []
   const world = isReal
     ? realWorld({ env: { PATH: process.env.PATH, TICKOVER_HOME: folder(), ...env }, warn: text => warnings.push(text) })
     : virtualWorld({ from: 0, seed: 1, readable: [cwd], env })
+  prepare?.(world)
   const virtual = isReal ? undefined : { seed: 1 }
   const read = () => settingsOf({ flag: structuredClone(settings) })
   const session = new Session({ world, scheduler, cwd, dirs, settings: read, virtual, ...options })

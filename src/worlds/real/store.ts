@@ -23,6 +23,7 @@ function load(file: string): Shelf {
 /** One file per mod, replaced whole under a lock. Changes that queue up together share one write. */
 export class RealStore implements Store {
   readonly #queues = new Map<string, Job[]>()
+  readonly #swept = new Set<string>()
   readonly #working = new Set<Promise<void>>()
 
   constructor(
@@ -93,6 +94,7 @@ export class RealStore implements Store {
     }
     // Nothing is awaited while the lock is held, so a runaway mod cannot make it go stale.
     try {
+      this.#sweep(file)
       const shelf = this.#loadOrSetAside(file)
       const before = shelf.version
       const answers = jobs.map(job => job.run(shelf))
@@ -100,6 +102,15 @@ export class RealStore implements Store {
       return answers
     } finally {
       unlock()
+    }
+  }
+
+  /** Removes the half-written copies that killed writers left. Under the lock, none can be a live writer's. */
+  #sweep(file: string): void {
+    if (this.#swept.has(file)) return
+    this.#swept.add(file)
+    for (const name of fs.readdirSync(this.folder)) {
+      if (name.replace(/\.\d+$/, '.') === `${path.basename(file)}.`) fs.rmSync(path.join(this.folder, name))
     }
   }
 

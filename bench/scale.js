@@ -1,0 +1,136 @@
+// Usage: npm run bench:scale [-- growth | reloads | ticks | idle]
+// How cost grows with size, and whether a long session stays flat. It reads /proc, so it needs Linux.
+import { spawn } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import readline from 'node:readline'
+import { setTimeout } from 'node:timers/promises'
+import { copyMod, dirs, env, median, suiteOf, TICKOVER, time, work } from './support.js'
+
+const STREAM = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose']
+const times = (count, make) => Array.from({ length: count }, (_, n) => make(n))
+
+/** A mod whose `/go` runs `command`. */
+function writeMod(name, { top = '', start = '', command = "return { text: 'done' }" }) {
+  copyMod('calls', name)
+  fs.writeFileSync(
+    path.join(work, name, 'hooks/register.ts'),
+    `${top}
+export const register = on => {
+  on('session.start', async ($, e, next) => { await $.command.register({ name: 'go', description: 'Go' }); ${start}; return next(e) })
+  on('command.run', { command: 'go' }, async $ => { ${command} })
+}`,
+  )
+  return name
+}
+
+const go = name => ({ args: ['-p', '/go', ...dirs([name])], prints: /done/ })
+const sized = {
+  mods: [
+    10,
+    count => ({
+      args: ['-p', '/calls 100', ...dirs([...times(count, n => copyMod('relay', `relay-${n}`)), copyMod('calls')])],
+      prints: /100 answered/,
+    }),
+  ],
+  timers: [
+    1500,
+    count =>
+      go(
+        writeMod('timers', {
+          command: `await Promise.all(Array.from({ length: ${count} }, () => new Promise(fire => $.clock.after(1, fire)))); return { text: 'done' }`,
+        }),
+      ),
+  ],
+  'test files': [10, count => ({ args: ['plugin', 'test', suiteOf(count, `suite-${count}`)], prints: / 0 fail/ })],
+  'module lines': [
+    1200,
+    count =>
+      go(
+        writeMod('large', {
+          top: times(count, n => `export function f${n}(a: number): number { return a * ${n} + 1 }`).join('\n'),
+        }),
+      ),
+  ],
+}
+
+function growth() {
+  for (const [name, [size, workload]] of Object.entries(sized)) {
+    const [small, large] = [size, size * 10].map(count => {
+      const run = workload(count)
+      return median(times(5, () => time(TICKOVER, run).ms))
+    })
+    console.log(
+      `${name}: ${size} in ${small.toFixed(0)} ms, ${size * 10} in ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`,
+    )
+  }
+}
+
+function openSession(name) {
+  const [program, ...lead] = TICKOVER
+  const child = spawn(program, [...lead, ...STREAM, ...dirs([name])], {
+    cwd: work,
+    env,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
+  const lines = readline.createInterface(child.stdout)[Symbol.asyncIterator]()
+  const proc = file => fs.readFileSync(`/proc/${child.pid}/${file}`, 'utf8')
+  return {
+    async send(content) {
+      child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`)
+      for (;;) {
+        const line = JSON.parse((await lines.next()).value)
+        if (line.type === 'result') return line.result
+      }
+    },
+    megabytes: () => Math.round(proc('status').match(/VmRSS:\s+(\d+)/)[1] / 1024),
+    cpuMs: () =>
+      fs
+        .readdirSync(`/proc/${child.pid}/task`)
+        .reduce((ns, id) => ns + Number(proc(`task/${id}/schedstat`).split(' ')[0]), 0) / 1e6,
+    close: () => child.stdin.end(),
+  }
+}
+
+async function reloads() {
+  const write = n => writeMod('reloading', { top: `const version = ${n}`, start: '$.clock.every(50, () => version)' })
+  const session = openSession(write(0))
+  const sizes = []
+  for (let n = 1; n <= 1000; n++) {
+    write(n)
+    await session.send('/reload-plugins')
+    if (n % 200 === 0) sizes.push(session.megabytes())
+  }
+  console.log(`MB after each 200 of 1,000 reloads: ${sizes.join(', ')}`)
+  session.close()
+}
+
+async function ticks() {
+  const start = 'for (let n = 0; n < 500; n++) $.clock.every(1, async () => { await $.clock.now(); count++ })'
+  const session = openSession(
+    writeMod('ticking', { top: 'let count = 0', start, command: 'return { text: String(count) }' }),
+  )
+  const sizes = []
+  while (sizes.length < 5) {
+    await setTimeout(100)
+    if ((await session.send('/go')).split(' ')[1] >= (sizes.length + 1) * 200_000) sizes.push(session.megabytes())
+  }
+  console.log(`MB after each 200,000 of a million ticks: ${sizes.join(', ')}`)
+  session.close()
+}
+
+async function idle() {
+  const session = openSession(writeMod('idle', { start: '$.clock.every(3_600_000, () => {})' }))
+  await session.send('/go')
+  // V8 tidies up for a while after any start.
+  await setTimeout(25_000)
+  const before = session.cpuMs()
+  await setTimeout(10_000)
+  console.log(`CPU in 10 s between two ticks: ${(session.cpuMs() - before).toFixed(1)} ms`)
+  session.close()
+}
+
+const chosen = process.argv.slice(2)
+for (const measure of [growth, reloads, ticks, idle]) {
+  if (chosen.length === 0 || chosen.includes(measure.name)) await measure()
+}
