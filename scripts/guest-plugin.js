@@ -1,4 +1,5 @@
 import { rolldown } from 'rolldown'
+import { notePackages } from './notices-plugin.js'
 
 const SUFFIX = '?guest'
 
@@ -18,7 +19,12 @@ export function guestPlugin() {
     async load(id) {
       const input = id.match(/^\0(.*)\.guest\.js$/)?.[1]
       if (!input) return null
-      const bundle = await rolldown({ input, platform: 'browser', transform: { target: 'es2023' } })
+      const bundle = await rolldown({
+        input,
+        platform: 'browser',
+        plugins: [notePackages],
+        transform: { target: 'es2023' },
+      })
       const { output } = await bundle.generate({ format: 'iife', name: 'guest', exports: 'default', minify: true })
       await bundle.close()
       return `export default ${JSON.stringify(`(()=>{"use strict";${output[0].code};return guest})()`)}`

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { rolldown } from 'rolldown'
+import { notePackages } from './notices-plugin.js'
 
 const SUFFIX = '?polyfill'
 
@@ -14,7 +15,7 @@ const CORE_JS = {
 
 async function functionBody(input) {
   const load = id => CORE_JS[id.match(/core-js[\\/]internals[\\/](.*)\.js$/)?.[1]]
-  const plugins = [{ name: 'core-js', load }]
+  const plugins = [{ name: 'core-js', load }, notePackages]
   const bundle = await rolldown({ input, platform: 'browser', plugins, transform: { target: 'es2023' } })
   const { output } = await bundle.generate({ format: 'iife', name: 'polyfill', exports: 'default', minify: true })
   await bundle.close()

@@ -105,7 +105,7 @@ export const METHODS: Readonly<Record<string, MethodRow>> = {
   'session.turns': live(),
   'session.usage': live('...'),
   'session.version': live(),
-  'session.waitUntil': testOnly('work ...', { kind: 'notice' }),
+  'session.waitUntil': live('work ...', { kind: 'notice' }),
   'settings.read': live('...'),
   'state.get': live('...'),
   'state.set': live('... value ...'),

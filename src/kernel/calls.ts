@@ -1,12 +1,13 @@
 import { faultInCall } from '../api/arguments.ts'
 import { messageOf } from '../api/errors.ts'
 import { isEngineEvent } from '../api/events.ts'
-import { type Fields, METHODS, nounOf } from '../api/methods.ts'
+import { type Fields, METHODS } from '../api/methods.ts'
 import { isStreamingEvent } from '../api/patterns.ts'
 import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
 import type { Kernel } from './kernel.ts'
 import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
+import { refusalOf } from './refusal.ts'
 import { type Link, Packet, type Sink } from './sink.ts'
 
 /** Wraps a call on `$` outside the chain: it can fill in `e`, refuse, or change what the caller gets. */
@@ -59,17 +60,6 @@ export function dispatchCall(kernel: Kernel, call: Call, e: object, caller: Sink
   return answered
 }
 
-/** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
-export function refusalOf(kernel: Kernel, call: Call): string | undefined {
-  const { method } = call
-  const denial = kernel.denied.find(name => [method, nounOf(method), METHODS[method]?.event].includes(name))
-  if (denial) return `refused by --deny ${denial}`
-  const withheldBy = kernel.nouns[nounOf(method)]?.withheldBy
-  if (withheldBy === undefined) return undefined
-  const isBeneath = kernel.mods.indexOf(call.mod) > kernel.mods.findIndex(mod => mod.name === withheldBy)
-  return isBeneath ? `${withheldBy} withholds $.${nounOf(method)}` : undefined
-}
-
 let lastCallId = 0
 
 /** A call on `$`, from its letter to its answer. */
@@ -90,7 +80,7 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
   }
   whenDone(
     () => {
-      const refusal = refusalOf(kernel, call) ?? faultInCall(method, e)
+      const refusal = refusalOf(kernel, call, e) ?? faultInCall(method, e)
       if (refusal !== undefined) throw new Error(refusal)
       return through(0, e)
     },

@@ -50,6 +50,13 @@ describe('calls', () => {
     expect(await ask('/a other')).toEqual({ value: false })
   })
 
+  test('a tool is no way around a denial', async () => {
+    const caller = commandMod('a', `return $.tool.call({ tool: e.args, command: 'ls', file_path: 'x', content: '' })`)
+    const { ask } = await openSession([caller], { denied: ['process', 'fs.write'] })
+    expect((await ask('/a Bash')).error).toContain('--deny process')
+    expect((await ask('/a Write')).error).toContain('--deny fs.write')
+  })
+
   test("two mods that call from their hooks on each other's calls come to an end", async () => {
     const echo = name => hooking(name, `on('clock.now', async ($, e, next) => { await $.clock.now(); return next(e) })`)
     const { ask } = await openSession([echo('x'), echo('y'), commandMod('a', 'return $.clock.now()')])

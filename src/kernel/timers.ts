@@ -1,10 +1,11 @@
 import type { Position } from '../api/errors.ts'
 import type { TimerKind } from '../realm/protocol.ts'
 import { Call } from './call.ts'
-import { dispatchCall, refusalOf } from './calls.ts'
+import { dispatchCall } from './calls.ts'
 import { Cause } from './cause.ts'
 import type { Frame } from './frame.ts'
 import type { Mod } from './mod.ts'
+import { refusalOf } from './refusal.ts'
 import { NOWHERE } from './sink.ts'
 import type { TimerFacts, TraceRecord } from './trace.ts'
 

@@ -103,6 +103,19 @@ describe('lifecycle', () => {
   })
 })
 
+test.each([
+  [5_000, 5_000],
+  [90_000, 30_000],
+])('waitUntil on %i ms of work holds the exit for %i ms', async (workMs, heldMs) => {
+  const { ask, advance, session, world } = await openSession([
+    commandMod('a', `$.session.waitUntil($.clock.sleep(${workMs}))`),
+  ])
+  await ask('/a')
+  const releasedAt = session.holds.released().then(() => world.clock.now())
+  await advance(100_000)
+  expect(await releasedAt).toBe(heldMs)
+})
+
 describe('options', () => {
   const manifest = { userConfig: { size: { type: 'number', title: 'Size', description: 'Big', default: 3, min: 1 } } }
   const sized = () =>

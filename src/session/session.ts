@@ -13,6 +13,7 @@ import type { World } from '../worlds/world.ts'
 import { Commands } from './commands.ts'
 import { Config } from './config.ts'
 import { serveFacts } from './facts.ts'
+import { Holds } from './holds.ts'
 import { type Entry, Roster } from './roster.ts'
 import { watchMods } from './watch.ts'
 
@@ -44,6 +45,7 @@ export class Session {
   readonly commands: Commands
   readonly config: Config
   readonly roster: Roster
+  readonly holds: Holds
   readonly readPlugin: (dir: string) => Plugin
   id: string
   settings: Settings
@@ -64,6 +66,7 @@ export class Session {
     this.settings = settings()
     this.state = new State(this.kernel)
     this.screen = new Screen(this.kernel, this.state, { surface })
+    this.holds = new Holds(this.kernel)
     this.roster = new Roster(this, dirs)
     this.commands = new Commands(this.kernel)
     // Not at once: the hook that set the option should finish before its mod is replaced.

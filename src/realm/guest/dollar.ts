@@ -3,7 +3,7 @@ import { encode } from '../codec.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { HooksError, site } from './errors.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
-import { cancelOn, expectAnswer, streamOf } from './requests.ts'
+import { ask, cancelOn, expectAnswer, streamOf } from './requests.ts'
 import { arm, clear } from './timers.ts'
 
 type Method = (...args: unknown[]) => unknown
@@ -79,6 +79,16 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
     }
   }
 
+  if (name === 'session.waitUntil') {
+    // The work cannot cross, so a request stands for it, and stays open as long as it does.
+    return (work, options) => {
+      post(0, encode({ ...(options as Fields) }))
+      const [id, held] = ask('session.hold', '', false)
+      const letGo = (): void => send({ op: 'cancel', id })
+      Promise.resolve(work).then(letGo, letGo)
+      held.catch(() => {})
+    }
+  }
   if (kind === 'notice') {
     return (...args) => {
       refuseFlood()

@@ -1,0 +1,31 @@
+import type { Kernel } from '../kernel/kernel.ts'
+import { Later } from '../kernel/later.ts'
+
+const LONGEST_MS = 30_000
+
+/** `$.session.waitUntil`: work that a headless run finishes before it exits. */
+export class Holds {
+  readonly #open = new Set<Later<void>>()
+
+  constructor(private readonly kernel: Kernel) {
+    kernel.serve({ 'session.waitUntil': () => undefined })
+    kernel.provide('session.hold', (_, call) => {
+      const released = new Later<void>()
+      this.#open.add(released)
+      call.onCancel(() => {
+        this.#open.delete(released)
+        released.resolve()
+      })
+      return released
+    })
+  }
+
+  /** Done when no work is held, or after 30 s. */
+  async released(): Promise<void> {
+    if (this.#open.size === 0) return
+    const tooLong = new Later<boolean>()
+    const cancel = this.kernel.clock.after(LONGEST_MS, () => tooLong.resolve(true))
+    for (const hold of this.#open) if (await Promise.race([hold, tooLong])) break
+    cancel()
+  }
+}
