@@ -32,7 +32,9 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   if (!kernel.isHooked('plugin.register')) return undefined
   const uses = { events: [...new Set(scan.hooks.map(hook => hook.event))], calls: scan.calls }
   const e = { name, tier, root, version: manifest.version, provenance: `${name}@inline`, uses }
-  const options = { core: () => ({ allow: true }), only: (mod: Mod) => mod !== replaces && !mod.isTest }
+  // A test's hooks stand for the engine's own plugins, which are in before those of the user tier alone.
+  const isJudge = (mod: Mod): boolean => mod !== replaces && (!mod.isTest || tier === 'user')
+  const options = { core: () => ({ allow: true }), only: isJudge }
   return andThen(
     () => kernel.raise<{ refuse?: string }>('plugin.register', { ...e, provides: {}, unread: [], hosts: {} }, options),
     ({ refuse }) => {

@@ -188,6 +188,8 @@ export class Mod implements Lane {
   }
 
   #mayLog(): boolean {
+    // Under a test's mock clock, a day passes in one second of this one.
+    if (this.kernel.mods.at(-1)?.isTest) return true
     const second = Math.floor(this.kernel.clock.now() / 1000)
     if (second !== this.#logged.second) this.#logged = { second, lines: 0 }
     if (++this.#logged.lines === LIMITS.linesPerSecond + 1) {

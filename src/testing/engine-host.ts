@@ -1,19 +1,22 @@
 import { randomUUID } from 'node:crypto'
 import { InputError, messageOf } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
-import { TIERS } from '../api/patterns.ts'
+import { hears } from '../api/patterns.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type Eventually, Later, whenDone } from '../kernel/later.ts'
 import type { LoadRequest } from '../kernel/loading.ts'
+import type { Mod } from '../kernel/mod.ts'
 import { completeInputs } from '../nouns/inputs.ts'
 import { State } from '../nouns/state.ts'
 import { resolveOptions } from '../plugin/options.ts'
 import { type Row, serveAppending, storeRaised } from './appending.ts'
-import type { Journal } from './journal.ts'
+import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
 import type { Cast } from './protocol.ts'
+import { GATE_EVENTS, type GateRequest, passGate } from './tool-gate.ts'
+import { serveKitUi } from './ui-host.ts'
 
 export interface EngineContext {
   readonly plugins: Plugins
@@ -24,7 +27,9 @@ export interface EngineContext {
   readonly cwd: string
 }
 
-/** Outermost first, which is the order in which they load. */
+/** Those that load first judge the later ones in `plugin.register`, so the person's own come last. */
+const LOAD_ORDER = ['prepend', 'append', 'builtin', 'user']
+
 function requestsFor(cast: Cast, { plugins, modDir, cwd }: EngineContext): LoadRequest[] {
   const requests: Required<Pick<LoadRequest, 'plugin' | 'tier' | 'options'>>[] = []
   if (modDir !== undefined) {
@@ -39,7 +44,7 @@ function requestsFor(cast: Cast, { plugins, modDir, cwd }: EngineContext): LoadR
     if (requests.some(({ plugin }) => plugin.name === name)) throw new InputError(`${name} is loaded twice`)
     requests.push({ plugin: plugins.fromSource(name, cwd, source), tier, options: {} })
   }
-  return requests.sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier))
+  return requests.sort((a, b) => LOAD_ORDER.indexOf(a.tier) - LOAD_ORDER.indexOf(b.tier))
 }
 
 function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): Eventually<void> {
@@ -65,22 +70,24 @@ function complete(event: string, e: Fields, envelope: Fields): Fields {
 export function serveEngine(kernel: Kernel, context: EngineContext): () => void {
   const loaded = new Later<void>()
   const envelope = { session_id: randomUUID(), transcript_path: '', cwd: context.cwd }
-  let requests: readonly LoadRequest[] = []
   let ui: { dispose(): void } | undefined
 
-  kernel.provide('kit.cast', (cast: Cast) => {
-    requests = requestsFor(cast, context)
-  })
+  function load(cast: Cast, seat: Mod): Eventually<void> {
+    if (cast.refusal !== undefined) throw new Error(cast.refusal)
+    const requests = requestsFor(cast, context)
+    const scanned = requests.flatMap(({ plugin }) => plugin.scan.hooks.map(hook => hook.event))
+    const patterns = [...scanned, ...seat.hooks.map(hook => hook.pattern)]
+    // The gate is the test's first hook. With nothing to raise it would only be a stranger in `next.trace`.
+    if (!patterns.some(pattern => GATE_EVENTS.some(event => hears(pattern, event)))) seat.hooks.shift()
 
-  kernel.provide('kit.load', ({ refusal }: { refusal?: string }) => {
-    const load = (): Eventually<void> => {
-      if (refusal !== undefined) throw new Error(refusal)
-      completeInputs(kernel, { baseOf: mod => mod.seat.plugin?.root ?? context.cwd, randomUUID })
-      serveAppending(kernel)
-      new State(kernel)
-      return loadAll(kernel, requests)
-    }
-    whenDone(load, loaded.resolve, loaded.reject)
+    completeInputs(kernel, { baseOf: mod => mod.seat.plugin?.root ?? context.cwd, randomUUID })
+    serveAppending(kernel)
+    ui = serveKitUi(kernel, new State(kernel), { fail: failure => context.journal.failures.add(problemIn(failure)) })
+    return loadAll(kernel, requests)
+  }
+
+  kernel.provide('kit.load', (cast: Cast, call: Call) => {
+    whenDone(() => load(cast, call.mod), loaded.resolve, loaded.reject)
     return loaded
   })
 
@@ -96,6 +103,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     )
   })
 
+  kernel.provide('kit.gate', (request: GateRequest, call: Call) => passGate(kernel, envelope, request, call))
   kernel.provide('kit.settle', () => kernel.scheduler.settled())
 
   return () => ui?.dispose()

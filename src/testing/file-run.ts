@@ -128,7 +128,7 @@ export class FileRun {
     kernel.dispose()
 
     const failures = journal.failures.list()
-    const warnings = journal.warnings.list()
+    const warnings = journal.warnings.list().filter(({ message }) => !failures.some(known => known.message === message))
     if (this.options.strict) failures.push(...warnings.splice(0))
     const hasFailed = failures.length > 0
     if (hasFailed) warnings.push(...journal.caught.list())

@@ -19,12 +19,19 @@ export const problemOf = (error: unknown): Problem =>
 
 function whatHappened({ mod, where, kind, event, isCaught }: Failure): string {
   const owner = mod === TEST_SEAT ? 'the test' : mod
-  if (where === 'stopped' || where === 'limit') return `${owner} was stopped`
+  if (where === 'stopped') return `${owner} was stopped`
+  if (where === 'limit') return `${owner} passed a limit`
+  if (where === 'control') return `the handler of a control of ${owner} threw`
   if (where === 'promise') return `${owner} left a rejection that nothing handled`
   if (where === 'timer') return `a timer of ${owner} threw`
   if (where === 'load') return `${owner} did not load`
   const hook = `${owner}'s ${event} ${where === 'handler' ? '.catch handler' : 'hook'}`
   return `${hook} ${kind === 'throw' ? 'threw' : 'failed'}${isCaught ? ', and its .catch answered' : ''}`
+}
+
+export function problemIn(failure: Failure): Problem {
+  const { error, position } = failure
+  return { message: `${whatHappened(failure)}: ${sentenceOf(error)}`, position, frames: framesOf(error.stack) }
 }
 
 /** Problems in the order that they first came, each once with how often. */
@@ -66,9 +73,7 @@ export class Journal {
       failure => {
         // The test's own errand says so too, and knows where the test is.
         if (failure.mod === TEST_SEAT && failure.where === 'stopped') return
-        const { error, position } = failure
-        const message = `${whatHappened(failure)}: ${sentenceOf(error)}`
-        this.#placeFor(failure).add({ message, position, frames: framesOf(error.stack) })
+        this.#placeFor(failure).add(problemIn(failure))
       },
       ['failure'],
     )

@@ -45,9 +45,6 @@ export interface Cast {
   readonly tier: PluginTier
   readonly options: Fields | undefined
   readonly inline: readonly { readonly name: string; readonly tier: PluginTier; readonly source: string }[]
-  /** What the test itself hooks. */
-  readonly patterns: readonly string[]
+  /** Why the test's own hooks cannot load. */
+  readonly refusal: string | undefined
 }
-
-/** What became of a tool call on its way from the plugins to the test's hooks. */
-export type Passage = { readonly result: Fields } | { readonly e: Fields }

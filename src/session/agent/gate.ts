@@ -11,6 +11,7 @@ export interface Verdict {
   readonly decision: 'allow' | 'ask' | 'deny'
   readonly reason?: string
   readonly rule?: string
+  readonly hook?: 'PreToolUse'
 }
 
 export interface Gate {
@@ -20,13 +21,22 @@ export interface Gate {
   /** What every `classic.*` event carries: `session_id`, `cwd` and the like. */
   readonly envelope: Fields
   readonly isReadOnly?: boolean | undefined
+  /** An ask needs an answer even where a mod made the call, as in a test. */
+  readonly asksForMods?: boolean
   /** The verdict beneath the `tool.check` hooks. Unset, it is to allow. */
   verdictOf?(input: Fields): Eventually<Verdict>
   /** Settles an ask that no hook did, and gives the refusal if there is one. Unset, it refuses. */
   ask?(input: Fields, reason: string): Eventually<string | undefined>
 }
 
-export type Admission = { readonly refusal: string } | { readonly e: ToolCall; readonly context: readonly string[] }
+export type Admission =
+  | { readonly refusal: string }
+  | {
+      readonly e: ToolCall
+      readonly context: readonly string[]
+      /** `PermissionRequest` rewrote the input after `tool.check` had seen it. */
+      readonly isUnchecked?: boolean
+    }
 
 export interface Ran {
   readonly result?: unknown
@@ -57,8 +67,10 @@ export function inputOf({ tool, tool_use_id, consent, agentId, ...input }: ToolC
   return input
 }
 
+const loopOf = ({ agentId }: ToolCall): Fields => (agentId === undefined ? {} : { agentId })
+
 const withInput = (e: ToolCall, input: Fields | undefined): ToolCall =>
-  input ? { ...input, tool: e.tool, tool_use_id: e.tool_use_id } : e
+  input ? { ...input, tool: e.tool, tool_use_id: e.tool_use_id, ...loopOf(e) } : e
 
 function raise<Result>({ kernel, call }: Gate, event: string, e: object, core: (e: never) => unknown): Later<Result> {
   // A hook that calls a tool would otherwise hear that call too, and so on for ever.
@@ -79,19 +91,27 @@ export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
   const context = early.additionalContext ?? []
   const input = inputOf(e)
 
-  const check = { tool: e.tool, input, tool_use_id: e.tool_use_id, ...(gate.isReadOnly && { isReadOnly: true }) }
+  const check = {
+    tool: e.tool,
+    input,
+    tool_use_id: e.tool_use_id,
+    ...loopOf(e),
+    ...(gate.isReadOnly && { isReadOnly: true }),
+  }
   const verdict = await raise<Verdict>(gate, 'tool.check', check, async (): Promise<Verdict> => {
     const own = (await gate.verdictOf?.(input)) ?? { decision: 'allow' }
     if (own.decision === 'deny') return own
-    if (early.ask !== undefined) return { decision: 'ask', reason: early.ask }
-    return early.allow ? { decision: 'allow' } : own
+    if (early.ask !== undefined) return { decision: 'ask', reason: early.ask, hook: 'PreToolUse' }
+    return early.allow ? { decision: 'allow', hook: 'PreToolUse' } : own
   })
   if (verdict.decision === 'deny') return { refusal: verdict.reason ?? `A hook refused this ${e.tool} call.` }
-  if (verdict.decision === 'allow' || gate.call.caller) return { e, context }
+  if (verdict.decision === 'allow' || (gate.call.caller && !gate.asksForMods)) return { e, context }
 
   const reason = verdict.reason ?? `${e.tool} needs permission.`
-  const { decision } = await raiseClassic(gate, 'PermissionRequest', e, {})
-  if (decision?.behavior === 'allow') return { e: withInput(e, decision.updatedInput), context }
+  const { decision } = await raiseClassic(gate, 'PermissionRequest', e, e.agentId ? { agent_id: e.agentId } : {})
+  if (decision?.behavior === 'allow') {
+    return { e: withInput(e, decision.updatedInput), context, isUnchecked: decision.updatedInput !== undefined }
+  }
   const refusal = decision || !gate.ask ? (decision?.message ?? reason) : await gate.ask(input, reason)
   return refusal === undefined ? { e, context } : { refusal }
 }

@@ -2,28 +2,20 @@ import { ENGINE_EVENTS, EVENT_NAMES } from '../../api/events.ts'
 import { type Fields, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import type { Cast, Passage, PluginTier } from '../protocol.ts'
+import type { Cast, PluginTier } from '../protocol.ts'
 import { checkTier, type TestOptions } from './declare.ts'
 import { isObject } from './equality.ts'
-
-interface Hook {
-  readonly pattern: string
-  readonly rest: unknown[]
-  handler?: unknown
-}
-
-interface Next {
-  (e: Fields): Promise<unknown>
-  readonly origin: { readonly plugin: string }
-}
+import { kitUi } from './ui.ts'
 
 /** The engine raises these only on its way to something else, so a test has no call for them. */
 const INDIRECT = /^(engine|plugin)\.|^ui\.(resolve|fault|key|message|pointer)$|^classic\.PreToolUse$/
 const RAISED = Object.keys(ENGINE_EVENTS).filter(event => !INDIRECT.test(event))
+const RAISED_NOUNS = new Set(RAISED.map(nounOf))
+const ENDED = 'this test has ended: await its calls on $'
 const KNOWN_NOUNS = new Set([...NOUNS, ...EVENT_NAMES.map(nounOf)])
 
-function faultIn({ pattern, rest }: Hook, earlier: readonly Hook[]): string | undefined {
-  if (rest.length < 2 && earlier.some(hook => hook.pattern === pattern && hook.rest.length < 2)) {
+function faultIn(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {
+  if (rest.length < 2 && unmatched.has(pattern)) {
     return `on('${pattern}') is registered twice: give one a matcher (a mock hooks its events too)`
   }
   if (isStreamingEvent(pattern) && Object(rest.at(-1))[Symbol.toStringTag] !== 'AsyncGeneratorFunction') {
@@ -37,8 +29,10 @@ function faultIn({ pattern, rest }: Hook, earlier: readonly Hook[]): string | un
 /** The `$` and `on` of one test. */
 export class Engine {
   hasEnded = false
-  readonly #hooks: Hook[] = []
-  readonly #cast: Omit<Cast, 'patterns'>
+  readonly #cast: Omit<Cast, 'refusal'>
+  /** The events that are hooked without a matcher. */
+  readonly #unmatched = new Set<string>()
+  #fault: string | undefined
   #loading: Promise<unknown> | undefined
 
   constructor(
@@ -53,28 +47,45 @@ export class Engine {
       return { name, tier: checkTier(tier), source: String(register) }
     })
     this.#cast = { tier, options, inline }
+    runtime.on('tool.call', this.#gate)
   }
 
   readonly on = (pattern: string, ...rest: unknown[]): object => {
     if (this.#loading) throw new Error(`on('${pattern}') came too late: hook before the test's first call on $`)
-    if (typeof pattern !== 'string' || typeof rest.at(-1) !== 'function') {
-      throw new TypeError('write on(event, hook) or on(event, matcher, hook)')
-    }
-    const hook: Hook = { pattern, rest }
-    this.#hooks.push(hook)
-    return { catch: (handler: unknown) => void Object.assign(hook, { handler }) }
+    if (this.hasEnded) throw new Error(ENDED)
+    const registration = this.runtime.on(pattern, ...rest)
+    this.#fault ??= faultIn(pattern, rest, this.#unmatched)
+    if (rest.length < 2) this.#unmatched.add(pattern)
+    return registration
   }
 
+  /** A noun is built when it is first read, since a test uses few. */
   buildDollar(): Fields {
-    const dollar: Record<string, Fields> = {}
-    for (const event of RAISED) {
-      const [noun = '', method = ''] = event.split('.')
-      dollar[noun] ??= {}
-      dollar[noun][method] = isStreamingEvent(event)
+    const dollar: Fields = {}
+    for (const noun of RAISED_NOUNS) {
+      let built: Fields | undefined
+      const get = (): Fields => {
+        built ??= this.#buildNoun(noun)
+        return built
+      }
+      Object.defineProperty(dollar, noun, { get, enumerable: true })
+    }
+    return dollar
+  }
+
+  #buildNoun(noun: string): Fields {
+    const methods: Fields = noun === 'ui' ? kitUi({ ask: this.#askLoaded }) : {}
+    for (const event of RAISED.filter(name => name.startsWith(`${noun}.`))) {
+      methods[event.slice(noun.length + 1)] ??= isStreamingEvent(event)
         ? (e: unknown) => this.runtime.askStream('kit.raise', this.#request(event, e))
         : async (e: unknown) => await this.runtime.ask('kit.raise', this.#request(event, e))
     }
-    return dollar
+    return methods
+  }
+
+  readonly #askLoaded = async (service: string, args?: unknown): Promise<unknown> => {
+    await this.#load()
+    return await this.runtime.ask(service, args)
   }
 
   #request(event: string, e: unknown): object {
@@ -85,36 +96,30 @@ export class Engine {
   }
 
   #load(): Promise<unknown> {
-    if (this.hasEnded) throw new Error('this test has ended: await its calls on $')
+    if (this.hasEnded) throw new Error(ENDED)
     if (!this.#loading) {
-      this.#loading = this.#seatHooks().then(refusal => this.runtime.ask('kit.load', { refusal }))
+      const refusal = this.#fault && `the test's hooks did not load: ${this.#fault}`
+      this.#loading = this.runtime.ask('kit.load', { ...this.#cast, refusal } satisfies Cast)
       this.#loading.catch(() => {})
     }
     return this.#loading
   }
 
-  /** Gives the reason why the test's hooks or plugins cannot load, if there is one. */
-  async #seatHooks(): Promise<string | undefined> {
-    const { runtime } = this
-    const hooks = this.#hooks
-    try {
-      const isGated = await runtime.ask('kit.cast', { ...this.#cast, patterns: hooks.map(hook => hook.pattern) })
-      if (isGated) runtime.on('tool.call', this.#gate)
-      for (const [index, hook] of hooks.entries()) {
-        const fault = faultIn(hook, hooks.slice(0, index))
-        if (fault) return `the test's hooks did not load: ${fault}`
-        const registration = runtime.on(hook.pattern, ...hook.rest)
-        if (hook.handler) registration.catch(hook.handler)
-      }
-      return undefined
-    } catch (error) {
-      return (error as Error).message
-    }
-  }
-
   /** As the test's outermost hook, it stands where a session checks a tool call: beneath every plugin. */
-  readonly #gate = async (_: unknown, e: Fields, next: Next): Promise<unknown> => {
-    const passage = (await this.runtime.ask('kit.gate', { e, caller: next.origin.plugin })) as Passage
-    return 'result' in passage ? passage.result : next(passage.e)
+  readonly #gate = async (_: unknown, e: Fields, next: (e: Fields) => Promise<unknown>): Promise<unknown> => {
+    let answer: Promise<unknown> | undefined
+    const beneath = this.runtime.expose((passed: Fields) => {
+      answer = next(passed)
+      return answer
+    })
+    try {
+      return await this.runtime.ask('kit.gate', { e, beneath })
+    } catch (error) {
+      // Where the rejection is that of `next`, it goes on as such, and is no failure of this hook.
+      await answer
+      throw error
+    } finally {
+      this.runtime.release(beneath)
+    }
   }
 }

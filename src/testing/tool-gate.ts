@@ -1,0 +1,56 @@
+import type { Fields } from '../api/methods.ts'
+import { Call } from '../kernel/call.ts'
+import { accepts } from '../kernel/hooks.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import { NOWHERE } from '../kernel/sink.ts'
+import { admit, type Gate, inputOf, type ToolCall, type Verdict } from '../session/agent/gate.ts'
+
+export interface GateRequest {
+  readonly e: ToolCall
+  /** The handle of a function that passes a call on to the test's own `tool.call` hooks. */
+  readonly beneath: number
+}
+
+/** What a tool call raises on its way from the plugins to the test's hooks. */
+export const GATE_EVENTS = ['classic.PreToolUse', 'tool.check', 'tool.run']
+
+const errored = (text: string): Fields => ({ isError: true, result: `Error: ${text}`, text })
+
+/** Checks a tool call as a session would, but with nobody to ask and no settings, and then lets it run. */
+export async function passGate(kernel: Kernel, envelope: Fields, request: GateRequest, asked: Call): Promise<unknown> {
+  // The test's realm asked, but the call is that of whoever raised `tool.call`.
+  const frame = asked.facts.frame?.run?.dispatch.caller
+  const call = new Call({ ...asked.facts, method: 'tool.call', frame }, NOWHERE)
+  const { cause } = call
+  const refused = (reason: string): Fields => (call.caller ? { deny: reason } : errored(reason))
+  const questionOf = (e: ToolCall): Fields => ({ tool: e.tool, input: inputOf(e), tool_use_id: e.tool_use_id })
+
+  const gate: Gate = {
+    ...{ kernel, call, envelope, asksForMods: true },
+    // With no hook on `tool.check` there is no check, so an ask from `PreToolUse` lets the call through.
+    ask: (_, reason) => {
+      const isChecked = kernel.hooks
+        .hearing('tool.check')
+        .some(hook => accepts(hook, 'tool.check', questionOf(request.e)))
+      return isChecked ? `Permission to use ${request.e.tool} has been denied: ${reason}` : undefined
+    },
+  }
+  const admission = await admit(gate, request.e)
+  if ('refusal' in admission) return refused(admission.refusal)
+
+  const { e } = admission
+  if (admission.isUnchecked) {
+    const options = { cause, core: () => ({ decision: 'allow' }), only: (mod: { isTest: boolean }) => mod.isTest }
+    const { decision, reason } = await kernel.raise<Verdict>('tool.check', questionOf(e), options)
+    if (decision !== 'allow') return refused(reason ?? `${e.tool} needs approval`)
+  }
+  let hasRun = false
+  const ran = await kernel.raise<{ deny?: string }>('tool.run', e, {
+    cause,
+    core: (input: Fields) => {
+      hasRun = true
+      return kernel.invoke(asked.mod, request.beneath, [input], cause)
+    },
+  })
+  return ran.deny === undefined || hasRun ? ran : errored(ran.deny)
+}
