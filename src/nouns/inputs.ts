@@ -76,9 +76,9 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
           // Why the box was not filled is the engine's to say, not a hook's.
           const { refusal, ...filled } = result as Fields
           return {
+            ...filled,
             text: '',
             cursor: 0,
-            ...filled,
             ...(refusal === 'no_composer' || refusal === 'dialog' ? { refusal } : {}),
           }
         },

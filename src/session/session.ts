@@ -65,7 +65,6 @@ export class Session {
     this.id = world.randomUUID()
     this.settings = settings()
     this.state = new State(this.kernel)
-    this.screen = new Screen(this.kernel, this.state, { surface })
     this.holds = new Holds(this.kernel)
     this.roster = new Roster(this, dirs)
     this.commands = new Commands(this.kernel)
@@ -73,6 +72,7 @@ export class Session {
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
     this.config = new Config(this.kernel, this.roster, reloadSoon)
     serveWorld(this.kernel, world, cwd)
+    this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
     this.#addBuiltIns()
   }

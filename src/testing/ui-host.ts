@@ -4,6 +4,7 @@ import type { Failure } from '../kernel/trace.ts'
 import type { State } from '../nouns/state.ts'
 import { ACTS, type Act } from '../ui/acts.ts'
 import { isRefusal, type Site } from '../ui/pass.ts'
+import { interceptFocus } from '../ui/pointing.ts'
 import { interceptAsk } from '../ui/questions.ts'
 import { Sites } from '../ui/sites.ts'
 import { ClientRealm } from './ui-clients.ts'
@@ -35,6 +36,9 @@ function bareSites(kernel: Kernel, state: State): Sites {
     'ui.invalidate': ({ event }: { event: string }) => void (event === 'ui.render' && sites.invalidate()),
   })
   interceptAsk(kernel)
+  interceptFocus(kernel, sites, () => {
+    throw new Error(kernel.unanswered('ui.focus'))
+  })
   return sites
 }
 

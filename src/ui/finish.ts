@@ -79,7 +79,7 @@ export function finishTree(tree: Element, surface: Surface): Element {
   }
 
   function finish(node: Node): Node {
-    if (typeof node === 'string') return shorten(node)
+    if (typeof node === 'string') return shorten(node.replace(/\p{Surrogate}/gu, '\ufffd'))
     const element = node.children ? { ...node, children: node.children.map(finish) } : node
     switch (element.type) {
       case 'Box':

@@ -4,11 +4,11 @@ import type { Call } from '../kernel/call.ts'
 import { bottomOf } from '../kernel/calls.ts'
 import { Cause } from '../kernel/cause.ts'
 import { descend } from '../kernel/chain.ts'
+import { accepts } from '../kernel/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type Eventually, Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { Packet } from '../kernel/sink.ts'
-import { matches } from '../realm/matcher.ts'
 import { finishTree } from './finish.ts'
 import { faultInTree, type Place } from './rules.ts'
 import { elementsOf } from './tree.ts'
@@ -190,7 +190,7 @@ export class Pass {
   #drawRows(): Later<Element> {
     const { site } = this
     const hooks = this.kernel.hooks.hearing('ui.render')
-    const asked = hooks.filter(({ matcher }) => matches(matcher?.component ?? site.component, site.component))
+    const asked = hooks.filter(hook => accepts(hook, 'ui.render', { ...site, plugin: hook.mod.name }))
     const plugins = [...new Set(asked.map(hook => hook.mod.name))]
     const answers = plugins.map(plugin =>
       andThen(

@@ -62,7 +62,7 @@ export function interceptAsk(kernel: Kernel, core?: Handler): void {
         answered => {
           const { result, deny } = answered as ToolAnswer
           const answer = result?.answers?.[question.question]
-          if (typeof answer !== 'string') throw new Error(deny ?? 'no answer (the dialog was dismissed)')
+          if (typeof answer !== 'string') throw new Error(`no answer (${deny ?? 'the dialog was dismissed'})`)
           return answer
         },
       )

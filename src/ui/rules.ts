@@ -132,6 +132,7 @@ function faultOfKind({ type, props = {} }: Element, place: Place): string | unde
 
 function faultInElement(element: Element, around: Around, place: Place): string | undefined {
   const { type, props = {}, children = [] } = element
+  if (typeof type !== 'string') return 'it holds an object that is not an element'
   if (around.isInline && type !== 'Text' && type !== 'Link') return `${type} cannot be inside a Text or a Link`
   if (type === 'engine') {
     const isConfined = around.confinedBy && !((element.ref as number) >= FIRST_SLOT)

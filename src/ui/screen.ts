@@ -8,7 +8,7 @@ import type { Drawing } from './drawing.ts'
 import { NO_SURFACE, type ScreenEvent } from './events.ts'
 import { type Pane, type PaneClose, type PaneRequest, Panes } from './panes.ts'
 import type { Site } from './pass.ts'
-import { pointingCalls } from './pointing.ts'
+import { servePointing } from './pointing.ts'
 import { interceptAsk, type Question, Questions } from './questions.ts'
 import { Sites } from './sites.ts'
 import { type Toast, Toasts } from './toasts.ts'
@@ -102,7 +102,15 @@ export class Screen {
     })
     this.#serveLines()
     this.#serveRest()
-    kernel.serve(pointingCalls(this))
+    servePointing(kernel, this)
+    // Whoever answered, the caller learns what the box now holds.
+    kernel.intercept({
+      'prompt.fill': (e: Fill, _, proceed) =>
+        andThen(
+          () => proceed(e),
+          result => ({ ...(result as object), ...this.draft }),
+        ),
+    })
     interceptAsk(kernel, (e, call) => {
       if (!surface) throw new Error('nobody is there to ask: no tool named "AskUserQuestion" in this session')
       return this.#questions.ask(e, call)
@@ -244,12 +252,11 @@ export class Screen {
   }
 
   #fill({ text, mode, cursor }: Fill): object {
-    if (!this.surface || this.question)
-      return { isFilled: false, refusal: this.surface ? 'dialog' : 'no_composer', ...this.draft }
+    if (!this.surface || this.question) return { isFilled: false, refusal: this.surface ? 'dialog' : 'no_composer' }
     const old = mode === 'append' || mode === 'insert' ? this.draft.text : ''
     const at = mode === 'insert' ? this.draft.cursor : old.length
     this.setDraft({ text: old.slice(0, at) + text + old.slice(at), cursor: cursor ?? at + text.length })
-    return { isFilled: true, ...this.draft }
+    return { isFilled: true }
   }
 
   #setStatus(plugin: string, text: string | undefined): void {

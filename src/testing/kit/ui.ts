@@ -28,7 +28,7 @@ const ACTS = [
 
 function search(tree: Element, { type, key, text }: Query): Found[] {
   return elementsOf(tree)
-    .filter(element => element.type !== 'engine' && element.type === (type ?? element.type))
+    .filter(element => element.type === (type ?? element.type))
     .filter(element => key === undefined || element.props?.key === key)
     .map(element => {
       const { type, props = {}, children = [] } = element

@@ -36,8 +36,8 @@ function pathFrom(root: string, file: string, relative: string): string {
   return steps.join('/')
 }
 
-const takesPart = ({ type, press }: Draft): boolean =>
-  type === 'Box' || type === 'Text' || (type === 'Markdown' && !press)
+const takesPart = ({ type, props, press }: Draft): boolean =>
+  type === 'Box' || type === 'Text' || (type === 'Markdown' && props?.key !== undefined && !press)
 
 export function installUi({ plugin, expose, ask, site }: Runtime): Ui {
   const tables = new Map<unknown, Table>()
