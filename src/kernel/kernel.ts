@@ -1,5 +1,6 @@
 import type { Fields } from '../api/methods.ts'
 import { TIERS } from '../api/patterns.ts'
+import type { Plugin } from '../plugin/plugin.ts'
 import { encode } from '../realm/codec.ts'
 import { followFrames } from '../realm/frames.ts'
 import type { NounTable } from '../realm/protocol.ts'
@@ -23,6 +24,8 @@ import { Trace, type UnloadReason } from './trace.ts'
 export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
   readonly scheduler: Scheduler
   readonly clock: Clock
+  /** Where a plugin's realm is kept, once reset, for the next kernel that loads the plugin. */
+  readonly spares?: Map<Plugin, Realm>
   /** Nouns and methods that no mod may call. */
   readonly denied?: readonly string[]
   /** Why an event with nothing at the bottom fails. */
@@ -48,6 +51,7 @@ export class Kernel {
   readonly trace: Trace
   readonly realmOptions: Omit<RealmOptions, 'name' | 'root'>
   readonly isVirtual: boolean
+  readonly spares: KernelOptions['spares']
   readonly denied: readonly string[]
   readonly unanswered: (event: string) => string
   readonly timekeeper: Timekeeper
@@ -64,12 +68,13 @@ export class Kernel {
   readonly #interceptors = new Map<string, readonly Interceptor[]>()
   #lastId = 0
 
-  constructor({ scheduler, clock, denied = [], unanswered, ...realmOptions }: KernelOptions) {
+  constructor({ scheduler, clock, spares, denied = [], unanswered, ...realmOptions }: KernelOptions) {
     this.scheduler = scheduler
     this.clock = clock
     this.trace = new Trace(clock)
     this.realmOptions = realmOptions
     this.isVirtual = realmOptions.virtual !== undefined
+    this.spares = spares
     this.denied = denied
     this.unanswered = unanswered ?? (event => `no implementation for ${event}`)
     this.timekeeper = new Timekeeper(clock, () =>

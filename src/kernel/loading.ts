@@ -43,11 +43,19 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   )
 }
 
+function realmFor({ spares, realmOptions }: Kernel, plugin: Plugin): Realm {
+  const spare = spares?.get(plugin)
+  spares?.delete(plugin)
+  if (spare) return spare
+  const realm = new Realm({ ...realmOptions, name: plugin.name, root: plugin.root, mayReset: spares !== undefined })
+  if (plugin.program) realm.add(plugin.program)
+  return realm
+}
+
 function register(kernel: Kernel, request: LoadRequest): Eventually<Mod> {
   const { plugin, tier = 'user', replaces, rank = replaces?.seat.rank ?? kernel.newId(), options = {} } = request
-  const { name, root, program } = plugin
-  const realm = new Realm({ ...kernel.realmOptions, name, root })
-  if (program) realm.add(program)
+  const { name, program } = plugin
+  const realm = realmFor(kernel, plugin)
   const mod = new Mod(kernel, realm, { name, tier, rank, plugin, options })
   if (!program) return mod
 

@@ -128,7 +128,10 @@ export class Mod implements Lane {
     for (const timer of [...this.timers.values()]) timer.cancel()
     for (const task of [...this.tasks.values()]) task.abandon()
     for (const pipe of [...this.requests.values()]) if (!pipe.isTakenOver) pipe.cancel()
-    if (this.seat.plugin) this.realm.close()
+    const { plugin } = this.seat
+    const { spares } = this.kernel
+    if (plugin && spares && !this.whyStopped && this.realm.reset()) spares.set(plugin, this.realm)
+    else if (plugin) this.realm.close()
   }
 
   /** `site` stands in where the error has no place of its own. */

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { Fields } from '../api/methods.ts'
-import type { Call } from '../kernel/call.ts'
+import type { Call, Handler } from '../kernel/call.ts'
 import type { Interceptor } from '../kernel/calls.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen } from '../kernel/later.ts'
@@ -69,20 +69,22 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
     'prompt.suggest': withOrigin,
     'session.send': withOrigin,
     'config.set': withOrigin,
-    'prompt.fill': (e: Fields, call, proceed) =>
-      andThen(
-        () => proceed({ ...e, origin: originOf(call) }),
+    'prompt.fill': (e: Fields, call, proceed) => {
+      // Why the box was not filled is the engine's to say, not a hook's.
+      let isEngines = false
+      const bottom = kernel.handlerOf('prompt.fill')
+      const core: Handler = (passed, its) => {
+        isEngines = true
+        return bottom?.(passed, its)
+      }
+      return andThen(
+        () => proceed({ ...e, origin: originOf(call) }, bottom && core),
         result => {
-          // Why the box was not filled is the engine's to say, not a hook's.
           const { refusal, ...filled } = result as Fields
-          return {
-            ...filled,
-            text: '',
-            cursor: 0,
-            ...(refusal === 'no_composer' || refusal === 'dialog' ? { refusal } : {}),
-          }
+          return { text: '', cursor: 0, ...filled, ...(isEngines && refusal !== undefined && { refusal }) }
         },
-      ),
+      )
+    },
     'session.append': rewriting((e, call) => ({ ...e, door: 'note', origin: originOf(call), uuid: randomUUID() })),
     'settings.read': ({ key, ...e }: Fields, _, proceed) =>
       andThen(

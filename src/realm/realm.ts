@@ -22,6 +22,8 @@ export interface RealmOptions {
   readonly sites?: 'all'
   /** Compile each module once for all realms. V8 never frees such code, so this is not for modules that reload. */
   readonly sharesCode?: boolean
+  /** Keep what `reset` needs. */
+  readonly mayReset?: boolean
 }
 
 /** What precedes a module's code in a shared script. Coverage offsets include it. */
@@ -48,7 +50,7 @@ export class Realm {
   readonly #modules = new Map<string, CompiledModule>()
   readonly #positions = new Map<string, Position | undefined>()
 
-  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false }: RealmOptions) {
+  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false, mayReset = false }: RealmOptions) {
     this.#sharesCode = sharesCode
     const context = createContext({
       microtaskMode: 'afterEvaluate',
@@ -59,7 +61,7 @@ export class Realm {
     const seed =
       virtual && [...name].reduce((mixed, letter) => Math.imul(mixed, 31) + letter.charCodeAt(0), virtual.seed)
     const host = hostFunctions(context)
-    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all' })
+    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all', mayReset })
     for (const source of extensions) guest.extend(evaluate<Extension>(source, context))
     this.#inside = { context, guest }
   }
@@ -71,6 +73,12 @@ export class Realm {
   /** Lets go of all that the mod holds. Its sites can still be located. */
   close(): void {
     this.#inside = undefined
+  }
+
+  /** Makes it as it was before its modules ran, at a small part of the cost of a new one. Says whether it could. */
+  reset(): boolean {
+    // A few prototypes, such as that of RegExp, are not frozen, and a change to one would stay.
+    return !this.mentions('prototype') && this.#open.guest.reset()
   }
 
   /** Makes a program's modules importable. None of them runs yet. */

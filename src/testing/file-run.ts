@@ -58,6 +58,7 @@ export class FileRun {
     try {
       yield* this.#runAll(program)
     } finally {
+      this.plugins.forgetInline()
       this.#snapshots?.save()
     }
     if (this.#strays.length > 0) yield { ...bare('errors that nothing handled', 'fail'), failures: this.#strays }
@@ -113,7 +114,7 @@ export class FileRun {
     const { title, timeoutMs } = realm.tests[index] as DeclaredTest
     const { file, modDir } = this.found
     const startedAt = performance.now()
-    const stage = realm.newStage(timeoutMs)
+    const stage = realm.newStage(timeoutMs, this.plugins)
     const { kernel, journal } = stage
     const stopEngine = serveEngine(kernel, {
       plugins: this.plugins,

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { LIMITS } from '../api/limits.ts'
 import { Cause } from '../kernel/cause.ts'
-import { Kernel } from '../kernel/kernel.ts'
+import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
 import type { Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
@@ -41,8 +41,9 @@ export class Stage {
     realm: Realm,
     private readonly timeoutMs: number,
     carried: readonly CarriedTimer[],
+    spares: KernelOptions['spares'],
   ) {
-    this.kernel = new Kernel({ scheduler: schedulerFor(timeoutMs), clock: realClock, sharesCode: true })
+    this.kernel = new Kernel({ scheduler: schedulerFor(timeoutMs), clock: realClock, sharesCode: true, spares })
     this.journal.follow(this.kernel.trace)
     this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true })
     for (const { handle, kind, ms } of carried) {

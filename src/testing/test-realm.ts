@@ -6,6 +6,7 @@ import { encode } from '../realm/codec.ts'
 import { Realm } from '../realm/realm.ts'
 import { framesOf, problemOf, sentenceOf, TEST_SEAT } from './journal.ts'
 import kit from './kit/main.ts?guest'
+import type { Plugins } from './plugins.ts'
 import {
   DEFAULT_TIMEOUT_MS,
   type Declarations,
@@ -31,8 +32,8 @@ export class TestRealm {
     this.#realm = new Realm({ name: TEST_SEAT, root, extensions: [kit], sharesCode: true })
   }
 
-  newStage(timeoutMs = DEFAULT_TIMEOUT_MS): Stage {
-    return new Stage(this.#realm, timeoutMs, this.#timers)
+  newStage(timeoutMs = DEFAULT_TIMEOUT_MS, plugins?: Plugins): Stage {
+    return new Stage(this.#realm, timeoutMs, this.#timers, plugins?.spares)
   }
 
   /** Runs the file's top level, which declares its tests. */

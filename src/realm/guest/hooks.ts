@@ -56,6 +56,7 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
 
 export function clearHooks(): void {
   hooks.clear()
+  openings = 0
 }
 
 export function register(id: number, entry: string, options: string): void {

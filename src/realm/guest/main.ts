@@ -7,12 +7,13 @@ import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, installStacks, show, site } from './errors.ts'
 import { installGlobals } from './globals/index.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
-import { define, importModule, provideModule } from './modules.ts'
+import { clearNamespaces, define, importModule, provideModule } from './modules.ts'
 import { openOutbox, refuseFlood, send, takeLetters } from './outbox.ts'
-import { answer, ask, chunk, reject, streamOf } from './requests.ts'
-import { expose, invoke, release, taskOf } from './tasks.ts'
-import { disarm, fire, webTimers } from './timers.ts'
+import { answer, ask, chunk, clearRequests, reject, streamOf } from './requests.ts'
+import { clearTasks, expose, invoke, release, taskOf } from './tasks.ts'
+import { clearTimers, disarm, fire, webTimers } from './timers.ts'
 import { Fragment, h, installUi } from './ui/index.ts'
+import { watchGlobals } from './untouched.ts'
 
 export interface Setup {
   readonly name: string
@@ -22,12 +23,15 @@ export interface Setup {
   /** Given in the virtual world. */
   readonly seed: number | undefined
   readonly notesAllSites: boolean
+  readonly mayReset: boolean
 }
 
 export interface Guest {
   receive(message: Message): void
   takeLetters(): Letter[]
   extend(extension: Extension): void
+  /** Forgets all that the mod did. False where it changed a global, which cannot be undone. */
+  reset(): boolean
   readonly define: typeof define
 }
 
@@ -40,10 +44,10 @@ function buildConsole(): object {
   return Object.fromEntries(levels.map(level => [level, (...values: unknown[]) => write(level, values)]))
 }
 
-export default function boot({ name, root, running, host, seed, notesAllSites }: Setup): Guest {
+export default function boot({ name, root, running, host, seed, notesAllSites, mayReset }: Setup): Guest {
   openOutbox(running)
   installStacks()
-  Object.assign(globalThis, { h, Fragment, console: buildConsole(), ...webTimers })
+  Object.assign(globalThis, { h, Fragment, console: Object.freeze(buildConsole()), ...webTimers })
   const virtual = seed === undefined ? undefined : { seed, now: () => running.now }
   installGlobals({ host, setTimer: webTimers.setTimeout, virtual })
   provideModule('claude-code', Object.freeze({ atom, derive, memberOf, read, update }))
@@ -102,5 +106,13 @@ export default function boot({ name, root, running, host, seed, notesAllSites }:
     }
   }
 
-  return { receive, takeLetters, define, extend: extension => extension(runtime) }
+  const areGlobalsUntouched = mayReset ? watchGlobals() : () => false
+  function reset(): boolean {
+    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, clearNamespaces, takeLetters]) clear()
+    if (Object.keys(nouns).length > 0) dollar = undefined
+    nouns = {}
+    return areGlobalsUntouched()
+  }
+
+  return { receive, takeLetters, reset, define, extend: extension => extension(runtime) }
 }

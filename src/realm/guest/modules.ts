@@ -24,6 +24,11 @@ export function provideModule(name: string, exports: object): void {
   builtins.set(name, exports)
 }
 
+/** Each module runs again when it is next imported. */
+export function clearNamespaces(): void {
+  for (const [path, { body, meta }] of modules) modules.set(path, { body, meta })
+}
+
 function run(name: string): Namespace {
   const module = modules.get(name)
   if (!module) {
@@ -46,7 +51,7 @@ function run(name: string): Namespace {
       for (const key of fresh) publish(key, () => (source as Namespace)[key])
     },
     import: run,
-    meta: module.meta,
+    meta: { ...module.meta },
   })
   return namespace
 }

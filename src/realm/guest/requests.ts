@@ -26,6 +26,10 @@ export function expectAnswer(id: number, watcher?: Watcher): Promise<unknown> {
   })
 }
 
+export function clearRequests(): void {
+  requests.clear()
+}
+
 function take(id: number): Request | undefined {
   const request = requests.get(id)
   requests.delete(id)

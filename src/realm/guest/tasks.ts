@@ -108,6 +108,11 @@ export function release(handle: number): void {
   exposed.delete(handle)
 }
 
+export function clearTasks(): void {
+  tasks.clear()
+  exposed.clear()
+}
+
 export function invoke(id: number, handle: number, data: string): void {
   const task = new Task(id)
   task.perform(() => {

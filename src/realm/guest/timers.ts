@@ -24,6 +24,10 @@ export function disarm(id: number): void {
   timers.delete(id)
 }
 
+export function clearTimers(): void {
+  timers.clear()
+}
+
 export function fire(id: number): void {
   const timer = timers.get(id)
   const ticked = (): void => send({ op: 'ticked', id })
