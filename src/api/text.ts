@@ -8,3 +8,9 @@ export function printable(text: string): string {
     return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, '0')}`
   })
 }
+
+/** The text of a message's content, which is a string or a list of blocks. */
+export const textOf = (content: unknown): string =>
+  Array.isArray(content)
+    ? content.flatMap(block => (block?.type === 'text' ? [block.text] : [])).join('\n')
+    : String(content ?? '')

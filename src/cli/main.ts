@@ -3,8 +3,14 @@ import { Command, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../api/errors.ts'
 import { printable } from '../api/text.ts'
+import { addRunFlags } from './flags.ts'
 
 const program = new Command('tickover').description(manifest.description).version(manifest.version)
+
+addRunFlags(program)
+  .enablePositionalOptions()
+  .argument('[prompt]', 'with -p: a prompt or a /command')
+  .action(async (prompt, flags) => (await import('./run.ts')).run(prompt, flags))
 
 const plugin = program.command('plugin').description('Check and test mods')
 

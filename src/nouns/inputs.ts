@@ -1,5 +1,6 @@
 import path from 'node:path'
 import type { Fields } from '../api/methods.ts'
+import { textOf } from '../api/text.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Interceptor } from '../kernel/calls.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -34,6 +35,11 @@ function joinBlocks(e: Fields): Fields {
   for (const field of ['prompt', 'system']) {
     const blocks = e[field]
     if (!Array.isArray(blocks)) continue
+    if (blocks[0]?.role !== undefined) {
+      joined[field] = blocks.map(message => textOf(message?.content)).join('\n')
+      joined[`${field}Messages`] = blocks
+      continue
+    }
     joined[field] = blocks.map(block => block?.text ?? '').join('')
     joined[`${field}Blocks`] = blocks
   }
@@ -62,8 +68,8 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
       refuseInsideCommand(call)
       return { ...e, origin: originOf(call), presentation: HEADLESS_PRESENTATION }
     }),
-    'prompt.submit': rewriting(({ asUser, ...e }, call) => {
-      refuseInsideCommand(call)
+    'prompt.submit': rewriting(({ asUser, consent, ...e }, call) => {
+      if (consent === undefined) refuseInsideCommand(call)
       return { ...e, wait: false, origin: { ...originOf(call), ...(asUser ? { asUser } : {}) } }
     }),
     'prompt.suggest': withOrigin,
@@ -85,7 +91,11 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
         },
       )
     },
-    'session.append': rewriting((e, call) => ({ ...e, door: 'note', origin: originOf(call), uuid: randomUUID() })),
+    'session.append': rewriting((e, call) => {
+      const given = e.message as Fields
+      const message = given.type === 'user' ? { ...given, role: 'user', isMeta: true } : given
+      return { ...e, message, door: 'note', origin: originOf(call), uuid: randomUUID() }
+    }),
     'settings.read': ({ key, ...e }: Fields, _, proceed) =>
       andThen(
         () => proceed({ layers: [], ...e }),

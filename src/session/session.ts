@@ -10,6 +10,9 @@ import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
 import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
+import { Agent } from './agent/agent.ts'
+import type { Finished } from './agent/events.ts'
+import type { AgentOptions } from './agent/options.ts'
 import { Commands } from './commands.ts'
 import { Config } from './config.ts'
 import { serveFacts } from './facts.ts'
@@ -28,6 +31,7 @@ export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswere
   readonly surface?: 'terminal' | null
   /** Reload a mod when one of its files is saved. */
   readonly watches?: boolean
+  readonly agent?: AgentOptions
   readonly readPlugin?: (dir: string) => Plugin
 }
 
@@ -44,6 +48,7 @@ export class Session {
   readonly screen: Screen
   readonly commands: Commands
   readonly config: Config
+  readonly agent: Agent
   readonly roster: Roster
   readonly holds: Holds
   readonly readPlugin: (dir: string) => Plugin
@@ -55,7 +60,17 @@ export class Session {
   #stopWatching: (() => Promise<unknown>) | undefined
 
   constructor(private readonly options: SessionOptions) {
-    const { world, cwd, dirs, settings, surface = null, watches, readPlugin: read = readPlugin, ...forKernel } = options
+    const {
+      world,
+      cwd,
+      dirs,
+      settings,
+      surface = null,
+      watches,
+      agent,
+      readPlugin: read = readPlugin,
+      ...forKernel
+    } = options
     const unanswered = (event: string): string => `tickover does not implement ${event}`
     this.kernel = new Kernel({ ...forKernel, clock: world.clock, unanswered })
     this.world = world
@@ -75,6 +90,10 @@ export class Session {
     this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
     this.#addBuiltIns()
+    this.agent = new Agent(this, agent)
+    this.screen.listen(heard => {
+      if (heard.kind === 'invalidate' && heard.event === 'prompt.context') this.agent.conversation.forgetOpening()
+    })
   }
 
   /** Loads the mods and waits for their `session.start`. A mod that does not load is a `failure` in the trace. */
@@ -82,13 +101,18 @@ export class Session {
     return this.#inTurn(async () => {
       if (this.options.watches) await this.#watch()
       await this.roster.sync(this.roster.entries)
-      await this.classic('SessionStart', { source: 'startup' })
+      await this.#raiseStart('startup')
     })
   }
 
   /** No mod is loading or starting. Input waits for this, so that it finds the commands that it names. */
   async ready(): Promise<void> {
     await this.#changes
+  }
+
+  /** A line from the person: a command or a prompt. It waits for those before it, and resolves when it is done. */
+  submit(text: string): Promise<Finished | undefined> {
+    return this.agent.submit(text)
   }
 
   /** Loads a mod again, changed or not: one by its name or folder, or all. */
@@ -111,12 +135,13 @@ export class Session {
     this.id = this.world.randomUUID()
     this.state.clear()
     this.kernel.trace.emit('clear', {})
-    await this.classic('SessionStart', { source: 'clear' })
+    await this.#raiseStart('clear')
   }
 
   end(reason = 'other'): Promise<void> {
     this.#ending ??= (async () => {
       await this.#stopWatching?.()
+      await this.agent.stop()
       await this.#raiseEnd(reason)
       this.kernel.dispose()
     })()
@@ -138,6 +163,11 @@ export class Session {
 
   endMod(mod: Mod): Promise<void> {
     return this.#raiseEnd('unload', other => other === mod)
+  }
+
+  async #raiseStart(source: string): Promise<void> {
+    const { additionalContext } = await this.classic('SessionStart', { source })
+    await this.agent.conversation.appendContext(additionalContext as string[], Cause.unattended('session.start'))
   }
 
   async #raiseEnd(reason: string, only?: (mod: Mod) => boolean): Promise<void> {

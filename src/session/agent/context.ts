@@ -2,6 +2,7 @@ import type { Fields } from '../../api/methods.ts'
 import type { Kernel, RaiseOptions } from '../../kernel/kernel.ts'
 import { type Eventually, Later, whenDone } from '../../kernel/later.ts'
 import type { World } from '../../worlds/world.ts'
+import type { Commands } from '../commands.ts'
 import type { AgentEvent } from './events.ts'
 import type { ClassicResult } from './gate.ts'
 import type { Ledger } from './ledger.ts'
@@ -12,13 +13,17 @@ export interface AgentHost {
   readonly kernel: Kernel
   readonly world: World
   readonly cwd: string
-  /** Someone is there to give permission. */
-  readonly isInteractive: boolean
-  sessionId(): string
+  readonly id: string
+  /** Null where nobody is there to give permission. */
+  readonly surface: string | null
+  readonly commands: Commands
+  ready(): Promise<void>
 }
 
 /** What the agent's parts share. */
-export interface Context extends AgentHost {
+export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
+  readonly isInteractive: boolean
+  sessionId(): string
   readonly options: AgentOptions
   readonly ledger: Ledger
   emit(event: AgentEvent): void

@@ -1,4 +1,5 @@
 import type { Fields } from '../../api/methods.ts'
+import type { CommandOutcome } from '../commands.ts'
 import type { Row } from './history.ts'
 import type { Usage } from './usage.ts'
 
@@ -35,6 +36,11 @@ export interface Outcome {
   readonly denials: readonly ToolUse[]
 }
 
+/** The end of a turn or of a command, whoever started it. */
+export type Finished =
+  | { readonly kind: 'result'; readonly outcome: Outcome }
+  | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome }
+
 export type AgentEvent =
   | { readonly kind: 'prompt'; readonly text: string; readonly origin: PromptOrigin }
   | { readonly kind: 'turn'; readonly turnId: string }
@@ -51,4 +57,4 @@ export type AgentEvent =
   /** It lapses when the call's result comes. */
   | ({ readonly kind: 'permission'; readonly reason: string; answer(answer: PermissionAnswer): void } & ToolUse)
   | { readonly kind: 'compacted' }
-  | { readonly kind: 'result'; readonly outcome: Outcome }
+  | Finished

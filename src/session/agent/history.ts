@@ -1,4 +1,5 @@
 import type { Fields } from '../../api/methods.ts'
+import { textOf } from '../../api/text.ts'
 
 /** A content block of the Messages API. */
 export type Block = Fields & { readonly type: string }
@@ -25,11 +26,6 @@ export interface Row {
 export const INTERRUPTED = 'Interrupted before it finished.'
 
 export const textBlock = (text: string): Block => ({ type: 'text', text })
-
-export const textOf = (content: unknown): string =>
-  Array.isArray(content)
-    ? content.flatMap(block => (block?.type === 'text' ? [block.text] : [])).join('\n')
-    : String(content ?? '')
 
 export function resultBlock(id: unknown, content: unknown, isError: boolean): Block {
   return { type: 'tool_result', tool_use_id: id, content, ...(isError && { is_error: true }) }

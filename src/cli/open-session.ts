@@ -1,0 +1,41 @@
+import path from 'node:path'
+import { InputError } from '../api/errors.ts'
+import { METHODS, NOUNS } from '../api/methods.ts'
+import { Scheduler } from '../kernel/scheduler.ts'
+import { readSettings } from '../plugin/settings.ts'
+import { Session, type SessionOptions } from '../session/session.ts'
+import { chooseModel } from '../worlds/model-choice.ts'
+import { realClock } from '../worlds/real/clock.ts'
+import { type RealWorld, realWorld } from '../worlds/real/index.ts'
+import type { SessionFlags } from './flags.ts'
+
+export type LiveSession = Session & { readonly world: RealWorld }
+
+function deniedBy(lists: readonly string[]): string[] {
+  const names = lists
+    .flatMap(list => list.split(/[\s,]+/))
+    .filter(Boolean)
+    .map(name => name.replace(/^\$\.|\.\*$/g, ''))
+  const unknown = names.find(name => !NOUNS.includes(name) && !Object.hasOwn(METHODS, name))
+  if (unknown)
+    throw new InputError(`--deny: $ has no "${unknown}"; name a noun or a method, such as process or fs.write`)
+  return names
+}
+
+/** A session on the real machine, not yet started. After `session.end()`, call `session.world.close()`. */
+export async function openSession(flags: SessionFlags, more: Partial<SessionOptions> = {}): Promise<LiveSession> {
+  const { pluginDir = [], settings: flag, modelScript: scriptFile, deny = [], stallLimit, ...agent } = flags
+  const { env } = process
+  const cwd = process.cwd()
+  const listed = env.CLAUDE_CODE_PLUGIN_DIRS?.split(path.delimiter).filter(Boolean) ?? []
+  const model = await chooseModel({ scriptFile, env, clock: realClock })
+  const session: Session = new Session({
+    world: realWorld({ env, model, warn: text => session.kernel.trace.emit('notice', { text }) }),
+    scheduler: new Scheduler({ stallMs: stallLimit && Math.round(stallLimit * 1000) }),
+    dirs: [...pluginDir, ...listed],
+    settings: () => readSettings({ cwd, env, flag }),
+    watches: Boolean(more.surface) || /^(1|true)$/i.test(env.CLAUDE_CODE_PLUGIN_DIR_WATCH ?? ''),
+    ...{ cwd, agent, denied: deniedBy(deny), ...more },
+  })
+  return session as LiveSession
+}

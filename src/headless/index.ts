@@ -1,0 +1,111 @@
+import os from 'node:os'
+import { InputError } from '../api/errors.ts'
+import { printable } from '../api/text.ts'
+import { describeFailure, FailureLog } from '../session/failures.ts'
+import type { Session } from '../session/session.ts'
+import { debugLine } from './debug.ts'
+import { messagesOf, readAll, readIfPiped } from './input.ts'
+import { exitCodeOf, isFinished, type Output, type OutputFormat, outputOf } from './output.ts'
+
+export interface HeadlessOptions {
+  readonly prompt: string | undefined
+  readonly inputFormat: 'text' | 'stream-json'
+  readonly outputFormat: OutputFormat
+  readonly debug?: boolean
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+const warn = (text: string): void => void process.stderr.write(`${printable(text)}\n`)
+
+/** All but the results goes to stderr, or into the stream where there is one. */
+function reportOn(session: Session, output: Output, debug: boolean): FailureLog {
+  const { kernel, screen, world } = session
+  const remark = (mod: string | undefined, text: string): void => {
+    warn(text)
+    output.show?.('log', mod, text)
+  }
+  if (debug) {
+    const startedAt = world.clock.now()
+    kernel.trace.listen(record => warn(debugLine(record, startedAt)))
+  }
+  kernel.trace.listen(({ mod, text }) => remark(mod, `${mod ?? 'tickover'}: ${text}`), ['notice'])
+  screen.listen(event => {
+    if (event.kind !== 'log' && event.kind !== 'status' && event.kind !== 'toast') return
+    if (event.kind === 'log' && event.to === 'debug') return
+    if (output.show) output.show(event.kind, event.plugin, event.text)
+    else if (event.kind !== 'status') warn(`${event.plugin}: ${event.text}`)
+  })
+  if (world.model?.scriptName) warn(`tickover: replies are scripted by ${world.model.scriptName}; no model is asked`)
+  return new FailureLog(kernel.trace, failure => remark(failure.mod, describeFailure(failure)))
+}
+
+async function runOnce(session: Session, given: string | undefined): Promise<void> {
+  // A command takes its arguments from the line alone, and should not wait on input that nobody writes.
+  const isWhole = (given !== undefined && session.commands.parse(given)) || process.stdin.isTTY
+  const piped = isWhole ? '' : await (given ? readIfPiped : readAll)(process.stdin)
+  const prompt = [given, piped].filter(Boolean).join('\n')
+  if (!prompt.trim()) throw new InputError('-p needs a prompt or a /command, as an argument or on stdin')
+  await session.submit(prompt)
+}
+
+async function runStream(session: Session, output: Output): Promise<void> {
+  const submitted = new Set<Promise<unknown>>()
+  try {
+    for await (const line of messagesOf(process.stdin)) {
+      if (line.type === 'user') {
+        const done: Promise<unknown> = session.submit(line.text).finally(() => submitted.delete(done))
+        submitted.add(done)
+      } else if (line.subtype === 'interrupt') {
+        session.agent.interrupt()
+        output.respond?.({ subtype: 'success', request_id: line.id })
+      } else {
+        output.respond?.({
+          subtype: 'error',
+          request_id: line.id,
+          error: 'tickover takes only the request "interrupt"',
+        })
+      }
+    }
+  } finally {
+    // The lines before a bad one are still answered.
+    await Promise.all(submitted)
+  }
+}
+
+/** Resolves to an exit status at a signal, or when the reader of the output goes away. */
+function stopped(): Promise<number> {
+  return new Promise(resolve => {
+    // With its listener gone, a second signal ends the process at once.
+    for (const signal of SIGNALS) process.once(signal, () => resolve(128 + os.constants.signals[signal]))
+    process.stdout.on('error', () => resolve(1))
+    process.stderr.on('error', () => {})
+  })
+}
+
+/** Runs a session with no screen, from its start to its end, and gives the exit status. */
+export async function runHeadless(session: Session, options: HeadlessOptions): Promise<number> {
+  const output = outputOf(options.outputFormat, session)
+  const failures = reportOn(session, output, options.debug ?? false)
+  let exitCode = 0
+  session.agent.listen(event => {
+    output.hear(event)
+    if (isFinished(event)) exitCode = exitCodeOf(event)
+  })
+
+  async function work(): Promise<number> {
+    await session.start()
+    await output.open?.()
+    await (options.inputFormat === 'stream-json' ? runStream(session, output) : runOnce(session, options.prompt))
+    await session.agent.finish()
+    return exitCode
+  }
+
+  try {
+    return await Promise.race([stopped(), work()])
+  } finally {
+    await session.end()
+    output.close?.()
+    for (const line of failures.repeats()) warn(line)
+  }
+}

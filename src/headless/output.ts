@@ -1,0 +1,111 @@
+// The three output formats. The JSON ones keep Claude Code's field names, so that what reads its output reads ours.
+import type { Fields } from '../api/methods.ts'
+import { printable } from '../api/text.ts'
+import type { AgentEvent, Finished, Outcome } from '../session/agent/events.ts'
+import { sumUsage } from '../session/agent/usage.ts'
+import type { Session } from '../session/session.ts'
+
+export type OutputFormat = 'text' | 'json' | 'stream-json'
+
+export interface Output {
+  /** Once the mods have started. */
+  open?(): Promise<void>
+  hear(event: AgentEvent): void
+  /** A mod's log line, status or toast, or a remark about a mod. */
+  show?(kind: 'log' | 'status' | 'toast', plugin: string | undefined, text: string | undefined): void
+  /** The answer to a `control_request`. */
+  respond?(response: Fields): void
+  close?(): void
+}
+
+export const isFinished = (event: AgentEvent): event is Finished => event.kind === 'result' || event.kind === 'command'
+
+export const exitCodeOf = ({ kind, outcome }: Finished): number =>
+  kind === 'command' ? (outcome.exitCode ?? 0) : Number(outcome.isError || outcome.isAborted)
+
+const textOf = ({ kind, outcome }: Finished): string => (kind === 'command' ? outcome.shown : outcome.text)
+
+const SUBTYPES: Partial<Record<Outcome['ending'], string>> = {
+  'max-turns': 'error_max_turns',
+  aborted: 'error_during_execution',
+}
+
+function resultOf(session: Session, finished: Finished): Fields {
+  const turn = finished.kind === 'result' ? finished.outcome : undefined
+  const denials = turn?.denials ?? []
+  return {
+    type: 'result',
+    subtype: (turn && SUBTYPES[turn.ending]) ?? 'success',
+    is_error: turn !== undefined && exitCodeOf(finished) !== 0,
+    result: textOf(finished),
+    num_turns: turn?.steps ?? 0,
+    stop_reason: turn?.stopReason ?? null,
+    duration_ms: Math.round(turn?.durationMs ?? 0),
+    session_id: session.id,
+    usage: turn?.usage ?? sumUsage(),
+    permission_denials: denials.map(({ id, tool, input }) => ({ tool_name: tool, tool_use_id: id, tool_input: input })),
+    spend: session.agent.ledger.totals(),
+    model_script: session.world.model?.scriptName,
+  }
+}
+
+const print = (line: Fields): void => void process.stdout.write(`${JSON.stringify(line)}\n`)
+
+function textOutput(): Output {
+  let hasPrinted = false
+  return {
+    hear(event) {
+      const text = isFinished(event) ? textOf(event) : ''
+      if (text === '') return
+      process.stdout.write(`${hasPrinted ? '\n' : ''}${printable(text).replace(/\n?$/, '\n')}`)
+      hasPrinted = true
+    },
+  }
+}
+
+/** One object, for the last thing that finished. It is printed at the end, so that it counts all spending. */
+function jsonOutput(session: Session): Output {
+  let last: Finished | undefined
+  return {
+    hear(event) {
+      if (isFinished(event)) last = event
+    },
+    close: () => last && print(resultOf(session, last)),
+  }
+}
+
+function streamOutput(session: Session): Output {
+  const { agent, world, kernel } = session
+  const send = (line: Fields): void => print({ ...line, session_id: session.id })
+  const say = (role: string, content: unknown, more?: Fields): void =>
+    send({ type: role, message: { role, content }, parent_tool_use_id: null, ...more })
+  kernel.trace.listen(() => send({ type: 'conversation_reset' }), ['clear'])
+  return {
+    async open() {
+      send({
+        ...{ type: 'system', subtype: 'init', cwd: session.cwd, model: agent.model },
+        model_script: world.model?.scriptName,
+        permissionMode: agent.toolbox.permissions.mode,
+        tools: (await agent.toolbox.all()).map(tool => tool.name),
+        slash_commands: session.commands.list().map(command => command.name),
+        plugins: kernel.mods.map(({ name, seat }) => ({ name, path: seat.plugin?.root })),
+      })
+    },
+    hear(event) {
+      if (event.kind === 'row') {
+        const { type, content, uuid, result } = event.row
+        if (type === 'assistant' || content[0]?.type === 'tool_result')
+          say(type, content, { uuid, tool_use_result: result })
+      }
+      if (event.kind === 'compacted') send({ type: 'system', subtype: 'compact_boundary' })
+      if (event.kind === 'command' && event.outcome.shown)
+        say('assistant', [{ type: 'text', text: event.outcome.shown }])
+      if (isFinished(event)) print(resultOf(session, event))
+    },
+    show: (kind, plugin, text) => send({ type: 'system', subtype: `ui_${kind}`, plugin, text }),
+    respond: response => print({ type: 'control_response', response }),
+  }
+}
+
+export const outputOf = (format: OutputFormat, session: Session): Output =>
+  ({ text: textOutput, json: jsonOutput, 'stream-json': streamOutput })[format](session)
