@@ -44,10 +44,9 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
 }
 
 function realmFor({ spares, realmOptions }: Kernel, plugin: Plugin): Realm {
-  const spare = spares?.get(plugin)
+  const { name, root } = plugin
+  const realm = spares?.get(plugin) ?? new Realm({ ...realmOptions, name, root, mayReset: spares !== undefined })
   spares?.delete(plugin)
-  if (spare) return spare
-  const realm = new Realm({ ...realmOptions, name: plugin.name, root: plugin.root, mayReset: spares !== undefined })
   if (plugin.program) realm.add(plugin.program)
   return realm
 }

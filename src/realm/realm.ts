@@ -75,10 +75,13 @@ export class Realm {
     this.#inside = undefined
   }
 
-  /** Makes it as it was before its modules ran, at a small part of the cost of a new one. Says whether it could. */
+  /** Makes it as it was before any `add`, at a small part of the cost of a new one. Says whether it could. */
   reset(): boolean {
     // A few prototypes, such as that of RegExp, are not frozen, and a change to one would stay.
-    return !this.mentions('prototype') && this.#open.guest.reset()
+    if (this.mentions('prototype') || !this.#open.guest.reset()) return false
+    this.#modules.clear()
+    this.#positions.clear()
+    return true
   }
 
   /** Makes a program's modules importable. None of them runs yet. */

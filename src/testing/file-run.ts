@@ -92,6 +92,7 @@ export class FileRun {
       if (!(realm instanceof TestRealm)) return yield realm
       yield await this.#run(realm, index, keys[index] as string)
     }
+    realm.close()
   }
 
   async #load(program: Program): Promise<TestRealm | TestResult> {

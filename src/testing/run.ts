@@ -54,12 +54,15 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
     const run = new FileRun(testFile, plugins, options)
     const tests: TestResult[] = []
     inputs.set(file, run.inputs)
+    // Nobody watches a pipe line by line, and one write for a file costs less than one for each test.
+    if (!process.stdout.isTTY) process.stdout.cork()
     for await (const test of run.results()) {
       if (tests.push(test) === 1) print(prettyFile(file))
       print(prettyTest(test))
       hasBailed = bail === true && test.status === 'fail'
       if (hasBailed) break
     }
+    process.stdout.uncork()
     if (tests.length > 0) files.push({ file, tests })
     if (hasBailed) break
   }

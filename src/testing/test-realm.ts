@@ -1,4 +1,3 @@
-import path from 'node:path'
 import { Cause } from '../kernel/cause.ts'
 import { Errand } from '../kernel/errand.ts'
 import type { Program } from '../plugin/program.ts'
@@ -18,6 +17,8 @@ import {
 } from './protocol.ts'
 import { type CarriedTimer, Stage } from './stage.ts'
 
+let spare: Realm | undefined
+
 /** A test file, running. What goes wrong in it is written in the journal of the stage that it is on. */
 export class TestRealm {
   tests: readonly DeclaredTest[] = []
@@ -28,8 +29,13 @@ export class TestRealm {
   #timers: readonly CarriedTimer[] = []
 
   constructor(private readonly program: Program) {
-    const root = path.dirname(program.entry)
-    this.#realm = new Realm({ name: TEST_SEAT, root, extensions: [kit], sharesCode: true })
+    this.#realm = spare ?? new Realm({ name: TEST_SEAT, root: '', extensions: [kit], sharesCode: true, mayReset: true })
+    spare = undefined
+  }
+
+  /** Leaves its realm to the next file, unless this one changed a global. */
+  close(): void {
+    if (!this.isBroken && this.#realm.reset()) spare = this.#realm
   }
 
   newStage(timeoutMs = DEFAULT_TIMEOUT_MS, plugins?: Plugins): Stage {

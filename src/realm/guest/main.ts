@@ -7,7 +7,7 @@ import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, installStacks, show, site } from './errors.ts'
 import { installGlobals } from './globals/index.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
-import { clearNamespaces, define, importModule, provideModule } from './modules.ts'
+import { clearModules, define, importModule, provideModule } from './modules.ts'
 import { openOutbox, refuseFlood, send, takeLetters } from './outbox.ts'
 import { answer, ask, chunk, clearRequests, reject, streamOf } from './requests.ts'
 import { clearTasks, expose, invoke, release, taskOf } from './tasks.ts'
@@ -108,7 +108,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, m
 
   const areGlobalsUntouched = mayReset ? watchGlobals() : () => false
   function reset(): boolean {
-    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, clearNamespaces, takeLetters]) clear()
+    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, clearModules, takeLetters]) clear()
     if (Object.keys(nouns).length > 0) dollar = undefined
     nouns = {}
     return areGlobalsUntouched()

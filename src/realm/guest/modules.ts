@@ -24,9 +24,8 @@ export function provideModule(name: string, exports: object): void {
   builtins.set(name, exports)
 }
 
-/** Each module runs again when it is next imported. */
-export function clearNamespaces(): void {
-  for (const [path, { body, meta }] of modules) modules.set(path, { body, meta })
+export function clearModules(): void {
+  modules.clear()
 }
 
 function run(name: string): Namespace {
@@ -51,7 +50,7 @@ function run(name: string): Namespace {
       for (const key of fresh) publish(key, () => (source as Namespace)[key])
     },
     import: run,
-    meta: { ...module.meta },
+    meta: module.meta,
   })
   return namespace
 }

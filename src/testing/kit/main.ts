@@ -19,7 +19,8 @@ async function attempt(work: () => unknown): Promise<Thrown | undefined> {
   }
 }
 
-export default function kit(runtime: Runtime): void {
+/** Gives the realm a kit of its own for one file, loads the file, and tells the runner what it declared. */
+async function loadFile(runtime: Runtime, file: string): Promise<void> {
   const suite = new Suite(runtime.site)
   let current: { readonly request: TestRequest; readonly snapshots: string[]; engine?: Engine } | undefined
 
@@ -37,16 +38,6 @@ export default function kit(runtime: Runtime): void {
     return { thrown, snapshots: running.snapshots }
   }
 
-  async function register(_: unknown, { file }: { file: string }): Promise<void> {
-    const thrown = await attempt(async () => {
-      await runtime.importModule(file)
-      for (const body of suite.unfinished) await body
-    })
-    suite.isClosed = true
-    const tests = suite.tests.map(({ title, mode, timeoutMs, site }) => ({ title, mode, timeoutMs, site }))
-    await runtime.ask('kit.declare', { tests, thrown, run: runtime.expose(run) } satisfies Declarations)
-  }
-
   function toMatchSnapshot(received: unknown) {
     if (!current) throw new TypeError('toMatchSnapshot() is called inside a test')
     return matchSnapshot(received, current.request, current.snapshots)
@@ -58,7 +49,6 @@ export default function kit(runtime: Runtime): void {
     mock: createMock(() => runtime.ask('kit.settle')),
     tier: suite.setTier.bind(suite),
   }
-  runtime.provideModule(KIT_ENTRY, { register })
   runtime.provideModule('claude-code/testing', { ...shared, expect: createExpect(), test: declaring('run') })
   runtime.provideModule('tickover/testing', {
     ...shared,
@@ -69,4 +59,16 @@ export default function kit(runtime: Runtime): void {
       each: (rows: readonly unknown[]) => suite.addEach.bind(suite, rows),
     }),
   })
+
+  const thrown = await attempt(async () => {
+    await runtime.importModule(file)
+    for (const body of suite.unfinished) await body
+  })
+  suite.isClosed = true
+  const tests = suite.tests.map(({ title, mode, timeoutMs, site }) => ({ title, mode, timeoutMs, site }))
+  await runtime.ask('kit.declare', { tests, thrown, run: runtime.expose(run) } satisfies Declarations)
+}
+
+export default function kit(runtime: Runtime): void {
+  runtime.provideModule(KIT_ENTRY, { register: (_: unknown, { file }: { file: string }) => loadFile(runtime, file) })
 }
