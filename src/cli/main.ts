@@ -29,6 +29,17 @@ plugin
   .option('-u, --update-snapshots', 'store snapshots anew instead of comparing with them')
   .action(async (paths, flags) => (await import('./test.ts')).test(paths, flags))
 
+program
+  .command('new <name>')
+  .description('Write a TypeScript mod with a timer, a command and a test, in a new folder')
+  .action(async name => (await import('./new.ts')).newMod(name))
+
+program
+  .command('types')
+  .argument('[dir]', "the mod's folder", '.')
+  .description("Lay the declarations of claude-code where a mod's tsconfig.json looks")
+  .action(async dir => (await import('./types.ts')).types(dir))
+
 try {
   await program.parseAsync()
 } catch (error) {

@@ -1,0 +1,78 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import manifest from '../../package.json' with { type: 'json' }
+import { InputError } from '../api/errors.ts'
+import { isFile, isFolder, readText } from '../plugin/files.ts'
+import { type Files, shippedFiles, writeFile } from './shipped.ts'
+
+/** Where Claude Code lays its own declarations, so that one tsconfig.json serves both. */
+const TYPES_FOLDER = path.join('.claude-plugin', 'types')
+
+/** Opens every file that a later run may replace. */
+const STAMP = '// Written by tickover'
+
+const COMPILER_OPTIONS = {
+  target: 'es2023',
+  lib: ['es2023'],
+  module: 'esnext',
+  moduleResolution: 'bundler',
+  allowImportingTsExtensions: true,
+  jsx: 'react',
+  jsxFactory: 'h',
+  jsxFragmentFactory: 'Fragment',
+  strict: true,
+  noUncheckedIndexedAccess: true,
+  noEmit: true,
+  skipLibCheck: true,
+  typeRoots: ['.'],
+  types: ['claude-code', 'claude-code-tools'],
+}
+
+export interface Laid {
+  /** Paths from the mod's folder. */
+  readonly written: string[]
+  /** Files in the types folder that someone else wrote. */
+  readonly kept: string[]
+}
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
+/** Each package is one index.d.ts, which Claude Code replaces whole when it lays its own. */
+function declarations(): Files {
+  const shipped = [...shippedFiles('types')]
+  const textOf = (prefix: string) => shipped.flatMap(([name, text]) => (name.startsWith(prefix) ? text : [])).join('\n')
+  const include = ['../../hooks', '../../types', '../../tests']
+  return new Map([
+    [path.join('claude-code', 'index.d.ts'), textOf(`claude-code${path.sep}`)],
+    [path.join('claude-code-tools', 'index.d.ts'), textOf('claude-code-tools.')],
+    // TypeScript finds this one by its import's name, so it needs no entry in a tsconfig.json that Claude Code wrote.
+    [path.join('tickover', 'testing', 'index.d.ts'), textOf('tickover-testing.')],
+    ['tsconfig.json', json({ compilerOptions: COMPILER_OPTIONS, include })],
+  ])
+}
+
+/** Lays the declarations in a mod's folder, and a tsconfig.json if it has none. */
+export function layDeclarations(dir: string): Laid {
+  if (!isFolder(dir)) throw new InputError('no such folder', { file: dir })
+  if (!isFile(path.join(dir, '.claude-plugin', 'plugin.json'))) {
+    throw new InputError('this is not a mod: it has no .claude-plugin/plugin.json', { file: dir })
+  }
+  const laid: Laid = { written: [], kept: [] }
+  const exists = (name: string) => fs.existsSync(path.join(dir, name))
+  const write = (name: string, text: string) => {
+    writeFile(path.join(dir, name), text)
+    laid.written.push(name)
+  }
+
+  for (const [inFolder, text] of declarations()) {
+    const name = path.join(TYPES_FOLDER, inFolder)
+    if (exists(name) && !readText(path.join(dir, name)).startsWith(STAMP)) laid.kept.push(name)
+    else write(name, `${STAMP} ${manifest.version}. \`tickover types\` replaces this file.\n${text}`)
+  }
+  const ignoreFile = path.join(TYPES_FOLDER, '.gitignore')
+  if (!exists(ignoreFile)) write(ignoreFile, '*\n')
+  if (!exists('tsconfig.json') && !exists('jsconfig.json')) {
+    write('tsconfig.json', json({ extends: './.claude-plugin/types/tsconfig.json' }))
+  }
+  return laid
+}

@@ -1,0 +1,35 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { InputError } from '../api/errors.ts'
+import { isFolder } from '../plugin/files.ts'
+import { layDeclarations } from './declarations.ts'
+import { shippedFiles, writeFile } from './shipped.ts'
+
+/** The name that the template goes by. */
+const PLACEHOLDER = 'new-mod'
+
+/** The engine and the test kit answer to these. */
+const ENGINE_NAMES = ['engine', 'managed', 'test']
+
+/** The name is the plugin's and its command's, so it keeps to the rules of both. */
+function checkName(name: string): void {
+  if (name.length > 64 || !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(name)) {
+    throw new InputError(
+      `"${name}" cannot name a mod: use up to 64 lowercase letters, digits and hyphens, like "my-mod"`,
+    )
+  }
+  if (ENGINE_NAMES.includes(name)) throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
+}
+
+/** Writes a mod, named after its folder, and returns the paths of its files. Nothing is ever overwritten. */
+export function scaffold(dir: string): string[] {
+  const name = path.basename(path.resolve(dir))
+  checkName(name)
+  const isFree = !fs.existsSync(dir) || (isFolder(dir) && fs.readdirSync(dir).every(entry => entry === '.git'))
+  if (!isFree) throw new InputError('this is there already; name a new or empty folder', { file: dir })
+
+  const template = shippedFiles(path.join('templates', PLACEHOLDER))
+  for (const [file, text] of template) writeFile(path.join(dir, file), text.replaceAll(PLACEHOLDER, name))
+  layDeclarations(dir)
+  return [...template.keys(), 'tsconfig.json']
+}

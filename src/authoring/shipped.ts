@@ -1,0 +1,26 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { InputError, messageOf } from '../api/errors.ts'
+
+/** Texts by path, relative to some folder. */
+export type Files = ReadonlyMap<string, string>
+
+/** The files under a folder of this package, sorted by path. The bundle that runs this lies in dist/. */
+export function shippedFiles(folder: string): Files {
+  const root = path.join(import.meta.dirname, '..', folder)
+  const names = fs.readdirSync(root, { recursive: true, encoding: 'utf8' }).sort()
+  return new Map(
+    names
+      .filter(name => fs.statSync(path.join(root, name)).isFile())
+      .map(name => [name, fs.readFileSync(path.join(root, name), 'utf8')]),
+  )
+}
+
+export function writeFile(file: string, text: string): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    fs.writeFileSync(file, text)
+  } catch (error) {
+    throw new InputError(`the file cannot be written: ${messageOf(error)}`, { file })
+  }
+}

@@ -1,0 +1,16 @@
+import path from 'node:path'
+import { printable } from '../api/text.ts'
+import { scaffold } from '../authoring/scaffold.ts'
+
+export function newMod(dir: string): void {
+  const files = scaffold(dir)
+  const lines = [
+    ...files.map(name => `wrote ${path.join(dir, name)}`),
+    '',
+    `In ${dir}, try:`,
+    '  tickover plugin test .',
+    `  tickover --plugin-dir . -p /${path.basename(path.resolve(dir))}`,
+    '  tickover simulate . --for 8h',
+  ]
+  console.log(printable(lines.join('\n')))
+}

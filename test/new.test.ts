@@ -1,0 +1,38 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { folder, tickover } from './support/cli.ts'
+import { typeErrors } from './support/tsc.ts'
+
+test('a new mod type-checks and passes its test', async () => {
+  const dir = path.join(folder(), 'mes modèles', 'tea-timer')
+  expect((await tickover(['new', dir])).status).toBe(0)
+  expect(typeErrors(dir)).toBe('')
+  expect(await tickover(['plugin', 'test', '--strict', dir])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining(' 1 pass'),
+  })
+})
+
+test('an empty folder or a fresh repository may be filled', async () => {
+  const cwd = path.join(folder({ 'here/.git/HEAD': '' }), 'here')
+  expect((await tickover(['new', '.'], { cwd })).status).toBe(0)
+  expect(JSON.parse(fs.readFileSync(path.join(cwd, '.claude-plugin/plugin.json'), 'utf8')).name).toBe('here')
+})
+
+test('a folder with files in it is left alone', async () => {
+  const cwd = folder({ 'taken/README.md': 'mine' })
+  const { status, stderr } = await tickover(['new', 'taken'], { cwd })
+  expect([status, fs.readdirSync(path.join(cwd, 'taken'))]).toEqual([1, ['README.md']])
+  expect(stderr).toContain('there already')
+})
+
+test.each(['My Mod', "it's", 'x'.repeat(65), 'engine'])(
+  'the name %s is refused, and nothing is written',
+  async name => {
+    const cwd = folder()
+    const { status, stderr } = await tickover(['new', name], { cwd })
+    expect([status, fs.readdirSync(cwd)]).toEqual([1, []])
+    expect(stderr).toContain(name)
+  },
+)
