@@ -85,6 +85,38 @@ export function enclosingCallable(node: Node): Callable | undefined {
 export const nameOf = (node: Node): string =>
   node.type === 'Identifier' ? node.name : String((node as { value?: unknown }).value)
 
+/** The value of a string literal, or of a template with nothing in it. */
+export function stringOf(expression: Node | null | undefined): string | undefined {
+  const node = expression && uncast(expression)
+  if (node?.type === 'Literal') return typeof node.value === 'string' ? node.value : undefined
+  if (node?.type !== 'TemplateLiteral' || node.expressions.length > 0) return undefined
+  return node.quasis[0]?.value.cooked ?? undefined
+}
+
+/** The name of an object's property, where the source spells it out. */
+export function keyOf(property: Node): string | undefined {
+  if (property.type !== 'Property') return undefined
+  return property.computed ? stringOf(property.key) : nameOf(property.key)
+}
+
+/** What an object literal gives for a key. A later spread is not looked into. */
+export function propertyOf(expression: Node | undefined, key: string): Node | undefined {
+  const node = expression && uncast(expression)
+  const property = node?.type === 'ObjectExpression' ? node.properties.findLast(p => keyOf(p) === key) : undefined
+  return property?.type === 'Property' ? property.value : undefined
+}
+
+/** A function's parameters, less TypeScript's `this`. */
+export const parametersOf = ({ params }: Callable): Node[] =>
+  params.filter(parameter => parameter.type !== 'Identifier' || parameter.name !== 'this')
+
+/** The call to which this expression is an argument, and its place among them. */
+export function argumentOf(value: Node): { call: NodeOf<'CallExpression'>; index: number } | undefined {
+  const call = userOf(value)
+  const index = call?.type === 'CallExpression' ? (call.arguments as Node[]).indexOf(withCasts(value)) : -1
+  return index < 0 ? undefined : { call: call as NodeOf<'CallExpression'>, index }
+}
+
 /** The identifiers that a pattern declares or assigns. */
 export function targetsOf(pattern: Node | null): NodeOf<'Identifier'>[] {
   switch (pattern?.type) {

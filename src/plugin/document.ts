@@ -35,7 +35,7 @@ export class Document {
   }
 
   error(field: JsonPath, message: string): void {
-    this.errors.push({ path: field.join('.'), message, position: this.positionOf(field) })
+    this.errors.push({ path: field.join('.') || 'root', message, position: this.positionOf(field) })
   }
 
   warn(field: JsonPath, message: string): void {
@@ -67,7 +67,7 @@ export class Document {
   throwFirstError(): void {
     const [first] = this.errors
     if (!first) return
-    const isField = first.path !== 'json' && first.position?.file === this.file
+    const isField = !['json', 'root'].includes(first.path) && first.position?.file === this.file
     throw new InputError(isField ? `${first.path}: ${first.message}` : first.message, first.position)
   }
 }

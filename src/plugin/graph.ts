@@ -1,10 +1,9 @@
-import fs from 'node:fs'
 import path from 'node:path'
-import { InputError, type Position } from '../api/errors.ts'
+import { InputError } from '../api/errors.ts'
 import type { Node } from './ast.ts'
-import { isFile, isInside, readText } from './files.ts'
 import type { Binding } from './scope.ts'
-import { type Imported, LANGUAGES, languageOf, parseSource, type Source } from './source.ts'
+import { type Imported, LANGUAGES, type Source } from './source.ts'
+import type { Sources } from './sources.ts'
 
 export const MAX_MODULES = 1000
 export const MAX_PROGRAM_CHARACTERS = 32 * 1024 * 1024
@@ -46,20 +45,7 @@ function candidatesFor(target: string): string[] {
   ]
 }
 
-/** Checks that a file may be a module of the plugin at `root`. `spelled` is how the person named it. */
-export function checkModuleFile(root: string, file: string, spelled: string, position: Position): void {
-  const refuse = (reason: string): never => {
-    throw new InputError(`"${spelled}" ${reason}`, position)
-  }
-  if (!isInside(root, file)) refuse("is outside the plugin's folder; copy the file into it")
-  if (!isFile(file)) refuse(`names no file (looked for ${file})`)
-  if (!isInside(fs.realpathSync.native(root), fs.realpathSync.native(file))) {
-    refuse("is a link that leads outside the plugin's folder; copy the file into it")
-  }
-  if (!languageOf(file)) refuse(`is not a module (${SUFFIXES.join(', ')}); export its content from one`)
-}
-
-function resolve(root: string, importer: Source, request: Source['requests'][number], builtins: readonly string[]) {
+function resolve(sources: Sources, importer: Source, request: Source['requests'][number], builtins: readonly string[]) {
   const specifier = request.value
   if (!/^\.\.?(\/|$)/.test(specifier)) {
     const allowed = builtins.map(name => `"${name}"`).join(', ')
@@ -68,29 +54,26 @@ function resolve(root: string, importer: Source, request: Source['requests'][num
   }
   const target = path.resolve(path.dirname(importer.file), specifier)
   const namesFolder = /(^|\/)\.{0,2}$/.test(specifier)
-  const file = candidatesFor(namesFolder ? path.join(target, 'index') : target).find(isFile) ?? target
-  checkModuleFile(root, file, specifier, importer.at(request))
-  return file
+  const candidates = candidatesFor(namesFolder ? path.join(target, 'index') : target)
+  return candidates.find(file => sources.has(file)) ?? target
 }
 
 function checkForm(source: Source, isEntry: boolean): void {
   const [dynamic] = source.record.dynamicImports
   if (dynamic) throw new InputError('import() is not available; write a static import instead', source.at(dynamic))
-  const { topLevelAwait } = source.scopes
+  const { topLevelAwait, unportable } = source.scopes
+  if (unportable && (unportable.type === 'Decorator' || source.language !== 'js')) {
+    const [syntax, instead] = unportable.type === 'Decorator' ? ['a decorator', 'a call'] : ['using', 'try and finally']
+    throw new InputError(`${syntax} is not available in a mod; write ${instead} instead`, source.at(unportable))
+  }
   if (topLevelAwait && !isEntry) {
     const reason = 'only the entry module may await at its top level; move this await into a function'
     throw new InputError(reason, source.at(topLevelAwait))
   }
 }
 
-export function readSource(file: string): Source {
-  const language = languageOf(file)
-  if (!language) throw new InputError(`a module's name ends in one of ${SUFFIXES.join(', ')}`, { file })
-  return parseSource(file, readText(file), language)
-}
-
 /** Follows an entry's imports. Throws at the first that cannot be loaded. */
-export function readGraph(root: string, entry: Source, builtins: readonly string[]): Graph {
+export function readGraph(sources: Sources, entry: Source, builtins: readonly string[]): Graph {
   const modules = new Map<string, Module>()
   const open = new Set<Module>()
   let characters = 0
@@ -111,8 +94,8 @@ export function readGraph(root: string, entry: Source, builtins: readonly string
         module.dependencies.set(request.value, request.value)
         continue
       }
-      const file = resolve(root, source, request, builtins)
-      const dependency = modules.get(file) ?? add(readSource(file))
+      const file = resolve(sources, source, request, builtins)
+      const dependency = modules.get(file) ?? add(sources.follow(file, request.value, () => source.at(request)))
       hasCycle ||= open.has(dependency)
       module.dependencies.set(request.value, dependency)
     }

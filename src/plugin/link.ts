@@ -1,49 +1,48 @@
 import path from 'node:path'
 import type { SourceMapInput, TraceMap } from '@jridgewell/trace-mapping'
+import type MagicString from 'magic-string'
 import { loadLazily } from './files.ts'
-import { checkImportedNames, type Graph, type Module, readGraph, readSource } from './graph.ts'
+import { checkImportedNames, type Graph, readGraph } from './graph.ts'
 import type { CompiledModule, Program } from './program.ts'
 import { rewrite } from './rewrite.ts'
-import { parseSource } from './source.ts'
-import { transpile, transpiledMap } from './transpile.ts'
+import { Sources } from './sources.ts'
+import { type Transpiled, transpile } from './transpile.ts'
 
-const tracing = (): typeof import('@jridgewell/trace-mapping') => loadLazily('@jridgewell/trace-mapping')
-
-function compile(module: Module, graph: Graph): CompiledModule {
-  const { file } = module
-  const isPlain = module.language === 'js'
-  const edits = rewrite(isPlain ? module : parseSource(file, transpile(module), 'js'), module, graph)
-  let maps: TraceMap[] | undefined
-
-  function locate(line: number, column: number) {
-    const { TraceMap, originalPositionFor, LEAST_UPPER_BOUND } = tracing()
-    maps ??= [
-      { ...edits.generateDecodedMap({ hires: 'boundary' }), version: 3 },
-      ...(isPlain ? [] : [transpiledMap(module)]),
-    ].map(map => new TraceMap(map as SourceMapInput))
-    let place = { line, column: column - 1 }
+/** Goes back through the linker's edits and then the transform. Code that the linker added has no line. */
+function locator(file: string, edits: MagicString, makeMap: Transpiled['makeMap']): CompiledModule['locate'] {
+  let linked: TraceMap | undefined
+  let transpiled: TraceMap | undefined
+  return (line, column) => {
     if (!(line >= 1 && column >= 1)) return { file }
-    for (const map of maps) {
-      let found = originalPositionFor(map, place)
-      if (found.line === null) found = originalPositionFor(map, { ...place, bias: LEAST_UPPER_BOUND })
-      if (found.line === null) return { file }
-      place = { line: found.line, column: found.column }
+    const tracing: typeof import('@jridgewell/trace-mapping') = loadLazily('@jridgewell/trace-mapping')
+    const { TraceMap, originalPositionFor, LEAST_UPPER_BOUND } = tracing
+    linked ??= new TraceMap({ ...edits.generateDecodedMap({ hires: 'boundary' }), version: 3 } as SourceMapInput)
+    let found = originalPositionFor(linked, { line, column: column - 1 })
+    if (found.line !== null && makeMap) {
+      transpiled ??= new TraceMap(makeMap() as SourceMapInput)
+      const place = { line: found.line, column: found.column }
+      found = originalPositionFor(transpiled, place)
+      if (found.line === null) found = originalPositionFor(transpiled, { ...place, bias: LEAST_UPPER_BOUND })
     }
-    return { file, line: place.line, column: place.column + 1 }
+    return found.line === null ? { file } : { file, line: found.line, column: found.column + 1 }
   }
-
-  return { file, code: edits.toString(), locate }
 }
 
 export function linkGraph(graph: Graph): Program {
   checkImportedNames(graph)
-  return { entry: graph.entry.file, modules: graph.modules.map(module => compile(module, graph)) }
+  const modules = graph.modules.map(module => {
+    const { script, makeMap } = transpile(module)
+    const edits = rewrite(script, module, graph)
+    return { file: module.file, code: edits.toString(), locate: locator(module.file, edits, makeMap) }
+  })
+  return { entry: graph.entry.file, modules }
 }
 
 /**
- * Compiles `entry`, a path that is absolute or from `root`, and all that it imports. Imports stay inside `root` or name
- * one of `builtins`. Throws an `InputError` at the first fault.
+ * Compiles `entry`, a path that is absolute or from the plugin's folder, and all that it imports. Imports stay inside
+ * the folder or name one of `builtins`. Throws an `InputError` at the first fault.
  */
-export function linkProgram(root: string, entry: string, builtins: readonly string[]): Program {
-  return linkGraph(readGraph(path.resolve(root), readSource(path.resolve(root, entry)), builtins))
+export function linkProgram(root: string | Sources, entry: string, builtins: readonly string[]): Program {
+  const sources = typeof root === 'string' ? new Sources(root) : root
+  return linkGraph(readGraph(sources, sources.read(path.resolve(sources.root, entry)), builtins))
 }

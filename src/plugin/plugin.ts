@@ -1,14 +1,16 @@
 import path from 'node:path'
-import * as v from 'valibot'
 import { InputError } from '../api/errors.ts'
 import { Document } from './document.ts'
 import { isFile, isFolder } from './files.ts'
-import { checkModuleFile, type Graph, readGraph, readSource } from './graph.ts'
+import { readGraph } from './graph.ts'
+import { BUILTINS, manifestFile, readEntry, readHooksFiles } from './layout.ts'
 import { linkGraph } from './link.ts'
 import { Manifest } from './manifest.ts'
 import type { Program } from './program.ts'
-import { EMPTY_SCAN, type Scan, scanGraph } from './scan.ts'
+import { readClient } from './scan/clients.ts'
+import { EMPTY_SCAN, type Scan, summarize, survey } from './scan/scan.ts'
 import { parseSource, type Source } from './source.ts'
+import { Sources } from './sources.ts'
 
 export interface Plugin {
   readonly name: string
@@ -20,27 +22,36 @@ export interface Plugin {
   readonly scan: Scan
 }
 
-const BUILTINS = ['claude-code']
-
-const load = (graph: Graph): Pick<Plugin, 'program' | 'scan'> => ({ scan: scanGraph(graph), program: linkGraph(graph) })
-
-/** Reads, checks and compiles the plugin in a folder. Throws an `InputError` at the first fault. */
-export function readPlugin(dir: string): Plugin {
-  const root = path.resolve(dir)
-  if (!isFolder(root)) throw new InputError('no such folder', { file: root })
-  const document = new Document(path.join(root, '.claude-plugin', 'plugin.json'), 'plugin')
-  const manifest = document.parse(Manifest) as Manifest
+function readManifest(root: string): Manifest {
+  const file = manifestFile(root)
+  if (!isFile(file)) {
+    if (isFile(path.join(root, 'hooks', 'hooks.json'))) return { name: path.basename(root) }
+    const reason = isFolder(root) ? 'no plugin is here: expected .claude-plugin/plugin.json' : 'no such folder'
+    throw new InputError(isFile(root) ? "this is a file; name the plugin's folder" : reason, { file: root })
+  }
+  const document = new Document(file, 'plugin')
+  const manifest = document.parse(Manifest)
+  if (manifest && /[@/\\]/.test(manifest.name)) document.error(['name'], 'a name has no @, / or \\: "my-mod"')
   document.throwFirstError()
-  const plugin = { name: manifest.name, root, manifest, program: undefined, scan: EMPTY_SCAN }
-  const file = path.join(root, 'hooks', 'hooks.json')
-  if (!isFile(file)) return plugin
-  const hooks = new Document(file, 'hooks')
-  const [spelled] = hooks.parse(v.object({ modules: v.optional(v.array(v.string())) }))?.modules ?? []
-  hooks.throwFirstError()
-  if (spelled === undefined) return plugin
-  const entry = path.resolve(root, 'hooks', spelled)
-  checkModuleFile(root, entry, spelled, { file })
-  return { ...plugin, ...load(readGraph(root, readSource(entry), BUILTINS)) }
+  return manifest as Manifest
+}
+
+/**
+ * Reads, scans and compiles the plugin in a folder. Throws an `InputError` at the first fault. Given `Sources`, it takes
+ * its modules from there.
+ */
+export function readPlugin(dir: string | Sources): Plugin {
+  const sources = typeof dir === 'string' ? new Sources(dir) : dir
+  const { root } = sources
+  const manifest = readManifest(root)
+  const hooksFiles = readHooksFiles(root, manifest.hooks)
+  for (const { document } of hooksFiles) document.throwFirstError()
+  const plugin = { name: manifest.name, root, manifest }
+  const hooks = hooksFiles.find(({ entry }) => entry !== undefined)
+  if (hooks?.entry === undefined) return { ...plugin, program: undefined, scan: EMPTY_SCAN }
+  const found = survey(readEntry(sources, hooks.document, hooks.entry))
+  for (const client of found.clients) readClient(sources, client, BUILTINS)
+  return { ...plugin, scan: summarize(found), program: linkGraph(found.graph) }
 }
 
 const METHOD_HEAD = /^(async\s+)?(?!(?:function|async)\b)(?:[\w$]+|'[^']*'|"[^"]*")\s*(?=[(<])/
@@ -58,5 +69,6 @@ function parseInline(file: string, source: string): Source {
 /** A plugin made of the text of its `register`: a method, a function or an arrow. */
 export function inlinePlugin({ name, root, source }: { name: string; root: string; source: string }): Plugin {
   const entry = parseInline(path.join(root, `${name} (inline)`), source)
-  return { name, root, manifest: { name }, ...load(readGraph(root, entry, BUILTINS)) }
+  const graph = readGraph(new Sources(root), entry, BUILTINS)
+  return { name, root, manifest: { name }, scan: summarize(survey(graph)), program: linkGraph(graph) }
 }

@@ -9,6 +9,8 @@ export interface Binding {
   readonly isTopLevel: boolean
   /** Every use of the name, in source order. */
   readonly references: Node[]
+  /** Declarations of the same name that hide this one, nearest only. */
+  readonly shadows: Binding[]
   isReassigned: boolean
 }
 
@@ -19,6 +21,8 @@ export interface Scopes {
   readonly globals: readonly NodeOf<'Identifier'>[]
   /** The first `await` outside any function. */
   readonly topLevelAwait: Node | undefined
+  /** The first decorator or `using`. */
+  readonly unportable: Node | undefined
   /** The binding that an identifier declares or uses. */
   bindingOf(identifier: Node): Binding | undefined
 }
@@ -53,22 +57,34 @@ const awaits = (node: Node): boolean =>
   (node.type === 'ForOfStatement' && node.await) ||
   (node.type === 'VariableDeclaration' && node.kind === 'await using')
 
+const needsHelpers = (node: Node): boolean =>
+  node.type === 'Decorator' || (node.type === 'VariableDeclaration' && node.kind.endsWith('using'))
+
+function lookUp(name: string, start: Scope | undefined): Binding | undefined {
+  let scope = start
+  while (scope && !scope.names?.has(name)) scope = scope.outer
+  return scope?.names?.get(name)
+}
+
 /** Resolves every name in a module, and gives each node its `parent`. */
 export function analyze(program: Node): Scopes {
   const top: Scope = { holdsVars: true, isInFunction: false }
   const bindings = new Map<Node, Binding>()
   const uses: [NodeOf<'Identifier'>, Scope][] = []
+  const declared: [Binding, Scope][] = []
   const assigned: Node[] = []
   let topLevelAwait: Node | undefined
+  let unportable: Node | undefined
 
   function declare(pattern: Node | null, kind: Binding['kind'], declaration: Node, scope: Scope): void {
     for (const id of targetsOf(pattern)) {
       scope.names ??= new Map()
       const { name } = id
       const earlier = scope.names.get(name)
-      const isTopLevel = scope === top
-      const binding = earlier ?? { name, kind, id, declaration, isTopLevel, references: [], isReassigned: false }
-      if (earlier && kind !== 'namespace') earlier.isReassigned = true
+      const place = { id, declaration, isTopLevel: scope === top }
+      const binding = earlier ?? { name, kind, ...place, references: [], shadows: [], isReassigned: false }
+      if (!earlier) declared.push([binding, scope])
+      else if (kind !== 'namespace') earlier.isReassigned = true
       scope.names.set(name, binding)
       bindings.set(id, binding)
     }
@@ -132,6 +148,7 @@ export function analyze(program: Node): Scopes {
     const inner = scopeInside(node, scope)
     noteNames(node, scope, inner)
     if (!scope.isInFunction && awaits(node)) topLevelAwait ??= node
+    if (needsHelpers(node)) unportable ??= node
     eachChild(node, (child, field) => {
       ;(child as { parent?: Node }).parent = node
       const home = field === 'discriminant' ? scope : inner
@@ -143,10 +160,9 @@ export function analyze(program: Node): Scopes {
   visit(program, top)
 
   const globals: NodeOf<'Identifier'>[] = []
-  for (const [identifier, start] of uses) {
-    let scope: Scope | undefined = start
-    while (scope && !scope.names?.has(identifier.name)) scope = scope.outer
-    const binding = scope?.names?.get(identifier.name)
+  for (const [binding, { outer }] of declared) lookUp(binding.name, outer)?.shadows.push(binding)
+  for (const [identifier, scope] of uses) {
+    const binding = lookUp(identifier.name, scope)
     if (binding) {
       binding.references.push(identifier)
       bindings.set(identifier, binding)
@@ -156,5 +172,5 @@ export function analyze(program: Node): Scopes {
     const binding = bindings.get(target)
     if (binding) binding.isReassigned = true
   }
-  return { topLevel: top.names ?? new Map(), globals, topLevelAwait, bindingOf: node => bindings.get(node) }
+  return { topLevel: top.names ?? new Map(), globals, topLevelAwait, unportable, bindingOf: node => bindings.get(node) }
 }

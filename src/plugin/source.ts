@@ -102,6 +102,15 @@ function listLinks(ast: ProgramNode, scopes: Scopes): Pick<Source, 'requests' | 
   return { requests, imports, exports, stars }
 }
 
+function analyzeWithinStack(ast: ProgramNode, file: string): Scopes {
+  try {
+    return analyze(ast)
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error
+    throw new InputError('an expression is nested thousands of levels deep; split it into several', { file })
+  }
+}
+
 /** Parses a module and resolves its names. Throws at its first syntax error. */
 export function parseSource(file: string, text: string, language: Language): Source {
   const positionAt = positionsIn(file, text)
@@ -110,6 +119,6 @@ export function parseSource(file: string, text: string, language: Language): Sou
   const error = parsed.errors.find(({ severity }) => severity === 'Error')
   if (error) throw syntaxError(error, positionAt)
   const { program: ast, module: record } = parsed
-  const scopes = analyze(ast)
+  const scopes = analyzeWithinStack(ast, file)
   return { file, text, language, ast, record, scopes, ...listLinks(ast, scopes), at: ({ start }) => positionAt(start) }
 }

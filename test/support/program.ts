@@ -4,7 +4,7 @@ import vm from 'node:vm'
 export async function runProgram(program, { builtins = {}, globals = {} } = {}) {
   const context = vm.createContext(globals)
   const namespaces = new Map(Object.entries(builtins))
-  let finished
+  let finished: unknown
   function load(file) {
     if (namespaces.has(file)) return namespaces.get(file)
     const namespace = Object.create(null)

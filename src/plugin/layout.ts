@@ -1,0 +1,44 @@
+import path from 'node:path'
+import { Document } from './document.ts'
+import { isFile, isInside } from './files.ts'
+import { type Graph, readGraph } from './graph.ts'
+import { HooksFile } from './manifest.ts'
+import type { Sources } from './sources.ts'
+
+/** What a hooks module may import besides its plugin's files. */
+export const BUILTINS: readonly string[] = ['claude-code']
+
+export const manifestFile = (root: string): string => path.resolve(root, '.claude-plugin', 'plugin.json')
+
+export interface HooksDocument {
+  readonly document: Document
+  /** Its hooks module, as the file spells it. */
+  readonly entry: string | undefined
+}
+
+/** hooks/hooks.json and the files that the manifest's `hooks` names. At most one of them may name a module. */
+export function readHooksFiles(root: string, declared: unknown): HooksDocument[] {
+  const named = ['hooks/hooks.json', declared].flat().filter(item => typeof item === 'string')
+  const files = new Set(
+    named.map(file => path.resolve(root, file)).filter(file => isInside(root, file) && isFile(file)),
+  )
+  let first: string | undefined
+  return [...files].map(file => {
+    const document = new Document(file, 'hooks')
+    const entry = document.parse(HooksFile)?.modules?.[0]
+    if (entry !== undefined && first)
+      document.error(['modules'], `a plugin has one hooks module, and ${first} names one`)
+    if (entry !== undefined) first ??= file
+    return { document, entry }
+  })
+}
+
+/** The module that a hooks file names, with all that it imports. */
+export function readEntry(sources: Sources, document: Document, entry: string): Graph {
+  const file = path.resolve(path.dirname(document.file), entry)
+  return readGraph(
+    sources,
+    sources.follow(file, entry, () => document.positionOf(['modules', 0])),
+    BUILTINS,
+  )
+}
