@@ -16,6 +16,8 @@ export class GuestError extends Error {
 export interface ErrandOptions {
   readonly cause: Cause
   readonly budgetMs?: number
+  /** As in a timer, its calls are not heard by the mod's own hooks. */
+  readonly skipsOwnHooks?: boolean
   /** The next chunk waits for `resume`. */
   readonly onChunk?: (chunk: unknown, resume: () => void) => void
 }
@@ -33,7 +35,7 @@ export class Errand implements Task {
     private readonly options: ErrandOptions,
   ) {
     this.#id = mod.openTask(this)
-    this.#frame = { mod, cause: options.cause, run: undefined, isTimer: false }
+    this.#frame = { mod, cause: options.cause, run: undefined, isTimer: options.skipsOwnHooks ?? false }
     this.allowance = new Allowance(mod.kernel.timekeeper, options.budgetMs ?? Infinity, this)
     this.allowance.resume()
     if (mod.isLoaded) mod.post(message(this.#id), this.#frame)

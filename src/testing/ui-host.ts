@@ -8,7 +8,7 @@ import { interceptFocus } from '../ui/pointing.ts'
 import { interceptAsk } from '../ui/questions.ts'
 import { Sites } from '../ui/sites.ts'
 import { ClientRealm } from './ui-clients.ts'
-import { Mounted, theOne } from './ui-mounted.ts'
+import { aftermath, Mounted, theOne } from './ui-mounted.ts'
 
 export interface KitUiOptions {
   /** Fails the running test. */
@@ -117,7 +117,7 @@ export function serveKitUi(kernel: Kernel, state: State, options: KitUiOptions):
       act,
       meant.flatMap(mounted => mounted.controlNames),
     ).run()
-    await kernel.scheduler.settled()
+    await aftermath(kernel)
     return result
   })
 

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
@@ -15,6 +16,7 @@ import {
 } from '../ui/acts.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import { elementsOf } from '../ui/tree.ts'
+import { realClock } from '../worlds/real/clock.ts'
 import type { Region, Shape } from './kit/ui-protocol.ts'
 import { Client, type ClientRealm } from './ui-clients.ts'
 
@@ -48,6 +50,21 @@ export function theOne(
   throw new Error(`no ${type} of ${plugin} keyed "${key}" is drawn; the controls are: ${known.join(', ') || 'none'}`)
 }
 
+/** How long an act waits for a test's stub that answers a little late. */
+const PATIENCE_MS = 20
+
+/** Waits for the work that an act set going, awaited or not. Work that is asleep on a mock clock is left to the test. */
+export async function aftermath({ scheduler, clock, mods }: Kernel): Promise<void> {
+  const deadline = clock.now() + PATIENCE_MS
+  for (;;) {
+    await scheduler.settled()
+    const isCalling = mods.some(mod => !mod.isTest && mod.requests.size > 0)
+    const isStubDue = mods.some(mod => mod.isTest && mod.liveTimers.some(({ dueAt }) => dueAt <= deadline))
+    if (!isCalling || !isStubDue || clock !== realClock) return
+    await setTimeout(1)
+  }
+}
+
 /** What `$.ui.mount` gives a test. Its async methods are those of the test's handle. */
 export class Mounted {
   #clients: Client[] = []
@@ -73,6 +90,8 @@ export class Mounted {
   /** Draws again if anything has changed, and brings the Clients into line with the tree. */
   async refresh(): Promise<void> {
     if (!this.drawing.isMounted) throw new Error('this drawing was unmounted')
+    await this.drawing.settled()
+    // Once more, for a hook that asked as it drew. One that always does is not chased.
     await this.drawing.settled()
     this.#syncing = this.#syncing.then(() => this.#syncClients())
     await this.#syncing
@@ -212,7 +231,7 @@ export class Mounted {
   async #settling<T>(work: () => Promise<T>): Promise<T> {
     await this.refresh()
     const result = await work()
-    await this.kernel.scheduler.settled()
+    await aftermath(this.kernel)
     if (this.drawing.isMounted) await this.refresh()
     return result
   }

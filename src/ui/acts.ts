@@ -1,10 +1,11 @@
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
-import { GuestError } from '../kernel/errand.ts'
+import { Errand, GuestError } from '../kernel/errand.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type Eventually, type Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { encode } from '../realm/codec.ts'
 import type { Site } from './pass.ts'
 import { elementsOf } from './tree.ts'
 
@@ -103,7 +104,10 @@ export function perform(
 
 /** Runs a control's handler. What it throws is reported with its place, and then fails the act. */
 export function runHandler(mod: Mod, handle: number, event: string, e: Fields, cause: Cause): Later<unknown> {
-  const done = mod.kernel.invoke(mod, handle, [e], cause)
+  const { done } = new Errand(mod, id => ({ op: 'invoke', id, handle, data: encode([e]) }), {
+    cause,
+    skipsOwnHooks: true,
+  })
   done.listen(
     () => {},
     error => {

@@ -1,0 +1,1 @@
+export const mark = (is: boolean) => (is ? 'yes' : 'no')
