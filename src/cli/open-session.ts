@@ -1,6 +1,5 @@
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
-import { METHODS, NOUNS } from '../api/methods.ts'
+import { checkDenials } from '../api/denials.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
 import { readSettings } from '../plugin/settings.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
@@ -10,17 +9,6 @@ import { type RealWorld, realWorld } from '../worlds/real/index.ts'
 import type { SessionFlags } from './flags.ts'
 
 export type LiveSession = Session & { readonly world: RealWorld }
-
-function deniedBy(lists: readonly string[]): string[] {
-  const names = lists
-    .flatMap(list => list.split(/[\s,]+/))
-    .filter(Boolean)
-    .map(name => name.replace(/^\$\.|\.\*$/g, ''))
-  const unknown = names.find(name => !NOUNS.includes(name) && !Object.hasOwn(METHODS, name))
-  if (unknown)
-    throw new InputError(`--deny: $ has no "${unknown}"; name a noun or a method, such as process or fs.write`)
-  return names
-}
 
 /** A session on the real machine, not yet started. After `session.end()`, call `session.world.close()`. */
 export async function openSession(flags: SessionFlags, more: Partial<SessionOptions> = {}): Promise<LiveSession> {
@@ -35,7 +23,7 @@ export async function openSession(flags: SessionFlags, more: Partial<SessionOpti
     dirs: [...pluginDir, ...listed],
     settings: () => readSettings({ cwd, env, flag }),
     watches: Boolean(more.surface) || /^(1|true)$/i.test(env.CLAUDE_CODE_PLUGIN_DIR_WATCH ?? ''),
-    ...{ cwd, agent, denied: deniedBy(deny), ...more },
+    ...{ cwd, agent, denied: checkDenials(deny), ...more },
   })
   return session as LiveSession
 }

@@ -80,7 +80,7 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
   }
   whenDone(
     () => {
-      const refusal = refusalOf(kernel, call, e) ?? faultInCall(method, e)
+      const refusal = refusalOf(kernel, call) ?? faultInCall(method, e)
       if (refusal !== undefined) throw new Error(refusal)
       return through(0, e)
     },

@@ -1,0 +1,2 @@
+export type * from './library/api.d.ts'
+export { createEngine } from './library/engine.ts'

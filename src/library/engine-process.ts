@@ -1,0 +1,117 @@
+// The entry of the process that `createEngine` starts.
+import { createBirpc } from 'birpc'
+import type { Session } from '../session/session.ts'
+import type { Drawing } from '../ui/screen.ts'
+import type { Drawings, Tree } from './api.d.ts'
+import { type HostedSession, startHosted } from './hosted-session.ts'
+import { passPrompt, passToolCall } from './passing.ts'
+import type { AskHost, EngineSide, HostSide } from './wire.ts'
+
+let hosted: HostedSession | undefined
+let lastTicket = 0
+
+const session = (): Session => (hosted as HostedSession).session
+
+const ask: AskHost = (name, args, signal) =>
+  new Promise((resolve, reject) => {
+    signal?.throwIfAborted()
+    const ticket = ++lastTicket
+    const cancel = (): void => {
+      void host.cancel(ticket)
+      reject(signal?.reason)
+    }
+    signal?.addEventListener('abort', cancel)
+    host
+      .call(ticket, name, args)
+      .then(
+        settled =>
+          'error' in settled ? reject(Object.assign(new Error(), settled.error)) : resolve(settled.value as never),
+        reject,
+      )
+      .finally(() => signal?.removeEventListener('abort', cancel))
+  })
+
+/** Draws the panes and the band for as long as `use` takes. */
+async function withDrawings<T>(
+  { columns = 80, rows = 24 }: { columns?: number; rows?: number },
+  use: (band: Drawing, panes: Drawing[]) => T | Promise<T>,
+): Promise<T> {
+  const { screen } = session()
+  const band = screen.mountBand({ bodyColumns: columns, maxRows: rows })
+  const panes = screen.panes.map(pane => screen.mountPane(pane, { bodyColumns: columns, bodyRows: rows }))
+  try {
+    await Promise.all([band, ...panes].map(drawing => drawing.settled()))
+    return await use(band, panes)
+  } finally {
+    for (const drawing of [band, ...panes]) drawing.unmount()
+  }
+}
+
+const treeOf = ({ tree }: Drawing): Tree | undefined => (tree?.type === 'engine' ? undefined : (tree as Tree))
+
+async function end(): Promise<void> {
+  await hosted?.close()
+  // The last events are on their way to the host; exiting at once would drop them.
+  if (process.connected) await new Promise(flushed => process.send?.({}, flushed))
+  process.exit()
+}
+
+const engine: EngineSide = {
+  async start(setup) {
+    hosted = await startHosted(setup, {
+      ask,
+      event: event => void host.event(event),
+      trace: record => void host.trace(record),
+    })
+  },
+  end,
+  async submit(line) {
+    const finished = await session().submit(line)
+    if (!finished) throw new Error('the engine was disposed')
+    if (finished.kind === 'command')
+      return { text: finished.outcome.shown, isError: Boolean(finished.outcome.exitCode) }
+    return { text: finished.outcome.text, isError: finished.outcome.isError }
+  },
+  interrupt: async () => session().agent.interrupt(),
+  async raise(event, e, answer) {
+    await session().ready()
+    const core = answer === undefined ? undefined : (passed: unknown) => ask(answer, [passed])
+    return session().kernel.raise(event, e, { core })
+  },
+  passPrompt: text => passPrompt(session(), text),
+  passToolCall: (call, run) =>
+    passToolCall(
+      session(),
+      call,
+      (input, signal) => ask(run, [input], signal),
+      async asked => (await ask('permit', [asked])) === true,
+    ),
+  drawings(size = {}): Promise<Drawings> {
+    const { panes: open, statuses } = session().screen
+    const named = open.map(({ plugin: mod, id, title }) => ({ mod, id, title }))
+    return withDrawings(size, (band, panes) => ({
+      panes: named.map((pane, index) => ({ ...pane, tree: treeOf(panes[index] as Drawing) })),
+      band: treeOf(band),
+      statuses: Object.fromEntries(statuses),
+    }))
+  },
+  press: (plugin, key) =>
+    withDrawings({}, async (band, panes) => {
+      const holder = panes.find(pane =>
+        pane.controls().some(control => control.plugin === plugin && control.key === key),
+      )
+      await (holder ?? band).press({ plugin, key })
+    }),
+  spending: async () => session().agent.ledger.totals(),
+}
+
+const host = createBirpc<HostSide, EngineSide>(engine, {
+  post: message => void process.send?.(message, () => {}),
+  on: listener => void process.on('message', listener),
+  eventNames: ['event', 'trace', 'cancel'],
+  timeout: -1,
+})
+
+// Ctrl-C reaches the whole group, and what it means is for the host to say. If the host ends, so does the channel.
+process.on('SIGINT', () => {})
+process.on('SIGTERM', end).on('disconnect', end)

@@ -1,0 +1,150 @@
+import { fork } from 'node:child_process'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { createBirpc } from 'birpc'
+import { messageOf } from '../api/errors.ts'
+import type { Engine, EngineOptions } from './api.d.ts'
+import type { EngineSide, HostSide, Settled, Setup } from './wire.ts'
+
+type Callback = (...args: never[]) => unknown
+
+/** `session.end` takes 1.5 s at most, unless a mod is running away just then. */
+const GRACE_MS = 10_000
+const FILE_METHODS = ['read', 'write', 'rename', 'copy', 'remove', 'list', 'stat', 'realPath']
+
+/** The host's functions, by the names that the engine calls them by. */
+function callbacksOf(options: EngineOptions): Map<string, Callback> {
+  const { world, person, tools = [] } = options
+  const callbacks = new Map<string, Callback>()
+  const add = (prefix: string, owner: object | undefined, methods: readonly string[]): void => {
+    for (const method of methods) {
+      const callback: unknown = owner && Reflect.get(owner, method)
+      if (typeof callback === 'function') callbacks.set(prefix + method, callback.bind(owner))
+    }
+  }
+  add('', options, ['model'])
+  add('', person, ['answer', 'permit'])
+  add('', world, ['run', 'fetch'])
+  add('files.', world?.files, FILE_METHODS)
+  add('store.', world?.store, ['get', 'set'])
+  for (const tool of tools) add(`tool.${tool.name}.`, tool, ['run'])
+  return callbacks
+}
+
+function setupOf(options: EngineOptions, supplied: readonly string[]): Setup {
+  const { model, tools, world, person, onEvent, onTrace, ...data } = options
+  return {
+    ...data,
+    mods: options.mods.map(dir => path.resolve(dir)),
+    cwd: path.resolve(options.cwd ?? '.'),
+    env: { ...(options.env ?? process.env) },
+    tools: tools?.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    supplied,
+    hasFiles: world?.files !== undefined,
+    isInteractive: person !== undefined,
+    isTraced: onTrace !== undefined,
+  }
+}
+
+function hostSideOf(
+  { onEvent, onTrace }: EngineOptions,
+  callbacks: Map<string, Callback>,
+  open: Map<number, AbortController>,
+): HostSide {
+  return {
+    async call(ticket, name, args): Promise<Settled> {
+      const controller = new AbortController()
+      open.set(ticket, controller)
+      try {
+        // Files and the store take nothing more, so that `fs` functions and a Map can be passed as they are.
+        const given = /^(files|store)\./.test(name) ? args : [...args, { signal: controller.signal }]
+        const value = await callbacks.get(name)?.(...(given as never[]))
+        return { value: name === 'store.set' ? undefined : value }
+      } catch (error) {
+        const { code, status } = Object(error)
+        return { error: { message: messageOf(error), code, status } }
+      } finally {
+        open.delete(ticket)
+      }
+    },
+    cancel: ticket => open.get(ticket)?.abort(),
+    // Outside the reply, so that a listener's own mistake is the host's to see and is not swallowed.
+    event: event => queueMicrotask(() => onEvent?.(event)),
+    trace: record => queueMicrotask(() => onTrace?.(record)),
+  }
+}
+
+/**
+ * The engine runs in a process of its own. In a thread, one huge built-in call in a mod could still end the host, and
+ * a mod's memory could not be told from the host's.
+ */
+export async function createEngine(options: EngineOptions): Promise<Engine> {
+  if (!Array.isArray(options?.mods)) throw new TypeError("createEngine takes { mods: ['a/folder', …] }")
+  const child = fork(fileURLToPath(new URL('./engine-process.js', import.meta.url)), {
+    // What the host preloads, such as a tracer on AsyncLocalStorage, must stay out of it.
+    execArgv: [],
+    env: { ...process.env, NODE_OPTIONS: undefined },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+  })
+  const callbacks = callbacksOf(options)
+  const open = new Map<number, AbortController>()
+  const remote = createBirpc<EngineSide, HostSide>(hostSideOf(options, callbacks, open), {
+    post: message => void child.send(message, () => {}),
+    on: listener => void child.on('message', listener),
+    timeout: -1,
+  })
+
+  let whyGone: string | undefined
+  const gone = new Promise<void>(resolve => {
+    const end = (how: unknown): void => {
+      whyGone ??= `the engine's process ended (${how})`
+      remote.$close(new Error(whyGone))
+      for (const controller of open.values()) controller.abort()
+      resolve()
+    }
+    child.on('error', error => end(error.message)).on('exit', (code, signal) => end(signal ?? code))
+  })
+  const engine = (): typeof remote => {
+    if (whyGone) throw new Error(whyGone)
+    return remote
+  }
+
+  async function dispose(): Promise<void> {
+    if (!whyGone) {
+      whyGone = 'the engine was disposed'
+      remote.end().catch(() => {})
+    }
+    const timeout = setTimeout(() => child.kill('SIGKILL'), GRACE_MS)
+    await gone
+    clearTimeout(timeout)
+  }
+
+  let lent = 0
+  async function lending<T>(callback: Callback, work: (name: string) => Promise<T>): Promise<T> {
+    const name = `lent.${++lent}`
+    callbacks.set(name, callback)
+    return work(name).finally(() => callbacks.delete(name))
+  }
+
+  try {
+    await remote.start(setupOf(options, [...callbacks.keys()]))
+  } catch (error) {
+    await dispose()
+    throw error
+  }
+  return {
+    submit: async line => engine().submit(line),
+    interrupt: async () => engine().interrupt(),
+    raise: async (event, e, answer) =>
+      (answer
+        ? lending(answer, async name => engine().raise(event, e, name))
+        : engine().raise(event, e, undefined)) as never,
+    passPrompt: async text => engine().passPrompt(text),
+    passToolCall: (call, run) => lending(run, async name => engine().passToolCall(call, name)),
+    drawings: async size => engine().drawings(size),
+    press: async (mod, key) => engine().press(mod, key),
+    spending: async () => engine().spending(),
+    dispose,
+  }
+}

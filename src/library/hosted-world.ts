@@ -1,0 +1,86 @@
+import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import { type Model, ModelError } from '../worlds/model.ts'
+import { eventsOf } from '../worlds/model-events.ts'
+import { formatShelf, parseShelf } from '../worlds/real/shelf-file.ts'
+import type { Files, Network, Processes, Shelf, Store, World } from '../worlds/world.ts'
+import type { HostWorld } from './api.d.ts'
+import type { AskHost, Setup } from './wire.ts'
+
+type Answer<Name extends 'run' | 'fetch'> = Awaited<ReturnType<NonNullable<HostWorld[Name]>>>
+
+function hostedFiles(ask: AskHost, supplied: readonly string[]): Files {
+  const method =
+    (name: keyof Files) =>
+    async <T>(...args: unknown[]): Promise<T> => {
+      if (supplied.includes(`files.${name}`)) return ask(`files.${name}`, args)
+      if (name === 'realPath') return args[0] as T
+      throw Object.assign(new Error(`the host has no files.${name}`), { code: 'ENOSYS' })
+    }
+  return {
+    ...{ read: method('read'), write: method('write'), rename: method('rename'), copy: method('copy') },
+    ...{ remove: method('remove'), list: method('list'), stat: method('stat'), realPath: method('realPath') },
+  }
+}
+
+const hostedProcesses = (ask: AskHost): Processes => ({
+  start(request, listener) {
+    const controller = new AbortController()
+    ask<Answer<'run'> | undefined>('run', [request], controller.signal).then(
+      ({ exitCode = 0, stdout, stderr } = {}) => {
+        if (stdout) listener.output('stdout', stdout)
+        if (stderr) listener.output('stderr', stderr)
+        listener.exit(exitCode, null)
+      },
+      error => (controller.signal.aborted ? listener.exit(null, 'SIGKILL') : listener.error(error)),
+    )
+    return { kill: () => controller.abort(), setPaused() {} }
+  },
+})
+
+const hostedNetwork = (ask: AskHost): Network => ({
+  async request({ signal, redirect, ...request }) {
+    const { status = 200, headers = {}, body = '' } = await ask<Answer<'fetch'>>('fetch', [request], signal)
+    return { status, headers, body: [Buffer.from(body)] }
+  },
+})
+
+function hostedStore(ask: AskHost): Store {
+  let latest: Promise<unknown> = Promise.resolve()
+  const change = <T>(mod: string, edit: (shelf: Shelf) => T): Promise<T> => {
+    const done = latest.then(async () => {
+      const text = await ask<string | undefined>('store.get', [mod])
+      const shelf =
+        typeof text === 'string' ? parseShelf(text, `the store of ${mod}`) : { version: 0, entries: new Map() }
+      const before = shelf.version
+      const result = edit(shelf)
+      if (shelf.version !== before) await ask('store.set', [mod, formatShelf(shelf)])
+      return result
+    })
+    latest = done.catch(() => {})
+    return done
+  }
+  return { change, read: mod => change(mod, shelf => shelf) }
+}
+
+const hostedModel = (ask: AskHost): Model => ({
+  async send(request, { signal, onEvent }) {
+    const message = await ask<Message>('model', [request], signal).catch(error => {
+      throw signal.aborted ? error : new ModelError(error.message, error.status ?? null)
+    })
+    if (!Array.isArray(message?.content)) throw new ModelError("the host's model gave no message", null, 'unknown')
+    if (onEvent) for (const event of eventsOf(message)) await onEvent(event)
+    return message
+  },
+})
+
+/** The machine, but for the parts that the host supplies. */
+export function hostedWorld(machine: World, { supplied, hasFiles }: Setup, ask: AskHost): World {
+  return {
+    ...machine,
+    ...(hasFiles && { files: hostedFiles(ask, supplied) }),
+    ...(supplied.includes('run') && { processes: hostedProcesses(ask) }),
+    ...(supplied.includes('fetch') && { network: hostedNetwork(ask) }),
+    ...(supplied.includes('store.get') && { store: hostedStore(ask) }),
+    ...(supplied.includes('model') && { model: hostedModel(ask) }),
+  }
+}
