@@ -12,7 +12,7 @@ const TYPES_FOLDER = path.join('.claude-plugin', 'types')
 const STAMP = '// Written by tickover'
 
 const COMPILER_OPTIONS = {
-  target: 'es2023',
+  target: 'es2022',
   lib: ['es2023'],
   module: 'esnext',
   moduleResolution: 'bundler',
