@@ -15,6 +15,13 @@ addRunFlags(program)
 const plugin = program.command('plugin').description('Check and test mods')
 
 plugin
+  .command('validate [path]')
+  .description("Check a mod's or a marketplace's folder without running it, and list what it hooks and calls")
+  .option('--json', 'print the report as JSON')
+  .option('--strict', 'fail on warnings too')
+  .action(async (path, flags) => (await import('./validate.ts')).validate(path ?? '.', flags))
+
+plugin
   .command('test [paths...]')
   .description('Run the *.test.ts and *.test.tsx files of folders, or single files')
   .option('-t, --test-name-pattern <pattern>', 'run only tests whose title matches this regular expression')

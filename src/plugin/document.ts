@@ -42,13 +42,13 @@ export class Document {
     this.warnings.push({ path: field.join('.'), message })
   }
 
-  /** Runs a step, and records the bad input that stops it as an error under `path`. */
-  attempt<T>(path: string, step: () => T): T | undefined {
+  /** Runs a step, and records the bad input that stops it under `path`: as an error, unless told where. */
+  attempt<T>(path: string, step: () => T, findings = this.errors): T | undefined {
     try {
       return step()
     } catch (error) {
       if (!(error instanceof InputError)) throw error
-      this.errors.push({ path, message: error.reason, position: error.position })
+      findings.push({ path, message: error.reason, position: error.position })
       return undefined
     }
   }

@@ -1,0 +1,72 @@
+import { InputError } from '../../api/errors.ts'
+import type { Document, Finding } from '../document.ts'
+import { checkImportedNames } from '../graph.ts'
+import type { JsonObject } from '../json.ts'
+import { BUILTINS, readEntry } from '../layout.ts'
+import { readClient } from '../scan/clients.ts'
+import { type Scan, type Survey, summarize, survey } from '../scan/scan.ts'
+import type { StateUse } from '../scan/state.ts'
+import type { Sources } from '../sources.ts'
+import type { Contract } from './contract.ts'
+import { notesOn } from './notes.ts'
+import { readNounChanges } from './nouns.ts'
+import { findWarnings } from './warnings.ts'
+
+/** Claude Code does not read a larger module. */
+const PORTABLE_BYTES = 1024 * 1024
+
+export interface Surroundings {
+  readonly sources: Sources
+  readonly manifest: JsonObject | undefined
+  readonly contract: Contract | undefined
+}
+
+function stateFaults({ state }: Survey, { manifest, contract }: Surroundings, path: string): Finding[] {
+  const declared = new Set(contract?.state.map(({ plugin, key }) => `${plugin}.${key}`))
+  const faultOf = ({ plugin, key, access }: StateUse): string | undefined => {
+    if (plugin !== manifest?.name) {
+      return access === 'write' ? `${plugin}.${key} belongs to ${plugin}, and only its owner may write it` : undefined
+    }
+    if (declared.has(`${plugin}.${key}`)) return undefined
+    const where = `interface PluginState { '${plugin}': { ${key}: ... } }`
+    return `${plugin}.${key} is not declared; add ${where} to the file that the manifest's "types" names`
+  }
+  const said = new Set<string>()
+  return state.flatMap(use => {
+    const message = typeof manifest?.name === 'string' ? faultOf(use) : undefined
+    if (!message || said.has(message)) return []
+    said.add(message)
+    return { path, message, position: use.module.at(use.node) }
+  })
+}
+
+/** Checks the module that a hooks file names, and writes what it finds into that file's document. */
+export function checkModule(document: Document, entry: string, surroundings: Surroundings): Scan | undefined {
+  const { sources, manifest, contract } = surroundings
+  const path = `modules.${entry}`
+  const read = document.attempt(path, () => {
+    const graph = readEntry(sources, document, entry)
+    const large = graph.modules.find(({ text }) => Buffer.byteLength(text) > PORTABLE_BYTES)
+    if (large) throw new InputError('Claude Code reads no module over 1 MiB; split this one', { file: large.file })
+    const found = survey(graph)
+    return { survey: found, scan: summarize(found) }
+  })
+  if (!read) return undefined
+
+  const { graph, registrations, clients } = read.survey
+  const nouns = document.attempt(path, () => readNounChanges(registrations))
+  for (const client of clients) document.attempt(path, () => readClient(sources, client, BUILTINS))
+  document.errors.push(...stateFaults(read.survey, surroundings, path))
+  for (const note of notesOn({ root: sources.root, name: manifest?.name, ...read, nouns })) {
+    document.notes.push(`${entry} ${note}`)
+  }
+
+  const added = [...(nouns?.adds ?? []), ...(nouns?.addsUnlessThere ?? []), ...(contract?.nouns ?? [])]
+  const hasDependencies = Array.isArray(manifest?.dependencies) && manifest.dependencies.length > 0
+  for (const { module, node, message } of findWarnings(read.survey, noun => hasDependencies || added.includes(noun))) {
+    document.warnings.push({ path, message, position: module.at(node) })
+  }
+  // Claude Code's validate passes a missing export, so here it only warns, although the module will not load.
+  document.attempt(path, () => checkImportedNames(graph), document.warnings)
+  return read.scan
+}

@@ -1,0 +1,133 @@
+import path from 'node:path'
+import { CALL_EVENTS, isEngineEvent } from '../../api/events.ts'
+import { hears, isExactName } from '../../api/patterns.ts'
+import { fieldOf, printMatcher, spell, stringsOf } from '../scan/matcher.ts'
+import { nextOf } from '../scan/next.ts'
+import type { Registration } from '../scan/registrations.ts'
+import { type Scan, type Survey, sortedOnce } from '../scan/scan.ts'
+import type { StateAddress } from '../scan/state.ts'
+import type { NounChanges } from './nouns.ts'
+
+/** Events of the engine whose answer can refuse what was asked. Every call on `$` and every classic event can too. */
+const GATES = `agent.offer agent.report agent.spawn command.run config.set plugin.register prompt.mention prompt.submit
+  session.append session.compact session.load session.receive session.send telemetry.log telemetry.mark tool.call
+  tool.check tool.judge tool.offer tool.run ui.focus ui.scroll vcs.isolate vcs.release vcs.status`.split(/\s+/)
+
+const OWN_CONTROLS = ['ui.press', 'ui.input', 'ui.select', 'ui.key', 'ui.focus', 'ui.render']
+const OWN_COMPONENTS = ['Pane', 'AbovePrompt', 'BesidePrompt']
+const LINE_LENGTH = 800
+
+/** A labelled list, over as many lines as it needs. */
+function listed(label: string, items: readonly string[], whenEmpty?: string): string[] {
+  const lines: string[] = []
+  for (const item of items) {
+    const last = lines.at(-1)
+    if (last !== undefined && last.length + item.length + 2 <= LINE_LENGTH) lines[lines.length - 1] = `${last}, ${item}`
+    else lines.push(item)
+  }
+  if (lines.length === 0 && whenEmpty) lines.push(whenEmpty)
+  return lines.map(line => `${label}: ${line}`)
+}
+
+const nameOfHook = ({ module, event, matcher }: Registration): string =>
+  event + (matcher ? printMatcher(spell(module, matcher)) : '')
+
+/** Says which keys the engine fills in, so that a hook hears only its own plugin's drawings. */
+function defaultKeysOf({ module, event, matcher }: Registration): string {
+  if (!OWN_CONTROLS.includes(event)) return ''
+  const spelled = matcher && spell(module, matcher)
+  if (spelled && (spelled.kind !== 'object' || spelled.fields.some(({ key }) => key === undefined))) return ''
+  const components = stringsOf(fieldOf(spelled, 'component'))
+  const isShared = event === 'ui.render' && components?.every(name => !OWN_COMPONENTS.includes(name))
+  const keys = ['plugin', 'component'].filter(key => !isShared && !fieldOf(spelled, key))
+  return keys.length > 0 ? ` (default matcher key: ${keys.join(', ')})` : ''
+}
+
+function isGate({ event }: Registration): boolean {
+  if (event.startsWith('classic.')) return true
+  if (isExactName(event)) return GATES.includes(event) || !isEngineEvent(event)
+  return [...GATES, ...CALL_EVENTS].some(name => hears(event, name))
+}
+
+/** The names that the source gives to `$.command.register` or the like. */
+function registeredBy({ sites }: Survey, method: string): string[] {
+  const specs = sites.filter(site => site.method === method).map(({ module, node }) => spell(module, node.arguments[0]))
+  return sortedOnce(specs.flatMap(spec => ['name', 'aliases'].flatMap(key => stringsOf(fieldOf(spec, key)) ?? [])))
+}
+
+function gateNotes(survey: Survey): string[] {
+  const commands = new Set(registeredBy(survey, 'command.register'))
+  return survey.registrations.filter(isGate).map(registration => {
+    const { module, event, matcher, hook, handler } = registration
+    const isOwn =
+      event === 'command.run' &&
+      stringsOf(fieldOf(spell(module, matcher), 'command'))?.every(name => commands.has(name)) &&
+      [hook, handler].every(one => !one || !nextOf(one)?.references.length)
+    const label = isOwn ? 'answers its own command' : `gating hook ${handler ? 'with' : 'without'} .catch`
+    return `${label}: ${nameOfHook(registration)}`
+  })
+}
+
+function callNotes({ sites, jumps }: Survey, { calls }: Scan): string[] {
+  const helpers = new Map(calls.map(method => [method, new Set<string | undefined>()]))
+  for (const { method, via } of sites) helpers.get(method)?.add(via)
+  const items = [...helpers].map(([method, names]) =>
+    names.has(undefined) ? `$.${method}` : `$.${method} (via ${[...names].sort().join(', ')})`,
+  )
+  return listed('calls', [...items, ...sortedOnce(jumps.map(({ tier }) => `next.to:${tier}`))], 'nothing on $')
+}
+
+function stateNotes({ state: { reads, writes, kept } }: Scan, name: unknown): string[] {
+  if (reads.length + writes.length === 0) return []
+  const names = (list: readonly StateAddress[]) => sortedOnce(list.map(({ plugin, key }) => `${plugin}.${key}`))
+  const foreign = [...reads, ...writes].filter(({ plugin }) => plugin !== name && plugin !== 'engine')
+  return [
+    ...listed('state writes', names(writes), 'nothing'),
+    ...listed('state reads', names(reads), 'nothing'),
+    ...listed('state kept', names(kept)),
+    ...listed('state of other plugins, not checked', names(foreign)),
+  ]
+}
+
+function nounNotes({ adds, addsUnlessThere, replaces, withholds }: NounChanges): string[] {
+  const withheld = withholds === 'everything' ? ['everything beneath it'] : withholds
+  return [
+    ...listed('adds to $', adds, addsUnlessThere.length === 0 ? 'nothing' : undefined),
+    ...listed("adds to $ unless it's there", addsUnlessThere),
+    ...listed('withholds from $', withheld, 'nothing').map(line =>
+      withheld.length === 0 ? line : `${line} (only a prepend or append plugin may; any other is unloaded)`,
+    ),
+    ...listed('replaces on $', replaces).map(line => `${line} (no plugin may; it is unloaded)`),
+  ]
+}
+
+export interface Subject {
+  readonly root: string
+  /** The manifest's `name`, whatever it holds. */
+  readonly name: unknown
+  readonly survey: Survey
+  readonly scan: Scan
+  readonly nouns: NounChanges | undefined
+}
+
+/** What a module hooks, calls and touches, a line for each kind. */
+export function notesOn({ root, name, survey, scan, nouns }: Subject): string[] {
+  const { env, clients } = scan
+  const usesEnv = env.reads.length + env.writes.length > 0
+  const hooks = survey.registrations.map(registration => nameOfHook(registration) + defaultKeysOf(registration))
+  return [
+    ...listed('hooks', hooks, 'nothing'),
+    ...gateNotes(survey),
+    ...callNotes(survey, scan),
+    ...['command', 'tool', 'agent'].flatMap(noun =>
+      listed(`spelled at $.${noun}.register`, registeredBy(survey, `${noun}.register`)),
+    ),
+    ...(usesEnv ? [...listed('env writes', env.writes, 'nothing'), ...listed('env reads', env.reads, 'nothing')] : []),
+    ...stateNotes(scan, name),
+    ...(nouns ? nounNotes(nouns) : []),
+    ...listed(
+      'surface modules',
+      sortedOnce(clients.map(({ file }) => path.relative(root, file).replaceAll(path.sep, '/'))),
+    ),
+  ]
+}
