@@ -12,6 +12,17 @@ addRunFlags(program)
   .argument('[prompt]', 'with -p: a prompt or a /command')
   .action(async (prompt, flags) => (await import('./run.ts')).run(prompt, flags))
 
+program
+  .command('preview <dir>')
+  .description('Print what a mod draws, and exit')
+  .option('--run <command>', 'run this /command first; repeat it for more', (line, earlier: string[] = []) => [
+    ...earlier,
+    line,
+  ])
+  .option('--columns <n>', "the window's width (default: the terminal's, or 80)")
+  .option('--settings <file-or-json>', "settings on top of the user's and the project's")
+  .action(async (dir, flags) => (await import('./preview.ts')).preview(dir, flags))
+
 const plugin = program.command('plugin').description('Check and test mods')
 
 plugin

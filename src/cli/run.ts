@@ -24,10 +24,14 @@ const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise(re
 export async function run(prompt: string | undefined, flags: RunFlags): Promise<void> {
   const fault = faultIn(prompt, flags)
   if (fault) throw new InputError(fault)
-  if (!flags.print) throw new InputError('give a prompt or a /command with -p')
+  if (!flags.print && !(process.stdin.isTTY && process.stdout.isTTY)) {
+    throw new InputError('an interactive session needs a terminal; without one, give a prompt or a /command with -p')
+  }
 
-  const session = await openSession(flags, flags.debug ? { sites: 'all' } : {})
-  const exitCode = await runHeadless(session, { ...flags, prompt }).finally(() => session.world.close())
+  const terminal = flags.print ? undefined : await import('../terminal/index.ts')
+  const session = await openSession(flags, terminal ? { surface: 'terminal' } : flags.debug ? { sites: 'all' } : {})
+  const ended = terminal ? terminal.runTerminal(session) : runHeadless(session, { ...flags, prompt })
+  const exitCode = await ended.finally(() => session.world.close())
   await Promise.all([flushed(process.stdout), flushed(process.stderr)])
   // Open input and idle connections would keep the process alive.
   process.exit(exitCode)

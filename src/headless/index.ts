@@ -74,7 +74,7 @@ async function runStream(session: Session, output: Output): Promise<void> {
 }
 
 /** Resolves to an exit status at a signal, or when the reader of the output goes away. */
-function stopped(): Promise<number> {
+export function stopped(): Promise<number> {
   return new Promise(resolve => {
     // With its listener gone, a second signal ends the process at once.
     for (const signal of SIGNALS) process.once(signal, () => resolve(128 + os.constants.signals[signal]))

@@ -52,6 +52,10 @@ export class Tty {
     this.onResize()
   }
 
+  ring(): void {
+    process.stdout.write('\x07')
+  }
+
   copy(text: string): void {
     process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`)
   }

@@ -31,7 +31,9 @@ export function openTerminal(args, { columns = 80, rows = 30, cwd = folder(), en
 
   const lines = () => {
     const buffer = emulator.buffer.active
-    return Array.from({ length: emulator.rows }, (_, row) => buffer.getLine(buffer.baseY + row).translateToString(true))
+    return Array.from({ length: emulator.rows }, (_, row) =>
+      buffer.getLine(buffer.baseY + row).translateToString(true, 0, emulator.cols),
+    )
   }
   const until = check => vi.waitFor(check, { timeout: 30_000, interval: 10 })
 

@@ -1,0 +1,64 @@
+import type { AgentEvent } from '../session/agent/events.ts'
+import type { Rows } from './rows.ts'
+import type { Entry, Transcript } from './transcript.ts'
+
+/** Writes the turns into the transcript as they happen. */
+export class Conversation {
+  /** When the running turn began. */
+  workingSince: number | undefined
+  #reply: { readonly entry: Entry; text: string } | undefined
+  #hasReplied = false
+  readonly #tools = new Map<string, Entry>()
+
+  constructor(
+    private readonly transcript: Transcript,
+    private readonly rows: Rows,
+  ) {}
+
+  hear(event: AgentEvent): void {
+    const { transcript, rows } = this
+    if (event.kind === 'text') {
+      this.#stream(event.text)
+      return
+    }
+    if (event.kind === 'command') return
+    this.#reply = undefined
+    switch (event.kind) {
+      case 'prompt':
+        transcript.add(rows.prompt(event.text, event.origin.kind === 'plugin' ? event.origin.name : undefined))
+        break
+      case 'turn':
+        this.workingSince = Date.now()
+        break
+      case 'tool':
+        this.#hasReplied = false
+        this.#tools.set(event.id, transcript.add(rows.tool(event)))
+        break
+      case 'tool-result': {
+        const row = rows.tool({ ...event, outcome: event })
+        transcript.replace(this.#tools.get(event.id) ?? transcript.add(row), row)
+        this.#tools.delete(event.id)
+        break
+      }
+      case 'compacted':
+        transcript.add(rows.note('The conversation was compacted.'))
+        break
+      case 'result': {
+        const { ending, text, note, isError, isAborted } = event.outcome
+        if (isAborted) transcript.add(rows.note('Interrupted.'))
+        else if (ending !== 'answer') transcript.attach(rows.output(text, isError))
+        else if (!this.#hasReplied && text) transcript.add(rows.reply(text))
+        if (note) transcript.add(rows.note(note))
+        this.workingSince = undefined
+        this.#hasReplied = false
+      }
+    }
+  }
+
+  #stream(text: string): void {
+    this.#reply ??= { entry: this.transcript.add(() => []), text: '' }
+    this.#reply.text += text
+    this.#hasReplied = true
+    this.transcript.replace(this.#reply.entry, this.rows.reply(this.#reply.text))
+  }
+}

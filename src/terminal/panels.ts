@@ -1,0 +1,150 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Viewport } from '../api/elements.ts'
+import { oneLine, pad, truncate } from '../paint/lines.ts'
+import type { Theme } from '../paint/theme.ts'
+import { bandProps, type Pane, paneProps, type Screen, type ScreenEvent } from '../ui/screen.ts'
+import { FRAME, fill, frame } from './frame.ts'
+import { SiteView } from './site-view.ts'
+
+export type Placement = 'dock' | 'inline' | 'full'
+type Wish = Extract<ScreenEvent, { kind: 'focus' | 'scroll' }>
+
+const DOCK = { from: 110, least: 24, usual: 0.4, most: 0.45 }
+/** The band's mark for folding it, and the gap before that. */
+export const BAND_MARK_COLUMNS = 5
+
+/** The widths at which a pane stands beside the transcript, and how wide it then is, frame included. */
+export function dockWidth(pane: Pane, columns: number): number | undefined {
+  if (columns < DOCK.from) return undefined
+  const asked = pane.columns === undefined ? columns * DOCK.usual : pane.columns + FRAME.columns
+  return Math.floor(Math.min(Math.max(asked, DOCK.least), columns * DOCK.most))
+}
+
+/** The two places where mods draw: the pane in front, and the band. It mounts each at the size that it is painted. */
+export class Panels {
+  bandHasKeys = false
+  isBandFolded = false
+  #band: SiteView | undefined
+  #pane: SiteView | undefined
+  /** For a pane that has opened and is not mounted yet. */
+  #wishes: Wish[] = []
+  /** Panes that asked for the whole window, and that the person took it back from. */
+  readonly #shrunk = new Set<string>()
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly theme: Theme,
+  ) {}
+
+  get shown(): Pane | undefined {
+    return this.screen.panes.find(pane => pane.isShown)
+  }
+
+  get isFull(): boolean {
+    return this.shown?.placement === 'full' && !this.#shrunk.has(this.shown.id)
+  }
+
+  get band(): SiteView | undefined {
+    return this.#band
+  }
+
+  get pane(): SiteView | undefined {
+    return this.#pane
+  }
+
+  /** The site that has the keys. Without one, the prompt has them. */
+  get focused(): SiteView | undefined {
+    return this.shown?.isFocused ? this.#pane : this.bandHasKeys ? this.#band : undefined
+  }
+
+  /** The prompt, each pane, the band, and round again. */
+  focusNext(): void {
+    const placed = this.screen.panes.filter(pane => pane.isPlaced)
+    const at = placed.findIndex(pane => pane.isFocused)
+    const first = this.shown && at < 0 ? this.shown : undefined
+    const next = this.bandHasKeys ? undefined : (first ?? placed[at + 1])
+    const bandTakesKeys = !this.isBandFolded && (this.#band?.hasControls || this.#band?.scroller.hint)
+    this.bandHasKeys = !next && !this.bandHasKeys && Boolean(bandTakesKeys)
+    this.screen.focusPane(next?.id)
+  }
+
+  showNext(): void {
+    const placed = this.screen.panes.filter(pane => pane.isPlaced)
+    const next = placed[(placed.findIndex(pane => pane.isShown) + 1) % placed.length]
+    if (next) this.screen.showPane(next.id)
+  }
+
+  give(view: SiteView | undefined): void {
+    this.bandHasKeys = view !== undefined && view === this.#band
+    this.screen.focusPane(view !== undefined && view === this.#pane ? this.shown?.id : undefined)
+  }
+
+  foldBand(): void {
+    this.isBandFolded = !this.isBandFolded
+    this.bandHasKeys = false
+  }
+
+  escape(): void {
+    const pane = this.shown
+    if (pane && this.isFull) this.#shrunk.add(pane.id)
+    if (pane?.isFocused && pane.closeOnEscape) this.screen.closePane(pane.id)
+    this.give(undefined)
+  }
+
+  hear(event: ScreenEvent): void {
+    if (event.kind === 'panes') {
+      for (const id of this.#shrunk) if (!this.screen.panes.some(pane => pane.id === id)) this.#shrunk.delete(id)
+      if (this.#pane?.drawing.site.requestId === this.shown?.id) return
+      this.#pane?.drawing.unmount()
+      this.#pane = undefined
+    }
+    if (event.kind !== 'focus' && event.kind !== 'scroll') return
+    const view = [this.#pane, this.#band].find(each => each?.drawing.site.requestId === event.requestId)
+    if (!view) this.#wishes = [...this.#wishes.filter(wish => wish.kind !== event.kind), event]
+    else if (event.kind === 'focus') view.focus(event)
+    else view.scrollTo(event.to)
+  }
+
+  /** An inline pane is as tall as its tree, up to `height`. The others are exactly that. */
+  paintPane(placement: Placement, width: number, height: number, viewport: Viewport): string[] {
+    const { screen, theme, shown: pane } = this
+    if (!pane || height <= FRAME.rows) return []
+    const [bodyColumns, bodyRows] = [Math.max(1, width - FRAME.columns), height - FRAME.rows]
+    const layout = { bodyColumns, bodyRows, placement, viewport, offset: this.#pane?.scroller.top }
+    this.#pane ??= new SiteView(screen.mountPane(pane, layout), theme)
+    for (const wish of this.#wishes.splice(0)) if (wish.requestId === pane.id) this.hear(wish)
+    keepUp(this.#pane, { props: paneProps(pane, layout), viewport })
+
+    const body = this.#pane.paint(bodyColumns, bodyRows, pane.isFocused)
+    const tabs = screen.panes.filter(each => each.isPlaced)
+    const title = tabs.map(each => (each.isShown ? theme.bold : theme.dim)(oneLine(each.title))).join(theme.dim(' │ '))
+    const color = pane.isFocused ? 'suggestion' : undefined
+    const footer = this.#pane.scroller.hint
+    return frame(placement === 'inline' ? body : fill(body, bodyRows), { width, theme, title, color, footer })
+  }
+
+  paintBand(width: number, maxRows: number, isWorking: boolean, viewport: Viewport): string[] {
+    const { theme } = this
+    const bodyColumns = Math.max(1, width - BAND_MARK_COLUMNS)
+    const layout = { bodyColumns, maxRows, isWorking, isFocused: this.bandHasKeys, viewport }
+    this.#band ??= new SiteView(this.screen.mountBand(layout), theme)
+    keepUp(this.#band, { props: { ...bandProps(layout), isCollapsed: this.isBandFolded }, viewport })
+
+    let body = this.#band.paint(bodyColumns, maxRows, this.bandHasKeys)
+    if (body.length === 0) {
+      this.bandHasKeys = false
+      return []
+    }
+    if (this.isBandFolded) body = [theme.dim(truncate('The band is folded: ctrl+x ctrl+a', bodyColumns))]
+    else if (this.#band.scroller.hint && maxRows > 1) {
+      body = [...this.#band.paint(bodyColumns, maxRows - 1, this.bandHasKeys), theme.dim(this.#band.scroller.hint)]
+    }
+    const mark = theme.dim(this.isBandFolded ? '[+]' : '[-]')
+    return body.map((line, row) => (row === 0 ? ` ${pad(line, bodyColumns)} ${mark}` : ` ${line}`))
+  }
+}
+
+function keepUp({ drawing }: SiteView, wanted: Pick<SiteView['drawing']['site'], 'props' | 'viewport'>): void {
+  const { props, viewport } = drawing.site
+  if (!isDeepStrictEqual({ props, viewport }, wanted)) drawing.update(wanted)
+}

@@ -1,0 +1,135 @@
+import { withCursor } from '../paint/controls.ts'
+import { align, hangText, oneLine, truncate } from '../paint/lines.ts'
+import type { Theme } from '../paint/theme.ts'
+import type { Commands } from '../session/commands.ts'
+import type { Screen } from '../ui/screen.ts'
+import { changeLine, edit, type Field, fieldOf } from './editing.ts'
+import type { Key } from './input.ts'
+
+interface Completion {
+  readonly name: string
+  readonly description: string
+}
+
+const COMPLETIONS_SHOWN = 6
+/** So that a huge paste costs no more to paint than a page. */
+const CHARACTERS_PAINTED = 4_000
+
+/** The line where the person types. Its text is the screen's draft, which mods can read and fill. */
+export class Prompt {
+  readonly #history: string[] = []
+  /** How far back in the history the draft is, and what was typed before going there. */
+  #recall: { steps: number; typed: string } | undefined
+  /** What `command.describe` hooks last made of each command: a description, or nothing to hide it. */
+  #described = new Map<string, string | undefined>()
+  #selected = 0
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly commands: Commands,
+    private readonly theme: Theme,
+    private readonly host: { submit(line: string): void; repaint(): void },
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.screen.draft.text === ''
+  }
+
+  clear(): void {
+    this.#change(fieldOf(''))
+  }
+
+  onKey(key: Key): void {
+    const { draft } = this.screen
+    const completions = this.#completions()
+    const completion = completions[this.#selected]
+    if (key.name === 'enter' && draft.text[draft.cursor - 1] === '\\') {
+      this.#change({ ...draft, text: `${draft.text.slice(0, draft.cursor - 1)}\n${draft.text.slice(draft.cursor)}` })
+    } else if (key.name === 'enter') {
+      // Enter finishes the start of a name. A looser match could run a command that the person never meant.
+      const isMeant = completion && (this.#selected > 0 || `/${completion.name}`.startsWith(draft.text))
+      this.#send(isMeant ? `/${completion.name}` : draft.text)
+    } else if (key.name === 'tab' && completion) this.#change(fieldOf(`/${completion.name} `))
+    else if (key.name === 'up' || key.name === 'down') {
+      const step = key.name === 'up' ? -1 : 1
+      const moved = changeLine(draft, step)
+      if (completion) this.#selected = (this.#selected + step + completions.length) % completions.length
+      else if (moved) this.screen.setDraft(moved)
+      else this.#walkHistory(-step)
+    } else {
+      const edited = edit(draft, key)
+      if (edited) this.#change(edited)
+    }
+  }
+
+  paint(width: number, maxRows: number, hasKeys: boolean): string[] {
+    const { theme } = this
+    const { text, cursor } = this.screen.draft
+    const from = Math.max(0, cursor - CHARACTERS_PAINTED)
+    const field = { text: text.slice(from, cursor + CHARACTERS_PAINTED), cursor: cursor - from }
+    const hint = /^\/\S+ $/.test(text) ? this.commands.parse(text)?.command.argumentHint : undefined
+    const mark = hasKeys ? theme.bold('❯ ') : theme.dim('❯ ')
+    const painted = hasKeys ? withCursor(field, theme) : theme.dim(oneLine(field.text))
+    const lines = hangText(mark, painted + theme.dim(oneLine(hint ?? '')), width)
+    const cursorRow = lines.findIndex(line => line.includes('\x1b[7m'))
+    const top = Math.max(0, cursorRow + 1 - maxRows)
+    const rule = theme.dim('─'.repeat(width))
+    return [rule, ...lines.slice(top, top + maxRows), rule]
+  }
+
+  paintCompletions(width: number): string[] {
+    const rows = align(this.#completions().map(({ name, description }) => [`/${name}`, oneLine(description)]))
+    const top = Math.max(0, this.#selected + 1 - COMPLETIONS_SHOWN)
+    return rows
+      .map((row, index) =>
+        index === this.#selected ? this.theme.tint('suggestion', `❯ ${row}`) : this.theme.dim(`  ${row}`),
+      )
+      .slice(top, top + COMPLETIONS_SHOWN)
+      .map(row => truncate(row, width))
+  }
+
+  #completions(): Completion[] {
+    const typed = /^\/(\S*)$/.exec(this.screen.draft.text)?.[1]
+    if (typed === undefined || this.#recall) return []
+    const rank = ({ name }: Completion) => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2)
+    return this.commands
+      .list()
+      .flatMap(({ name, description: registered, isHidden }) => {
+        const description = this.#described.has(name) ? this.#described.get(name) : isHidden ? undefined : registered
+        return description === undefined ? [] : { name, description }
+      })
+      .filter(({ name }) => name.includes(typed))
+      .sort((one, other) => rank(one) - rank(other) || one.name.localeCompare(other.name))
+  }
+
+  #change(field: Field): void {
+    const opensMenu = this.isEmpty && field.text.startsWith('/')
+    this.#recall = undefined
+    this.#selected = 0
+    this.screen.setDraft(field)
+    if (opensMenu) void this.#describe()
+  }
+
+  async #describe(): Promise<void> {
+    this.#described = new Map()
+    const names = this.commands.list().map(({ name }) => name)
+    const shown = await this.commands.describe()
+    this.#described = new Map(names.map(name => [name, shown.find(each => each.name === name)?.description]))
+    this.host.repaint()
+  }
+
+  #send(line: string): void {
+    if (line.trim() === '') return
+    if (line !== this.#history.at(-1)) this.#history.push(line)
+    this.clear()
+    this.host.submit(line)
+  }
+
+  #walkHistory(back: number): void {
+    const { steps, typed } = this.#recall ?? { steps: 0, typed: this.screen.draft.text }
+    const reached = steps + back
+    if (reached < 0 || reached > this.#history.length) return
+    this.#recall = reached === 0 ? undefined : { steps: reached, typed }
+    this.screen.setDraft(fieldOf(reached === 0 ? typed : (this.#history.at(-reached) ?? '')))
+  }
+}

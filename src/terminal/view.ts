@@ -1,0 +1,203 @@
+import type { Viewport } from '../api/elements.ts'
+import { clean, oneLine, pad, truncate, widthOf, wrap } from '../paint/lines.ts'
+import type { Theme } from '../paint/theme.ts'
+import type { FailureLog } from '../session/failures.ts'
+import type { Session } from '../session/session.ts'
+import type { Toast } from '../ui/screen.ts'
+import { Conversation } from './conversation.ts'
+import { Dialogs } from './dialogs.ts'
+import { FRAME, fill, frame, overlay } from './frame.ts'
+import { formatDuration, Inspector } from './inspector.ts'
+import { dockWidth, Panels } from './panels.ts'
+import { Prompt } from './prompt.ts'
+import { Rows } from './rows.ts'
+import type { Point } from './selection.ts'
+import { Transcript } from './transcript.ts'
+
+/** A part of the window, as the mouse meets it. */
+export interface Region {
+  readonly name: 'transcript' | 'inspector' | 'pane' | 'band' | 'toast' | 'prompt'
+  readonly top: number
+  readonly left: number
+  readonly width: number
+  readonly height: number
+  readonly toast?: Toast
+}
+
+export interface ViewHost {
+  submit(line: string): void
+  repaint(): void
+}
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
+export const SPINNER_MS = 100
+const TOAST = { columns: 48, rows: 4, count: 3 }
+/** The transcript keeps this share of the window, whatever else asks for it. */
+const TRANSCRIPT_SHARE = 0.2
+
+export const statusLine = (plugin: string, text: string, theme: Theme): string =>
+  `${theme.tint('claude', oneLine(plugin))} ${oneLine(text)}`
+
+export function paintToast({ plugin, text }: Toast, most: number, theme: Theme): string[] {
+  const lines = wrap(clean(text), Math.min(TOAST.columns, most) - FRAME.columns).slice(0, TOAST.rows)
+  const width = Math.min(most, Math.max(widthOf(plugin) + 2, ...lines.map(line => widthOf(line))) + FRAME.columns)
+  return frame(lines, { width, theme, title: oneLine(plugin), color: 'claude' })
+}
+
+/** All the parts of the window, and how they share it. */
+export class View {
+  readonly transcript = new Transcript()
+  readonly rows: Rows
+  readonly conversation: Conversation
+  readonly panels: Panels
+  readonly prompt: Prompt
+  readonly dialogs: Dialogs
+  readonly inspector: Inspector
+  /** Takes the place of the hints until the next key. */
+  remark: string | undefined
+  /** What is under way outside a turn: the start, or a command. */
+  readonly chores = new Set<{ readonly label: string; readonly since: number }>()
+  #regions: Region[] = []
+
+  constructor(
+    private readonly session: Session,
+    failures: FailureLog,
+    readonly theme: Theme,
+    host: ViewHost,
+  ) {
+    this.rows = new Rows(theme, session.cwd)
+    this.conversation = new Conversation(this.transcript, this.rows)
+    this.panels = new Panels(session.screen, theme)
+    this.prompt = new Prompt(session.screen, session.commands, theme, host)
+    this.dialogs = new Dialogs(theme, host.repaint)
+    this.inspector = new Inspector(session, failures, theme)
+  }
+
+  /** Whether a frame goes stale by time alone. */
+  get isMoving(): boolean {
+    return this.inspector.isOpen || this.conversation.workingSince !== undefined || this.chores.size > 0
+  }
+
+  regionAt({ row, column }: Point): Region | undefined {
+    return this.#regions.findLast(
+      ({ top, left, width, height }) => row >= top && row < top + height && column >= left && column < left + width,
+    )
+  }
+
+  paint(columns: number, rows: number): string[] {
+    const { panels } = this
+    const viewport = { columns, rows, isFullscreen: true }
+    const pane = panels.shown
+    this.#regions = []
+    if (pane && panels.isFull && !this.dialogs.current) {
+      if (!pane.isFocused) this.session.screen.focusPane(pane.id)
+      this.#regions.push({ name: 'pane', top: 0, left: 0, width: columns, height: rows - 1 })
+      return [...fill(panels.paintPane('full', columns, rows - 1, viewport), rows - 1), this.#hints(columns)]
+    }
+    const docked = pane && dockWidth(pane, columns)
+    if (!docked) return this.#paintMain(columns, viewport, true)
+    const left = columns - docked
+    const main = this.#paintMain(left - 1, viewport, false)
+    const dock = panels.paintPane('dock', docked, rows, viewport)
+    this.#regions.push({ name: 'pane', top: 0, left, width: docked, height: rows })
+    return main.map((line, row) => `${pad(line, left - 1)} ${dock[row] ?? ''}`)
+  }
+
+  /** Room is given from the bottom up, and the transcript has what is left. */
+  #paintMain(width: number, viewport: Viewport, hasInlinePane: boolean): string[] {
+    const { panels, inspector } = this
+    const { rows } = viewport
+    const kept = Math.floor(rows * TRANSCRIPT_SHARE)
+    const dialog = this.dialogs.current
+    const isWorking = this.conversation.workingSince !== undefined
+    const below = dialog ? dialog.paint(width, rows - kept) : this.#paintPrompt(width, rows)
+    const band = panels.paintBand(width, Math.max(1, (rows >> 1) - (dialog ? rows : below.length)), isWorking, viewport)
+    const progress = dialog ? [] : this.#progress(width)
+    let room = rows - below.length - band.length - progress.length - kept
+
+    const inspected = inspector.isOpen && room > FRAME.rows ? inspector.paint(width, room) : []
+    room -= inspected.length
+    const asked = (panels.shown?.rows ?? Math.floor(rows / 3)) + FRAME.rows
+    const pane = hasInlinePane ? panels.paintPane('inline', width, Math.min(asked, room), viewport) : []
+    const height = room - pane.length + kept
+    const transcript = [...fill(this.transcript.paint(width, height), height), ...progress]
+
+    const lines: string[] = []
+    const parts = { transcript, inspector: inspected, pane, band, prompt: below }
+    for (const [name, part] of Object.entries(parts) as [Region['name'], string[]][]) {
+      this.#regions.push({ name, top: lines.length, left: 0, width, height: part.length })
+      lines.push(...part)
+    }
+    const toasts = this.#paintToasts(width, Math.max(FRAME.rows + 1, lines.length - below.length - band.length))
+    return fill(overlay(lines, toasts, width).slice(-rows), rows)
+  }
+
+  #paintPrompt(width: number, rows: number): string[] {
+    const { prompt, panels, theme } = this
+    const { statuses, toasts } = this.session.screen
+    const box = prompt.paint(width, Math.max(1, rows >> 2), !panels.focused)
+    const completions = panels.focused ? [] : prompt.paintCompletions(width)
+    if (completions.length > 0) return [...box, ...completions]
+    const onBar = toasts.filter(toast => toast.place === 'bar').slice(-1)
+    const lines = [
+      ...[...statuses].map(entry => statusLine(...entry, theme)),
+      ...onBar.map(({ text }) => oneLine(text)),
+    ]
+    return [...box, ...lines.slice(0, rows >> 2).map(line => truncate(`  ${line}`, width)), this.#hints(width)]
+  }
+
+  #paintToasts(width: number, maxRows: number): string[] {
+    const lines: string[] = []
+    const floating = this.session.screen.toasts.filter(toast => toast.place !== 'bar')
+    for (const toast of floating.slice(-TOAST.count).reverse()) {
+      const box = paintToast(toast, width, this.theme)
+      if (lines.length > 0 && lines.length + box.length > maxRows) break
+      const across = widthOf(box[0] ?? '')
+      this.#regions.push({
+        name: 'toast',
+        toast,
+        top: lines.length,
+        left: width - across,
+        width: across,
+        height: box.length,
+      })
+      lines.push(...box)
+    }
+    return lines
+  }
+
+  #progress(width: number): string[] {
+    const { theme } = this
+    const { workingSince } = this.conversation
+    const [chore] = this.chores
+    const elapsed = Date.now() - (workingSince ?? chore?.since ?? Date.now())
+    // Most commands are done before a spinner could be read.
+    if (workingSince === undefined && elapsed < 3 * SPINNER_MS) return []
+    const mark = theme.tint('claude', SPINNER.charAt((elapsed / SPINNER_MS) % SPINNER.length))
+    const time = formatDuration(Math.max(1_000, elapsed - (elapsed % 1_000)))
+    const queued = this.chores.size > 1 ? ` · ${this.chores.size - 1} queued` : ''
+    const label = workingSince === undefined ? `${chore?.label} · ${time}` : `Working · ${time} · esc interrupts`
+    return [truncate(`${mark} ${theme.dim(oneLine(label + queued))}`, width)]
+  }
+
+  #hints(width: number): string {
+    const { panels, transcript, theme } = this
+    const site = panels.focused
+    const hints = site
+      ? [
+          ...site.hotkeys,
+          site.hasControls && 'tab moves',
+          site.scroller.hint && '↑↓ scroll',
+          'esc prompt',
+          site === panels.pane && 'ctrl+x x closes',
+        ]
+      : [
+          transcript.unread > 0 && `↓ ${transcript.unread} more (page down)`,
+          panels.shown ? 'tab pane' : panels.band?.hasControls && 'tab band',
+          '/ commands',
+          '/inspect',
+          '/help',
+        ]
+    return truncate(theme.dim(`  ${oneLine(this.remark ?? hints.filter(Boolean).join(' · '))}`), width)
+  }
+}
