@@ -2,14 +2,27 @@ import { expect, test } from 'vitest'
 import { isAgentCli } from './agent-cli.ts'
 
 test.each([
-  [['claude', '-p', 'hi'], true],
-  [['C:\\tools\\claude.exe'], true],
-  [['npx', '-y', '@anthropic-ai/claude-code@latest'], true],
-  [['sh', '-c', 'cd app && FOO=1 timeout 60 /usr/bin/codex exec'], true],
-  [['git', 'log', '--author', 'claude'], false],
-  [['sh', '-c', 'ps ax | grep claude'], false],
-  [['sh'], false],
-  [[], false],
-])('%j starts an agent: %s', (argv, verdict) => {
-  expect(isAgentCli(argv)).toBe(verdict)
-})
+  [['claude', '-p', 'hi']],
+  [['C:\\Program Files\\Claude.exe']],
+  [['/usr/local/bin/codex', 'exec']],
+  [['npx', '-y', '@anthropic-ai/claude-code@latest']],
+  [['timeout', '20m', 'env', 'A=1', 'gemini']],
+  [['sudo', '-u', 'me', 'claude']],
+  [['bash', '-lc', 'cd /work && git diff | A=1 "claude" -p review']],
+  [['sh', '-c', 'echo "$(claude -p hi)"']],
+  [['sh', '-c', 'if true; then cl"au"de; fi']],
+  [['sh', '-c', '"$@"', 'sh', 'claude']],
+  [['cmd.exe', '/c', 'claude', '-p', 'hi']],
+  [['tmux', 'new', '-d', 'claude -p hi']],
+  [['node', '-e', 'require("child_process").spawn("claude")']],
+])('%j starts an agent', argv => expect(isAgentCli(argv)).toBe(true))
+
+test.each([
+  [[]],
+  [['git', 'log', '--author', 'claude']],
+  [['pgrep', 'claude']],
+  [['sh', '-c', 'ls ~/.claude | grep claude']],
+  [['sh', '-c', 'command -v claude']],
+  [['node', '/home/me/.claude/hooks/notify.js']],
+  [['claude-monitor']],
+])('%j does not', argv => expect(isAgentCli(argv)).toBe(false))

@@ -1,19 +1,59 @@
-/** Programs that make model requests on the person's account. Starting one is spending. */
-const AGENTS = /^(@[\w-]+\/)?(claude(-code)?|codex|gemini(-cli)?|aider|cursor-agent|opencode|copilot|llm)(@.*)?$/
-/** Programs that run another, named among their arguments or in a script. */
+/** Programs that call a model on the person's account, by file name or package. */
+const AGENTS = new Set(
+  `aider amp claude claude-code cline codex copilot crush cursor-agent droid gemini gemini-cli goose kiro-cli llm
+  opencode opencode-ai qwen qwen-code`.split(/\s+/),
+)
+
+const SHELLS = /^((ba|da|z|k|c|tc|fi|a)?sh|cmd|powershell|pwsh)$/
+const SCRIPT_FLAG = /^(-[a-z]*c|\/[ck]|-command)$/i
+/** Their first operand is a command. */
+const PREFIXES =
+  /^(bunx|busybox|caffeinate|chronic|command|doas|env|eval|exec|nice|nohup|npx|pnpx|setsid|start|start-process|stdbuf|sudo|systemd-run|time|g?timeout|unbuffer|uvx|watch|wsl|xargs)$/
+/** A command may be anywhere among their arguments. */
 const LAUNCHERS =
-  /^((ba|z|da|k)?sh|fish|cmd|pwsh|powershell|env|nohup|nice|timeout|setsid|sudo|xargs|tmux|npx|bunx|pnpx|uvx)$/
+  /^(bun|deno|direnv|docker|find|flock|mise|node|npm|osascript|parallel|perl|pipx|pnpm|podman|python[\d.]*|ruby|screen|script|ssh|su|tmux|uv|yarn|zellij)$/
+const NOT_A_COMMAND = /^(-.*|\w+=.*|[\d.]+[smhd]?|[!{]|if|then|elif|else|while|until|do)$/s
 
-const bare = (word: string): string => word.replace(/^(?!@).*[\\/]/, '').replace(/\.(exe|cmd|bat)$/i, '')
+function nameOf(program: string): string {
+  const file = program.split(/[\\/]/).at(-1) ?? ''
+  return file.toLowerCase().replace(/\.(exe|cmd|bat|ps1)$|(?<=.)@.*$/, '')
+}
 
-/** Whether a command line starts an agent such as `claude`, directly or through a shell or another launcher. */
-export function isAgentCli([program = '', ...rest]: readonly string[]): boolean {
-  if (!LAUNCHERS.test(bare(program))) return AGENTS.test(bare(program))
-  const commands = rest.join(' ').split(/[;&|(`\n]/)
-  return commands.some(command => {
-    const words = command
-      .split(/[\s'"]+/)
-      .filter(word => !/^(-.*|\/[ck]|\w+=.*|\d+[smh]?|exec|new(-\w+)?|)$/.test(word))
-    return words.length > 0 && isAgentCli(words)
-  })
+/** The simple commands of a shell script, each as its words. */
+function commandsIn(script: string): string[][] {
+  return script
+    .split(/[;&|()`\n]/)
+    .map(command => (command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map(word => word.replace(/["']/g, '')))
+}
+
+const fromCommand = (words: readonly string[]): string[] => {
+  const start = words.findIndex(word => !NOT_A_COMMAND.test(word))
+  return start < 0 ? [] : words.slice(start)
+}
+
+/** The programs that a command line certainly names as programs: its own, and those behind a prefix or a shell. */
+export function programsOf([program, ...args]: readonly string[], depth = 0): string[] {
+  if (program === undefined || depth > 8) return []
+  const name = nameOf(program)
+  const inScript = (script: string) => commandsIn(script).flatMap(words => programsOf(fromCommand(words), depth + 1))
+  if (SHELLS.test(name)) {
+    const flag = args.findIndex(arg => SCRIPT_FLAG.test(arg))
+    // A POSIX shell takes one word as its script; those of Windows take the rest of the line.
+    const script = args.slice(flag + 1, /^(cmd|powershell|pwsh)$/.test(name) ? undefined : flag + 2).join(' ')
+    return flag < 0 ? [name] : [name, ...inScript(script)]
+  }
+  if (!PREFIXES.test(name) || (name === 'command' && /^-v$/i.test(args[0] ?? ''))) return [name]
+  return [name, ...programsOf(fromCommand(args), depth + 1)]
+}
+
+/** Whether a command line starts an agent CLI, which spends quota just as a model call does. */
+export function isAgentCli(argv: readonly string[]): boolean {
+  const programs = programsOf(argv)
+  if (programs.some(name => AGENTS.has(name))) return true
+  // Here the command's place is not known (`sudo -u me claude`, `sh -c '"$@"' sh claude`), so any word counts.
+  const isOpenEnded = programs.some(
+    name => LAUNCHERS.test(name) || name.startsWith('$') || (PREFIXES.test(name) && name !== 'command'),
+  )
+  const words = isOpenEnded ? argv.flatMap(arg => arg.split(/[\s;&|()`"'=,[\]]+/)) : []
+  return words.some(word => AGENTS.has(nameOf(word)) || word.includes('@anthropic-ai/claude-code'))
 }
