@@ -4,6 +4,7 @@ import type { Fields } from '../api/methods.ts'
 import { isExactName } from '../api/patterns.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { encode } from '../realm/codec.ts'
+import { running } from '../realm/frames.ts'
 import type { NounTable } from '../realm/protocol.ts'
 import { Realm } from '../realm/realm.ts'
 import type { Handler } from './call.ts'
@@ -43,8 +44,10 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   )
 }
 
-function realmFor({ spares, realmOptions }: Kernel, plugin: Plugin): Realm {
+function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Realm {
   const { name, root } = plugin
+  // `performance.now` counts from the time that a realm finds at its birth.
+  running.now = clock.now()
   const realm = spares?.get(plugin) ?? new Realm({ ...realmOptions, name, root, mayReset: spares !== undefined })
   spares?.delete(plugin)
   if (plugin.program) realm.add(plugin.program)
