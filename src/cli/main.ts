@@ -58,6 +58,19 @@ program
   .description("Lay the declarations of claude-code where a mod's tsconfig.json looks")
   .action(async dir => (await import('./types.ts')).types(dir))
 
+program
+  .command('simulate <dirs...>')
+  .description('Run mods through hours or days of virtual time, with no real effect, and report what they did')
+  .option('--for <time>', 'how long, such as 90m, 24h or 30d (default: 24h)')
+  .option('--from <date>', 'where the clock starts, such as 2026-03-28T22:00, or now (default: 2026-01-05T09:00)')
+  .option('--tz <zone>', 'the time zone, such as Europe/Lisbon (default: UTC)')
+  .option('--seed <number>', 'the seed of all randomness (default: 0)')
+  .option('--scenario <file>', 'YAML or JSON: what happens when, scripted replies, and expectations')
+  .option('--settings <file-or-json>', "settings that hold the mods' options")
+  .option('--html <file>', 'also write the timeline and the report as one page')
+  .option('--json', 'print the report as JSON')
+  .action(async (dirs, flags) => (await import('./simulate.ts')).simulateCommand(dirs, flags))
+
 try {
   await program.parseAsync()
 } catch (error) {

@@ -9,6 +9,8 @@ export interface Idler {
 
 /** Time that stands still while there is work, then jumps to whatever is due next. */
 export class VirtualClock implements Clock {
+  /** Alarms that are due at one instant fire with no settling in between, so that the work they start interleaves. */
+  firesTogether = false
   readonly #alarms = new AlarmHeap()
   #now: number
   #alarmsSet = 0
@@ -53,6 +55,7 @@ export class VirtualClock implements Clock {
     const done = new Later<void>()
     const step = (): void => {
       if (this.fireNext(Math.max(end, this.#now))) {
+        while (this.firesTogether && this.fireNext(this.#now));
         scheduler.whenIdle(step)
       } else {
         this.#now = Math.max(end, this.#now)

@@ -17,7 +17,7 @@ export interface NetworkReply {
 export type NetworkScript = (request: HttpRequest) => NetworkReply | undefined
 
 /** It parses as JSON, which is what most mods do with a body. */
-const MADE_UP: NetworkReply = { headers: { 'content-type': 'application/json' }, body: '{}' }
+export const MADE_UP_RESPONSE: NetworkReply = { headers: { 'content-type': 'application/json' }, body: '{}' }
 
 function deliver({ status = 200, headers, body = '', error }: NetworkReply): HttpReply | Error {
   return error === undefined ? { status, headers: { ...headers }, body: [Buffer.from(body)] } : new Error(error)
@@ -36,7 +36,7 @@ export class VirtualNetwork implements Network {
     signal.throwIfAborted()
     const reply = this.script(request)
     if (!reply) this.inventions.note('http', new URL(request.url).host)
-    const outcome = deliver(reply ?? MADE_UP)
+    const outcome = deliver(reply ?? MADE_UP_RESPONSE)
     const later = new Later<HttpReply>()
     const settle = (): void => (outcome instanceof Error ? later.reject(outcome) : later.resolve(outcome))
     if (!reply?.ms) {

@@ -1,0 +1,91 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { InputError, messageOf } from '../api/errors.ts'
+import { isFolder } from '../plugin/files.ts'
+import { readSettings } from '../plugin/settings.ts'
+import { isMoment, MOMENT_HINT, ZONE_HINT, zoneNamed } from '../simulate/calendar.ts'
+import { simulateWithTimeline } from '../simulate/index.ts'
+import { formatReport, TIMELINE_COLUMNS } from '../simulate/print.ts'
+import type { Scenario } from '../simulate/scenario/schema.ts'
+import { DAY, DURATION, DURATION_HINT, formatDuration, MAX_DURATION, parseDuration } from '../simulate/units.ts'
+
+export interface SimulateFlags {
+  readonly for?: string
+  readonly from?: string
+  readonly tz?: string
+  readonly seed?: string
+  readonly scenario?: string
+  readonly settings?: string
+  readonly html?: string
+  readonly json?: boolean
+}
+
+/** A run shorter than this shows no progress. */
+const QUIET_MS = 1000
+
+/** Flags go over the scenario's fields of the same names. */
+function fieldsFrom(flags: SimulateFlags): Scenario {
+  const check = (flag: keyof SimulateFlags, hint: string, isGood: (text: string) => boolean): void => {
+    const text = flags[flag]
+    if (typeof text === 'string' && !isGood(text)) throw new InputError(`--${flag} ${text}: write ${hint}`)
+  }
+  check('for', DURATION_HINT, text => DURATION.test(text))
+  check('for', 'a time from 1ms to 366d', text => parseDuration(text) > 0 && parseDuration(text) <= MAX_DURATION)
+  check('from', MOMENT_HINT, isMoment)
+  check('tz', ZONE_HINT, text => zoneNamed(text) !== undefined)
+  check('seed', 'a whole number', text => /^\d{1,9}$/.test(text))
+  check('html', 'the name of a file in a folder that exists', file => isFolder(path.dirname(file)) && !isFolder(file))
+  return {
+    ...(flags.for && { for: parseDuration(flags.for) }),
+    ...(flags.from && { from: flags.from }),
+    ...(flags.tz && { tz: flags.tz }),
+    ...(flags.seed && { seed: Number(flags.seed) }),
+  }
+}
+
+/** One line that rewrites itself on a terminal. A log gets a line now and then. */
+function progressOf(durationMs: number): { show(part: number): void; erase(): void } {
+  const { stderr } = process
+  const started = performance.now()
+  let next = started + QUIET_MS * (stderr.isTTY ? 1 : 5)
+  let isShown = false
+  return {
+    show(part) {
+      const now = performance.now()
+      if (now < next || part === 1) return
+      next = now + (stderr.isTTY ? 100 : 5 * QUIET_MS)
+      isShown = stderr.isTTY
+      const left = formatDuration(Math.ceil(((now - started) * (1 - part)) / part / 1000) * 1000)
+      const line = `Simulated ${formatDuration(durationMs * part)} of ${formatDuration(durationMs)}, about ${left} to go`
+      stderr.write(stderr.isTTY ? `\r\x1b[K${line}` : `${line}\n`)
+    },
+    erase() {
+      if (isShown) stderr.write('\r\x1b[K')
+    },
+  }
+}
+
+export async function simulateCommand(dirs: readonly string[], flags: SimulateFlags): Promise<void> {
+  const fields = fieldsFrom(flags)
+  const file =
+    flags.scenario === undefined
+      ? undefined
+      : (await import('../simulate/scenario/read.ts')).readScenario(flags.scenario)
+  const scenario = { ...file?.scenario, ...fields }
+  const places = { cwd: process.cwd(), env: process.env, flag: flags.settings }
+  const settings = flags.settings === undefined ? undefined : readSettings(places).bySource.flag
+  const columns = flags.html === undefined ? TIMELINE_COLUMNS : Number.POSITIVE_INFINITY
+  const progress = progressOf(scenario.for ?? DAY)
+  const options = { ...scenario, dirs, settings, locate: file?.locate, columns, onProgress: progress.show }
+  const { report, timeline } = await simulateWithTimeline(options).finally(progress.erase)
+
+  console.log(flags.json ? JSON.stringify(report, null, 2) : formatReport(report, timeline))
+  if (report.unmet.length > 0) process.exitCode = 1
+  if (flags.html === undefined) return
+  const page = (await import('../simulate/page/index.ts')).pageOf(report, timeline)
+  try {
+    fs.writeFileSync(flags.html, page)
+  } catch (error) {
+    throw new InputError(`the page cannot be written: ${messageOf(error)}`, { file: flags.html })
+  }
+}

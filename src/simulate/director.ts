@@ -1,0 +1,144 @@
+import { resolve } from 'node:path'
+import { InputError, messageOf } from '../api/errors.ts'
+import { expectNativeWork } from '../kernel/later.ts'
+import { neighbourOf } from '../worlds/virtual/index.ts'
+import type { Conditions } from './conditions.ts'
+import type { Casebook, Reader } from './findings/casebook.ts'
+import { shortened, times } from './findings/wording.ts'
+import type { Recorder } from './recorder.ts'
+import type { FieldPath, Locate } from './scenario/check.ts'
+import { ACTION_NAMES, type ScenarioEvent } from './scenario/schema.ts'
+import { Seat, type SeatOptions } from './seat.ts'
+
+export interface Production extends SeatOptions {
+  readonly book: Casebook
+  readonly readers: readonly Reader[]
+  readonly recorder: Recorder
+  readonly conditions: Conditions
+  readonly locate: Locate
+  /** Ends the run with an error. */
+  abort(error: unknown): void
+}
+
+/** These change the world and not a session, so at time 0 they come before `session.start`. */
+const isSetting = ({ slow, fail, files }: ScenarioEvent): boolean => (slow ?? fail ?? files) !== undefined
+
+function labelOf(event: ScenarioEvent): string {
+  const action = ACTION_NAMES.find(name => event[name] !== undefined) ?? ''
+  return shortened(event.command ?? (event.press ? `press ${event.press}` : action))
+}
+
+/** Makes a scenario's events happen, each at its time. */
+export class Director {
+  readonly seats: Seat[] = []
+  readonly #closed = new Set<Seat>()
+
+  constructor(private readonly production: Production) {}
+
+  /** Nothing moves until the clock is advanced. */
+  begin(): void {
+    const { scenario, world, scheduler, book, abort } = this.production
+    const cue = (event: ScenarioEvent, path: FieldPath, ms: number): void =>
+      void world.clock.after(ms, () => {
+        if (event.every && book.elapsed + event.every <= (event.until ?? book.durationMs)) cue(event, path, event.every)
+        // One at a time, each once the last has been dealt with.
+        scheduler.whenIdle(() => void this.#perform(event, path).catch(abort))
+      })
+
+    this.#changeFiles(scenario.files, ['files'])
+    for (const [index, event] of (scenario.events ?? []).entries()) {
+      const path = ['events', index]
+      const isEarly = event.at === 0 && isSetting(event)
+      if (isEarly) this.#perform(event, path).catch(abort)
+      if (!isEarly) cue(event, path, event.at)
+      else if (event.every && event.every <= (event.until ?? event.every)) cue(event, path, event.every)
+    }
+    this.#open().catch(abort)
+  }
+
+  async #open(): Promise<void> {
+    const { production, seats } = this
+    const { world, readers, conditions, scenario, book, abort } = production
+    const seat = new Seat(seats.length + 1, { ...production, world: neighbourOf(world) })
+    const { kernel } = seat.session
+    seats.push(seat)
+    world.clock.firesTogether = seats.length > 1
+    conditions.imposeOn(kernel, scenario.events ?? [])
+    kernel.serve({ 'audio.play': () => undefined, 'audio.speak': () => undefined })
+    for (const reader of readers) reader.watch(seat.watch)
+    const stop = kernel.trace.listen(
+      ({ mod, where, error, position = { file: book.plugins.get(mod)?.root ?? mod } }) => {
+        if (where === 'load' && seat.number === 1) abort(new InputError(error.message, position))
+      },
+      ['failure'],
+    )
+    await seat.session.start()
+    stop()
+  }
+
+  async #perform(event: ScenarioEvent, path: FieldPath): Promise<void> {
+    const { world, book, recorder, conditions, locate } = this.production
+    const { slow, fail, files, sleep, open, reload, clear, prompt, command, press } = event
+    expectNativeWork()
+    // Reloads and clears are marked from the trace, since mods cause them too.
+    const kind = sleep ? 'sleep' : (prompt ?? command ?? press) ? 'person' : 'other'
+    if (!reload && !clear && command !== '/clear') recorder.mark(kind, labelOf(event), sleep)
+
+    const spell = slow ?? fail
+    if (spell) return conditions.begin(spell)
+    if (files) return this.#changeFiles(files, [...path, 'files'])
+    if (sleep) return world.clock.jump(Math.min(sleep, book.durationMs - book.elapsed))
+    if (open) return this.#open()
+
+    const seat = this.seats[(event.session ?? 1) - 1]
+    const reason = seat && !this.#closed.has(seat) ? await this.#act(seat, event) : 'its session is not open'
+    if (reason === undefined) return
+    const wording = (count: number) => `${labelOf(event)} did nothing ${times(count)}: ${reason}`
+    book.note('no-effect', { position: locate(path) }, `${path} ${reason}`, wording)
+  }
+
+  /** Says why, if it could not be done. */
+  async #act(seat: Seat, event: ScenarioEvent): Promise<string | undefined> {
+    const { session, display } = seat
+    const { prompt, command, press, answer, reload, options, disable, enable } = event
+    const named = (which: string | true): string[] =>
+      which === true ? [...this.production.book.plugins.keys()] : [which]
+    if (answer !== undefined) {
+      const { question } = session.screen
+      question?.answer(answer)
+      return question ? undefined : 'no question was open'
+    }
+    await session.ready()
+    if (command !== undefined && !session.commands.parse(command)) return 'no mod had registered that command'
+    if (press !== undefined) {
+      const pressed = display.press(press)
+      if (!pressed) return 'no button with that key or label was drawn'
+      return Promise.resolve(pressed).then(
+        () => undefined,
+        error => `its handler failed: ${shortened(messageOf(error))}`,
+      )
+    }
+    const line = prompt ?? command
+    if (line !== undefined) await session.submit(line)
+    else if (reload) await session.reload(reload === true ? undefined : reload)
+    else if (options) await seat.setOptions(options)
+    else if (disable) await seat.setEnabled(named(disable), false)
+    else if (enable) await seat.setEnabled(named(enable), true)
+    else if (event.clear) await session.clear()
+    else if (this.#closed.add(seat)) await session.end()
+    return undefined
+  }
+
+  #changeFiles(files: ScenarioEvent['files'], path: FieldPath): void {
+    const { world, cwd, book, locate } = this.production
+    for (const [name, text] of Object.entries(files ?? {})) {
+      try {
+        if (text === null) world.files.remove(resolve(cwd, name))
+        else world.files.write(resolve(cwd, name), Buffer.from(text))
+      } catch (error) {
+        const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
+        book.note('no-effect', { position: locate([...path, name]) }, `${name} could not be changed: ${reason}`)
+      }
+    }
+  }
+}

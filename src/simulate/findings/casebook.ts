@@ -1,0 +1,86 @@
+import type { Position } from '../../api/errors.ts'
+import type { Clock } from '../../kernel/clock.ts'
+import type { Plugin } from '../../plugin/plugin.ts'
+import type { MemoryStore } from '../../worlds/virtual/store.ts'
+import { entry } from '../maps.ts'
+import type { Finding, Note, Rule } from '../report.ts'
+import type { Watch } from '../watch.ts'
+
+/** A rule at work on one run. It watches each session as it opens, and has its last word when time is up. */
+export interface Reader {
+  watch(watch: Watch): void
+  finish?(): void
+}
+
+interface Place {
+  readonly mod: string
+  readonly position?: Position | undefined
+}
+
+/** Worded at the end, when it is known how often it happened. */
+type Wording = (count: number) => string
+
+const FIXES: Readonly<Record<Rule, string>> = {
+  'tick-throws': 'Catch the error inside the tick, keep the last good value, and show that it is stale.',
+  'overlapping-ticks':
+    'Skip a tick while one is running, with a module variable that a finally resets, or set the next $.clock.after when the work is done.',
+  'timer-pileup': 'Keep the handle and cancel it before setting another, or set the timer once, in session.start.',
+  'unattended-spend': 'Spend from a command or a button. From a timer, show a toast and let the person decide.',
+  'prompt-loop':
+    "Do not submit in answer to a turn that the mod began: check the prompt's origin, or stop after a few.",
+  'store-growth': 'Keep only the latest entries, and delete the keys that are no longer needed.',
+  'lost-store-write':
+    'Read with { isVersioned: true }, write with { ifVersion }, and try again when isSet is false. Or give each session a key of its own.',
+  'timer-lost-on-reload': 'Note in $.state that the timer should run, and set it again in session.start.',
+  'stuck-after-reload': 'Keep a busy flag in a module variable, which a reload resets, or reset it in session.start.',
+  'stale-after-clear':
+    'Keep the value in a module variable, or set it again in a classic.SessionStart hook or when it reads as unset.',
+  'start-aborted': 'Put the step that can fail in a try, or after the commands and timers that must not be lost.',
+  runaway: 'Let time pass in each round of the loop, with $.clock.every or a $.clock.sleep of more than 0.',
+}
+
+/** What the readers have found. One rule broken on one line is one finding, however often it happens, in the latest words. */
+export class Casebook {
+  readonly from: number
+  readonly #findings = new Map<string, Omit<Finding, 'message'> & { count: number; wording: Wording }>()
+  readonly #notes = new Map<string, Omit<Note, 'message'> & { count: number; wording: Wording }>()
+
+  constructor(
+    readonly clock: Clock,
+    readonly durationMs: number,
+    readonly plugins: ReadonlyMap<string, Plugin>,
+    readonly store: MemoryStore,
+    readonly initialValuesOf: (mod: string) => Record<string, unknown>,
+  ) {
+    this.from = clock.now()
+  }
+
+  get elapsed(): number {
+    return this.clock.now() - this.from
+  }
+
+  find(rule: Rule, { mod, position }: Place, wording: Wording, at = this.elapsed): void {
+    const { file, line = 1 } = position ?? { file: this.plugins.get(mod)?.program?.entry ?? '' }
+    const make = () => ({ rule, mod, file, line, at, fix: FIXES[rule], count: 0, wording })
+    const finding = entry(this.#findings, `${rule} ${mod} ${file}:${line}`, make)
+    finding.count++
+    finding.wording = wording
+  }
+
+  /** Notes with the same `topic` and place are one. */
+  note(rule: Note['rule'], { mod, position }: Partial<Place>, topic: string, wording: Wording = () => topic): void {
+    const { file, line } = position ?? {}
+    const make = () => ({ rule, mod, file, line, count: 0, wording })
+    entry(this.#notes, `${rule} ${mod} ${file}:${line} ${topic}`, make).count++
+  }
+
+  findings(): Finding[] {
+    return [...this.#findings.values()]
+      .sort((a, b) => a.at - b.at)
+      .map(({ count, wording, fix, ...finding }) => ({ ...finding, message: wording(count), fix }))
+  }
+
+  notes(): Note[] {
+    return [...this.#notes.values()].map(({ count, wording, ...note }) => ({ ...note, message: wording(count) }))
+  }
+}

@@ -1,0 +1,31 @@
+import type { Failure } from '../../kernel/trace.ts'
+import type { Casebook, Reader } from './casebook.ts'
+import { errorOf, periodOf, times } from './wording.ts'
+
+/** The mod called something that works in Claude Code and has nothing beneath it here. That is not its fault. */
+const isUnsupported = ({ error }: Failure): boolean => error.message.includes('tickover does not implement')
+
+/** `tick-throws` and `start-aborted`. Any other failure is a note. */
+export function failures(book: Casebook): Reader {
+  return {
+    watch(watch) {
+      watch.on('failure', failure => {
+        const { where, event, cause, isCaught } = failure
+        const error = errorOf(failure)
+        const timer = cause && watch.timerOf(cause)
+        if (where === 'stopped' || isCaught) return
+        if (isUnsupported(failure)) {
+          book.note('unsupported', failure, error, () => `${error}, so what follows that call was not simulated`)
+        } else if (where === 'hook' && event === 'session.start') {
+          book.find('start-aborted', failure, () => `session.start ended early, and the rest of it never ran: ${error}`)
+        } else if (timer?.mod === failure.mod && (where === 'timer' || where === 'promise')) {
+          book.find('tick-throws', failure, count => `A tick (${periodOf(timer)}) threw ${times(count)}: ${error}`)
+        } else {
+          const whose = { hook: `Its ${event} hook`, handler: `The .catch of its ${event} hook`, load: 'Loading it' }
+          const what = where in whose ? whose[where as keyof typeof whose] : 'Work that nothing awaited'
+          book.note('hook-failed', failure, what, count => `${what} failed ${times(count)}: ${error}`)
+        }
+      })
+    },
+  }
+}

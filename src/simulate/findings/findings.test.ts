@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest'
+import {
+  CLEAR,
+  command,
+  PROMPTS,
+  RELOAD,
+  ref,
+  register,
+  run,
+  SECOND_SESSION,
+  SLOW,
+  start,
+  WATCH,
+} from '../../../test/support/simulate.ts'
+
+const SOUND = {
+  'one timer for each item of a list, set apart in time': start(
+    `for (const index of [1, 2, 3]) $.clock.after(index * 1000, () => $.clock.every(60000, () => {}))`,
+  ),
+  'a toast that a short timer takes down': `${start(register('watch'))}
+    ${command('watch', `$.clock.after(30000, () => $.ui.status(undefined))`)}`,
+  'ticks that share the work in flight': start(`let running
+    $.clock.every(10000, () => (running ??= $.process.run(['gh']).finally(() => { running = undefined })))`),
+  'a loop that sleeps between rounds': start(`void (async () => {
+    for (;;) { await $.process.run(['gh']); await $.clock.sleep(5000) } })().catch(() => {})`),
+  'a poller for each turn, which ends by itself': `on('turn.start', ($, e, next) => {
+    let left = 30
+    const timer = $.clock.every(1000, () => { if (--left === 0) timer.cancel() })
+    return next(e) })`,
+  'a lease in the state': start(`$.clock.every(60000, async () => {
+    const { value } = await $.state.get(${ref('lease')})
+    if (value && Date.now() - value.at < 864e5) return
+    await $.state.set(${ref('lease')}, { at: Date.now() })
+    await $.process.run(['gh'])
+  })`),
+  'a last-seen time that every session writes': start(`$.clock.every(60000, async () => {
+    await $.store.get('seen')
+    await $.store.set('seen', Date.now())
+  })`),
+  'a value that is set again when it reads as unset': start(`await $.state.set(${ref('cwd')}, e.cwd)
+    $.clock.every(60000, async () => {
+      if (!(await $.state.get(${ref('cwd')})).value) await $.state.set(${ref('cwd')}, await $.session.cwd())
+    })`),
+  'a sound that a timer plays': start(`$.clock.every(60000, () => $.audio.speak('ding'))`),
+  'a call that only tests can answer': start(`$.clock.every(60000, () => $.mcp.call('server', 'tool'))`),
+}
+
+test.each(Object.entries(SOUND))('no false alarm for %s', async (_, source) => {
+  const events = [SLOW, PROMPTS, { ...WATCH, every: '19m' }, SECOND_SESSION, RELOAD, CLEAR]
+  expect((await run(source, { for: '2h', events })).findings).toEqual([])
+})
+
+test('commands with different arguments may each keep a timer', async () => {
+  const source = `${start(register('watch'))}\n${command('watch', '$.clock.every(60000, () => {})')}`
+  const events = ['a', 'b', 'c'].map(name => ({ at: '1m', command: `/watch ${name}` }))
+  expect((await run(source, { for: '1h', events })).findings).toEqual([])
+})
+
+test('a chain of one-shot timers that prompts is not a prompt loop', async () => {
+  const source = start(
+    `const loop = () => $.clock.after(60000, async () => { await $.prompt.submit({ text: 'hi' }); loop() })\nloop()`,
+  )
+  const { findings, mods } = await run(source, { for: '1h' })
+  expect([findings.map(({ rule }) => rule), mods.probe.spend.unattended]).toEqual([['unattended-spend'], 60])
+})
+
+test.each([
+  ['timer-pileup', start('$.clock.every(1000, () => $.clock.every(1000, () => {}))')],
+  ['timer-pileup', start('for (let count = 0; count < 15000; count++) $.clock.after(1e9, () => {})')],
+  ['runaway', start('void (async () => { for (;;) await $.clock.now() })()')],
+  ['prompt-loop', start(`void (async () => { for (;;) await $.prompt.submit({ text: 'again' }) })()`)],
+  [
+    'prompt-loop',
+    `${start(`void $.prompt.submit({ text: 'go' })`)}
+    on('turn.complete', ($, e, next) => { $.clock.after(0, () => $.prompt.submit({ text: 'again' })); return next(e) })`,
+  ],
+])('past a limit a mod is stopped with %s, and the others go on', async (rule, source) => {
+  const { findings, mods } = await run(
+    { probe: source, healthy: start('$.clock.every(60000, () => {})') },
+    { for: '24h' },
+  )
+  expect(findings).toContainEqual(
+    expect.objectContaining({ rule, mod: 'probe', message: expect.stringContaining('stopped') }),
+  )
+  expect(mods.healthy.ticks).toBe(1440)
+})

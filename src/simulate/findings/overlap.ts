@@ -1,0 +1,111 @@
+import type { Position } from '../../api/errors.ts'
+import type { Tick } from '../../kernel/cause.ts'
+import { entry } from '../maps.ts'
+import { formatDuration } from '../units.ts'
+import type { Timer } from '../watch.ts'
+import type { Casebook, Reader } from './casebook.ts'
+
+/** Calls that do work. The others are what a guard is made of, and two ticks may well be in one at once. */
+const WORK = /^(process|http|model|fs|mcp|tool|agent)\.|^clock\.sleep$/
+
+/** One tick's progress. */
+interface Flight {
+  readonly timer: Timer
+  /** The places where it has begun to wait. A realm gives one object for one place. */
+  readonly passed: Set<Position | undefined>
+  readonly waits: Set<Wait>
+}
+
+interface Wait {
+  readonly flight: Flight
+  readonly what: string
+  readonly position: Position | undefined
+  readonly since: number
+}
+
+/**
+ * `overlapping-ticks`: a tick waits at a place that another tick of the same timer has come through, while that one
+ * is still waiting too. A tick that a guard turns back never gets that far.
+ */
+export function overlap(book: Casebook): Reader {
+  const lastWords: (() => void)[] = []
+  return {
+    watch(watch) {
+      const flights = new WeakMap<Tick, Flight>()
+      const waiting = new WeakMap<Timer, Set<Flight>>()
+      const peaks = new WeakMap<Timer, number>()
+      const calls = new Map<number, Wait>()
+      const timeouts = new Map<number, Wait>()
+
+      function begin(tick: Tick, timer: Timer, what: string, position: Position | undefined): Wait {
+        const flight = entry(flights, tick, (): Flight => ({ timer, passed: new Set(), waits: new Set() }))
+        const wait = { flight, what, position, since: book.elapsed }
+        flight.passed.add(position)
+        flight.waits.add(wait)
+        entry(waiting, timer, () => new Set()).add(flight)
+        return wait
+      }
+
+      function judge({ flight, what, position, since }: Wait): void {
+        const { timer } = flight
+        const all = waiting.get(timer)
+        const now = book.elapsed
+        if (since === now || !all || all.size < 2) return
+        const isRival = (other: Flight): boolean =>
+          other !== flight &&
+          [...other.waits].some(
+            wait => wait.since < now && (other.passed.has(position) || flight.passed.has(wait.position)),
+          )
+        for (const other of all) {
+          if (!isRival(other)) continue
+          peaks.set(timer, Math.max(peaks.get(timer) ?? 0, all.size))
+          const wording = () =>
+            `A tick outlasts its period of ${formatDuration(timer.ms)} waiting on ${what}, so ${peaks.get(timer)} ran at once`
+          book.find('overlapping-ticks', timer, wording)
+          return
+        }
+      }
+
+      function end(waits: Map<number, Wait>, id: number, counts = true): void {
+        const wait = waits.get(id)
+        if (!wait) return
+        if (counts) judge(wait)
+        waits.delete(id)
+        wait.flight.waits.delete(wait)
+        if (wait.flight.waits.size === 0) waiting.get(wait.flight.timer)?.delete(wait.flight)
+      }
+
+      watch.on('call', ({ id, mod, method, cause, position }) => {
+        const timer = watch.timerOf(cause)
+        if (cause.tick && timer?.repeats && timer.mod === mod && WORK.test(method)) {
+          calls.set(id, begin(cause.tick, timer, `$.${method}`, position))
+        }
+      })
+      watch.on('answered', ({ id }) => end(calls, id))
+
+      // A timeout is a wait only while some tick has not returned. Otherwise it is work put off for later.
+      const ticking = new WeakMap<Timer, number>()
+      watch.onTimer('fired', timer => {
+        if (timer.repeats) ticking.set(timer, (ticking.get(timer) ?? 0) + 1)
+        else end(timeouts, timer.id)
+      })
+      watch.onTimer('armed', (timeout, { cause }) => {
+        const timer = watch.timerOf(cause)
+        if (cause.tick && timer?.repeats && !timeout.repeats && ticking.get(timer)) {
+          timeouts.set(timeout.id, begin(cause.tick, timer, timeout.kind, timeout.position))
+        }
+      })
+      watch.onTimer('ticked', timer => {
+        if (!timer.repeats) return
+        ticking.set(timer, (ticking.get(timer) ?? 1) - 1)
+        if (ticking.get(timer)) return
+        for (const [id, { flight }] of timeouts) if (flight.timer === timer) end(timeouts, id, false)
+      })
+      watch.onTimer('cancelled', timer => end(timeouts, timer.id, false))
+      lastWords.push(() => calls.forEach(judge))
+    },
+    finish() {
+      for (const speak of lastWords) speak()
+    },
+  }
+}

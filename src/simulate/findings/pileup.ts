@@ -1,0 +1,106 @@
+import type { Cause, Root } from '../../kernel/cause.ts'
+import { entry } from '../maps.ts'
+import { formatCount } from '../units.ts'
+import type { Timer } from '../watch.ts'
+import type { Casebook, Reader } from './casebook.ts'
+import { periodOf } from './wording.ts'
+
+/** Past this many live timers a mod is stopped. */
+export const MAX_TIMERS = 10_000
+/** So it is past this many repeating timers that one line set at different times, since their ticks multiply. */
+export const MAX_PILE = 200
+/** How often a one-shot timer must have set itself again to count as a repeating one. */
+const ROUNDS = 3
+
+interface Member {
+  /** The event from outside, or the tick, that it goes back to. */
+  readonly root: Root
+  readonly since: number
+  readonly rounds: number
+}
+
+/** The timers that one line sets. */
+interface Pile {
+  readonly live: Map<Timer, Member>
+  /** The mod has cancelled one, so it knows of them. */
+  isTended: boolean
+}
+
+/**
+ * `timer-pileup`. One event may set many timers from one line, as for a list of things to watch. They pile up when the
+ * same event sets another each time that it comes, and nothing ever cancels one.
+ */
+export function pileup(book: Casebook): Reader {
+  const lastWords: (() => void)[] = []
+  return {
+    watch(watch) {
+      const piles = new Map<string, Map<string, Pile>>()
+      const counts = new Map<string, number>()
+      const members = new WeakMap<Timer, Member>()
+      const argsOf = new WeakMap<Root, unknown>()
+      const pileOf = (timer: Timer): Pile | undefined => piles.get(timer.mod)?.get(timer.site)
+
+      function report(timer: Timer, count: number, since: number, ending = ''): void {
+        const what = `${formatCount(count)} timers (${periodOf(timer)}) that ${timer.setBy} set on this line`
+        book.find('timer-pileup', timer, () => `${what} were live at once${ending}`, since)
+      }
+
+      function stop(timer: Timer, { live }: Pile): void {
+        report(timer, live.size, book.elapsed, ', so the mod was stopped')
+        piles.delete(timer.mod)
+        watch.stopMod(timer.mod, 'its timers piled up')
+      }
+
+      function judge(mod: string): void {
+        for (const { live, isTended } of piles.get(mod)?.values() ?? []) {
+          const firsts = new Map<string, Root>()
+          const lasting = [...live].filter(([timer, { rounds }]) => timer.repeats || rounds >= ROUNDS)
+          const again = lasting.find(([timer, { root }]) => {
+            // `/watch a` and `/watch b` ask for different timers.
+            return entry(firsts, JSON.stringify([timer.ms, argsOf.get(root)]), () => root) !== root
+          })
+          if (again && !isTended) report(again[0], lasting.length, again[1].since)
+        }
+        piles.delete(mod)
+        counts.delete(mod)
+      }
+
+      function memberOf(cause: Cause): Member {
+        const setter = watch.timerOf(cause)
+        const before = setter && !setter.repeats ? members.get(setter) : undefined
+        return { root: cause.root, since: before?.since ?? book.elapsed, rounds: before ? before.rounds + 1 : 0 }
+      }
+
+      function leave(timer: Timer): boolean {
+        const wasLive = pileOf(timer)?.live.delete(timer) ?? false
+        if (wasLive) counts.set(timer.mod, (counts.get(timer.mod) ?? 1) - 1)
+        return wasLive
+      }
+
+      watch.on('dispatch', ({ event, e, cause }) => {
+        if (event === 'command.run') argsOf.set(cause.root, e.args)
+      })
+      watch.onTimer('armed', (timer, { cause }) => {
+        const sites = entry(piles, timer.mod, () => new Map())
+        const pile = entry(sites, timer.site, () => ({ live: new Map(), isTended: false }))
+        const member = memberOf(cause)
+        members.set(timer, member)
+        pile.live.set(timer, member)
+        counts.set(timer.mod, (counts.get(timer.mod) ?? 0) + 1)
+        const [first] = pile.live.values()
+        const isGrowing = (timer.repeats || member.rounds >= ROUNDS) && first?.since !== member.since
+        if ((counts.get(timer.mod) ?? 0) > MAX_TIMERS || (isGrowing && pile.live.size > MAX_PILE)) stop(timer, pile)
+      })
+      watch.onTimer('fired', timer => void (timer.repeats || leave(timer)))
+      watch.onTimer('cancelled', timer => {
+        const pile = pileOf(timer)
+        if (pile && leave(timer)) pile.isTended = true
+      })
+      watch.on('unload', ({ mod }) => judge(mod))
+      lastWords.push(() => [...piles.keys()].forEach(judge))
+    },
+    finish() {
+      for (const speak of lastWords) speak()
+    },
+  }
+}

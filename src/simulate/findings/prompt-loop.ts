@@ -1,0 +1,86 @@
+import type { Position } from '../../api/errors.ts'
+import type { Cause, Root } from '../../kernel/cause.ts'
+import { formatCount } from '../units.ts'
+import type { Timer } from '../watch.ts'
+import type { Casebook, Reader } from './casebook.ts'
+
+/** A chain this long is a loop. A shorter one is a mod that tries a few times, unless it is still going at the end. */
+const LOOP_TURNS = 20
+const OPEN_LOOP_TURNS = 5
+/** Past this many prompts with no time passing, a mod is stopped. */
+export const MAX_PROMPTS_AT_ONCE = 200
+
+/** A prompt that a mod submitted, and how many in a row led to it. */
+interface Link {
+  readonly mod: string
+  readonly position: Position | undefined
+  readonly length: number
+  readonly at: number
+  /** Shared by the whole chain. */
+  readonly chain: { readonly since: number; longest: number }
+}
+
+/** `prompt-loop`: the turn that a mod's prompt starts leads to its next prompt, with no person in between. */
+export function promptLoop(book: Casebook): Reader {
+  const latest = new Map<string, Link>()
+
+  function report(link: Link): void {
+    const { chain } = link
+    const wording = () =>
+      `The turn that this prompt starts submits the next: ${formatCount(chain.longest)} in a row, with no person`
+    book.find('prompt-loop', link, wording, chain.since)
+  }
+
+  return {
+    watch(watch) {
+      const turns = new WeakMap<Root, Link>()
+      const timers = new WeakMap<Timer, Link | undefined>()
+      const bursts = new Map<string, { at: number; count: number }>()
+      /** Of the prompts that wait for a turn, the one with the longest chain. */
+      let waiting: Link | undefined
+
+      function linkOf(cause: Cause): Link | undefined {
+        const timer = watch.timerOf(cause)
+        return turns.get(cause.root) ?? (timer && timers.get(timer))
+      }
+
+      function guard(mod: string, position: Position | undefined): void {
+        const burst = bursts.get(mod)
+        const count = burst?.at === book.elapsed ? burst.count + 1 : 1
+        bursts.set(mod, { at: book.elapsed, count })
+        if (count <= MAX_PROMPTS_AT_ONCE) return
+        const what = `It prompted the model ${MAX_PROMPTS_AT_ONCE} times with no person and no time in between`
+        book.find('prompt-loop', { mod, position }, () => `${what}, so the mod was stopped`)
+        latest.delete(mod)
+        watch.stopMod(mod, 'it prompted the model without end')
+      }
+
+      watch.onTimer('armed', (timer, { cause }) => void timers.set(timer, linkOf(cause)))
+      watch.on('dispatch', ({ event, cause }) => {
+        if (event !== 'turn.start' || cause.root.label === 'prompt' || !waiting) return
+        turns.set(cause.root, waiting)
+        waiting = undefined
+      })
+      watch.on('spend', ({ mod, method, cause, position }) => {
+        // A Stop hook that always blocks keeps one turn going for ever.
+        if (method === 'classic.Stop') guard(mod, position)
+        if (method !== 'prompt.submit') return
+        const at = book.elapsed
+        const { length = 0, chain = { since: at, longest: 0 } } = linkOf(cause) ?? {}
+        const link = { mod, position, length: length + 1, at, chain }
+        chain.longest = Math.max(chain.longest, link.length)
+        if (link.length >= (waiting?.length ?? 0)) waiting = link
+        if (link.length === LOOP_TURNS) report(link)
+        latest.set(mod, link)
+        guard(mod, position)
+      })
+    },
+    finish() {
+      for (const link of latest.values()) {
+        const { length, at, chain } = link
+        const isStillGoing = book.elapsed - at <= (2 * (at - chain.since)) / Math.max(length - 1, 1)
+        if (length >= OPEN_LOOP_TURNS && isStillGoing) report(link)
+      }
+    },
+  }
+}

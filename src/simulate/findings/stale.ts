@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { TraceRecord } from '../../kernel/trace.ts'
+import { formatDuration } from '../units.ts'
+import { isStart } from '../watch.ts'
+import type { Casebook, Reader } from './casebook.ts'
+import { isBlank } from './values.ts'
+import { shortened, times } from './wording.ts'
+
+type Call = TraceRecord<'call'>
+
+/** A value in `$.state` that only the mod's start has written. */
+interface Seed {
+  readonly write: Call
+  clearedAt?: number
+  firstRead?: Call
+  reads: number
+}
+
+const addressOf = ({ e }: Call): string => `${e.plugin} ${e.key} ${e.id}`
+
+/** `stale-after-clear`: state that is set only at the start is read after `/clear` emptied it, and is not set again. */
+export function stale(book: Casebook): Reader {
+  const lastWords: (() => void)[] = []
+
+  function judge({ write, clearedAt, firstRead, reads }: Seed): void {
+    if (clearedAt === undefined || !firstRead) return
+    const { key, value } = write.e
+    // Where the start only wrote the default, the clear changed nothing.
+    const initial = book.initialValuesOf(write.mod)[key as string]
+    if (initial === undefined ? isBlank(value) : isDeepStrictEqual(initial, value)) return
+    const where = firstRead.position ? ` (line ${firstRead.position.line})` : ''
+    const what = `${shortened(JSON.stringify(key))} is set only at the start, and /clear emptied it at ${formatDuration(clearedAt)}`
+    book.find('stale-after-clear', write, () => `${what}; it was then read ${times(reads)}${where}`, clearedAt)
+  }
+
+  return {
+    watch(watch) {
+      /** `undefined` marks a key that other work writes too. */
+      const seeds = new Map<string, Seed | undefined>()
+
+      watch.onCall(call => {
+        if (call.method === 'state.get') {
+          const seed = seeds.get(addressOf(call))
+          if (seed?.clearedAt === undefined || (isStart(call.cause) && !call.cause.tick)) return
+          seed.firstRead ??= call
+          seed.reads++
+        } else if (call.method === 'state.set') {
+          const address = addressOf(call)
+          const seed = seeds.get(address)
+          const isRestart = isStart(call.cause) && call.cause.root !== seed?.write.cause.root
+          // The start that follows a reload mends it, but too late for the reads before.
+          if (seed && isRestart) judge(seed)
+          const isOnlyAtStart = seed
+            ? isRestart || (isStart(call.cause) && seed.clearedAt === undefined)
+            : !seeds.has(address)
+          seeds.set(address, isOnlyAtStart && isStart(call.cause) ? { write: call, reads: 0 } : undefined)
+        }
+      })
+      watch.on('clear', () => {
+        for (const seed of seeds.values()) if (seed) seed.clearedAt ??= book.elapsed
+      })
+      lastWords.push(() => {
+        for (const seed of seeds.values()) if (seed) judge(seed)
+      })
+    },
+    finish() {
+      for (const speak of lastWords) speak()
+    },
+  }
+}

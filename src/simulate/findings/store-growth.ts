@@ -1,0 +1,64 @@
+import type { Position } from '../../api/errors.ts'
+import { LIMITS } from '../../api/limits.ts'
+import { sizeOf } from '../../nouns/store.ts'
+import { entry } from '../maps.ts'
+import { DAY, formatBytes, formatDuration, plural } from '../units.ts'
+import type { Casebook, Reader } from './casebook.ts'
+
+const QUARTERS = 4
+/** Fewer than this are a store filling in, not a trend. */
+const MIN_GROWING_WRITES = 10
+/** A store that would take longer than this to fill gets a note. */
+const HORIZON_DAYS = 3 * 365
+/** Beyond this it is digits being added to a counter. */
+const NEVER_DAYS = 100 * 365
+
+interface Growth {
+  /** The greatest size so far. */
+  peak: number
+  growingWrites: number
+  /** How far the peak rose in each quarter of the run. */
+  readonly gains: number[]
+  /** How far each line raised it in the second half. */
+  readonly byPlace: Map<Position | undefined, number>
+}
+
+/** `store-growth`: the store is full, or reached a new peak all through the run with no sign of slowing. */
+export function storeGrowth(book: Casebook): Reader {
+  const growths = new Map<string, Growth>()
+  for (const mod of book.plugins.keys()) {
+    const peak = sizeOf(book.store.read(mod))
+    growths.set(mod, { peak, growingWrites: 0, gains: new Array(QUARTERS).fill(0), byPlace: new Map() })
+  }
+
+  function judge({ gains, growingWrites, peak, byPlace }: Growth, mod: string): void {
+    const [, second = 0, third = 0, last = 0] = gains
+    if (growingWrites < MIN_GROWING_WRITES || gains.includes(0) || last < 0.75 * Math.min(second, third)) return
+    const perDay = ((second + third + last) * DAY) / (book.durationMs * 0.75)
+    const days = (LIMITS.bytes - peak) / perDay
+    const [position] = [...byPlace].sort(([, a], [, b]) => b - a)[0] ?? []
+    const left = days < 2 ? formatDuration(days * DAY) : plural(days, 'day')
+    const message = `The store grew to the end, by ${formatBytes(perDay)} a day; at that rate it is full in ${left}`
+    if (days <= HORIZON_DAYS) book.find('store-growth', { mod, position }, () => message)
+    else if (days <= NEVER_DAYS) book.note('store-growth', { mod, position }, message)
+  }
+
+  return {
+    watch(watch) {
+      watch.onAnswer(['store.set'], (call, { error }) => {
+        const growth = growths.get(call.mod)
+        if (error?.includes('over the limit')) {
+          book.find('store-growth', call, count => `The store is full, and refused ${plural(count, 'write')}`)
+        }
+        const gain = sizeOf(book.store.read(call.mod)) - (growth?.peak ?? 0)
+        if (!growth || gain <= 0) return
+        const quarter = Math.min(Math.floor((book.elapsed / book.durationMs) * QUARTERS), QUARTERS - 1)
+        growth.peak += gain
+        growth.growingWrites++
+        growth.gains[quarter] = (growth.gains[quarter] ?? 0) + gain
+        if (quarter >= 2) growth.byPlace.set(call.position, entry(growth.byPlace, call.position, () => 0) + gain)
+      })
+    },
+    finish: () => growths.forEach(judge),
+  }
+}

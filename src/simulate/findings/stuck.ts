@@ -1,0 +1,86 @@
+import type { TraceRecord } from '../../kernel/trace.ts'
+import { entry } from '../maps.ts'
+import { formatDuration } from '../units.ts'
+import { isStart, siteOf, workOf } from '../watch.ts'
+import type { Casebook, Reader } from './casebook.ts'
+import { holdsTime, isBlank } from './values.ts'
+import { shortened, times } from './wording.ts'
+
+type Call = TraceRecord<'call'>
+
+interface Suspect {
+  readonly write: Call
+  /** The call that the reload cut short. */
+  readonly cut: Call
+  readonly at: number
+  reads: number
+}
+
+const addressOf = ({ mod, method, e }: Call): string => `${mod} ${method.split('.')[0]} ${e.key} ${e.id}`
+
+/**
+ * `stuck-after-reload`: work set a flag and was waiting when a reload ended it. From then on the same trigger reads the
+ * flag, nothing resets it, and the call that was cut short is never made again.
+ */
+export function stuck(book: Casebook): Reader {
+  const lastWords: (() => void)[] = []
+  return {
+    watch(watch) {
+      /** By piece of work, its writes that could be flags. */
+      const flags = new WeakMap<object, Map<string, Call>>()
+      const waits = new Map<number, { call: Call; flags: Map<string, Call> }>()
+      const suspects = new Map<string, Suspect>()
+      const triggerOf = ({ cause }: Call): string => watch.timerOf(cause)?.site ?? cause.root.label
+
+      function judge({ write, cut, at, reads }: Suspect): void {
+        if (reads === 0) return
+        const message = `The reload at ${formatDuration(at)} came during $.${cut.method} and left ${shortened(JSON.stringify(write.e.key))} set; it was read ${times(reads)} after that, and the work never resumed`
+        book.find('stuck-after-reload', write, () => message, at)
+      }
+
+      watch.onCall(call => {
+        const { method, e, cause } = call
+        if (/^(state|store)\.(set|delete)$/.test(method)) {
+          const address = addressOf(call)
+          suspects.delete(address)
+          // A time in it makes it a lease, which runs out by itself.
+          const isFlag = !isBlank(e.value) && typeof e.value !== 'number' && !holdsTime(e.value)
+          if (isFlag) entry(flags, workOf(cause), () => new Map()).set(address, call)
+          else flags.get(workOf(cause))?.delete(address)
+        } else if (method === 'state.get' || method === 'store.get') {
+          const suspect = suspects.size > 0 ? suspects.get(addressOf(call)) : undefined
+          const isSameTrigger =
+            suspect && (triggerOf(call) === triggerOf(suspect.write) || (cause.tick && isStart(suspect.write.cause)))
+          if (isSameTrigger) suspect.reads++
+        } else {
+          const set = flags.get(workOf(cause))
+          if (set?.size) waits.set(call.id, { call, flags: set })
+          for (const [address, { cut }] of suspects) {
+            if (siteOf(cut.mod, cut.position) === siteOf(call.mod, call.position)) suspects.delete(address)
+          }
+        }
+      })
+      watch.on('answered', ({ id }) => void waits.delete(id))
+      watch.on('unload', ({ mod, reason }) => {
+        for (const [id, { call, flags: set }] of waits) {
+          if (call.mod !== mod) continue
+          waits.delete(id)
+          if (reason !== 'reload' && reason !== 'disabled') continue
+          for (const [address, write] of set) suspects.set(address, { write, cut: call, at: book.elapsed, reads: 0 })
+        }
+      })
+      // A clear empties the state, and so ends by luck what was stuck until then.
+      watch.on('clear', () => {
+        for (const [address, suspect] of suspects) {
+          if (suspect.write.method !== 'state.set') continue
+          judge(suspect)
+          suspects.delete(address)
+        }
+      })
+      lastWords.push(() => suspects.forEach(judge))
+    },
+    finish() {
+      for (const speak of lastWords) speak()
+    },
+  }
+}

@@ -1,0 +1,128 @@
+import path from 'node:path'
+import { InputError } from '../api/errors.ts'
+import { Scheduler } from '../kernel/scheduler.ts'
+import type { JsonObject } from '../plugin/json.ts'
+import { type Plugin, readPlugin } from '../plugin/plugin.ts'
+import type { Invention } from '../worlds/virtual/inventions.ts'
+import { DEFAULT_MOMENT, inZone, parseMoment, zoneNamed } from './calendar.ts'
+import { Director } from './director.ts'
+import { Gallery } from './drawings.ts'
+import { Casebook, type Reader } from './findings/casebook.ts'
+import { readersFor } from './findings/index.ts'
+import { initialValues } from './findings/initial-values.ts'
+import { Recorder } from './recorder.ts'
+import type { ModReport, Note, Report } from './report.ts'
+import { checkScenario, type Locate } from './scenario/check.ts'
+import { unmetIn } from './scenario/expect.ts'
+import type { Scenario } from './scenario/schema.ts'
+import { Tally } from './tally.ts'
+import type { Timeline } from './timeline.ts'
+import { DAY, plural } from './units.ts'
+import { MADE_UP_TEXT, worldFor } from './world.ts'
+
+export type { Finding, ModReport, Note, Report } from './report.ts'
+export type { ScenarioEvent } from './scenario/schema.ts'
+
+export interface SimulateOptions extends Scenario {
+  /** The mods' folders, outermost first. */
+  readonly dirs: readonly string[]
+  /** The folder that reads fall through to. */
+  readonly cwd?: string
+  /** What a settings file would hold. The machine's own settings are never read. */
+  readonly settings?: JsonObject
+  /** Every `$.command.register` is refused, as when another mod has the name. */
+  readonly clash?: boolean
+  /** These two stand in for the parser, in a process that may not load it. */
+  readonly readPlugin?: (dir: string) => Plugin
+  readonly initialValues?: typeof initialValues
+  readonly locate?: Locate
+  /** The timeline keeps one time for each of this many stretches of the run. With `Infinity` it keeps them all. */
+  readonly columns?: number
+  /** Hears what part of the time has passed, from 0 to 1. */
+  readonly onProgress?: (part: number) => void
+}
+
+const PROGRESS_STEPS = 1000
+
+const CLASH = { at: 0, fail: { calls: ['command.register'], message: 'refused: another mod has that name' } }
+
+function readPlugins({ dirs, readPlugin: read = readPlugin }: SimulateOptions): Map<string, Plugin> {
+  const plugins = new Map<string, Plugin>()
+  for (const plugin of [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => read(dir))) {
+    const twin = plugins.get(plugin.name)
+    if (twin) throw new InputError(`the name ${plugin.name} is taken by ${twin.root}`, { file: plugin.root })
+    plugins.set(plugin.name, plugin)
+  }
+  return plugins
+}
+
+function noteOn({ kind, name, count }: Invention): Note {
+  const messages = {
+    process: `${plural(count, 'run')} of ${name} exited 0 with no output`,
+    http: `${plural(count, 'request')} to ${name} got status 200 and {}`,
+    model: `${plural(count, 'request')} to ${name} got the answer "${MADE_UP_TEXT}"`,
+  }
+  return { rule: 'made-up', message: `Made up: ${messages[kind]}` }
+}
+
+async function run(options: SimulateOptions, tz: string): Promise<{ report: Report; timeline: Timeline }> {
+  const { for: durationMs = DAY, settings = {}, locate = () => undefined, columns = 1, onProgress } = options
+  const cwd = path.resolve(options.cwd ?? '.')
+  const byName = readPlugins(options)
+  const plugins = [...byName.values()]
+  checkScenario(options, durationMs, [...byName.keys()], locate)
+  const scenario = { ...options, events: [...(options.events ?? []), ...(options.clash ? [CLASH] : [])] }
+
+  const from = parseMoment(options.from ?? DEFAULT_MOMENT)
+  const { world, conditions } = worldFor(scenario, { from, readable: [cwd, ...plugins.map(({ root }) => root)] })
+  const scheduler = new Scheduler()
+  const initialValuesOf = (mod: string) => (options.initialValues ?? initialValues)(byName.get(mod) as Plugin)
+  const book = new Casebook(world.clock, durationMs, byName, world.store, initialValuesOf)
+  const gallery = new Gallery(() => book.elapsed)
+  const tally = new Tally(book)
+  const recorder = new Recorder(book, durationMs / columns)
+  const readers: Reader[] = [tally, recorder, ...readersFor(book)]
+  for (let step = 1; onProgress && step <= PROGRESS_STEPS; step++) {
+    world.clock.after(Math.floor((durationMs * step) / PROGRESS_STEPS), () => onProgress(step / PROGRESS_STEPS))
+  }
+
+  let abort!: (error: unknown) => void
+  const aborted = new Promise<never>((_, reject) => {
+    abort = reject
+  })
+  const stage = { world, scheduler, gallery, plugins, cwd, scenario, settings }
+  const director = new Director({ ...stage, book, readers, recorder, conditions, locate, abort })
+  try {
+    director.begin()
+    await Promise.race([world.clock.advance(durationMs, scheduler), aborted])
+    for (const reader of readers) reader.finish?.()
+  } finally {
+    for (const { watch, session } of director.seats) {
+      watch.close()
+      session.kernel.dispose()
+    }
+  }
+
+  const modReports: [string, ModReport][] = []
+  for (const name of byName.keys()) {
+    modReports.push([
+      name,
+      { ...tally.reportOf(name), controls: gallery.controlsOf(name), drawn: await gallery.drawnBy(name) },
+    ])
+  }
+  const madeUp = world.inventions.list()
+  const outcome = { mods: Object.fromEntries(modReports), findings: book.findings() }
+  const notes = [...book.notes(), ...madeUp.map(noteOn)]
+  const unmet = unmetIn(outcome, options.expect ?? {}, locate)
+  const report = { from: new Date(from).toISOString(), tz, durationMs, ...outcome, notes, madeUp, unmet }
+  return { report, timeline: recorder.timeline() }
+}
+
+/** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
+export function simulateWithTimeline(options: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
+  const tz = zoneNamed(options.tz ?? 'UTC') ?? 'UTC'
+  return inZone(tz, () => run(options, tz))
+}
+
+export const simulate = async (options: SimulateOptions): Promise<Report> =>
+  (await simulateWithTimeline(options)).report

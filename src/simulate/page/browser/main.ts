@@ -1,0 +1,110 @@
+import { timesOf } from '../../series.ts'
+import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
+import { Axis } from './axis.ts'
+import { detailsOf } from './details.ts'
+import { paint, type Scene } from './paint.ts'
+import { type Choice, nearest, type Row, rowOf, timesAround } from './rows.ts'
+import { View } from './view.ts'
+
+const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement
+
+/** The page opens on the first spending or failure, since that is what a reader came for. */
+function firstChoice(rows: readonly Row[]): Choice | undefined {
+  for (const kind of ['spend', 'failure', 'tick']) {
+    for (const row of [...rows.filter(({ ticks }) => ticks), ...rows]) {
+      const time = row.tracks.find(track => track.kind === kind)?.times[0]
+      if (time !== undefined) return { row, time }
+    }
+  }
+  return undefined
+}
+
+export default function main(): void {
+  const data: PageData = JSON.parse(byId('data').textContent ?? '')
+  const canvas = byId('canvas') as HTMLCanvasElement
+  const rows = data.timeline.lanes.map(rowOf)
+  const view = new View(data.durationMs)
+  const happenings = data.timeline.happenings.map(happening => ({ ...happening, times: timesOf(happening.runs) }))
+  const scene: Scene = { data, rows, happenings, view, axis: new Axis(data), choice: undefined }
+
+  const repaint = (): void => {
+    paint(canvas, scene)
+    byId('range').textContent = `${scene.axis.tell(view.from)} to ${scene.axis.tell(view.from + view.span)}`
+  }
+  const choose = (choice: Choice | undefined): void => {
+    if (!choice) return
+    scene.choice = choice
+    if (!view.has(choice.time)) view.moveTo(choice.time - view.span / 2)
+    byId('details').replaceChildren(...detailsOf(scene))
+    repaint()
+  }
+  const chooseNear = (index: number, time: number): void => {
+    const row = rows[index]
+    choose(row && { row, time: nearest(row, time) })
+  }
+  const zoom = (factor: number, anchor?: number): void => {
+    const chosen = scene.choice && view.has(scene.choice.time) ? scene.choice.time : undefined
+    view.zoom(factor, anchor ?? chosen ?? view.from + view.span / 2)
+    repaint()
+  }
+  const step = (direction: 1 | -1): void => {
+    if (!scene.choice) return
+    const { row, time } = scene.choice
+    const around = timesAround(row, time)
+    choose({ row, time: (direction > 0 ? around.find(t => t > time) : around.findLast(t => t < time)) ?? time })
+  }
+  const changeRow = (direction: 1 | -1): void =>
+    chooseNear(scene.choice ? rows.indexOf(scene.choice.row) + direction : 0, scene.choice?.time ?? 0)
+
+  const keys: Record<string, () => void> = {
+    '+': () => zoom(4),
+    '=': () => zoom(4),
+    '-': () => zoom(1 / 4),
+    '0': () => zoom(0),
+    ArrowLeft: () => step(-1),
+    ArrowRight: () => step(1),
+    ArrowUp: () => changeRow(-1),
+    ArrowDown: () => changeRow(1),
+  }
+  canvas.addEventListener('keydown', event => {
+    if (!keys[event.key] || event.ctrlKey || event.metaKey) return
+    event.preventDefault()
+    keys[event.key]?.()
+  })
+  for (const button of document.querySelectorAll<HTMLElement>('[data-key]')) {
+    button.addEventListener('click', () => keys[button.dataset.key ?? '']?.())
+  }
+  for (const button of document.querySelectorAll<HTMLElement>('[data-lane]')) {
+    button.addEventListener('click', () => {
+      chooseNear(Number(button.dataset.lane), Number(button.dataset.at))
+      canvas.focus()
+    })
+  }
+
+  const onWheel = (event: WheelEvent): void => {
+    event.preventDefault()
+    view.pan(event.deltaX)
+    zoom(Math.exp(-event.deltaY / 300), view.timeAt(event.offsetX))
+  }
+  canvas.addEventListener('wheel', onWheel, { passive: false })
+
+  let dragged = 0
+  canvas.addEventListener('pointerdown', event => {
+    dragged = 0
+    canvas.setPointerCapture(event.pointerId)
+  })
+  canvas.addEventListener('pointermove', event => {
+    if (!canvas.hasPointerCapture(event.pointerId)) return
+    dragged += Math.abs(event.movementX)
+    view.pan(-event.movementX)
+    repaint()
+  })
+  canvas.addEventListener('click', event => {
+    if (dragged < 4) chooseNear(Math.floor((event.offsetY - AXIS_HEIGHT) / ROW_HEIGHT), view.timeAt(event.offsetX))
+  })
+
+  addEventListener('resize', repaint)
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', repaint)
+  choose(firstChoice(rows))
+  repaint()
+}

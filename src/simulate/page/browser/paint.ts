@@ -1,0 +1,104 @@
+import { firstFrom } from '../../series.ts'
+import type { Happening } from '../../timeline.ts'
+import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
+import type { Axis } from './axis.ts'
+import type { Choice, Row } from './rows.ts'
+import type { View } from './view.ts'
+
+export interface Scene {
+  readonly data: PageData
+  readonly rows: readonly Row[]
+  readonly happenings: readonly (Happening & { times: Float64Array })[]
+  readonly view: View
+  readonly axis: Axis
+  choice: Choice | undefined
+}
+
+const RADII = { call: 2, tick: 2.25, failure: 3.25, spend: 3.25 }
+
+/** Visits what is on screen, at most once for each pixel, so the cost follows the width and not the count. */
+function eachVisible(times: Float64Array, view: View, lead: number, visit: (x: number, time: number) => void): void {
+  for (let index = firstFrom(times, view.timeAt(0) - lead); index < times.length; ) {
+    const time = times[index] as number
+    const x = view.xOf(time)
+    if (x > view.width) return
+    visit(x, time)
+    index = Math.max(index + 1, firstFrom(times, view.timeAt(x + 1)))
+  }
+}
+
+export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
+  const { rows, view, axis, choice } = scene
+  const height = AXIS_HEIGHT + rows.length * ROW_HEIGHT
+  view.width = canvas.clientWidth
+  canvas.width = view.width * devicePixelRatio
+  canvas.height = height * devicePixelRatio
+  const pen = canvas.getContext('2d')
+  if (!pen) return
+  pen.scale(devicePixelRatio, devicePixelRatio)
+  pen.font = '11px system-ui, sans-serif'
+
+  const style = getComputedStyle(canvas)
+  const ink = (name: string): void => {
+    pen.fillStyle = pen.strokeStyle = style.getPropertyValue(`--${name}`)
+  }
+  const middleOf = (index: number): number => AXIS_HEIGHT + (index + 0.5) * ROW_HEIGHT
+  const column = (x: number, width: number, top: number): void => {
+    const left = Math.max(Math.round(x), -1)
+    pen.fillRect(left, top, Math.min(x + width, view.width) - Math.max(x, -1), height - top)
+  }
+  const circle = (x: number, y: number, radius: number): void => {
+    pen.beginPath()
+    pen.arc(x, y, radius, 0, 2 * Math.PI)
+  }
+
+  for (const { time, text } of axis.labels(view)) {
+    const x = view.xOf(time)
+    ink('rule')
+    column(x, 1, AXIS_HEIGHT)
+    ink('faint')
+    const { width } = pen.measureText(text)
+    pen.fillText(text, Math.min(Math.max(x - width / 2, 2), view.width - width - 2), 15)
+  }
+  ink('rule')
+  for (let index = 0; index < rows.length; index++) pen.fillRect(0, AXIS_HEIGHT + index * ROW_HEIGHT, view.width, 1)
+
+  const captions: { x: number; text: string; kind: string }[] = []
+  for (const { kind, label, times, ms } of scene.happenings) {
+    ink(kind)
+    eachVisible(times, view, ms, (x, time) => {
+      pen.globalAlpha = ms > 0 ? 0.15 : 0.75
+      column(x, Math.max(view.xOf(time + ms) - x, 1), AXIS_HEIGHT - 16)
+      captions.push({ x: Math.max(x, 0), text: label.length > 24 ? `${label.slice(0, 23)}…` : label, kind })
+    })
+  }
+  pen.globalAlpha = 1
+  let captionEnd = 0
+  for (const { x, text, kind } of captions.sort((a, b) => a.x - b.x)) {
+    if (x < captionEnd) continue
+    ink(kind)
+    pen.fillText(text, x + 4, AXIS_HEIGHT - 5)
+    captionEnd = x + pen.measureText(text).width + 8
+  }
+
+  for (const [index, row] of rows.entries()) {
+    const y = middleOf(index)
+    ink('start')
+    for (const { from, to } of row.lane.starts) {
+      const [left, right] = [Math.max(view.xOf(from), -9), Math.min(view.xOf(to), view.width + 9)]
+      if (right >= left) pen.fillRect(left - 4, y - 8, right - left + 8, 16)
+    }
+    for (const { kind, times } of row.dotted) {
+      ink(kind)
+      eachVisible(times, view, 0, x => {
+        circle(x, y, RADII[kind])
+        pen.fill()
+      })
+    }
+    if (choice?.row !== row) continue
+    ink('text')
+    pen.lineWidth = 1.5
+    circle(view.xOf(choice.time), y, 7)
+    pen.stroke()
+  }
+}

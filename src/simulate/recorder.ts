@@ -1,0 +1,117 @@
+import type { Position } from '../api/errors.ts'
+import type { Cause } from '../kernel/cause.ts'
+import { programOf } from '../worlds/virtual/processes.ts'
+import type { Casebook, Reader } from './findings/casebook.ts'
+import { errorOf, nameOf, periodOf } from './findings/wording.ts'
+import { entry } from './maps.ts'
+import { Series } from './series.ts'
+import { argvOf } from './tally.ts'
+import type { Happening, Lane, Span, Timeline, Track } from './timeline.ts'
+import { siteOf, type Timer, type Watch } from './watch.ts'
+
+interface OpenTrack extends Omit<Track, 'count' | 'runs'> {
+  readonly series: Series
+}
+
+interface OpenLane extends Pick<Lane, 'mod' | 'session' | 'position'> {
+  label: string
+  /** By what tells tracks apart: a kind, a method or a class, then a line. */
+  readonly tracks: Map<string, OpenTrack>
+  readonly starts: Span[]
+}
+
+/** Writes down when things happen. With a `grain` it keeps one time for each stretch that long, and no calls of ticks. */
+export class Recorder implements Reader {
+  readonly #lanes = new Map<string, OpenLane>()
+  readonly #happenings = new Map<string, Omit<Happening, 'runs'> & { series: Series }>()
+
+  constructor(
+    private readonly book: Casebook,
+    private readonly grain: number,
+  ) {}
+
+  watch(watch: Watch): void {
+    const { book } = this
+    const { session } = watch
+    const laneFor = (key: string, mod: string, label: string, position: Position | undefined): OpenLane =>
+      entry(this.#lanes, `${session} ${key}`, () => ({ mod, session, label, position, tracks: new Map(), starts: [] }))
+    const hooksOf = (mod: string, start?: Position): OpenLane => laneFor(mod, mod, 'hooks', start)
+    const timerLanes = new WeakMap<Timer, OpenLane>()
+    const laneOf = (mod: string, cause: Cause | undefined): OpenLane => {
+      const timer = cause && watch.timerOf(cause)
+      return (timer?.mod === mod && timerLanes.get(timer)) || hooksOf(mod)
+    }
+
+    const starting = new Set<string>()
+    watch.on('load', ({ mod, isReload }) => {
+      const { hooks, realm } = watch.kernel.mods.find(({ name }) => name === mod) ?? {}
+      const start = hooks?.find(({ pattern }) => pattern === 'session.start')
+      hooksOf(mod, realm?.locate(start?.site))
+      if (start) starting.add(mod)
+      if (isReload) this.mark('reload', 'reload')
+    })
+    watch.on('clear', () => this.mark('clear', '/clear'))
+    const spans = new Map<number, { to: number }>()
+    watch.on('dispatch', ({ id, event }) => {
+      if (event !== 'session.start') return
+      // It lasts to the end, unless it is heard to finish.
+      const span = { label: event, from: book.elapsed, to: book.durationMs }
+      for (const mod of starting) hooksOf(mod).starts.push(span)
+      starting.clear()
+      spans.set(id, span)
+    })
+    watch.on('dispatched', ({ id }) => {
+      const span = spans.get(id)
+      if (span && spans.delete(id)) span.to = book.elapsed
+    })
+
+    watch.onTimer('armed', timer => {
+      const lane = laneFor(timer.site, timer.mod, periodOf(timer), timer.position)
+      if (lane.label !== periodOf(timer)) lane.label = timer.repeats ? 'every …' : 'after …'
+      timerLanes.set(timer, lane)
+    })
+    watch.onTimer('fired', (timer, { cause }) => this.#add(laneOf(timer.mod, cause), 'tick', 'tick', () => 'tick'))
+    watch.onCall(({ mod, method, e, cause, position }) => {
+      if (this.grain > 0 && cause.tick) return
+      const label = () => `$.${method} ${programOf(argvOf(method, e) ?? [])}`.trim()
+      this.#add(laneOf(mod, cause), 'call', siteOf(method, position), label, position)
+    })
+    watch.on('spend', ({ mod, method, cause, position, class: spendClass }) => {
+      const label = () => `${spendClass} request by ${nameOf(method)}`
+      this.#add(laneOf(mod, cause), 'spend', siteOf(spendClass, position), label, position)
+    })
+    watch.on('failure', failure => {
+      const { mod, cause, where, position } = failure
+      this.#add(laneOf(mod, cause), 'failure', siteOf(where, position), () => errorOf(failure), position)
+    })
+  }
+
+  mark(kind: Happening['kind'], label: string, ms = 0): void {
+    const make = () => ({ kind, label, ms, series: new Series(this.grain) })
+    entry(this.#happenings, `${kind} ${label} ${ms}`, make).series.add(this.book.elapsed)
+  }
+
+  timeline(): Timeline {
+    const mods = [...this.book.plugins.keys()]
+    const lanes = [...this.#lanes.values()].map(({ tracks, ...lane }) => ({
+      ...lane,
+      tracks: [...tracks.values()].map(({ series, ...track }) => ({
+        ...track,
+        count: series.count,
+        runs: series.runs,
+      })),
+    }))
+    return {
+      lanes: lanes.sort((a, b) => mods.indexOf(a.mod) - mods.indexOf(b.mod) || a.session - b.session),
+      happenings: [...this.#happenings.values()].map(({ series, ...happening }) => ({
+        ...happening,
+        runs: series.runs,
+      })),
+    }
+  }
+
+  #add(lane: OpenLane, kind: Track['kind'], key: string, label: () => string, position?: Position): void {
+    const make = () => ({ kind, label: label(), position, series: new Series(this.grain) })
+    entry(lane.tracks, key, make).series.add(this.book.elapsed)
+  }
+}

@@ -1,0 +1,67 @@
+import type { Scheduler } from '../kernel/scheduler.ts'
+import type { JsonObject } from '../plugin/json.ts'
+import type { Plugin } from '../plugin/plugin.ts'
+import { type Settings, settingsOf } from '../plugin/settings.ts'
+import { BUILTIN_TOOLS } from '../session/agent/tools/index.ts'
+import { Session } from '../session/session.ts'
+import type { VirtualWorld } from '../worlds/virtual/index.ts'
+import { Display, type Gallery } from './drawings.ts'
+import type { Scenario } from './scenario/schema.ts'
+import { Watch } from './watch.ts'
+
+export interface SeatOptions {
+  readonly world: VirtualWorld
+  readonly scheduler: Scheduler
+  readonly gallery: Gallery
+  readonly plugins: readonly Plugin[]
+  readonly cwd: string
+  readonly scenario: Scenario
+  readonly settings: JsonObject
+}
+
+/** One session, with the person who sits at it. */
+export class Seat {
+  readonly session: Session
+  readonly watch: Watch
+  readonly display: Display
+  readonly #enabled = new Map<string, boolean>()
+
+  constructor(
+    readonly number: number,
+    { world, scheduler, gallery, plugins, cwd, scenario, settings }: SeatOptions,
+  ) {
+    const current = (): Settings =>
+      settingsOf({ user: settings, flag: { enabledPlugins: Object.fromEntries(this.#enabled) } })
+    this.session = new Session({
+      world,
+      scheduler,
+      cwd,
+      dirs: plugins.map(({ root }) => root),
+      readPlugin: dir => plugins.find(({ root }) => root === dir) as Plugin,
+      settings: current,
+      surface: scenario.headless ? null : 'terminal',
+      virtual: { seed: (scenario.seed ?? 0) + number - 1 },
+      sites: 'all',
+      // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
+      agent: { tools: BUILTIN_TOOLS, permissionMode: 'bypassPermissions', maxUnattended: Number.POSITIVE_INFINITY },
+    })
+    this.#override(scenario.options)
+    this.watch = new Watch(this.session.kernel, number)
+    this.display = new Display(this.session.screen, gallery)
+  }
+
+  setOptions(byMod: Scenario['options']): Promise<void> {
+    this.#override(byMod)
+    return this.session.reloadPlugins()
+  }
+
+  setEnabled(mods: readonly string[], isEnabled: boolean): Promise<void> {
+    for (const mod of mods) this.#enabled.set(`${mod}@inline`, isEnabled)
+    return this.session.reloadPlugins()
+  }
+
+  #override(byMod: Scenario['options'] = {}): void {
+    const { overrides } = this.session.roster
+    for (const [mod, options] of Object.entries(byMod)) overrides.set(mod, { ...overrides.get(mod), ...options })
+  }
+}

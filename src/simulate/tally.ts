@@ -1,0 +1,97 @@
+import { isAgentCli } from '../api/agent-cli.ts'
+import { type Fields, METHODS } from '../api/methods.ts'
+import type { SpendClass } from '../kernel/cause.ts'
+import { sizeOf } from '../nouns/store.ts'
+import { programOf } from '../worlds/virtual/processes.ts'
+import type { Shelf } from '../worlds/world.ts'
+import type { Casebook, Reader } from './findings/casebook.ts'
+import { entry } from './maps.ts'
+import type { ModReport } from './report.ts'
+import { DAY } from './units.ts'
+import type { Watch } from './watch.ts'
+
+/** A mod may name a new program on every tick. */
+const MAX_NAMES = 200
+
+class Counts {
+  readonly #counts = new Map<string, number>()
+  total = 0
+
+  add(name: string): void {
+    const key = this.#counts.has(name) || this.#counts.size < MAX_NAMES ? name : '(others)'
+    this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1)
+    this.total++
+  }
+
+  toObject(): Record<string, number> {
+    return Object.fromEntries([...this.#counts].sort(([a], [b]) => (a < b ? -1 : 1)))
+  }
+}
+
+class Account {
+  ticks = 0
+  readonly calls = new Counts()
+  readonly processes = new Counts()
+  readonly spend: Record<SpendClass, number> = { asked: 0, perTurn: 0, unattended: 0 }
+  readonly commands = new Set<string>()
+}
+
+/** The command line of a call that starts a process. */
+export const argvOf = (method: string, { argv }: Fields): string[] | undefined =>
+  method.startsWith('process.') && Array.isArray(argv) ? argv.map(String) : undefined
+
+const bytesIn = (shelf: Shelf): number => (shelf.entries.size > 0 ? sizeOf(shelf) : 0)
+
+/** Counts what each mod does. */
+export class Tally implements Reader {
+  readonly #accounts = new Map<string, Account>()
+  readonly #bytesBefore: Map<string, number>
+
+  constructor(private readonly book: Casebook) {
+    this.#bytesBefore = new Map([...book.plugins.keys()].map(mod => [mod, bytesIn(book.store.read(mod))]))
+  }
+
+  watch(watch: Watch): void {
+    watch.onTimer('fired', ({ mod }) => void this.#accountOf(mod).ticks++)
+    watch.on('spend', spend => void this.#accountOf(spend.mod).spend[spend.class]++)
+    watch.on('call', ({ mod, method, e, cause, position }) => {
+      const account = this.#accountOf(mod)
+      const argv = argvOf(method, e)
+      account.calls.add(method)
+      if (argv) account.processes.add(programOf(argv))
+      if (method === 'command.register' && account.commands.size < MAX_NAMES) account.commands.add(String(e.name))
+      // The session knows only of the requests that it sends itself. In Claude Code these spend too.
+      const row = METHODS[method]
+      if (argv ? isAgentCli(argv) : row?.spends && row.support === 'test-only') {
+        watch.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
+      }
+    })
+  }
+
+  reportOf(mod: string): Omit<ModReport, 'drawn' | 'controls'> {
+    const { ticks, calls, processes, spend, commands } = this.#accountOf(mod)
+    const shelf = this.book.store.read(mod)
+    const bytes = bytesIn(shelf)
+    const grewBy = bytes - (this.#bytesBefore.get(mod) ?? 0)
+    const daily = (count: number): number => Math.round((count * DAY * 100) / this.book.durationMs) / 100
+    return {
+      ticks,
+      calls: calls.toObject(),
+      processes: processes.toObject(),
+      spend,
+      perDay: {
+        ticks: daily(ticks),
+        calls: daily(calls.total),
+        processes: daily(processes.total),
+        spend: daily(spend.asked + spend.perTurn + spend.unattended),
+        storeBytes: daily(grewBy),
+      },
+      store: { keys: shelf.entries.size, bytes, grewBy },
+      commands: [...commands],
+    }
+  }
+
+  #accountOf(mod: string): Account {
+    return entry(this.#accounts, mod, () => new Account())
+  }
+}

@@ -1,0 +1,45 @@
+import type { Position } from '../api/errors.ts'
+import type { Runs } from './series.ts'
+
+// Every time here is in milliseconds from the start of the run.
+
+/** One thing that a lane's work did again and again, such as a call from one line. */
+export interface Track {
+  readonly kind: 'tick' | 'call' | 'spend' | 'failure'
+  readonly label: string
+  readonly position?: Position | undefined
+  readonly count: number
+  readonly runs: Runs
+}
+
+export interface Span {
+  readonly label: string
+  readonly from: number
+  readonly to: number
+}
+
+/** The timers that one line of a mod sets, or all that its hooks do. */
+export interface Lane {
+  readonly mod: string
+  /** Counted from 1. */
+  readonly session: number
+  readonly label: string
+  readonly position?: Position | undefined
+  readonly tracks: readonly Track[]
+  /** Each run of `session.start`. */
+  readonly starts: readonly Span[]
+}
+
+/** Something that the scenario did. */
+export interface Happening {
+  readonly kind: 'reload' | 'clear' | 'sleep' | 'person' | 'other'
+  readonly label: string
+  readonly runs: Runs
+  /** How long each lasts. */
+  readonly ms: number
+}
+
+export interface Timeline {
+  readonly lanes: readonly Lane[]
+  readonly happenings: readonly Happening[]
+}

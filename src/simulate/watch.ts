@@ -1,0 +1,101 @@
+import type { Position } from '../api/errors.ts'
+import type { Cause, Tick } from '../kernel/cause.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
+
+/** A timer, with nothing in it that would keep the timers before it in memory. */
+export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position'> {
+  readonly mod: string
+  readonly repeats: boolean
+  /** The same for every timer that one line of one mod sets. */
+  readonly site: string
+  /** What set it, for people: `session.start`, `/watch`, `tick`. */
+  readonly setBy: string
+  /** It was set while the mod loaded or started, or by a timer that was. */
+  readonly isFromStart: boolean
+}
+
+export const siteOf = (mod: string, position: Position | undefined): string =>
+  `${mod} ${position?.file}:${position?.line}:${position?.column}`
+
+/** One tick, or one event from outside with all that it led to. */
+export const workOf = (cause: Cause): object => cause.tick ?? cause.root
+
+export const isStart = ({ root }: Cause): boolean => root.label === 'session.start' || root.label === 'load'
+
+/** One session's trace, for readers that need to know which timer some work belongs to. */
+export class Watch {
+  /** Set while a reader stops a mod, and has said why itself. */
+  isStopping = false
+  readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
+  readonly #stops: (() => void)[] = []
+
+  constructor(
+    readonly kernel: Kernel,
+    /** Counted from 1. */
+    readonly session: number,
+  ) {
+    this.on('timer', ({ phase, mod, timer: facts, cause }) => {
+      if (phase === 'fired' && cause.tick) this.#timers.set(cause.tick, this.#timers.get(facts) as Timer)
+      if (phase !== 'armed') return
+      const { id, kind, ms, position } = facts
+      const repeats = kind === 'clock.every' || kind === 'setInterval'
+      const isFromStart = isStart(cause) || (this.timerOf(cause)?.isFromStart ?? false)
+      const site = siteOf(mod, position)
+      this.#timers.set(facts, { id, kind, ms, position, mod, repeats, site, setBy: cause.root.label, isFromStart })
+    })
+  }
+
+  on<T extends RecordType>(type: T, reader: (record: TraceRecord<T>) => void): void {
+    this.#stops.push(this.kernel.trace.listen(reader, [type]))
+  }
+
+  onTimer(phase: TraceRecord<'timer'>['phase'], reader: (timer: Timer, record: TraceRecord<'timer'>) => void): void {
+    this.on('timer', record => {
+      if (record.phase === phase) reader(this.#timers.get(record.timer) as Timer, record)
+    })
+  }
+
+  /** Hears every call. The write that `update` makes has no line of the mod's, so it takes that of the read before. */
+  onCall(reader: (call: TraceRecord<'call'>) => void): void {
+    const reads = new Map<unknown, Position | undefined>()
+    this.on('call', call => {
+      const { method, e, position } = call
+      if (method === 'state.get' && position) reads.set(e.key, position)
+      reader(method === 'state.set' && !position ? { ...call, position: reads.get(e.key) } : call)
+    })
+  }
+
+  /** Hears each answer to one of `methods` beside the call that it answers. */
+  onAnswer(
+    methods: readonly string[],
+    reader: (call: TraceRecord<'call'>, answer: TraceRecord<'answered'>) => void,
+  ): void {
+    const open = new Map<number, TraceRecord<'call'>>()
+    this.on('call', call => {
+      if (methods.includes(call.method)) open.set(call.id, call)
+    })
+    this.on('answered', answer => {
+      const call = open.get(answer.id)
+      if (call && open.delete(answer.id)) reader(call, answer)
+    })
+  }
+
+  /** The timer from whose tick the work descends. */
+  timerOf(cause: Cause): Timer | undefined {
+    return cause.tick && this.#timers.get(cause.tick)
+  }
+
+  /** Unloads a mod that would keep the run from ending. */
+  stopMod(name: string, reason: string): void {
+    const { mods, starting } = this.kernel
+    const mod = [...starting, ...mods].find(each => each.name === name)
+    this.isStopping = true
+    mod?.stop(reason)
+    this.isStopping = false
+  }
+
+  close(): void {
+    for (const stop of this.#stops) stop()
+  }
+}

@@ -1,0 +1,82 @@
+import path from 'node:path'
+import type { ModelRequest } from '../worlds/model.ts'
+import { latestText, type ScriptedReply, scriptedModel } from '../worlds/model-script.ts'
+import { type VirtualWorld, virtualWorld } from '../worlds/virtual/index.ts'
+import { MADE_UP_RESPONSE, type NetworkReply } from '../worlds/virtual/network.ts'
+import { type ProcessReply, programOf } from '../worlds/virtual/processes.ts'
+import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
+import { Conditions } from './conditions.ts'
+import type { Scenario } from './scenario/schema.ts'
+
+export const MADE_UP_TEXT = 'OK.'
+const OVERLOADED = 529
+
+interface Rule {
+  readonly match?: string | undefined
+  readonly from?: number | undefined
+  readonly until?: number | undefined
+}
+
+/** A turn's prompt, and how many tool calls the model has made for it. */
+function progressOf(request: ModelRequest): { prompt: string; steps: number } {
+  const { messages } = request
+  const isResult = ({ content }: (typeof messages)[number]): boolean =>
+    typeof content !== 'string' && content.some(block => block.type === 'tool_result')
+  const asked = messages.findLastIndex(message => message.role === 'user' && !isResult(message))
+  const prompt = latestText({ ...request, messages: messages.slice(Math.max(asked, 0), asked + 1) })
+  return { prompt, steps: messages.slice(asked + 1).filter(({ role }) => role === 'assistant').length }
+}
+
+/** The virtual world that a scenario describes. */
+export function worldFor(
+  scenario: Scenario,
+  { from, readable }: { from: number; readable: readonly string[] },
+): { world: VirtualWorld; conditions: Conditions } {
+  const { replies = {}, seed } = scenario
+  const home = path.resolve('/home/user')
+  const env = { HOME: home, ...scenario.env }
+  const world = virtualWorld({ from, seed, readable, env, processes: answerProcess, network: answerRequest })
+  const { clock, inventions } = world
+  const conditions = new Conditions(clock)
+
+  function firstFor<R extends Rule>(rules: readonly R[] | undefined, subject: string): R | undefined {
+    const now = clock.now() - from
+    return rules?.find(
+      rule => subject.includes(rule.match ?? '') && now >= (rule.from ?? 0) && now < (rule.until ?? now + 1),
+    )
+  }
+
+  function answerProcess({ argv }: ProcessRequest): ProcessReply {
+    const rule = firstFor(replies.process, argv.join(' '))
+    if (!rule) inventions.note('process', programOf(argv))
+    return { ...rule, isMissing: rule?.missing, ms: (rule?.takes ?? 0) + conditions.delayOf('process') }
+  }
+
+  function answerRequest({ url }: HttpRequest): NetworkReply {
+    const rule = firstFor(replies.http, url)
+    const ms = (rule?.takes ?? 0) + conditions.delayOf('http')
+    if (!rule) {
+      inventions.note('http', new URL(url).host)
+      return { ...MADE_UP_RESPONSE, ms }
+    }
+    const { body = '' } = rule
+    if (typeof body === 'string') return { ...rule, body, ms }
+    return { ...rule, headers: { ...MADE_UP_RESPONSE.headers, ...rule.headers }, body: JSON.stringify(body), ms }
+  }
+
+  function answerModel(request: ModelRequest): ScriptedReply {
+    const { prompt, steps } = progressOf(request)
+    const rule = firstFor(replies.model, prompt)
+    const delayMs = (rule?.takes ?? 0) + conditions.delayOf('model')
+    const failure = conditions.failureOf('model')
+    if (failure !== undefined) return { status: OVERLOADED, text: failure, delayMs }
+    if (!rule) inventions.note('model', request.model)
+    const tool = request.tools?.length ? rule?.tools?.[steps] : undefined
+    if (tool) return { tool: tool.name, input: tool.input, delayMs }
+    return { text: rule?.text ?? MADE_UP_TEXT, status: rule?.status, delayMs }
+  }
+
+  world.model = scriptedModel({ name: 'the scenario', clock, replies: [], otherwise: answerModel })
+  for (const [mod, values] of Object.entries(scenario.store ?? {})) world.store.fill(mod, values)
+  return { world, conditions }
+}
