@@ -82,6 +82,8 @@ export class Agent {
       if (this.#prompts.phase === 'ended') return undefined
       const invocation = host.commands.parse(text)
       if (invocation) return this.#runCommand(invocation)
+      const name = /^\/[\w:-]+(?=\s|$)/.exec(text)?.[0]
+      if (name) host.kernel.trace.emit('notice', { text: `no command is named ${name}, so it is sent as a prompt` })
       return { kind: 'result', outcome: await this.#prompts.runTyped(text, this.#origin) }
     })
   }

@@ -33,6 +33,9 @@ export function resultBlock(id: unknown, content: unknown, isError: boolean): Bl
 
 const blocksOf = (content: readonly Block[], type: string): Block[] => content.filter(block => block.type === type)
 
+/** For a result whose call a hook took out. */
+const asText = ({ content }: Block): Block => textBlock(`An earlier tool result:\n${textOf(content)}`)
+
 const isBlank = (block: Block): boolean => block.type === 'text' && !/\S/.test(String(block.text ?? ''))
 
 /**
@@ -56,7 +59,11 @@ export function toApi(rows: readonly Pick<Row, 'type' | 'content'>[]): ApiMessag
     const results = blocksOf(messages[index - 1]?.content ?? [], 'tool_use').map(
       ({ id }) => given.find(result => result.tool_use_id === id) ?? resultBlock(id, INTERRUPTED, true),
     )
-    return { role: 'user', content: [...results, ...message.content.filter(block => !given.includes(block))] }
+    const rest = message.content.filter(block => !results.includes(block))
+    return {
+      role: 'user',
+      content: [...results, ...rest.map(block => (given.includes(block) ? asText(block) : block))],
+    }
   })
   return paired.filter(({ content }) => content.length > 0)
 }

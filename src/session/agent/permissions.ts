@@ -2,6 +2,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { InputError } from '../../api/errors.ts'
 import type { Fields } from '../../api/methods.ts'
+import { andThen } from '../../kernel/later.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Verdict } from './gate.ts'
 import type { AgentOptions, PermissionMode } from './options.ts'
@@ -87,7 +88,7 @@ export class Permissions {
     const { mode } = this
     const given = tool.pathOf?.(input, this.cwd)
     const file = given && (await this.#realPath(given))
-    const home = await this.#realPath(this.cwd)
+    const home = (await this.#realPath(this.cwd)) ?? this.cwd
     const line = tool.commandOf?.(input)
 
     const barred = this.#disallowed.find(rule => {
@@ -116,13 +117,21 @@ export class Permissions {
     return { decision: mode === 'dontAsk' ? 'deny' : 'ask', reason: `${tool.name} needs permission${where}.` }
   }
 
-  /** Links are followed as far as the path exists, so that none leads out of a folder unseen. */
-  async #realPath(file: string): Promise<string> {
+  /** Follows links as far as the path exists. There is no telling where a write through a broken link would land. */
+  async #realPath(file: string): Promise<string | undefined> {
     try {
       return await this.files.realPath(file)
     } catch {
-      const parent = path.dirname(file)
-      return parent === file ? file : path.join(await this.#realPath(parent), path.basename(file))
+      const [parent, name] = [path.dirname(file), path.basename(file)]
+      if (parent === file) return file
+      const siblings = await andThen(
+        () => this.files.list(parent),
+        entries => entries,
+        () => [],
+      )
+      const isBrokenLink = siblings.some(entry => entry.isLink && entry.name === name)
+      const realParent = isBrokenLink ? undefined : await this.#realPath(parent)
+      return realParent && path.join(realParent, name)
     }
   }
 }

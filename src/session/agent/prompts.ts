@@ -4,7 +4,7 @@ import type { Fields } from '../../api/methods.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Proceed } from '../../kernel/calls.ts'
 import { Cause } from '../../kernel/cause.ts'
-import { Later } from '../../kernel/later.ts'
+import { expectNativeWork, Later } from '../../kernel/later.ts'
 import { type Compacted, type Compacting, compact } from './compaction.ts'
 import { type Context, raiseClassic } from './context.ts'
 import { Conversation } from './conversation.ts'
@@ -75,8 +75,10 @@ export class Prompts {
     let finished: Promise<Outcome> | undefined
     const core = (passed: Prompt): Later<Entered> | Entered => {
       if (finished) return { drop: 'this prompt has entered already' }
+      if (!passed.text.trim()) return { drop: 'The prompt is empty.' }
       const entry = { prompt: promptOf(passed), entered: new Later<Entered>() }
       finished = this.#runTurn(entry, cause)
+      expectNativeWork()
       return entry.entered
     }
     try {

@@ -33,7 +33,8 @@ async function runShell(command: string, timeoutMs: number, { world, cwd, signal
   const output = { stdout: new Output(), stderr: new Output() }
   const failure = new Later<string | undefined>()
   const child = world.processes.start(
-    { argv: ['bash', '-c', command], cwd, env: world.env, input: '' },
+    // Bash reads ~/.bashrc when its input is a socket, as a pipe from Node is.
+    { argv: ['bash', '--norc', '-c', command], cwd, env: world.env, input: '' },
     {
       output: (stream, text) => output[stream].add(text),
       exit: (code, name) => failure.resolve(code === 0 ? undefined : name ? `Ended by ${name}` : `Exit code ${code}`),

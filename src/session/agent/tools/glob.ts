@@ -2,7 +2,7 @@ import path from 'node:path'
 import picomatch from 'picomatch'
 import * as v from 'valibot'
 import { about, defineTool, resolvePath } from './define.ts'
-import { filesUnder, relativeTo } from './walk.ts'
+import { filesUnder, relativeTo, searchRoot } from './walk.ts'
 
 const MAX_NAMES = 100
 
@@ -36,7 +36,7 @@ export const glob = defineTool(
     async run(input, context) {
       const { clock } = context.world
       const startedAt = clock.now()
-      const { root, rest } = scopeOf(input, context.cwd)
+      const { root, rest } = scopeOf({ ...input, path: await searchRoot(input.path, context) }, context.cwd)
       const fits = rest ? matcherOf(rest) : (name: string) => name === ''
       const found = (await filesUnder(root, context, false)).filter(file => fits(relativeTo(root, file.path)))
       const filenames = found.slice(0, MAX_NAMES).map(file => shownPath(context.cwd, file.path))

@@ -4,7 +4,7 @@ import * as v from 'valibot'
 import { about, defineTool, resolvePath, whole } from './define.ts'
 import { MAX_FILE_BYTES } from './files.ts'
 import { matcherOf, shownPath } from './glob.ts'
-import { filesUnder, relativeTo, textOf } from './walk.ts'
+import { filesUnder, relativeTo, searchRoot, textOf } from './walk.ts'
 
 const DEFAULT_LIMIT = 250
 const MAX_LINE = 500
@@ -105,7 +105,7 @@ export const grep = defineTool(
     pathOf: (input, cwd) => resolvePath(cwd, input.path),
     async run(input, context) {
       const { output_mode: mode = 'files_with_matches', head_limit: limit = DEFAULT_LIMIT, offset = 0, type } = input
-      const root = resolvePath(context.cwd, input.path)
+      const root = await searchRoot(input.path, context)
       const pattern = new RegExp(input.pattern, `${input['-i'] ? 'i' : ''}${input.multiline ? 'gms' : ''}`)
       const fits = input.glob ? matcherOf(input.glob) : () => true
       const suffixes = type && (Object.hasOwn(SUFFIXES, type) ? SUFFIXES[type] : type)?.split(' ')

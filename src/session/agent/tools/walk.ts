@@ -1,6 +1,7 @@
 import path from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import type { FileFacts } from '../../../worlds/world.ts'
+import { resolvePath } from './define.ts'
 import { MAX_FILE_BYTES } from './files.ts'
 import type { ToolContext } from './tool.ts'
 
@@ -55,10 +56,17 @@ export async function filesUnder(
   }
 
   const facts = await orElse(async () => await world.files.stat(root), undefined)
-  if (!facts) throw new Error(`Path does not exist: ${root}`)
+  if (!facts) return []
   if (facts.kind === 'file') return [{ ...facts, path: root }]
   await visit(root, [])
   return found.sort((a, b) => b.mtimeMs - a.mtimeMs || (a.path < b.path ? -1 : 1))
+}
+
+/** The place that a search names, which must exist: a typo should not read as "no matches". */
+export async function searchRoot(given: string | undefined, { world, cwd }: ToolContext): Promise<string> {
+  const root = resolvePath(cwd, given)
+  if (await orElse(async () => await world.files.stat(root), undefined)) return root
+  throw new Error(`Path does not exist: ${root}`)
 }
 
 /** One file that cannot be read should not end a search. */
