@@ -5,12 +5,24 @@ import { printable } from '../api/text.ts'
 
 export { sliceAnsi as slice, stringWidth as widthOf }
 
+// Finding the characters of a line takes time by the square of its length, so no line is left very long.
+const LINE_CHARACTERS = 1_000
+const LONG_LINE = new RegExp(`^.{${LINE_CHARACTERS + 1},}`, 'gmu')
+const PIECE = new RegExp(`.{1,${LINE_CHARACTERS}}(?: |$)|.{1,${LINE_CHARACTERS}}`, 'gu')
+const TEXT_CHARACTERS = 100_000
+
 /** Text from outside, made safe to paint. A tab would move the cursor past cells that a layout has counted. */
-export const clean = (text: string): string => printable(text).replaceAll('\t', '    ')
+export function clean(text: string): string {
+  const over = text.length - TEXT_CHARACTERS
+  const kept = over > 0 ? `${text.slice(0, TEXT_CHARACTERS)}\n… ${over} more characters` : text
+  return printable(kept)
+    .replaceAll('\t', '    ')
+    .replace(LONG_LINE, line => line.match(PIECE)?.join('\n') ?? line)
+}
 
-export const oneLine = (text: string): string => clean(text).replaceAll('\n', ' ')
+export const oneLine = (text: string): string => clean(text.slice(0, LINE_CHARACTERS)).replaceAll('\n', ' ')
 
-/** Breaks styled text into lines of at most `width` cells. A broken line goes on at its own indentation. */
+/** Breaks styled text into lines of at most `width` cells. A broken line goes on at its indentation or last column. */
 export function wrap(text: string, width: number): string[] {
   if (text.includes('\n') && text.includes('\x1b')) {
     // A style that spans lines must be opened again on each, which wrapAnsi does even where it has nothing to break.
@@ -18,9 +30,8 @@ export function wrap(text: string, width: number): string[] {
   }
   return text.split('\n').flatMap(line => {
     if (stringWidth(line) <= width) return line
-    const indent = Math.min(line.search(/[^ ]|$/), width >> 1)
-    const pieces = wrapAnsi(line, Math.max(1, width - indent), { hard: true }).split('\n')
-    return pieces.map(piece => ' '.repeat(indent) + piece)
+    const head = /^[ -~]* {2}|^ /.exec(line.slice(0, width >> 1))?.[0] ?? ''
+    return hang(head, wrapAnsi(line.slice(head.length), Math.max(1, width - head.length), { hard: true }).split('\n'))
   })
 }
 

@@ -7,7 +7,13 @@ const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"'
 const MIN_COLUMN = 4
 
 export function paintMarkdown(text: string, width: number, theme: Theme): string[] {
-  return blocks(marked.lexer(clean(text)), width, theme, true)
+  try {
+    return blocks(marked.lexer(clean(text)), width, theme, true)
+  } catch (error) {
+    // Nested deeper than the stack allows.
+    if (error instanceof RangeError) return wrap(clean(text), width)
+    throw error
+  }
 }
 
 /** A link's address is always on show: what looks like one place cannot lead to another. */

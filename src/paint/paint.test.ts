@@ -1,7 +1,7 @@
 import chalk from 'chalk'
 import { expect, test } from 'vitest'
 import { paintToText } from './index.ts'
-import { widthOf } from './lines.ts'
+import { clean, widthOf, wrap } from './lines.ts'
 import { Theme } from './theme.ts'
 import { paintTree } from './tree.ts'
 
@@ -55,6 +55,16 @@ test('keeps a border straight around wide and combining characters', () => {
 test('cuts a tree that is absurdly large', () => {
   const painted = lines(Box({ flexDirection: 'column' }, ...Array(50).fill(Box({ height: 9999, width: 9999 }, 'x'))))
   expect(painted).toHaveLength(2000)
+})
+
+test('breaks a very long line, and says how much of a huge text is left out', () => {
+  const cleaned = clean(`${'é'.repeat(1500)} ${'word '.repeat(200_000)}`).split('\n')
+  expect(cleaned.slice(0, 2).map(line => line.length)).toEqual([1000, 1001])
+  expect(cleaned.at(-1)).toBe('… 901501 more characters')
+})
+
+test('a wrapped line goes on under its last column', () => {
+  expect(wrap('/go  one two three', 12)).toEqual(['/go  one two', '     three'])
 })
 
 test('says where a control is, and colours only with a colour that it knows', () => {

@@ -25,6 +25,7 @@ export class Dialog {
   readonly #list = new Scroller()
   #selected: number
   #field: Field
+  #question: { readonly width: number; readonly lines: string[] } | undefined
 
   constructor(
     private readonly spec: DialogSpec,
@@ -68,7 +69,8 @@ export class Dialog {
       },
     )
     const room = maxRows - FRAME.rows - 1
-    const question = spec.body(inner)
+    if (this.#question?.width !== inner) this.#question = { width: inner, lines: spec.body(inner) }
+    const question = this.#question.lines
     const listRows = Math.max(1, room - Math.min(question.length, room >> 1))
     this.#list.view(rows.flat(), listRows)
     this.#list.reveal({ top: rows.slice(0, this.#selected).flat().length, height: rows[this.#selected]?.length ?? 1 })

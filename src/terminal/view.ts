@@ -31,6 +31,8 @@ export interface ViewHost {
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 export const SPINNER_MS = 100
+/** With less room than this beside the inspector, an inline pane gives way to it. */
+const LEAST_PANE_ROWS = 6
 const TOAST = { columns: 48, rows: 4, count: 3 }
 /** The transcript keeps this share of the window, whatever else asks for it. */
 const TRANSCRIPT_SHARE = 0.2
@@ -118,7 +120,8 @@ export class View {
     const inspected = inspector.isOpen && room > FRAME.rows ? inspector.paint(width, room) : []
     room -= inspected.length
     const asked = (panels.shown?.rows ?? Math.floor(rows / 3)) + FRAME.rows
-    const pane = hasInlinePane ? panels.paintPane('inline', width, Math.min(asked, room), viewport) : []
+    const hasRoom = inspected.length === 0 || room >= Math.min(asked, LEAST_PANE_ROWS)
+    const pane = hasInlinePane && hasRoom ? panels.paintPane('inline', width, Math.min(asked, room), viewport) : []
     const height = room - pane.length + kept
     const transcript = [...fill(this.transcript.paint(width, height), height), ...progress]
 
