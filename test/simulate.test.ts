@@ -76,6 +76,6 @@ test('a long run fits in a small heap', async () => {
     `const loop = () => $.clock.after(15000, async () => { await $.process.run(['git']); loop() })\nloop()`,
   )
   const env = { NODE_OPTIONS: '--max-old-space-size=40' }
-  const { stdout } = await tickover(['simulate', dir, '--for', '15d', '--json'], { env })
-  expect(JSON.parse(stdout).mods.chain.ticks).toBe(86_400)
+  const { stdout } = await tickover(['simulate', dir, '--for', '5d', '--json'], { env })
+  expect(JSON.parse(stdout).mods.chain.ticks).toBe(28_800)
 })

@@ -1,9 +1,8 @@
-import path from 'node:path'
 import { styleText } from 'node:util'
 import { printable } from '../api/text.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
-import { factsOf, placeOf, titleOf } from './summary.ts'
+import { factsOf, placeOf, shortPlaceOf, titleOf } from './summary.ts'
 import type { Happening, Lane, Timeline, Track } from './timeline.ts'
 import { formatDuration, plural } from './units.ts'
 
@@ -65,7 +64,7 @@ class Strip {
 }
 
 function labelOf({ mod, session, label, position }: Lane): string {
-  const place = position && label !== 'hooks' ? ` ${path.basename(position.file)}:${position.line}` : ''
+  const place = position && label !== 'hooks' ? ` ${shortPlaceOf(position)}` : ''
   return oneLine(`${mod}${session > 1 ? ` (${session})` : ''} ${label}${place}`)
 }
 
@@ -88,7 +87,8 @@ function timelineLines({ lanes, happenings }: Timeline, durationMs: number): str
   return [
     ' '.repeat(width) + paint('dim', quarters.join('').trimEnd()),
     ...rows.map(({ label, strip }) => (label.padEnd(width) + strip.cells.map(draw).join('')).trimEnd()),
-    ' '.repeat(width) + used.map(glyph => `${draw(glyph)} ${paint('dim', glyph[2])}`).join('  '),
+    '',
+    used.map(glyph => `${draw(glyph)} ${paint('dim', glyph[2])}`).join('  '),
   ]
 }
 

@@ -15,6 +15,8 @@ interface OpenTrack extends Omit<Track, 'count' | 'runs'> {
 
 interface OpenLane extends Pick<Lane, 'mod' | 'session' | 'position'> {
   label: string
+  /** The period of its latest timer. */
+  ms?: number
   /** By what tells tracks apart: a kind, a method or a class, then a line. */
   readonly tracks: Map<string, OpenTrack>
   readonly starts: Span[]
@@ -33,9 +35,16 @@ export class Recorder implements Reader {
   watch(watch: Watch): void {
     const { book } = this
     const { session } = watch
-    const laneFor = (key: string, mod: string, label: string, position: Position | undefined): OpenLane =>
-      entry(this.#lanes, `${session} ${key}`, () => ({ mod, session, label, position, tracks: new Map(), starts: [] }))
-    const hooksOf = (mod: string, start?: Position): OpenLane => laneFor(mod, mod, 'hooks', start)
+    const laneFor = (key: string, mod: string, position: Position | undefined): OpenLane =>
+      entry(this.#lanes, `${session} ${key}`, () => ({
+        mod,
+        session,
+        label: 'hooks',
+        position,
+        tracks: new Map(),
+        starts: [],
+      }))
+    const hooksOf = (mod: string, start?: Position): OpenLane => laneFor(mod, mod, start)
     const timerLanes = new WeakMap<Timer, OpenLane>()
     const laneOf = (mod: string, cause: Cause | undefined): OpenLane => {
       const timer = cause && watch.timerOf(cause)
@@ -66,8 +75,10 @@ export class Recorder implements Reader {
     })
 
     watch.onTimer('armed', timer => {
-      const lane = laneFor(timer.site, timer.mod, periodOf(timer), timer.position)
-      if (lane.label !== periodOf(timer)) lane.label = timer.repeats ? 'every …' : 'after …'
+      const lane = laneFor(timer.site, timer.mod, timer.position)
+      if (lane.ms === undefined) lane.label = periodOf(timer)
+      else if (lane.ms !== timer.ms) lane.label = timer.repeats ? 'every …' : 'after …'
+      lane.ms = timer.ms
       timerLanes.set(timer, lane)
     })
     watch.onTimer('fired', (timer, { cause }) => this.#add(laneOf(timer.mod, cause), 'tick', 'tick', () => 'tick'))
@@ -77,7 +88,7 @@ export class Recorder implements Reader {
       this.#add(laneOf(mod, cause), 'call', siteOf(method, position), label, position)
     })
     watch.on('spend', ({ mod, method, cause, position, class: spendClass }) => {
-      const label = () => `${spendClass} request by ${nameOf(method)}`
+      const label = () => `${nameOf(method)}, ${spendClass}`
       this.#add(laneOf(mod, cause), 'spend', siteOf(spendClass, position), label, position)
     })
     watch.on('failure', failure => {
@@ -93,7 +104,7 @@ export class Recorder implements Reader {
 
   timeline(): Timeline {
     const mods = [...this.book.plugins.keys()]
-    const lanes = [...this.#lanes.values()].map(({ tracks, ...lane }) => ({
+    const lanes = [...this.#lanes.values()].map(({ tracks, ms: _, ...lane }) => ({
       ...lane,
       tracks: [...tracks.values()].map(({ series, ...track }) => ({
         ...track,

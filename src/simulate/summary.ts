@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { formatPosition } from '../api/errors.ts'
+import { formatPosition, type Position } from '../api/errors.ts'
 import { isInside } from '../plugin/files.ts'
 import type { ModReport, Report } from './report.ts'
 import { formatBytes, formatCount, formatDuration, plural } from './units.ts'
@@ -17,6 +17,9 @@ export function placeOf({ file, line }: { file?: string | undefined; line?: numb
   if (file === undefined) return ''
   return formatPosition({ file: isInside(process.cwd(), file) ? path.relative('.', file) : file, line })
 }
+
+/** For where the mod is named already. */
+export const shortPlaceOf = ({ file, line }: Position): string => formatPosition({ file: path.basename(file), line })
 
 function tally(counts: Record<string, number>, perDay: number): string {
   const sorted = Object.entries(counts).sort(([, a], [, b]) => b - a)

@@ -32,7 +32,8 @@ export function formatDuration(ms: number): string {
   return parts.join('')
 }
 
-export const formatCount = (count: number): string => Math.round(count).toLocaleString('en-US')
+// Not `toLocaleString`, whose first call loads locale data for some 20 ms.
+export const formatCount = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',')
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${Math.round(count) === 1 ? one : many}`

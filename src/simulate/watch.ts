@@ -2,6 +2,7 @@ import type { Position } from '../api/errors.ts'
 import type { Cause, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
+import { entry } from './maps.ts'
 
 /** A timer, with nothing in it that would keep the timers before it in memory. */
 export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position'> {
@@ -14,6 +15,9 @@ export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position
   /** It was set while the mod loaded or started, or by a timer that was. */
   readonly isFromStart: boolean
 }
+
+type Phase = TraceRecord<'timer'>['phase']
+type TimerReader = (timer: Timer, record: TraceRecord<'timer'>) => void
 
 export const siteOf = (mod: string, position: Position | undefined): string =>
   `${mod} ${position?.file}:${position?.line}:${position?.column}`
@@ -28,6 +32,7 @@ export class Watch {
   /** Set while a reader stops a mod, and has said why itself. */
   isStopping = false
   readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
+  readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
   readonly #stops: (() => void)[] = []
 
   constructor(
@@ -35,14 +40,11 @@ export class Watch {
     /** Counted from 1. */
     readonly session: number,
   ) {
-    this.on('timer', ({ phase, mod, timer: facts, cause }) => {
-      if (phase === 'fired' && cause.tick) this.#timers.set(cause.tick, this.#timers.get(facts) as Timer)
-      if (phase !== 'armed') return
-      const { id, kind, ms, position } = facts
-      const repeats = kind === 'clock.every' || kind === 'setInterval'
-      const isFromStart = isStart(cause) || (this.timerOf(cause)?.isFromStart ?? false)
-      const site = siteOf(mod, position)
-      this.#timers.set(facts, { id, kind, ms, position, mod, repeats, site, setBy: cause.root.label, isFromStart })
+    this.on('timer', record => {
+      const { phase, timer: facts, cause } = record
+      const timer = entry(this.#timers, facts, () => this.#meet(record))
+      if (phase === 'fired' && cause.tick) this.#timers.set(cause.tick, timer)
+      for (const reader of this.#timerReaders[phase]) reader(timer, record)
     })
   }
 
@@ -50,10 +52,8 @@ export class Watch {
     this.#stops.push(this.kernel.trace.listen(reader, [type]))
   }
 
-  onTimer(phase: TraceRecord<'timer'>['phase'], reader: (timer: Timer, record: TraceRecord<'timer'>) => void): void {
-    this.on('timer', record => {
-      if (record.phase === phase) reader(this.#timers.get(record.timer) as Timer, record)
-    })
+  onTimer(phase: Phase, reader: TimerReader): void {
+    this.#timerReaders[phase].push(reader)
   }
 
   /** Hears every call. The write that `update` makes has no line of the mod's, so it takes that of the read before. */
@@ -97,5 +97,11 @@ export class Watch {
 
   close(): void {
     for (const stop of this.#stops) stop()
+  }
+
+  #meet({ mod, timer: { id, kind, ms, position }, cause }: TraceRecord<'timer'>): Timer {
+    const repeats = kind === 'clock.every' || kind === 'setInterval'
+    const isFromStart = isStart(cause) || (this.timerOf(cause)?.isFromStart ?? false)
+    return { id, kind, ms, position, mod, repeats, site: siteOf(mod, position), setBy: cause.root.label, isFromStart }
   }
 }

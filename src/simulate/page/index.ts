@@ -3,7 +3,7 @@ import type { Position } from '../../api/errors.ts'
 import { printable } from '../../api/text.ts'
 import { readText } from '../../plugin/files.ts'
 import type { Finding, ModReport, Report } from '../report.ts'
-import { factsOf, placeOf, titleOf } from '../summary.ts'
+import { factsOf, placeOf, shortPlaceOf, titleOf } from '../summary.ts'
 import type { Lane, Timeline } from '../timeline.ts'
 import script from './browser/main.ts?guest'
 import { type PageData, sourceKey } from './data.ts'
@@ -19,7 +19,7 @@ function sourcesOf(positions: readonly (Position | undefined)[]): PageData['sour
     [...new Set(known.map(({ file }) => file))].map(file => [file, readText(file).split(/\r\n?|\n/)]),
   )
   const sourceOf = ({ file, line = 1 }: Position) => ({
-    place: printable(placeOf({ file, line })),
+    place: printable(shortPlaceOf({ file, line })),
     text: printable(files.get(file)?.[line - 1]?.trim().slice(0, MAX_LINE) ?? ''),
   })
   return Object.fromEntries(known.map(position => [sourceKey(position), sourceOf(position)]))
@@ -32,7 +32,7 @@ function findingCard(finding: Finding, { timeline: { lanes }, sources }: PageDat
   const lane = lanes.some(isThere) ? lanes.findLastIndex(isThere) : lanes.findIndex(({ mod }) => mod === finding.mod)
   return html`<div class="card finding"><button data-lane="${lane}" data-at="${finding.at}">Show</button>
 <h3>${finding.rule}<small>${finding.mod}</small></h3><p>${finding.message}</p>
-<p><span class="place">${placeOf(finding)}</span> <span class="code">${sources[sourceKey(finding)]?.text ?? ''}</span></p>
+<p class="place">${placeOf(finding)}</p><p class="code">${sources[sourceKey(finding)]?.text ?? ''}</p>
 <p class="faint">Fix: ${finding.fix}</p></div>`
 }
 
@@ -43,7 +43,7 @@ function modCard([name, mod]: [string, ModReport]): Markup {
 }
 
 function laneLabel({ mod, session, label, position }: Lane): Markup {
-  const place = position ? `${position.file.split(/[\\/]/).at(-1)}:${position.line}` : ''
+  const place = position ? shortPlaceOf(position) : ''
   return html`<div><b>${mod}</b> ${session > 1 ? `(session ${session}) ` : ''}${label} <span class="place">${place}</span></div>`
 }
 

@@ -12,6 +12,8 @@ function element(tag: string, className: string, ...children: (Node | string)[])
   return node
 }
 
+const isSameLine = (a?: Position, b?: Position): boolean => a?.file === b?.file && a?.line === b?.line
+
 /** What happened at the chosen dot, and on which lines. */
 export function detailsOf({ choice, data, axis }: Scene): HTMLElement[] {
   if (!choice) return []
@@ -27,9 +29,13 @@ export function detailsOf({ choice, data, axis }: Scene): HTMLElement[] {
   const number = ticks ? firstFrom(ticks.times, time + 1e-3) : 0
   const from = ticks?.times[number - 1] ?? time
   const to = ticks ? (ticks.times[number] ?? Number.POSITIVE_INFINITY) : time + 1e-3
+  const countIn = (times: Float64Array): number => firstFrom(times, to) - firstFrom(times, from)
   const done = row.tracks.flatMap(({ kind, label, position, times }) => {
-    const count = firstFrom(times, to) - firstFrom(times, from)
-    if (kind === 'tick' || count === 0) return []
+    const count = countIn(times)
+    // A call that spent is listed once, as spending.
+    const spends = row.tracks.filter(track => track.kind === 'spend' && isSameLine(track.position, position))
+    const isListed = kind === 'call' && spends.some(spend => countIn(spend.times) > 0)
+    if (kind === 'tick' || count === 0 || isListed) return []
     return [entry(kind, count > 1 ? `${label} × ${formatCount(count)}` : label, position)]
   })
   const starts = lane.starts
