@@ -28,7 +28,7 @@ export const INTERRUPTED = 'Interrupted before it finished.'
 export const textBlock = (text: string): Block => ({ type: 'text', text })
 
 export function resultBlock(id: unknown, content: unknown, isError: boolean): Block {
-  return { type: 'tool_result', tool_use_id: id, content, ...(isError && { is_error: true }) }
+  return { type: 'tool_result', tool_use_id: id, content: content || '(no output)', ...(isError && { is_error: true }) }
 }
 
 const blocksOf = (content: readonly Block[], type: string): Block[] => content.filter(block => block.type === type)
