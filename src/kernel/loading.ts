@@ -13,6 +13,7 @@ import { Errand, GuestError } from './errand.ts'
 import type { Kernel } from './kernel.ts'
 import { andThen, type Eventually, type Later } from './later.ts'
 import { Mod, type Seat } from './mod.ts'
+import { factsOf } from './plugin-facts.ts'
 
 export interface LoadRequest {
   readonly plugin: Plugin
@@ -26,18 +27,16 @@ export interface LoadRequest {
 
 /** The plugins that are in already may refuse a newcomer, before any of its code runs. */
 function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest): Eventually<void> {
-  const { name, root, manifest, scan } = plugin
+  const { name, scan } = plugin
   if (scan.jump && tier === 'user') {
     throw new InputError(`${name} uses next.to, which is not for a plugin in the user tier`, scan.jump)
   }
   if (!kernel.isHooked('plugin.register')) return undefined
-  const uses = { events: [...new Set(scan.hooks.map(hook => hook.event))], calls: scan.calls }
-  const e = { name, tier, root, version: manifest.version, provenance: `${name}@inline`, uses }
   // A test's hooks stand for the engine's own plugins, which are in before those of the user tier alone.
   const isJudge = (mod: Mod): boolean => mod !== replaces && (!mod.isTest || tier === 'user')
   const options = { core: () => ({ allow: true }), only: isJudge }
   return andThen(
-    () => kernel.raise<{ refuse?: string }>('plugin.register', { ...e, provides: {}, unread: [], hosts: {} }, options),
+    () => kernel.raise<{ refuse?: string }>('plugin.register', { ...factsOf(plugin), tier }, options),
     ({ refuse }) => {
       if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
     },

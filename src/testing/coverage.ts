@@ -16,24 +16,21 @@ type Segment = [column: number, source: 0, sourceLine: number, sourceColumn: num
 
 const TOKEN = /[\w$]+|\S/g
 
+/** The linker leaves one where it took out `import` or `export`. */
+const ignoreNode = ({ type }: { type: string }): boolean => type === 'EmptyStatement'
+
 /** One for the process: code that V8 compiled before a restart would lose its block counters. */
 let inspector: Session | undefined
 
 /** From the script that a realm runs to the source. Code that the linker put first is left out, so it is not counted. */
 function mappingsOf(module: CompiledModule): Segment[][] {
-  const lines = module.code.split('\n').map((text, index) =>
+  return module.code.split('\n').map((text, index) =>
     [...text.matchAll(TOKEN)].flatMap((token): Segment[] => {
       const { line, column } = module.locate(index + 1, token.index + 1)
       const shift = index === 0 ? SHARED_PREFIX.length : 0
       return line && column ? [[token.index + shift, 0, line - 1, column - 1]] : []
     }),
   )
-  // All of that code is located at the first token of the source, which comes right after it.
-  const [first = []] = lines
-  const [, , line, column] = first[0] ?? []
-  const pastFirstToken = first.findIndex(segment => segment[2] !== line || segment[3] !== column)
-  first.splice(0, (pastFirstToken < 0 ? first.length : pastFirstToken) - 1)
-  return lines
 }
 
 async function* measure(module: CompiledModule, scripts: readonly Profiler.ScriptCoverage[]) {
@@ -51,7 +48,7 @@ async function* measure(module: CompiledModule, scripts: readonly Profiler.Scrip
   const runs = scripts.filter(script => script.url === url && script.functions[0]?.ranges[0]?.endOffset === code.length)
   for (const { functions } of runs.length > 0 ? runs : [{ functions: [] }]) {
     const ast = parseSync(file, code, { lang: 'js' }).program
-    yield await convert({ ast, code, sourceMap: sourceMap as never, coverage: { url, functions } })
+    yield await convert({ ast, code, sourceMap: sourceMap as never, coverage: { url, functions }, ignoreNode })
   }
 }
 

@@ -7,6 +7,7 @@ import { type Journal, problemOf } from './journal.ts'
 import type { Plugins } from './plugins.ts'
 import type { DeclaredTest, TestRequest } from './protocol.ts'
 import type { Problem, TestResult } from './results.ts'
+import type { serveSessions } from './session/host.ts'
 import type { SnapshotFile } from './snapshot-file.ts'
 import { TestRealm } from './test-realm.ts'
 
@@ -37,6 +38,7 @@ export class FileRun {
   readonly inputs = new Set<string>()
   readonly #strays: Problem[] = []
   #snapshots: SnapshotFile | undefined
+  #serveSessions: typeof serveSessions | undefined
   #loadLogs: string[] = []
 
   constructor(
@@ -44,7 +46,7 @@ export class FileRun {
     private readonly plugins: Plugins,
     private readonly options: FileOptions,
   ) {
-    this.inputs.add(found.file).add(found.modDir ?? path.dirname(found.file))
+    this.inputs.add(found.file).add(found.modDir ?? found.file)
   }
 
   async *results(): AsyncGenerator<TestResult> {
@@ -52,6 +54,8 @@ export class FileRun {
     try {
       program = await this.#prepare()
     } catch (error) {
+      // What it could not import may be saved anywhere near it.
+      this.inputs.add(path.dirname(this.found.file))
       yield notLoaded([problemOf(error)])
       return
     }
@@ -68,9 +72,12 @@ export class FileRun {
     const { file, modDir } = this.found
     const program = linkProgram(modDir ?? path.parse(file).root, file, BUILTINS)
     for (const module of program.modules) this.inputs.add(module.file)
-    if (program.modules.some(module => module.code.includes('toMatchSnapshot'))) {
-      this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
-    }
+    // These are slow to load. They are left out where no test can need them, and otherwise spend no test's time.
+    const mentions = (word: string): boolean => program.modules.some(module => module.code.includes(word))
+    if (!mentions(OWN_KIT)) return program
+    this.#serveSessions = (await import('./session/host.ts')).serveSessions
+    if (mentions('paint')) await import('../paint/index.ts')
+    if (mentions('toMatchSnapshot')) this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
     return program
   }
 
@@ -112,20 +119,20 @@ export class FileRun {
   }
 
   async #run(realm: TestRealm, index: number, key: string): Promise<TestResult> {
-    const { title, timeoutMs } = realm.tests[index] as DeclaredTest
+    const test = realm.tests[index] as DeclaredTest
+    const { title } = test
     const { file, modDir } = this.found
     const startedAt = performance.now()
-    const stage = realm.newStage(timeoutMs, this.plugins)
+    const stage = realm.newStage(test, this.plugins)
     const { kernel, journal } = stage
-    const stopEngine = serveEngine(kernel, {
-      plugins: this.plugins,
-      journal,
-      modDir,
-      cwd: modDir ?? path.dirname(file),
-    })
+    const testDir = path.dirname(file)
+    const context = { plugins: this.plugins, inputs: this.inputs, journal, modDir, testDir, cwd: modDir ?? testDir }
+    const stopEngine = serveEngine(kernel, context)
+    const stopSessions = this.#serveSessions?.(kernel, context)
 
     const request = { index, snapshots: this.#snapshots?.get(key) ?? [], writes: this.options.writes }
     const taken = await realm.run(stage, request)
+    stopSessions?.()
     stopEngine()
     kernel.dispose()
 

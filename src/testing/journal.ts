@@ -60,7 +60,7 @@ export class Journal {
   readonly failures = new Problems()
   /** Ticks and hooks that threw. They fail the test only under `--strict`. */
   readonly warnings = new Problems()
-  /** Hooks whose `.catch` answered: of interest only where the test fails. */
+  /** Hooks whose `.catch` answered, and loads that the test heard fail: of interest only where the test fails. */
   readonly caught = new Problems()
   /** Errors that belong to nothing that the test awaited. As in Claude Code, they fail the file. */
   readonly strays = new Problems()
@@ -92,6 +92,6 @@ export class Journal {
     if (where === 'stopped') return this.failures
     if (where === 'promise' || (isTests && where === 'timer')) return this.strays
     if (isTests && (kind === 'shape' || error.name === 'AssertionError')) return this.failures
-    return isCaught ? this.caught : this.warnings
+    return isCaught || where === 'load' ? this.caught : this.warnings
   }
 }

@@ -17,6 +17,8 @@ export interface DeclaredTest {
   readonly title: string
   readonly mode: 'run' | 'only' | 'skip'
   readonly timeoutMs: number
+  /** How long its code may run without a pause. */
+  readonly stallMs: number
   readonly site: string | undefined
 }
 
@@ -48,3 +50,19 @@ export interface Cast {
   /** Why the test's own hooks cannot load. */
   readonly refusal: string | undefined
 }
+
+/** A call of a method of one of the test's sessions. */
+export interface Act {
+  readonly id: number
+  readonly method: string
+  readonly args: readonly unknown[]
+}
+
+export interface Standing {
+  /** What to add to the session's lists. */
+  readonly news: Record<'toasts' | 'logs' | 'failures', string[]>
+  /** Its other fields. */
+  readonly facts: Fields
+}
+
+export type ActAnswer = Standing & { readonly value?: unknown; readonly error?: string }

@@ -10,6 +10,9 @@ import type { TimerKind } from '../realm/protocol.ts'
 import type { Realm } from '../realm/realm.ts'
 import { realClock } from '../worlds/real/clock.ts'
 import { Journal, TEST_SEAT } from './journal.ts'
+import type { DeclaredTest } from './protocol.ts'
+
+export type TimeLimits = Pick<DeclaredTest, 'timeoutMs' | 'stallMs'>
 
 /** A timer that a file set while it loaded. Unlike a test's own, it goes on from one stage to the next. */
 export interface CarriedTimer {
@@ -24,8 +27,8 @@ const LONGEST_STALL_MS = 2 ** 31 - 1
 /** Each holds a `vm` context, so tests with the same time limit share one. */
 const schedulers = new Map<number, Scheduler>()
 
-function schedulerFor(timeoutMs: number): Scheduler {
-  const stallMs = Math.ceil(Math.min(Math.max(timeoutMs, LIMITS.stallMs), LONGEST_STALL_MS))
+function schedulerFor(wantedMs: number): Scheduler {
+  const stallMs = Math.ceil(Math.min(Math.max(wantedMs, LIMITS.stallMs), LONGEST_STALL_MS))
   const scheduler = schedulers.get(stallMs) ?? new Scheduler({ stallMs })
   schedulers.set(stallMs, scheduler)
   return scheduler
@@ -39,11 +42,11 @@ export class Stage {
 
   constructor(
     realm: Realm,
-    private readonly timeoutMs: number,
+    private readonly limits: TimeLimits,
     carried: readonly CarriedTimer[],
     spares: KernelOptions['spares'],
   ) {
-    this.kernel = new Kernel({ scheduler: schedulerFor(timeoutMs), clock: realClock, sharesCode: true, spares })
+    this.kernel = new Kernel({ scheduler: schedulerFor(limits.stallMs), clock: realClock, sharesCode: true, spares })
     this.journal.follow(this.kernel.trace)
     this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true })
     for (const { handle, kind, ms } of carried) {
@@ -63,7 +66,8 @@ export class Stage {
 
   /** Waits for work in the test's realm, no longer than its time. */
   async watch<T>(work: Later<T>): Promise<T> {
-    const cancel = realClock.after(this.timeoutMs, () => work.reject(new Error(`timed out after ${this.timeoutMs} ms`)))
+    const { timeoutMs } = this.limits
+    const cancel = realClock.after(timeoutMs, () => work.reject(new Error(`timed out after ${timeoutMs} ms`)))
     try {
       return await work
     } finally {

@@ -15,7 +15,9 @@ import {
   type TestRequest,
   type Thrown,
 } from './protocol.ts'
-import { type CarriedTimer, Stage } from './stage.ts'
+import { type CarriedTimer, Stage, type TimeLimits } from './stage.ts'
+
+const LOAD_LIMITS = { timeoutMs: DEFAULT_TIMEOUT_MS, stallMs: DEFAULT_TIMEOUT_MS }
 
 let spare: Realm | undefined
 
@@ -38,8 +40,8 @@ export class TestRealm {
     if (!this.isBroken && this.#realm.reset()) spare = this.#realm
   }
 
-  newStage(timeoutMs = DEFAULT_TIMEOUT_MS, plugins?: Plugins): Stage {
-    return new Stage(this.#realm, timeoutMs, this.#timers, plugins?.spares)
+  newStage(limits: TimeLimits = LOAD_LIMITS, plugins?: Plugins): Stage {
+    return new Stage(this.#realm, limits, this.#timers, plugins?.spares)
   }
 
   /** Runs the file's top level, which declares its tests. */

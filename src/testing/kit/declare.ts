@@ -17,6 +17,8 @@ export interface Test extends DeclaredTest {
   readonly body: Body
 }
 
+type Defaults = Pick<Test, 'mode' | 'timeoutMs'>
+
 export function checkTier(tier: unknown): PluginTier {
   const tiers: unknown[] = TIERS.filter(name => name !== 'core')
   if (!tiers.includes(tier)) throw new TypeError(`${format(tier)} is not a tier: write one of ${tiers.join(', ')}`)
@@ -55,22 +57,25 @@ export class Suite {
 
   constructor(private readonly site: () => string | undefined) {}
 
-  add(mode: Test['mode'], name: string, ...rest: unknown[]): void {
+  add(defaults: Defaults, name: string, ...rest: unknown[]): void {
     this.#refuseLate('test')
     const [options, body] = partsOf(name, rest)
-    const { timeoutMs = DEFAULT_TIMEOUT_MS } = options
+    const { mode } = defaults
+    const { timeoutMs = defaults.timeoutMs } = options
     if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) {
       throw new TypeError(`timeoutMs takes a number above 0, not ${format(timeoutMs)}`)
     }
-    this.tests.push({ title: [...this.#groups, name].join(' > '), mode, timeoutMs, site: this.site(), options, body })
+    const title = [...this.#groups, name].join(' > ')
+    const stallMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS
+    this.tests.push({ title, mode, timeoutMs, stallMs, site: this.site(), options, body })
   }
 
-  addEach(rows: readonly unknown[], name: string, ...rest: unknown[]): void {
+  addEach(defaults: Defaults, rows: readonly unknown[], name: string, ...rest: unknown[]): void {
     if (!Array.isArray(rows) || rows.length === 0) throw new TypeError('test.each takes a list of at least one row')
     const [options, body] = partsOf(name, rest)
     rows.forEach((row, place) => {
       const values: unknown[] = Array.isArray(row) ? row : [row]
-      this.add('run', titleFor(name, values, place), options, (...kit: unknown[]) => body(...values, ...kit))
+      this.add(defaults, titleFor(name, values, place), options, (...kit: unknown[]) => body(...values, ...kit))
     })
   }
 

@@ -1,12 +1,23 @@
 // The test kit: it runs inside a test file's realm, and gives it `claude-code/testing` and `tickover/testing`.
 import { factsOf } from '../../realm/guest/errors.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import { type Declarations, KIT_ENTRY, type TestOutcome, type TestRequest, type Thrown } from '../protocol.ts'
+import {
+  DEFAULT_TIMEOUT_MS,
+  type Declarations,
+  KIT_ENTRY,
+  type TestOutcome,
+  type TestRequest,
+  type Thrown,
+} from '../protocol.ts'
 import { Suite, type Test } from './declare.ts'
 import { Engine } from './engine.ts'
 import { AssertionError, createExpect } from './expect.ts'
 import { createMock } from './mock.ts'
+import { startSession } from './session.ts'
 import { matchSnapshot } from './snapshots.ts'
+
+/** For a test of `tickover/testing`, which may well fast-forward through days. */
+const OWN_TIMEOUT_MS = 30_000
 
 async function attempt(work: () => unknown): Promise<Thrown | undefined> {
   try {
@@ -43,20 +54,26 @@ async function loadFile(runtime: Runtime, file: string): Promise<void> {
     return matchSnapshot(received, current.request, current.snapshots)
   }
 
-  const declaring = (mode: Test['mode']) => suite.add.bind(suite, mode)
+  const declaring = (mode: Test['mode'], timeoutMs = OWN_TIMEOUT_MS) => suite.add.bind(suite, { mode, timeoutMs })
   const shared = {
     describe: suite.group.bind(suite),
     mock: createMock(() => runtime.ask('kit.settle')),
     tier: suite.setTier.bind(suite),
   }
-  runtime.provideModule('claude-code/testing', { ...shared, expect: createExpect(), test: declaring('run') })
+  runtime.provideModule('claude-code/testing', {
+    ...shared,
+    expect: createExpect(),
+    test: declaring('run', DEFAULT_TIMEOUT_MS),
+  })
   runtime.provideModule('tickover/testing', {
     ...shared,
     expect: createExpect({ toMatchSnapshot }),
+    startSession: startSession.bind(undefined, runtime),
+    paint: async (tree: unknown, options?: object) => await runtime.ask('kit.paint', { ...options, tree }),
     test: Object.assign(declaring('run'), {
       only: declaring('only'),
       skip: declaring('skip'),
-      each: (rows: readonly unknown[]) => suite.addEach.bind(suite, rows),
+      each: (rows: readonly unknown[]) => suite.addEach.bind(suite, { mode: 'run', timeoutMs: OWN_TIMEOUT_MS }, rows),
     }),
   })
 
@@ -65,7 +82,7 @@ async function loadFile(runtime: Runtime, file: string): Promise<void> {
     for (const body of suite.unfinished) await body
   })
   suite.isClosed = true
-  const tests = suite.tests.map(({ title, mode, timeoutMs, site }) => ({ title, mode, timeoutMs, site }))
+  const tests = suite.tests.map(({ options, body, ...declared }) => declared)
   await runtime.ask('kit.declare', { tests, thrown, run: runtime.expose(run) } satisfies Declarations)
 }
 

@@ -26,16 +26,16 @@ function clock(settle: () => Promise<unknown>, on: On, { now = 0 } = {}) {
     time.jump(Math.max(end - time.now(), 0))
   }
 
-  async function advance(ms: number): Promise<void> {
+  function advance(ms: number): Promise<void> {
     if (!Number.isFinite(ms) || ms < 0) throw new TypeError(`advance(ms) takes milliseconds from 0 up, not ${ms}`)
-    await moveTo(time.now() + ms)
+    return moveTo(time.now() + ms)
   }
 
-  async function set(ms: number): Promise<void> {
+  function set(ms: number): Promise<void> {
     if (!Number.isFinite(ms) || ms < time.now()) {
       throw new TypeError(`set(ms) takes a time at or past now (${time.now()}): the clock does not run backwards`)
     }
-    await moveTo(ms)
+    return moveTo(ms)
   }
 
   return { now: () => time.now(), advance, set, settle: () => advance(0), sleep: (ms: number) => wait(ms, undefined) }

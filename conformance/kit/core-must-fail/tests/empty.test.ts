@@ -1,0 +1,2 @@
+// A file that declares no test fails.
+export {}

@@ -1,0 +1,80 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Node } from '../../api/elements.ts'
+import { InputError, messageOf } from '../../api/errors.ts'
+import type { Kernel } from '../../kernel/kernel.ts'
+import { isFolder } from '../../plugin/files.ts'
+import { zoneNamed } from '../../simulate/calendar.ts'
+import type { EngineContext } from '../engine-host.ts'
+import type { Act, ActAnswer } from '../protocol.ts'
+import { DrivenSession } from './driven.ts'
+import { check, Setup } from './setup.ts'
+
+export interface SessionContext extends EngineContext {
+  /** What the test's paths start from. */
+  readonly testDir: string
+  /** Gets each folder that the test reads. */
+  readonly inputs: Set<string>
+}
+
+/** Numbers never repeat, because a test file can keep a session past its test. */
+let lastId = 0
+
+/** Answers `startSession` and `paint` for one test. Gives what to call when the test is over. */
+export function serveSessions(kernel: Kernel, context: SessionContext): () => void {
+  const sessions = new Map<number, DrivenSession>()
+  const zoneBefore = process.env.TZ
+
+  function folderOf(spelled: string): string {
+    const dir = path.resolve(context.testDir, spelled)
+    if (!isFolder(dir)) throw new InputError(`there is no folder ${dir}; a path starts from the test file`)
+    const real = fs.realpathSync(dir)
+    context.inputs.add(real)
+    return real
+  }
+
+  /** The zone is the process's, and tests run one at a time. */
+  function enterZone(name = 'UTC'): void {
+    const zone = zoneNamed(name)
+    if (sessions.size > 0 && zone !== process.env.TZ) throw new InputError("one test's sessions share one tz")
+    process.env.TZ = zone
+  }
+
+  kernel.provide('kit.session.open', (given: unknown) => {
+    const setup = check(Setup, given)
+    const { mod = context.modDir } = setup
+    if (mod === undefined)
+      throw new InputError("this file is in no mod's folder: write startSession({ mod: '../path' })")
+    const read = (dir: string) => context.plugins.fromFolder(folderOf(dir))
+    const plugins = [read(mod), ...setup.beside.map(read)] as const
+    const cwd = setup.cwd === undefined ? undefined : folderOf(setup.cwd)
+    enterZone(setup.tz)
+    const driven = new DrivenSession(setup, { scheduler: kernel.scheduler, plugins, cwd })
+    context.journal.follow(driven.session.kernel.trace)
+    sessions.set(++lastId, driven)
+    return lastId
+  })
+
+  kernel.provide('kit.session.act', async ({ id, method, args }: Act): Promise<ActAnswer> => {
+    const driven = sessions.get(id)
+    if (!driven) throw new InputError('a session ends with the test that started it')
+    const standing = () => driven.recording.take(driven.mod.name)
+    try {
+      const value = await Reflect.apply(driven[method as keyof DrivenSession] as () => unknown, driven, args)
+      return { value, ...standing() }
+    } catch (error) {
+      return { error: messageOf(error), ...standing() }
+    }
+  })
+
+  kernel.provide('kit.paint', async ({ tree, columns }: { tree: Node; columns: unknown }) => {
+    const { paintToText } = await import('../../paint/index.ts')
+    return paintToText(tree, { columns: check(Setup, { columns }).columns })
+  })
+
+  return () => {
+    for (const driven of sessions.values()) driven.dispose()
+    if (zoneBefore === undefined) delete process.env.TZ
+    else process.env.TZ = zoneBefore
+  }
+}

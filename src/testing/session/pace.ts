@@ -1,0 +1,61 @@
+import { InputError } from '../../api/errors.ts'
+import { Later } from '../../kernel/later.ts'
+import type { Session } from '../../session/session.ts'
+import { formatDuration, HOUR } from '../../simulate/units.ts'
+import type { VirtualClock } from '../../worlds/virtual/clock.ts'
+
+/** How much virtual time one act may wait for. */
+const PATIENCE_MS = HOUR
+
+/** Moves a session's clock: as far as the test says, or as far as one of its acts has to wait. */
+export class Pace {
+  #advances = 0
+  #freed = new Later<void>()
+  #isOver = false
+
+  constructor(
+    private readonly session: Session,
+    private readonly clock: VirtualClock,
+  ) {
+    session.screen.listen(({ kind }) => kind === 'question' && this.#wake())
+  }
+
+  async advance(ms: number): Promise<void> {
+    const { scheduler } = this.session.kernel
+    this.#advances++
+    await this.clock.advance(ms, { whenIdle: step => void (this.#isOver || scheduler.whenIdle(step)) })
+    this.#advances--
+    this.#wake()
+  }
+
+  /** Lets time pass until `work` is done. It stands still while the test moves it, or a question waits for an answer. */
+  async until<T>(work: Promise<T> | Later<T>): Promise<T> {
+    const deadline = this.clock.now() + PATIENCE_MS
+    let isDone = false
+    const outcome = Promise.resolve(work).finally(() => {
+      isDone = true
+    })
+    const ended = outcome.catch(() => {})
+    for (;;) {
+      await this.session.kernel.scheduler.settled()
+      if (isDone) break
+      if (this.#advances > 0 || this.session.screen.question || this.#isOver) await Promise.race([ended, this.#freed])
+      else if (!this.clock.fireNext(deadline)) {
+        throw new InputError(`it would not finish within ${formatDuration(PATIENCE_MS)} of virtual time`)
+      }
+    }
+    await this.advance(0)
+    return outcome
+  }
+
+  /** The test is over, perhaps in the middle of an advance. */
+  stop(): void {
+    this.#isOver = true
+  }
+
+  #wake(): void {
+    const freed = this.#freed
+    this.#freed = new Later()
+    freed.resolve()
+  }
+}

@@ -1,0 +1,71 @@
+import { InputError } from '../../api/errors.ts'
+import type { Fields } from '../../api/methods.ts'
+import type { SpendClass } from '../../kernel/cause.ts'
+import type { Session } from '../../session/session.ts'
+import { formatCount } from '../../simulate/units.ts'
+import { problemIn } from '../journal.ts'
+import type { Standing } from '../protocol.ts'
+
+/** A year of ticks would otherwise fill the memory. */
+const KEPT_CALLS = 200_000
+
+interface RecordedCall {
+  readonly mod: string
+  readonly method: string
+  readonly e: Fields
+  readonly at: number
+}
+
+/** What the mods of a session did, for the test to read. */
+export class Recording {
+  #news: Standing['news'] = { toasts: [], logs: [], failures: [] }
+  /** By method, each with its place in the order of all calls. */
+  readonly #calls = new Map<string, [number, RecordedCall][]>()
+  readonly #overflowed = new Set<string>()
+  readonly #spend: Record<SpendClass, number> = { asked: 0, perTurn: 0, unattended: 0 }
+
+  constructor(private readonly session: Session) {
+    const { trace } = session.kernel
+    trace.listen(({ id, mod, method, e, time }) => this.#keep(id, { mod, method, e, at: time }), ['call'])
+    trace.listen(failure => void this.#news.failures.push(problemIn(failure).message), ['failure'])
+    trace.listen(spend => void (spend.isAllowed && this.#spend[spend.class]++), ['spend'])
+    session.screen.listen(event => {
+      if (event.kind === 'toast') this.#news.toasts.push(event.text)
+      if (event.kind === 'log') this.#news.logs.push(event.text)
+    })
+  }
+
+  calls(method: string | undefined): RecordedCall[] {
+    const methods = method === undefined ? [...this.#calls.keys()] : [method]
+    const lost = methods.find(name => this.#overflowed.has(name))
+    if (lost)
+      throw new InputError(`${lost} was called more than ${formatCount(KEPT_CALLS)} times, which is all that is kept`)
+    const placed = methods.flatMap(name => this.#calls.get(name) ?? [])
+    return placed.sort(([a], [b]) => a - b).map(([, call]) => call)
+  }
+
+  /** How things stand for the mod under test, and what has happened since this was last asked. */
+  take(name: string): Standing {
+    const { kernel, screen } = this.session
+    const news = this.#news
+    this.#news = { toasts: [], logs: [], failures: [] }
+    const timers = kernel.mods.find(mod => mod.name === name)?.liveTimers ?? []
+    const facts = {
+      now: kernel.clock.now(),
+      status: screen.statuses.get(name),
+      draft: screen.draft.text,
+      question: screen.question?.question,
+      panes: screen.panes.map(pane => pane.id),
+      timers: timers.map(({ kind, ms }) => ({ kind, ms })),
+      spend: this.#spend,
+    }
+    return { news, facts }
+  }
+
+  #keep(id: number, call: RecordedCall): void {
+    const kept = this.#calls.get(call.method) ?? []
+    this.#calls.set(call.method, kept)
+    if (kept.length < KEPT_CALLS) kept.push([id, call])
+    else this.#overflowed.add(call.method)
+  }
+}

@@ -1,0 +1,36 @@
+import * as v from 'valibot'
+import { InputError } from '../../api/errors.ts'
+import { Scenario } from '../../simulate/scenario/schema.ts'
+import { DURATION, DURATION_HINT, MAX_DURATION, parseDuration } from '../../simulate/units.ts'
+
+const { from, tz, seed, headless, env, files, replies } = Scenario.entries
+const Values = v.record(v.string(), v.unknown())
+
+/** What `startSession` takes. The world is described as in a scenario of `tickover simulate`. */
+export const Setup = v.strictObject({
+  ...{ from, tz, seed, headless, env, files, replies },
+  mod: v.optional(v.string()),
+  beside: v.optional(v.array(v.string()), []),
+  cwd: v.optional(v.string()),
+  options: v.optional(Values, {}),
+  store: v.optional(Values, {}),
+  settings: v.optional(Values, {}),
+  columns: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(1_000)), 80),
+})
+export type Setup = v.InferOutput<typeof Setup>
+
+export function check<Schema extends v.GenericSchema>(schema: Schema, given: unknown): v.InferOutput<Schema> {
+  const { success, output, issues } = v.safeParse(schema, given, { abortEarly: true })
+  if (success) return output
+  const [issue] = issues
+  const isUnknown = issue.type === 'strict_object' && issue.expected === 'never'
+  throw new InputError(
+    [v.getDotPath(issue), isUnknown ? 'there is no such field' : issue.message].filter(Boolean).join(': '),
+  )
+}
+
+export function millisecondsOf(duration: unknown): number {
+  const ms = typeof duration === 'string' && DURATION.test(duration) ? parseDuration(duration) : duration
+  if (typeof ms === 'number' && ms >= 0 && ms <= MAX_DURATION) return ms
+  throw new InputError(`${String(duration)} is no time from 0 to 366d: write milliseconds, or ${DURATION_HINT}`)
+}

@@ -1,0 +1,245 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
+import { folder, mod, ROOT, start, tickover, writeFiles } from './support/cli.ts'
+
+const GREETER = `import type { Register } from 'claude-code'
+import { greet } from './greet'
+
+export const register: Register = on => {
+  on('command.run', { command: 'greet' }, (_, e) => ({ text: greet(e.args) }))
+  on('command.run', { command: 'spin' }, () => {
+    for (;;);
+  })
+  on('command.run', { command: 'tick' }, $ => {
+    $.clock.every(1000, () => {
+      throw new Error('the tick broke')
+    })
+    return { text: '' }
+  })
+}
+`
+const GREET = `interface Unused {
+  a: 1
+}
+export function greet(name: string): string {
+  if (name === '') {
+    return 'nobody'
+  }
+  return \`hello \${name}\`
+}
+`
+const suite = (body, kit = 'claude-code/testing') => `import { describe, expect, mock, test } from '${kit}'
+const run = async ($, command, args = '') => (await $.command.run({ command, args })).text
+${body}
+`
+const greeter = files => mod('greeter', GREETER, { files: { 'hooks/greet.ts': GREET, ...files } })
+const PASSING = suite(`test('greets', async $ => expect(await run($, 'greet', 'Ada')).toBe('hello Ada'))`)
+const FAILING = suite(`test('wrong', () => {\n  expect({ a: 1, b: 2 }).toEqual({ a: 1, b: 3 })\n})`)
+
+const pluginTest = (cwd, ...args) => tickover(['plugin', 'test', ...args], { cwd })
+const titles = ({ stdout }) => [...stdout.matchAll(/^\((\w+)\) (.*?)( \[[\d.]+ms\])?$/gm)].map(m => `${m[1]} ${m[2]}`)
+
+describe('choosing tests', () => {
+  const named = name => suite(`describe('${name}', () => { test('one', () => {}); test('two', () => {}) })`)
+  const files = { 'a.test.ts': named('a'), 'deep/b.test.tsx': named('b'), 'deep/c.test.ts': named('c') }
+
+  test('a folder, less node_modules and hidden folders; or single files', async () => {
+    const dir = greeter({ ...files, 'node_modules/x/x.test.ts': FAILING, '.old/x.test.ts': FAILING })
+    expect(titles(await pluginTest(dir))).toHaveLength(6)
+    expect(titles(await pluginTest(dir, 'deep/c.test.ts', 'deep/c.test.ts'))).toEqual(['pass c > one', 'pass c > two'])
+  })
+
+  test('a folder of mods tests each with its own', async () => {
+    const root = folder()
+    for (const name of ['x', 'y é'])
+      fs.cpSync(greeter({ 'a.test.ts': PASSING }), path.join(root, name), { recursive: true })
+    expect(titles(await pluginTest(root))).toEqual(['pass greets', 'pass greets'])
+  })
+
+  test('-t matches the whole title, and matching nothing fails', async () => {
+    const dir = greeter(files)
+    expect(titles(await pluginTest(dir, '-t', '^[ab] > two'))).toEqual(['pass a > two', 'pass b > two'])
+    expect(await pluginTest(dir, '-t', 'three')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('/three/'),
+    })
+  })
+
+  test('shards share the files out, and an empty one passes', async () => {
+    const dir = greeter(files)
+    const runs = await Promise.all([1, 2, 3, 4].map(index => pluginTest(dir, '--shard', `${index}/4`)))
+    expect(runs.map(run => [run.status, titles(run)[0]])).toEqual([
+      [0, 'pass a > one'],
+      [0, 'pass b > one'],
+      [0, 'pass c > one'],
+      [0, undefined],
+    ])
+  })
+
+  test('--bail stops at the first failure', async () => {
+    const dir = greeter({ 'a.test.ts': `${FAILING}test('next', () => {})`, 'b.test.ts': PASSING })
+    expect(titles(await pluginTest(dir, '--bail'))).toEqual(['fail wrong'])
+  })
+
+  test('only, skip and each', async () => {
+    const each = `test.each([[1, 2], [3, 4]])('%s then %s', (a, b, $) => expect([b - a, typeof $.command.run]).toEqual([1, 'function']))
+      test.each([{ name: 'Ada' }])('%#: $name', ({ name }) => expect(name).toBe('Ada'))
+      test.skip('later', () => expect(1).toBe(2))`
+    const only = `test('other', () => expect(1).toBe(2)); test.only('this', () => {})`
+    const dir = greeter({ 'a.test.ts': suite(each, 'tickover/testing'), 'b.test.ts': suite(only, 'tickover/testing') })
+    const run = await pluginTest(dir)
+    expect(titles(run)).toEqual([
+      'pass 1 then 2',
+      'pass 3 then 4',
+      'pass 0: Ada',
+      'skip later',
+      'skip other',
+      'pass this',
+    ])
+    expect(run.status).toBe(0)
+  })
+
+  test.each([
+    [['missing'], 'no such file or folder'],
+    [['hooks'], 'no *.test.ts'],
+    [['hooks/greet.ts'], 'ends in .test.ts'],
+    [['-t', '('], 'regular expression'],
+    [['--shard', '3/2'], 'I from 1 to N'],
+    [['--output-file', 'x'], '--reporter'],
+  ])('%j is refused', async (args, words) => {
+    const run = await pluginTest(greeter({ 'a.test.ts': PASSING }), ...args)
+    expect(run).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(words) })
+  })
+})
+
+describe('what a run shows', () => {
+  test('a failure has its diff and its source line, however the file was saved', async () => {
+    for (const text of [FAILING, `\ufeff${FAILING.replaceAll('\n', '\r\n')}`]) {
+      const { status, stdout } = await pluginTest(greeter({ 'a.test.ts': text }))
+      expect(status).toBe(1)
+      expect(stdout).toContain('  -   b: 3,\n  +   b: 2,\n')
+      expect(stdout).toContain('4 |   expect({ a: 1, b: 2 }).toEqual({ a: 1, b: 3 })\n')
+      expect(stdout).toContain('at a.test.ts:4:26')
+    }
+  })
+
+  test('a file or a mod that does not parse says where', async () => {
+    const dir = greeter({ 'a.test.ts': 'const a = 1\nconst = 2', 'b.test.ts': PASSING, 'hooks/greet.ts': '\n\nlet =' })
+    const run = await pluginTest(dir)
+    expect(titles(run)).toEqual(['fail the file did not load', 'fail greets'])
+    expect(run.stdout).toMatch(/at a\.test\.ts:2:7[\s\S]*greet\.ts:3:/)
+  })
+
+  test('console.log is shown under its test, as text', async () => {
+    const { stdout } = await pluginTest(
+      greeter({ 'a.test.ts': suite(`test('logs', () => console.log('\\x1b[2J', { a: 1 }))`) }),
+    )
+    expect(stdout).toMatch(/\(pass\) logs.*\n {2}> \\x1b\[2J \{"a":1\}/)
+  })
+
+  test('a tick that throws is reported once with its count, and fails under --strict', async () => {
+    const body = `test('ticks', async ($, on) => { const clock = mock.clock(on); await run($, 'tick'); await clock.advance(3000) })`
+    const dir = greeter({ 'a.test.ts': suite(body) })
+    const [plain, strict] = await Promise.all([pluginTest(dir), pluginTest(dir, '--strict')])
+    expect([plain.status, strict.status]).toEqual([0, 1])
+    for (const { stdout } of [plain, strict])
+      expect(stdout).toMatch(/the tick broke \(3 times\)[\s\S]*hooks\/mod\.tsx:11:/)
+  })
+
+  test('a test that spins or hangs, or whose mod spins, fails alone', { timeout: 60_000 }, async () => {
+    const body = `test('spins', { timeoutMs: 50 }, () => { for (;;); })
+      test('hangs', { timeoutMs: 50 }, () => new Promise(() => {}))
+      test('its mod spins', { timeoutMs: 3000 }, $ => run($, 'spin'))
+      test('greets', async $ => expect(await run($, 'greet', 'Ada')).toBe('hello Ada'))`
+    const run = await pluginTest(greeter({ 'a.test.ts': suite(body) }))
+    expect(titles(run)).toEqual(['fail spins', 'fail hangs', 'fail its mod spins', 'pass greets'])
+    expect(run.stdout).toMatch(
+      /without a pause[\s\S]*a\.test\.ts:3:1[\s\S]*timed out after 50 ms[\s\S]*greeter was stopped/,
+    )
+  })
+
+  test('nothing of one file reaches the next', async () => {
+    const dirty = suite(`globalThis.left = 1; test('first', () => {})`)
+    const timer = suite(`setTimeout(() => { throw new Error('late') }, 20_000); test('second', () => {})`)
+    const clean = suite(`test('third', () => expect(globalThis.left).toBe(undefined))`)
+    const run = await pluginTest(greeter({ 'a.test.ts': dirty, 'b.test.ts': timer, 'c.test.ts': clean }))
+    expect(titles(run)).toEqual(['pass first', 'pass second', 'pass third'])
+  })
+})
+
+describe('reports', () => {
+  const files = { 'a.test.ts': PASSING, 'b.test.ts': FAILING.replace('wrong', '<wrong> & "odd"') }
+
+  test('json takes the place of the usual output', async () => {
+    const { stdout, status } = await pluginTest(greeter(files), '--reporter', 'json')
+    const failure = { file: 'b.test.ts', line: 4, column: 26, expected: expect.stringContaining('b: 3') }
+    expect(status).toBe(1)
+    expect(JSON.parse(stdout)).toMatchObject({
+      ...{ pass: 1, fail: 1, skip: 0 },
+      tests: [
+        { file: 'a.test.ts', name: 'greets', status: 'pass', failures: [] },
+        { name: '<wrong> & "odd"', status: 'fail', failures: [failure] },
+      ],
+    })
+  })
+
+  test('junit goes to a file beside the usual output', async () => {
+    const dir = greeter(files)
+    const run = await pluginTest(dir, '--reporter', 'junit', '--output-file', 'out/junit.xml')
+    const xml = fs.readFileSync(path.join(dir, 'out/junit.xml'), 'utf8')
+    expect(titles(run)).toHaveLength(2)
+    expect(xml).toContain('<testsuites name="tickover" tests="2" failures="1"')
+    expect(xml).toMatch(/<testcase name="&#60;wrong&#62; &#38; &#34;odd&#34;" classname="b.test.ts".*<failure /)
+  })
+
+  test("coverage counts the mod's source lines, over all tests and a test's own import", async () => {
+    const direct = `import { greet } from './hooks/greet'\n${suite(`test('direct', () => greet('Bo'))`)}`
+    const dir = greeter({ 'a.test.ts': PASSING, 'b.test.ts': PASSING, 'c.test.ts': direct })
+    const { stdout } = await pluginTest(dir, '--coverage')
+    const lcov = fs.readFileSync(path.join(dir, 'coverage/lcov.info'), 'utf8')
+    const linesOf = name =>
+      lcov
+        .split('end_of_record')
+        .find(part => part.includes(name))
+        .match(/(?<=^DA:).*/gm)
+    expect(linesOf('greet.ts')).toEqual(['5,3', '6,0', '8,3'])
+    expect(linesOf('mod.tsx')).toEqual(['4,2', '5,2', '6,2', '7,0', '9,2', '10,0', '11,0', '13,0'])
+    expect(stdout).toMatch(/greet\.ts +\| +66\.66 \|.*\| 6 /)
+    expect(fs.existsSync(path.join(dir, 'coverage/index.html'))).toBe(true)
+  })
+})
+
+test('snapshots are stored once, compared, updated, and not written in CI', async () => {
+  const body = `test('s', async $ => { expect(await run($, 'greet', 'Ada')).toMatchSnapshot(); expect(' a\\n\\nb ').toMatchSnapshot() })`
+  const dir = greeter({ 'a.test.ts': suite(body, 'tickover/testing') })
+  const snap = path.join(dir, '__snapshots__/a.test.ts.snap')
+  expect((await tickover(['plugin', 'test'], { cwd: dir, env: { CI: 'true' } })).status).toBe(1)
+  expect((await pluginTest(dir)).status).toBe(0)
+  fs.writeFileSync(snap, fs.readFileSync(snap, 'utf8').replaceAll('\n', '\r\n'))
+  expect((await pluginTest(dir)).status).toBe(0)
+
+  writeFiles(dir, { 'hooks/greet.ts': GREET.replace('hello', 'bye') })
+  expect(await pluginTest(dir)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('- hello Ada\n  + bye Ada'),
+  })
+  expect((await pluginTest(dir, '-u')).status).toBe(0)
+  expect(fs.readFileSync(snap, 'utf8')).toContain('bye Ada')
+}, 60_000)
+
+test('--watch runs again what a save affects', async () => {
+  const dir = greeter({ 'a.test.ts': PASSING, 'b.test.ts': suite(`test('other', () => {})`) })
+  const run = start(['plugin', 'test', '--watch'], { cwd: dir })
+  const shows = (...expected) => vi.waitFor(() => expect(titles(run).slice(-expected.length)).toEqual(expected), 20_000)
+  await shows('pass greets', 'pass other')
+  writeFiles(dir, { 'b.test.ts': suite(`test('renamed', () => {})`) })
+  await shows('pass other', 'pass renamed')
+  writeFiles(dir, { 'hooks/greet.ts': GREET.replace('hello', 'bye') })
+  await shows('fail greets', 'pass renamed')
+}, 60_000)
+
+test('tickover/testing runs sessions in the virtual world', async () => {
+  const run = await pluginTest(path.join(ROOT, 'test/fixtures/sessions'), '--strict')
+  expect(run.stdout).toContain(' 14 pass\n 0 fail')
+}, 180_000)
