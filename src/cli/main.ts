@@ -71,6 +71,22 @@ program
   .option('--json', 'print the report as JSON')
   .action(async (dirs, flags) => (await import('./simulate.ts')).simulateCommand(dirs, flags))
 
+program
+  .command('audit <dirs...>')
+  .description("Say what can make mods, or a marketplace's, spend quota, start processes, reach hosts or write")
+  .option('--run', 'also simulate each mod, in a confined process')
+  .addOption(
+    new Option('--max-spend <class>', 'exit 1 if a mod is above this class').choices([
+      'never',
+      'asked',
+      'perTurn',
+      'unattended',
+    ]),
+  )
+  .option('--json', 'print the report as JSON')
+  .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))
+  .action(async (dirs, flags) => (await import('./audit.ts')).auditCommand(dirs, flags))
+
 try {
   await program.parseAsync()
 } catch (error) {

@@ -1,0 +1,259 @@
+// Calls and property access: how values reach functions, and which functions the engine may start.
+import type { Node } from '../../plugin/ast.ts'
+import type { Module } from '../../plugin/graph.ts'
+import { Heap } from './heap.ts'
+import {
+  type Activation,
+  Agenda,
+  type Call,
+  type Cell,
+  type Closure,
+  isConstant,
+  isKnown,
+  isPromise,
+  isShape,
+  type Native,
+  OPTION,
+  PROMISE,
+  type Shape,
+  type Site,
+  UNKNOWN,
+  type Value,
+} from './values.ts'
+
+/** A way into the mod. The edges of `site` lead to the functions that it starts. */
+export type Entry = { readonly site: Site } & (
+  | { readonly kind: 'load' | 'untraced' }
+  | { readonly kind: 'control'; readonly prop: string }
+  | { readonly kind: 'hook'; readonly pattern: string; readonly matcher: Cell }
+)
+
+/** A method that the language supplies, on all the receivers of one family. */
+export interface Method {
+  readonly family: 'promise' | 'list' | 'map' | 'function' | 'text' | 'unknown'
+  readonly name: string
+  readonly receivers: Cell
+  /** The receivers of every family. */
+  readonly all: Cell
+}
+
+function familyOf(receiver: Value, name: string): Method['family'] | undefined {
+  if (isConstant(receiver)) return receiver === UNKNOWN || receiver === OPTION ? 'unknown' : 'text'
+  if (isShape(receiver)) return receiver.kind === 'object' ? undefined : receiver.kind
+  if (isPromise(receiver)) return 'promise'
+  if (receiver.kind === 'closure') return 'function'
+  // `$.tool.call` is a method of a noun.
+  return /^(call|apply|bind)$/.test(name) && !/^\$\.\w+$/.test(receiver.name) ? 'function' : undefined
+}
+
+/** The parts of the analysis that build on this one. */
+export interface Semantics {
+  runBody(flow: Flow, activation: Activation): void
+  readNative(flow: Flow, native: Native, key: Value, result: Cell): void
+  callNative(flow: Flow, native: Native, call: Call): void
+  /** A method of a string, a promise, a collection, a function or an unknown value. */
+  callMethod(flow: Flow, method: Method, call: Call): void
+}
+
+const HANDLER_PROPS = /^on(Press|Input|Submit|Select|LinkPress)$/
+/** The language calls these with no call in the source. */
+const IMPLICIT_METHODS = /^(then|toString|valueOf|toJSON)$/
+
+export class Flow extends Heap {
+  readonly entries: Entry[] = []
+  readonly activations: Activation[] = []
+  readonly closures: Closure[] = []
+  readonly globals = this.shape('object')
+  readonly #natives = new Map<string, Native>()
+  readonly #siteIds = new Map<Node, number>()
+  readonly #escaped = new Set<Value>()
+  readonly #instances = new Map<Shape, Cell>()
+
+  constructor(
+    private readonly semantics: Semantics,
+    readonly plugin: { readonly name: string; readonly root: string },
+    /** How many calls back a function's callers are told apart. */
+    private readonly depth: number,
+    budget: number,
+  ) {
+    super(new Agenda(budget))
+  }
+
+  native(name: string): Native {
+    const native = this.#natives.get(name) ?? { kind: 'native', name }
+    this.#natives.set(name, native)
+    return native
+  }
+
+  site(node: Node, activation: Activation): Site {
+    const id = this.#siteIds.get(node) ?? this.#siteIds.size
+    this.#siteIds.set(node, id)
+    return { kind: 'site', id, node, activation, edges: [], uses: [] }
+  }
+
+  closure(node: Node, outer: Activation, superclass = outer.closure?.superclass): Closure {
+    const closure: Closure = { kind: 'closure', node, outer, superclass, activations: new Map() }
+    this.closures.push(closure)
+    return closure
+  }
+
+  activate(node: Node, module: Module, closure?: Closure, context: readonly number[] = []): Activation {
+    const [args, self, returned] = [this.cell(), this.cell(), this.cell()]
+    const activation = { node, module, closure, context, variables: new Map(), args, self, returned, steps: [] }
+    this.activations.push(activation)
+    this.agenda.add(() => this.semantics.runBody(this, activation))
+    return activation
+  }
+
+  /** Records that the engine may call `callee`, and gives what that returns. */
+  enter(entry: Entry, callee: Cell, args: readonly Cell[], self?: Cell): Cell {
+    this.entries.push(entry)
+    const call = { site: entry.site, args: args.map(cell => ({ cell })), self, result: this.cell(), isIterated: true }
+    this.call(callee, call)
+    return call.result
+  }
+
+  /** Something that is not followed may call `callee`, at any time. */
+  enterUntraced(callee: Cell, from: Site, self = this.cell(UNKNOWN), given = this.cell(UNKNOWN)): Cell {
+    return this.derive(callee, (value, result) => {
+      if (isConstant(value) || isShape(value) || isPromise(value)) return
+      const site = this.site(from.node, from.activation)
+      this.entries.push({ kind: 'untraced', site })
+      this.#apply(value, { site, args: [{ cell: this.cell(this.bag(given)), isSpread: true }], self, result })
+    })
+  }
+
+  /** The values leave the analysis's sight, so every function in them counts as untraced. */
+  escape(cell: Cell, from: Site, owner?: Shape): void {
+    cell.each(value => {
+      if (isConstant(value) || this.#escaped.has(value)) return
+      this.#escaped.add(value)
+      if (isShape(value)) {
+        value.anywhere.add(UNKNOWN)
+        this.escape(value.contents, from, value)
+      } else this.escape(this.enterUntraced(this.cell(value), from, this.cell(owner ?? UNKNOWN)), from)
+    })
+  }
+
+  /** A call of which nothing is known. */
+  callUnknown({ site, args, result }: Call): void {
+    for (const { cell } of args) this.escape(cell, site)
+    result.add(UNKNOWN)
+  }
+
+  argument({ args }: Call, index: number): Cell {
+    if (args.slice(0, index + 1).some(part => part.isSpread)) return this.item(this.cell(this.list(args)), index)
+    return args[index]?.cell ?? this.cell()
+  }
+
+  call(callee: Cell, call: Call): void {
+    callee.each(value => this.#apply(value, call))
+  }
+
+  #apply(callee: Value, call: Call): void {
+    if (callee === UNKNOWN) this.callUnknown(call)
+    else if (isConstant(callee) || isShape(callee) || isPromise(callee)) return
+    else if (callee.kind === 'closure') this.#applyClosure(callee, call)
+    else if (callee.invoke) callee.invoke(call)
+    else this.semantics.callNative(this, callee, call)
+  }
+
+  #applyClosure(closure: Closure, call: Call): void {
+    const { site, args, self, result, timing = { when: 'now' } } = call
+    const context = [site.id, ...site.activation.context].slice(0, this.depth)
+    const key = context.join()
+    const to = closure.activations.get(key) ?? this.activate(closure.node, closure.outer.module, closure, context)
+    closure.activations.set(key, to)
+    site.edges.push({ ...timing, to })
+    to.args.add(this.list(args))
+    self?.into(to.self)
+
+    const { async, generator } = closure.node as { async?: boolean; generator?: boolean }
+    if (!generator) return void to.returned.into(async ? result.add(PROMISE) : result)
+    result.add(this.bag(to.returned))
+    // A generator's body runs when it is iterated. Unless that is right here, it could be from anywhere.
+    if (!call.isIterated)
+      this.entries.push({ kind: 'untraced', site: { ...site, uses: [], edges: [{ when: 'now', to }] } })
+  }
+
+  instancesOf(shape: Shape): Cell {
+    const instances = this.#instances.get(shape) ?? this.cell()
+    this.#instances.set(shape, instances)
+    return instances
+  }
+
+  /** `new`, and `super()`, which passes the instance as `self`. */
+  construct(callee: Cell, call: Call): void {
+    callee.each(value => {
+      if (isConstant(value) || value.kind === 'native') return this.#apply(value, call)
+      const instance = this.shape('object')
+      const self = call.self ?? this.cell(instance)
+      self.into(call.result)
+      if (value.kind === 'closure') {
+        // What it inherits was written to its `prototype`, and so has escaped.
+        this.escape(self, call.site)
+        return this.#apply(value, { ...call, self })
+      }
+      this.copy(value, instance)
+      self.into(this.instancesOf(value))
+      this.call(this.read(this.cell(value), this.cell('constructor')), { ...call, self })
+    })
+  }
+
+  /** A built-in method is applied once to each family, or `list = list.map(…)` would make new lists for ever. */
+  callMethod(all: Cell, key: Cell, call: Call): void {
+    key.each(written => {
+      const name = isKnown(written) ? String(written) : UNKNOWN
+      const families = new Map<Method['family'], Cell>()
+      all.each(receiver => {
+        const family = familyOf(receiver, name)
+        const receivers = this.cell(receiver)
+        if (!family) return this.call(this.read(receivers, this.cell(name)), { ...call, self: call.self ?? receivers })
+        if (families.get(family)?.add(receiver)) return
+        families.set(family, receivers)
+        this.semantics.callMethod(this, { family, name, receivers, all }, call)
+      })
+    })
+  }
+
+  read(object: Cell, key: Cell): Cell {
+    return this.derive(object, (value, result) =>
+      key.each(name => {
+        if (isShape(value)) {
+          if (value.kind !== 'object' && (name === 'length' || name === 'size')) result.add(UNKNOWN)
+          else this.lookUp(value, name, result)
+        } else if (typeof value === 'object' && value.kind === 'native') {
+          if (!isPromise(value)) this.semantics.readNative(this, value, name, result)
+        } else result.add(value === OPTION ? OPTION : UNKNOWN)
+      }),
+    )
+  }
+
+  write(object: Cell, key: Cell, value: Cell, site: Site): void {
+    object.each(target => {
+      const shape = target === this.native('globalThis') ? this.globals : target
+      if (isShape(shape)) key.each(name => this.define(shape, name, value, site))
+      else if (!isConstant(shape) || shape === UNKNOWN) this.escape(value, site)
+    })
+  }
+
+  define(shape: Shape, key: Value, value: Cell, site: Site): void {
+    this.put(shape, key, value)
+    const isSymbol = typeof key === 'object' && key.kind === 'native' && key.name.startsWith('Symbol.')
+    if (isSymbol || key === '__proto__') this.escape(this.cell(shape), site)
+    else if (typeof key !== 'string') return
+    else if (IMPLICIT_METHODS.test(key)) this.escape(this.enterUntraced(value, site, this.cell(shape)), site)
+    else if (HANDLER_PROPS.test(key)) {
+      const unknown = this.cell(UNKNOWN)
+      this.enter({ kind: 'control', prop: key, site: this.site(site.node, site.activation) }, value, [unknown, unknown])
+    }
+  }
+
+  /** `{ ...source }`. */
+  spread(source: Cell, target: Shape): void {
+    source.each(value => {
+      if (isShape(value)) this.copy(value, target)
+      else if (!isPromise(value)) this.read(this.cell(value), this.cell(UNKNOWN)).into(target.anywhere)
+    })
+  }
+}

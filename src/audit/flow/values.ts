@@ -1,0 +1,166 @@
+// What the analysis knows of values: each expression has a cell, which holds all that it could evaluate to.
+import Queue from 'yocto-queue'
+import type { Node } from '../../plugin/ast.ts'
+import type { Module } from '../../plugin/graph.ts'
+
+/** Data from outside, or any value that was not followed. Inside a string it stands for unknown text. */
+export const UNKNOWN = '\uFDD0'
+/** Whatever the person sets an option to. */
+export const OPTION = '\uFDD1'
+
+export type Constant = string | number
+export type Value = Constant | Shape | Closure | Native
+
+/** The objects that one expression makes. */
+export interface Shape {
+  readonly kind: 'object' | 'list' | 'map'
+  readonly fields: Map<string, Cell>
+  /** The names in `fields`. */
+  readonly keys: Cell
+  /** What was written under a key that is not known. */
+  readonly anywhere: Cell
+  /** What a list holds after its first `known` items. */
+  readonly tail: Cell
+  readonly known: number
+  /** All of the above. */
+  readonly contents: Cell
+}
+
+/** A function of the mod, with the variables that it closes over. A class body counts as one: it sets the fields. */
+export interface Closure {
+  readonly kind: 'closure'
+  readonly node: Node
+  readonly outer: Activation
+  readonly superclass?: Cell
+  /** By the latest calls that led here, so that a helper's callers are told apart. */
+  readonly activations: Map<string, Activation>
+}
+
+/** Something that the language or the engine supplies, by its path: `$.model.complete`, `Promise.all`. */
+export interface Native {
+  readonly kind: 'native'
+  readonly name: string
+  readonly invoke?: (call: Call) => void
+}
+
+/** A promise shares a cell with what it resolves to, and this marks it. */
+export const PROMISE: Native = { kind: 'native', name: 'promise' }
+/** A promise that other code settles, who knows when. */
+export const DEFERRED: Native = { kind: 'native', name: 'promise' }
+
+export const isConstant = (value: Value): value is Constant => typeof value !== 'object'
+export const isShape = (value: Value): value is Shape => typeof value === 'object' && 'fields' in value
+export const isPromise = (value: Value): boolean => value === PROMISE || value === DEFERRED
+export const isKnown = (value: Value): value is Constant =>
+  isConstant(value) && !String(value).includes(UNKNOWN) && !String(value).includes(OPTION)
+
+/** A function's body, or a module's, as run from one place. */
+export interface Activation {
+  readonly node: Node
+  readonly module: Module
+  readonly closure?: Closure
+  readonly context: readonly number[]
+  readonly variables: Map<object, Cell>
+  /** Lists, one for each call. */
+  readonly args: Cell
+  readonly self: Cell
+  readonly returned: Cell
+  readonly steps: Step[]
+}
+
+/** The order in which a body calls and waits. Most early exits are left out, which can only add work. */
+export type Step =
+  | Site
+  | { readonly kind: 'await'; readonly awaited: Cell }
+  | { readonly kind: 'either'; readonly branches: readonly Step[][] }
+  | { readonly kind: 'loop'; readonly body: Step[]; readonly times: () => number }
+
+/** One call in one activation. */
+export interface Site {
+  readonly kind: 'site'
+  readonly id: number
+  readonly node: Node
+  readonly activation: Activation
+  readonly edges: Edge[]
+  readonly uses: Use[]
+}
+
+export type Timing =
+  | { readonly when: 'now' | 'then' | 'executor' }
+  | { readonly when: 'each'; readonly times: () => number }
+  | { readonly when: 'after' | 'every'; readonly period: Cell }
+
+export type Edge = Timing & { readonly to: Activation }
+
+/** A call on `$`, or a web timer under the name of its twin on `$.clock`. */
+export interface Use {
+  readonly method: string
+  readonly args: readonly Cell[]
+}
+
+export interface Part {
+  readonly cell: Cell
+  readonly isSpread?: boolean
+}
+
+export interface Call {
+  readonly site: Site
+  readonly args: readonly Part[]
+  readonly self?: Cell
+  readonly result: Cell
+  readonly timing?: Timing
+  /** If it makes a generator, that is read to its end right here. */
+  readonly isIterated?: boolean
+}
+
+const MOST_CONSTANTS = 24
+const LONGEST_CONSTANT = 4000
+
+export class TooMuchWork extends Error {}
+
+/** Runs reactions to new values until there are none. */
+export class Agenda {
+  readonly #jobs = new Queue<() => void>()
+
+  constructor(private budget: number) {}
+
+  add(job: () => void): void {
+    if (this.budget-- < 0) throw new TooMuchWork()
+    this.#jobs.enqueue(job)
+  }
+
+  run(): void {
+    for (const job of this.#jobs.drain()) job()
+  }
+}
+
+/** A set of values that only grows. */
+export class Cell {
+  readonly values = new Set<Value>()
+  readonly #listeners: ((value: Value) => void)[] = []
+  #constants = 0
+
+  constructor(private readonly agenda: Agenda) {}
+
+  add(value: Value): this {
+    if (this.values.has(value)) return this
+    // Without a limit, `count += 1` would never settle.
+    if (isConstant(value) && value !== UNKNOWN) {
+      if (this.#constants++ >= MOST_CONSTANTS || String(value).length > LONGEST_CONSTANT) return this.add(UNKNOWN)
+    }
+    this.values.add(value)
+    for (const listener of this.#listeners) this.agenda.add(() => listener(value))
+    return this
+  }
+
+  /** Hears each value once, whether it is here already or comes later. */
+  each(listener: (value: Value) => void): void {
+    this.#listeners.push(listener)
+    for (const value of this.values) this.agenda.add(() => listener(value))
+  }
+
+  into(target: Cell): Cell {
+    this.each(value => target.add(value))
+    return target
+  }
+}

@@ -1,0 +1,72 @@
+import path from 'node:path'
+import { InputError } from '../api/errors.ts'
+import { SPEND_CLASSES } from '../kernel/cause.ts'
+import { Document } from '../plugin/document.ts'
+import { isFile, isFolder } from '../plugin/files.ts'
+import { manifestFile } from '../plugin/layout.ts'
+import { isMarketplace, listingsOf, Marketplace, marketplaceFile } from '../plugin/marketplace.ts'
+import type { Plugin } from '../plugin/plugin.ts'
+import { inspect } from './inspect.ts'
+import { type AuditNote, type AuditReport, isWorse, type ModAudit, type RunFinding } from './report.ts'
+
+const hasPlugin = (dir: string): boolean => isFile(manifestFile(dir)) || isFile(path.join(dir, 'hooks', 'hooks.json'))
+
+/** The plugins that a folder stands for. What a marketplace lists but does not hold is noted, not passed over. */
+function foldersIn(dir: string, notes: AuditNote[]): string[] {
+  if (!isMarketplace(dir)) return [path.resolve(dir)]
+  const document = new Document(marketplaceFile(dir), 'marketplace')
+  const marketplace = document.parse(Marketplace)
+  const listings = listingsOf(document, marketplace)
+  document.throwFirstError()
+  const listed = (marketplace?.plugins ?? []).flatMap(({ name }, index) => {
+    const folder = listings.find(listing => listing.index === index)?.folder
+    if (folder !== undefined && (hasPlugin(folder) || !isFolder(folder))) return folder
+    const { file, line } = document.positionOf(['plugins', index])
+    const why = folder === undefined ? 'its source is not in this folder' : 'it has no manifest and no hooks.json'
+    notes.push({ rule: 'not-audited', mod: name, file, line, message: `Not audited: ${why}` })
+    return []
+  })
+  return hasPlugin(dir) ? [path.resolve(dir), ...listed] : listed
+}
+
+async function simulated(
+  plugin: Plugin,
+  audit: ModAudit,
+  findings: RunFinding[],
+  notes: AuditNote[],
+): Promise<ModAudit> {
+  const outcome = await (await import('./run/confine.ts')).runConfined(plugin)
+  if (!outcome) return audit
+  findings.push(...outcome.findings)
+  notes.push(...outcome.notes)
+  const seen = SPEND_CLASSES.findLast(name => outcome.spend[name] > 0) ?? 'never'
+  if (isWorse(seen, audit.spend)) {
+    notes.push({
+      rule: 'untraced-spend',
+      mod: plugin.name,
+      message: `A simulation made ${seen} requests by no path that was traced`,
+    })
+  }
+  return seen === 'never' || isWorse(audit.spend, seen) ? audit : { ...audit, spend: seen, isUnsure: false }
+}
+
+/** Audits each mod alone. With `run`, each is also simulated in a confined process. */
+export async function audit(dirs: readonly string[], { run = false } = {}): Promise<AuditReport> {
+  const mods = new Map<string, ModAudit>()
+  const findings: RunFinding[] = []
+  const notes: AuditNote[] = []
+  const errors: { root: string; message: string }[] = []
+
+  for (const root of new Set(dirs.flatMap(dir => foldersIn(dir, notes)))) {
+    try {
+      const { plugin, audit: found } = inspect(root)
+      const name = mods.has(plugin.name) ? `${plugin.name} (${root})` : plugin.name
+      mods.set(name, found)
+      if (run) mods.set(name, await simulated(plugin, found, findings, notes))
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      errors.push({ root, message: error.position ? error.message : `${root}: ${error.message}` })
+    }
+  }
+  return { mods: Object.fromEntries(mods), findings, notes, errors }
+}

@@ -1,0 +1,297 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are the source of mods
+import path from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { mod, ROOT } from '../../test/support/cli.ts'
+import { METHODS } from '../api/methods.ts'
+import { inspect } from './inspect.ts'
+
+/** In `source`, SPEND is a model call; START, COMMAND and TURN open a hook that a closing `})` ends. */
+const expand = source =>
+  source
+    .replaceAll('SPEND', `$.model.complete({ model: 'haiku', prompt: 'hi' })`)
+    .replaceAll('START', `on('session.start', async ($, e, next) => {`)
+    .replaceAll('COMMAND', `on('command.run', { command: 'go' }, async ($, e, next) => {`)
+    .replaceAll('TURN', `on('turn.complete', async ($, e, next) => {`)
+    .replaceAll(
+      'DRAW',
+      `on('ui.render', { component: 'Pane' }, async ($, e) => { const { Box, Button } = $.ui.resolve(e);`,
+    )
+
+function audit(hooks, { top = '', files = {}, manifest = {} } = {}) {
+  const all = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, expand(text)]))
+  return inspect(
+    mod('probe', expand(`${top}\nexport function register(on, options) {\n${hooks}\n}`), { files: all, manifest }),
+  ).audit
+}
+
+/** A row is hooks, and optionally the top of the file. A `?` after the verdict means unsure. */
+function verdicts(expected, rows) {
+  test.each(rows.map(row => [row].flat()))(`${expected}: %s`, (hooks, top) => {
+    const { spend, isUnsure } = audit(hooks, { top: typeof top === 'string' ? top : '' })
+    expect(spend + (isUnsure ? '?' : '')).toBe(expected)
+  })
+}
+
+describe('triggers', () => {
+  verdicts('never', [
+    `START $.clock.every(1000, () => $.process.run(['git', 'status'])) })`,
+    `on('*', async ($, e, next) => { const r = await next(e); JSON.parse('[]').push(r); return r })`,
+    `on('engine.create', async (_, e, next) => ({ ...(await next(e)), hello: { say: () => 'hi' } }))`,
+    `on('turn.step', async function* ($, e, next) { if (e.agentId) return yield* next(e); return yield* next(e) })`,
+    `on('classic.Stop', async ($, e, next) => ({ ...(await next(e)) }))`,
+    `COMMAND await $.command.run({ command: 'clear' }); await $.tool.call({ ...e, tool: 'Read' }) })`,
+    [``, `function unused($) { return SPEND }`],
+  ])
+  verdicts('asked', [
+    `COMMAND await SPEND })`,
+    `COMMAND return next(e) }).catch(async ($, e) => { await SPEND })`,
+    `DRAW return <Button onPress={() => SPEND} /> })`,
+    `DRAW return h(Button, { onPress: () => SPEND }) })`,
+    `DRAW return Button({ onPress() { return SPEND } }) })`,
+    [
+      `DRAW return <Row ui={Button} act={() => SPEND} /> })`,
+      `const Row = ({ ui: B, act }) => <B onPress={() => act()} />`,
+    ],
+    `on('ui.press', async ($, e, next) => { await SPEND })`,
+    `on('command.run', async ($, e, next) => { if (e.command !== 'go') return next(e); await SPEND })`,
+    `on('command.run', async ($, e, next) => { switch (e.command) { case 'a': case 'b': await SPEND } })`,
+    `START $.clock.every(1000, async () => { if ((await $.ui.ask('Go?', ['Yes', 'No'])) === 'Yes') await SPEND }) })`,
+  ])
+  verdicts('perTurn', [
+    `TURN await SPEND })`,
+    `on('tool.call', { tool: 'Bash' }, async ($, e, next) => { await $.model.classify('x', ['a']) })`,
+    `on('prompt.submit', ($, e, next) => { $.clock.after(0, () => SPEND); return next(e) })`,
+    `on('turn.*', async ($, e, next) => { await SPEND })`,
+    `on('classic.Stop', () => ({ block: 'Go on' }))`,
+    `on('turn.step', async function* ($, e, next) { yield* next(e); return yield* next(e) })`,
+    `TURN await $.command.run({ command: 'go' }) }); COMMAND await SPEND })`,
+  ])
+  verdicts('unattended', [
+    `START await SPEND })`,
+    `COMMAND $.clock.every(1000, () => SPEND) })`,
+    `COMMAND setInterval(() => SPEND, 1000) })`,
+    `COMMAND const { setInterval: repeat } = globalThis; repeat(() => SPEND, 1000) })`,
+    `DRAW await SPEND })`,
+    [`DRAW return <Row act={() => SPEND} /> })`, `function Row({ act }) { act(); return null }`],
+    `on('*', async ($, e, next) => { await SPEND })`,
+    `on('command.*', async ($, e, next) => { await SPEND })`,
+    `on('!tool.call', async ($, e, next) => { await SPEND })`,
+    `on('fs.read', async ($, e, next) => { await SPEND })`,
+    `on('command.run', { command: 'clear' }, async ($, e, next) => { await SPEND })`,
+    `on('ui.press', { plugin: '*' }, async ($, e, next) => { await SPEND })`,
+    `TURN $.clock.after(0, () => $.prompt.submit({ text: 'again' })) })`,
+    `START $.clock.every(1000, () => $.command.run({ command: 'go' })) }); COMMAND await SPEND })`,
+    `START $.clock.every(1000, () => $.tool.call({ tool: 'Read' })) }); on('tool.call', async $ => { await SPEND })`,
+    `START $.clock.every(1000, () => $.command.run({ command: 'compact' })) })`,
+    `START $.clock.every(1000, async () => { try { await $.ui.ask('Go?') } catch {} await SPEND }) })`,
+    `START $.clock.every(1000, async () => { await $.ui.ask('Go?').catch(() => {}); await SPEND }) })`,
+  ])
+  verdicts('unattended?', [
+    `on('command.run', async ($, e, next) => { await SPEND })`,
+    `on('command.run', async ($, e, next) => { if (e.command === 'go' || e.args) await SPEND })`,
+    `START $.clock.every(1000, () => $.command.run({ command: 'review' })) })`,
+    `on('engine.create', async (_, e, next) => { const $ = await next(e); return { ...$, ai: { ask: () => SPEND } } })`,
+  ])
+})
+
+describe('waits and requests after the dispatch', () => {
+  const sleep = `const sleep = ms => new Promise(resolve => setTimeout(resolve, ms))`
+  verdicts('asked', [
+    `COMMAND $.clock.after(0, () => $.prompt.submit({ text: 'hi' })) })`,
+    `COMMAND setTimeout(async () => { await SPEND; $.clock.after(3000, () => $.ui.status('')) }, 50) })`,
+    `COMMAND void $.clock.sleep(100).then(() => SPEND).then(() => $.clock.sleep(100)) })`,
+    `COMMAND for (const file of await $.fs.list('.')) await SPEND })`,
+    `COMMAND const jobs = (await $.fs.list('.')).map(async () => { await SPEND }); await Promise.all(jobs) })`,
+    `COMMAND for (let i = 0; i < 3; i++) { await SPEND; await $.clock.sleep(1000) } })`,
+    `COMMAND $.clock.after(0, async () => { for (let i = 0; i < 10; i++) await SPEND }) })`,
+    `COMMAND $.clock.after(0, async () => { for (const name of ['a', 'b']) await SPEND }) })`,
+    `COMMAND await $.clock.sleep(100); await $.clock.sleep(100); $.clock.after(0, () => SPEND) })`,
+    `COMMAND void (async () => { if (e.args) await $.clock.sleep(1); else await $.clock.sleep(2); await SPEND })() })`,
+    [`COMMAND void sleep(100).then(() => SPEND) })`, sleep],
+    [`COMMAND await sleep(100); await sleep(100); await SPEND })`, sleep],
+  ])
+  verdicts('unattended', [
+    `COMMAND $.clock.after(1, () => $.clock.after(1, () => SPEND)) })`,
+    `COMMAND $.clock.after(1, async () => { await $.clock.sleep(1); await SPEND }) })`,
+    `COMMAND const again = async () => { await SPEND; $.clock.after(1000, again) }; await again() })`,
+    `COMMAND setTimeout(function again() { SPEND; setTimeout(again, 1000) }) })`,
+    `COMMAND void (async () => { for (;;) { await $.clock.sleep(1000); await SPEND } })() })`,
+    `COMMAND while (true) { await SPEND; await $.clock.sleep(60000) } })`,
+    `COMMAND void $.clock.sleep(1).then(() => $.clock.sleep(1)).then(() => SPEND) })`,
+    `COMMAND $.clock.after(0, async () => { for (let i = 0; i <= 10; i++) await SPEND }) })`,
+    `COMMAND $.clock.after(0, async () => { for (let i = 0; i < 2; i++) { i--; await SPEND } }) })`,
+    `COMMAND for (const delay of e.args.split(' ')) $.clock.after(1000, () => SPEND) })`,
+    `COMMAND const all = [1]; all.push(2); $.clock.after(0, () => all.forEach(() => SPEND)) })`,
+    `COMMAND const go = async () => { await SPEND; await go() }; void go() })`,
+    `COMMAND const work = async () => { while (true) await SPEND }; await Promise.race([work(), $.clock.sleep(5)]) })`,
+    `COMMAND void (async () => { await $.clock.sleep(900); await SPEND })(); void (async () => { await $.clock.sleep(1); await $.clock.sleep(1) })() })`,
+    [`COMMAND void (async () => { await sleep(1); await sleep(1); await SPEND })() })`, sleep],
+    [
+      `START $.clock.every(1000, () => wake?.()) }); COMMAND while (true) { await new Promise(go => { wake = go }); await SPEND } })`,
+      `let wake`,
+    ],
+  ])
+})
+
+describe('callbacks that are stored', () => {
+  const stored = (top, store, call) => [
+    `COMMAND const job = () => SPEND; await job(); ${store} }); START $.clock.every(1000, async () => { ${call} }) })`,
+    top,
+  ]
+  verdicts('unattended', [
+    stored('let saved', 'saved = job', 'saved?.()'),
+    stored('const jobs = []', 'jobs.push(job)', 'jobs.shift()()'),
+    stored('let jobs = []', 'jobs = [...jobs, { job }]', 'for (const { job } of jobs.splice(0)) job()'),
+    stored(
+      'let jobs = []',
+      'jobs = jobs.concat([job]).filter(Boolean).map(one => one)',
+      'const [first, ...rest] = jobs; jobs = rest; first()',
+    ),
+    stored('const jobs = new Map()', 'jobs.set(e.args, job)', 'for (const [, run] of jobs) run()'),
+    stored('const jobs = new Set()', 'jobs.add(job)', 'jobs.forEach(run => run())'),
+    stored('const jobs = {}', 'jobs[e.args] = job', 'Object.values(jobs).at(0)()'),
+    stored('const box = {}', 'Object.assign(box, { job })', 'box.job.call(null)'),
+    stored('let saved', 'saved = job.bind(null)', 'saved()'),
+    stored('', 'globalThis.saved = job', 'saved()'),
+    stored('const { promise, resolve } = Promise.withResolvers()', 'resolve(job)', '(await promise)()'),
+    stored('let saved', 'saved = Promise.resolve(job)', 'saved.then(run => run())'),
+    stored(
+      'class Queue { #all = []; add(job) { this.#all.push(job) } run() { this.#all[0]() } }; const q = new Queue()',
+      'q.add(job)',
+      'q.run()',
+    ),
+    stored(
+      'class A { constructor(private job) {} run() { this.job() } }; class B extends A { run() { super.run() } }; let b',
+      'b = new B(job)',
+      'b.run()',
+    ),
+    stored('let saved; function keep() { saved = arguments[1] }', 'keep(0, job)', 'saved()'),
+    stored('namespace Jobs { export const all = [] }', 'Jobs.all.push(job)', 'Jobs.all[0]()'),
+  ])
+  verdicts('unattended?', [
+    stored('let saved', 'saved = new Proxy(job, {})', 'saved()'),
+    stored('const box = JSON.parse("{}")', 'box.job = job', 'box.job()'),
+    stored('const box = { get now() { return this.job() } }', 'box.job = job', 'box.now'),
+    stored('let saved', 'saved = { then: job }', 'await saved'),
+    stored('let saved; function* steps(job) { yield job() }', 'saved = steps(job)', 'saved.next()'),
+    stored('let saved', 'try { throw job } catch (thrown) { saved = thrown }', 'saved()'),
+    `COMMAND next.signal.addEventListener('abort', () => SPEND) })`,
+    `COMMAND const lost = () => SPEND })`,
+  ])
+  verdicts('asked', [
+    [
+      `COMMAND await safely(() => SPEND) }); START $.clock.every(1000, () => safely(() => $.fs.read('a'))) })`,
+      `async function safely(work) { try { await work() } catch {} }`,
+    ],
+    [
+      `COMMAND await actions($).ask() }); START $.clock.every(1000, () => actions($).poll()) })`,
+      `const actions = $ => ({ ask: () => SPEND, poll: () => $.fs.read('a') })`,
+    ],
+    `COMMAND const table = { ask: () => SPEND }; await table[e.args]?.() })`,
+  ])
+})
+
+describe('processes', () => {
+  const tick = code => `START $.clock.every(1000, async () => { ${code} }) })`
+  const run = `const run = ($, ...argv) => $.process.run(argv)`
+  verdicts('never', [
+    tick("await $.process.run(['git', 'log', e.cwd, ...e.rest].filter(Boolean))"),
+    tick("await $.process.run(['sh', '-c', `git -C ${e.cwd} status | wc -l`])"),
+    tick("await $.process.run('git status --short'.split(' '))"),
+    tick("await $.process.run(['sh', '-c', options.command])"),
+    tick("await $.process.run([`${e.cwd}/bin/build`, 'claude'])"),
+    tick("const git = ['git', '-C', e.cwd]; await $.process.run([...git, e.name])"),
+    tick("const argv = ['gh', 'pr']; argv.push(e.name); await $.process.run(argv)"),
+  ])
+  verdicts('asked', [[`COMMAND await run($, 'claude', '-p') }); ${tick("await run($, 'git', 'status')")}`, run]])
+  verdicts('unattended', [
+    tick("await $.process.run(['claude', '-p', 'hi'])"),
+    tick("await $.process.run([e.isFast ? 'git' : '/opt/bin/' + 'codex'])"),
+    tick("await $.process.run(['bash', '-lc', `cd ${e.cwd} && claude -p hi`])"),
+    tick("await $.process.run(['sh'], { stdin: 'claude -p hi' })"),
+    tick("for await (const _ of $.process.spawn({ argv: ['npx', '@anthropic-ai/claude-code'] }));"),
+    tick("await $.tool.call({ tool: 'Bash', command: 'claude -p hi' })"),
+    tick("await $.tool.call({ tool: 'Agent', prompt: 'hi' })"),
+    tick("await $.http.fetch('https://api.anthropic.com/v1/messages', { method: 'POST' })"),
+    tick("const argv = ['-p']; argv.unshift('claude'); await $.process.run(argv)"),
+  ])
+  verdicts('unattended?', [
+    tick("await $.process.run([atob('Y2xhdWRl')])"),
+    tick("await $.process.run(['sh', '-c', await $.fs.read('job.sh')])"),
+    tick("await $.process.run(JSON.parse(await $.fs.read('argv.json')))"),
+  ])
+
+  test("an option's default and the plugin's own script are looked at", () => {
+    const manifest = {
+      userConfig: { cli: { type: 'string', title: 'CLI', description: 'What to run', default: 'claude' } },
+    }
+    expect(audit(tick('await $.process.run([options.cli])'), { manifest }).spend).toBe('unattended')
+    const script = tick("await $.process.run(['sh', `${$.plugin.root}/run.sh`])")
+    expect(audit(script, { files: { 'run.sh': 'git diff | claude -p review' } }).spend).toBe('unattended')
+    expect(audit(script, { files: { 'run.sh': '# not for; claude\ngit diff' } }).spend).toBe('never')
+  })
+})
+
+test.each(Object.keys(METHODS).filter(method => METHODS[method].spends))('$.%s is spending', method => {
+  expect(audit(`START await $.${method}({}) })`).paths).toMatchObject([
+    { kind: 'spend', text: `session.start > $.${method}` },
+  ])
+})
+
+describe('paths', () => {
+  test('name each timer, helper and file on the way', () => {
+    const { paths } = audit(`START\n$.clock.every(MINUTE, () => poll($)) })`, {
+      top: `import { MINUTE, poll } from './lib/poll.ts'`,
+      files: {
+        'hooks/lib/poll.ts': `export const MINUTE = 60 * 1000\r\nexport async function poll($) {\r\nawait SPEND }`,
+      },
+    })
+    expect(paths).toMatchObject([
+      {
+        kind: 'spend',
+        class: 'unattended',
+        periodMs: 60_000,
+        text: 'session.start > every 60 s (mod.tsx:4) > poll (lib/poll.ts:2) > $.model.complete',
+      },
+    ])
+    expect(paths[0].steps.at(-1)).toMatchObject({ file: expect.stringMatching(/poll\.ts$/), line: 3 })
+  })
+
+  test('name programs, hosts and files', () => {
+    const { paths } = audit(
+      "COMMAND await $.fs.write(`${e.args}/out.md`, ''); await $.http.fetch(`https://example.test/${e.args}`); await $.process.run(['git']) })",
+    )
+    expect(paths.map(({ kind, targets, text }) => [kind, ...targets, text])).toEqual([
+      ['process', 'git', '/go > $.process.run'],
+      ['host', 'example.test', '/go > $.http.fetch'],
+      ['write', '…/out.md', '/go > $.fs.write'],
+    ])
+  })
+
+  test('include the hooks that hooks.json declares', () => {
+    const hooks = {
+      Stop: [{ hooks: [{ type: 'prompt', prompt: 'Done?' }] }],
+      SessionStart: [{ hooks: [{ type: 'command', command: 'git fetch' }] }],
+    }
+    const { spend, paths } = audit('', { files: { 'hooks/hooks.json': JSON.stringify({ hooks }) } })
+    expect([spend, ...paths.map(({ text }) => text)]).toEqual([
+      'perTurn',
+      'classic.Stop > prompt hook',
+      'classic.SessionStart > command hook',
+    ])
+  })
+})
+
+describe('the shipped mods', () => {
+  test.each(['mods/longrun', 'mods/quote', 'templates/starter-mod'])('%s never spends', dir => {
+    expect(inspect(path.join(ROOT, dir)).audit.spend).toBe('never')
+  })
+
+  test('wake spends on one path', () => {
+    const { isUnsure, paths } = inspect(path.join(ROOT, 'mods/wake')).audit
+    expect(isUnsure).toBe(false)
+    expect(paths.filter(({ kind }) => kind === 'spend').map(({ steps }) => steps.map(({ label }) => label))).toEqual([
+      ['session.start', 'every 2 s', 'checkWatches', 'wake', '$.prompt.submit'],
+    ])
+  })
+})

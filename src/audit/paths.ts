@@ -1,0 +1,94 @@
+// Puts a path into words.
+import path from 'node:path'
+import type { Position } from '../api/errors.ts'
+import type { Node } from '../plugin/ast.ts'
+import type { Effect } from './effects.ts'
+import { type Cell, OPTION } from './flow/values.ts'
+import type { Path } from './report.ts'
+import type { Arrival, Waypoint } from './walk.ts'
+
+interface Stop {
+  readonly label: string
+  readonly position: Position
+  readonly periodMs?: number
+}
+
+const UNITS = [
+  ['h', 3_600_000],
+  ['min', 60_000],
+  ['s', 1000],
+] as const
+const LONGEST_EXPRESSION = 40
+
+/** In the largest unit of which it is a whole number above one, so that a minute is `60 s`. */
+function formatPeriod(ms: number): string {
+  const [unit, size] = UNITS.find(([name, size]) => ms % size === 0 && ms >= (name === 's' ? size : 2 * size)) ?? [
+    'ms',
+    1,
+  ]
+  return `${ms / size} ${unit}`
+}
+
+function periodExpression(node: Node): Node | undefined {
+  if (node.type !== 'CallExpression') return undefined
+  return node.arguments[
+    node.callee.type === 'MemberExpression' &&
+    /^(every|after)$/.test((node.callee.property as { name?: string }).name ?? '')
+      ? 0
+      : 1
+  ]
+}
+
+function describePeriod({ node, module }: Waypoint, period: Cell): { text: string; ms?: number } {
+  const values = [...period.values].filter(value => value !== OPTION)
+  const numbers = values.filter(value => typeof value === 'number')
+  const [ms] = numbers
+  if (ms !== undefined && numbers.length === values.length && numbers.length <= 3) {
+    const text = numbers
+      .sort((a, b) => a - b)
+      .map(formatPeriod)
+      .join(' or ')
+    return { text: period.values.has(OPTION) ? `${text} by default` : text, ms: numbers.length === 1 ? ms : undefined }
+  }
+  const expression = periodExpression(node)
+  const source = expression ? module.text.slice(expression.start, expression.end).replace(/\s+/g, ' ') : ''
+  return { text: source && source.length <= LONGEST_EXPRESSION ? `\`${source}\` ms` : 'a computed time' }
+}
+
+export function stopAt(waypoint: Waypoint): Stop {
+  const { label, node, module, period } = waypoint
+  const position = module.at(node)
+  if (!period) return { label, position }
+  const { text, ms } = describePeriod(waypoint, period)
+  return { label: `${label} ${text}`, position, periodMs: label === 'every' ? (ms ?? Number.NaN) : undefined }
+}
+
+/** Files are named from `base`, the folder of the mod's entry. */
+export function toPath(
+  effect: Effect,
+  stops: readonly Stop[],
+  verdict: Omit<Arrival, 'effect' | 'trail'>,
+  base: string,
+): Path {
+  const steps = stops.map(({ label, position: { file, line = 1 } }) => ({ label, file, line }))
+  // An event or a command says by itself where it is, and the effect's place is shown beside the path.
+  const isPlaced = (label: string, index: number) =>
+    index === 0 ? /^(on[A-Z]|untraced$)/.test(label) : index < steps.length - 1
+  const words = steps.map(({ label, file, line }, index) =>
+    isPlaced(label, index) ? `${label} (${path.relative(base, file).replaceAll(path.sep, '/')}:${line})` : label,
+  )
+  const { kind, targets } = effect
+  const doubts = [verdict.doubt, effect.doubt].filter(doubt => doubt !== undefined)
+  const reason = [verdict.reason, ...doubts].filter(Boolean).join('; ')
+  const periodMs = stops.findLast(stop => stop.periodMs !== undefined)?.periodMs
+  return {
+    kind,
+    class: verdict.class,
+    isUnsure: doubts.length > 0,
+    text: words.join(' > '),
+    steps,
+    targets,
+    ...(periodMs !== undefined && !Number.isNaN(periodMs) && { periodMs }),
+    ...(reason && { reason }),
+  }
+}

@@ -1,0 +1,72 @@
+import { styleText } from 'node:util'
+import { printable } from '../api/text.ts'
+import { formatFinding } from '../simulate/print.ts'
+import { placeOf } from '../simulate/summary.ts'
+import { plural } from '../simulate/units.ts'
+import type { AuditNote, AuditReport, EffectKind, ModAudit, Path, Verdict } from './report.ts'
+
+const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
+  process.stdout.hasColors?.() ? styleText(style, text) : text
+const oneLine = (text: string): string => printable(text).replace(/\s*\n\s*/g, ' ')
+const formatNote = (note: AuditNote): string =>
+  oneLine([placeOf(note), note.mod, note.message].filter(Boolean).join(': '))
+
+const VERDICT_LOOKS = {
+  never: ['green', 'makes no model request'],
+  asked: ['cyan', 'spends only when the person asks it to'],
+  perTurn: ['yellow', "spends on the person's prompts and turns"],
+  unattended: ['red', 'can spend with nobody there'],
+} as const satisfies Record<Verdict, unknown>
+
+const HEADINGS: Record<EffectKind, string> = { spend: 'Spending', process: 'Processes', host: 'Hosts', write: 'Writes' }
+const INDENT = ' '.repeat(16)
+
+function pathLines({ kind, class: spendClass, isUnsure, text, steps, targets, reason }: Path): string[] {
+  const label = (spendClass + (isUnsure ? '?' : '')).padEnd(12)
+  const place = placeOf(steps.at(-1) ?? {})
+  const detail = [targets.length > 0 ? `${targets.join(', ')} at ${place}` : `at ${place}`, reason].filter(Boolean)
+  return [
+    `    ${paint(kind === 'spend' ? VERDICT_LOOKS[spendClass][0] : 'dim', label)}${oneLine(text)}`,
+    INDENT + paint('dim', oneLine(detail.join(': '))),
+  ]
+}
+
+/** Every way to spend is shown. For any other call, the worst way stands for the rest, which are only named. */
+function groupLines(paths: readonly Path[]): string[] {
+  const callOf = (path: Path) => (path.kind === 'spend' ? path : JSON.stringify([path.steps.at(-1), path.targets]))
+  const groups = new Map<unknown, Path[]>()
+  for (const path of paths) groups.set(callOf(path), [...(groups.get(callOf(path)) ?? []), path])
+  return [...groups.values()].flatMap(([first, ...others]) => {
+    const triggerOf = ({ steps }: Path) => steps.filter(({ label }, index) => index === 0 || label.startsWith('every '))
+    const triggers = new Set(
+      others.map(path =>
+        triggerOf(path)
+          .map(({ label }) => label)
+          .join(' > '),
+      ),
+    )
+    const also = triggers.size > 0 ? [INDENT + paint('dim', oneLine(`also from ${[...triggers].join('; ')}`))] : []
+    return first ? [...pathLines(first), ...also] : []
+  })
+}
+
+function modLines([name, { spend, isUnsure, paths }]: [string, ModAudit]): string[] {
+  const [color, meaning] = VERDICT_LOOKS[spend]
+  const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const lines = groupLines(paths.filter(path => path.kind === kind))
+    return lines.length > 0 ? [`  ${heading}`, ...lines] : []
+  })
+  const verdict = paint(color, isUnsure ? `${spend} (unsure)` : spend)
+  return [`${paint('bold', oneLine(name))}: ${verdict}, ${isUnsure ? 'at worst' : meaning}`, ...groups]
+}
+
+export function formatAudit({ mods, findings, notes }: AuditReport, hasRun: boolean): string {
+  const tally = findings.length > 0 ? paint('red', plural(findings.length, 'finding')) : paint('green', 'No findings')
+  const blocks = [
+    ...Object.entries(mods).map(modLines),
+    notes.map(note => paint('dim', formatNote(note))),
+    ...findings.map(finding => [formatFinding(finding), paint('dim', `  Seen with: ${oneLine(finding.run)}`)]),
+    hasRun && Object.keys(mods).length > 0 ? [tally] : [],
+  ]
+  return blocks.flatMap(lines => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')
+}

@@ -1,0 +1,68 @@
+import { SPEND_CLASSES, type SpendClass } from '../kernel/cause.ts'
+import type { Finding } from '../simulate/report.ts'
+
+/** From best to worst. */
+export const VERDICTS = ['never', ...SPEND_CLASSES] as const
+export type Verdict = (typeof VERDICTS)[number]
+
+export const isWorse = (one: Verdict, other: Verdict): boolean => VERDICTS.indexOf(one) > VERDICTS.indexOf(other)
+export const worse = <V extends Verdict>(one: V, other: V): V => (isWorse(other, one) ? other : one)
+
+export const EFFECT_KINDS = ['spend', 'process', 'host', 'write'] as const
+export type EffectKind = (typeof EFFECT_KINDS)[number]
+
+export interface PathStep {
+  readonly label: string
+  /** An absolute path. */
+  readonly file: string
+  readonly line: number
+}
+
+/** One way in which a trigger reaches one effect. */
+export interface Path {
+  readonly kind: EffectKind
+  readonly class: SpendClass
+  /** The audit had to assume the worst somewhere. */
+  readonly isUnsure: boolean
+  /** The steps on one line. */
+  readonly text: string
+  /** The trigger first and the effect last. */
+  readonly steps: readonly PathStep[]
+  /** The programs, hosts, files or keys, with `…` for what is not known. */
+  readonly targets: readonly string[]
+  /** Of the innermost repeating timer, where it is a known number. */
+  readonly periodMs?: number
+  /** Why the class is worse than the trigger's, or what had to be assumed. */
+  readonly reason?: string
+}
+
+export interface ModAudit {
+  readonly root: string
+  readonly spend: Verdict
+  /** No path that is sure is as bad as the verdict. */
+  readonly isUnsure: boolean
+  /** Spending first, and the worst of it first. */
+  readonly paths: readonly Path[]
+}
+
+/** A finding of a simulated run, under that run's name. */
+export interface RunFinding extends Finding {
+  readonly run: string
+}
+
+export interface AuditNote {
+  readonly rule: string
+  readonly mod?: string
+  readonly file?: string
+  readonly line?: number
+  readonly message: string
+}
+
+/** What `--json` prints. */
+export interface AuditReport {
+  readonly mods: Record<string, ModAudit>
+  readonly findings: readonly RunFinding[]
+  readonly notes: readonly AuditNote[]
+  /** The mods that could not be audited, or not run to the end. */
+  readonly errors: readonly { readonly root: string; readonly message: string }[]
+}

@@ -1,0 +1,40 @@
+// A compiled plugin as plain data, for a process that has no parser.
+import type { Plugin } from '../../plugin/plugin.ts'
+import type { CompiledModule } from '../../plugin/program.ts'
+
+/** From this column of the compiled code on, it stems from this line of the source. */
+type Mark = readonly [column: number, line: number | undefined]
+
+export interface Parcel {
+  readonly plugin: Omit<Plugin, 'program'>
+  readonly entry: string
+  readonly modules: readonly { readonly file: string; readonly code: string; readonly marks: readonly Mark[][] }[]
+  readonly initialValues: Record<string, unknown>
+}
+
+function marksOf({ code, locate }: CompiledModule): Mark[][] {
+  return code.split(/\r\n|[\r\n\u2028\u2029]/).map((text, index) => {
+    const marks = Array.from(
+      text.matchAll(/[\w$]+|\S/g),
+      ({ index: at }): Mark => [at + 1, locate(index + 1, at + 1).line],
+    )
+    return marks.filter(([, line], place) => place === 0 || line !== marks[place - 1]?.[1])
+  })
+}
+
+export function pack({ program, ...plugin }: Plugin, initialValues: Parcel['initialValues']): Parcel | undefined {
+  const modules = program?.modules.map(module => ({ file: module.file, code: module.code, marks: marksOf(module) }))
+  return program && modules && { plugin, entry: program.entry, modules, initialValues }
+}
+
+export function unpack({ plugin, entry, modules }: Parcel): Plugin {
+  const compiled = modules.map(({ file, code, marks }) => ({
+    file,
+    code,
+    locate(line: number, column: number) {
+      const onLine = marks[line - 1] ?? []
+      return { file, line: (onLine.findLast(([from]) => from <= column) ?? onLine[0])?.[1] }
+    },
+  }))
+  return { ...plugin, program: { entry, modules: compiled } }
+}

@@ -1,0 +1,71 @@
+// What starts a mod's code, and in which class.
+import { ENGINE_EVENTS } from '../api/events.ts'
+import { hears } from '../api/patterns.ts'
+import type { SpendClass } from '../kernel/cause.ts'
+import { RESERVED } from '../session/commands.ts'
+import { fieldOf, type Owner, textsOf } from './effects.ts'
+import type { Entry } from './flow/flow.ts'
+import { isKnown, isShape, UNKNOWN } from './flow/values.ts'
+import { worse } from './report.ts'
+
+export type HookEntry = Entry & { kind: 'hook' }
+
+export interface Trigger {
+  readonly label: string
+  readonly class: SpendClass
+  readonly doubt?: string
+}
+
+/** Raised only by a prompt or inside its turn. */
+const PER_TURN = new RegExp(
+  `^(${[
+    'turn\\.(start|step|complete)',
+    'prompt\\.(submit|context|compose|section|attachment|mention)',
+    'tool\\.(call|check|run|judge)',
+    'agent\\.(spawn|report)',
+    'session\\.(append|measure|compact)',
+    'skill\\.prompt',
+    'classic\\.((Pre|Post)(ToolUse|Compact)|PostTool(UseFailure|Batch)|Permission\\w+|Stop\\w*|Subagent\\w+|UserPrompt\\w+)',
+  ].join('|')})$`,
+)
+const CONTROLS = /^ui\.(press|input|select)$/
+
+export function classOfEvent(event: string): SpendClass {
+  if (event === 'command.run' || CONTROLS.test(event)) return 'asked'
+  return PER_TURN.test(event) ? 'perTurn' : 'unattended'
+}
+
+/** The values that a matcher allows for a key, or nothing if it does not hold that key to known ones. */
+export function allowedBy({ matcher }: HookEntry, key: string): string[] | undefined {
+  const cells = fieldOf(matcher, key)
+  const lists = cells.flatMap(cell => [...cell.values].filter(isShape).map(list => list.contents))
+  const names = textsOf(...cells, ...lists)
+  return names.some(name => name.startsWith(UNKNOWN)) ? undefined : names
+}
+
+/** To this mod, a command that is not its own was not asked of it. */
+export function commandTrigger(names: readonly string[] | undefined): Trigger {
+  if (!names)
+    return { label: 'command.run', class: 'unattended', doubt: "the hook hears every command, not only the mod's own" }
+  const label = names.map(name => `/${isKnown(name) ? name : '…'}`).join(', ')
+  return { label, class: names.some(name => RESERVED.has(name)) ? 'unattended' : 'asked' }
+}
+
+function hookTrigger(hook: HookEntry, owner: Owner): Trigger {
+  const { pattern } = hook
+  if (pattern === 'command.run') return commandTrigger(allowedBy(hook, 'command'))
+  if (CONTROLS.test(pattern)) {
+    const namesPlugin = fieldOf(hook.matcher, 'plugin').some(cell => cell.values.size > 0)
+    const isOwn = !namesPlugin || allowedBy(hook, 'plugin')?.every(name => name === owner.name)
+    return { label: pattern, class: isOwn ? 'asked' : 'unattended' }
+  }
+  const events = Object.keys(ENGINE_EVENTS).filter(event => hears(pattern, event))
+  return { label: pattern, class: events.map(classOfEvent).reduce(worse, events.length > 0 ? 'perTurn' : 'unattended') }
+}
+
+export function triggerOf(entry: Entry, owner: Owner): Trigger {
+  if (entry.kind === 'hook') return hookTrigger(entry, owner)
+  if (entry.kind === 'control') return { label: entry.prop, class: 'asked' }
+  if (entry.kind === 'load') return { label: 'load', class: 'unattended' }
+  return { label: 'untraced', class: 'unattended', doubt: 'what calls this could not be traced' }
+}

@@ -1,0 +1,28 @@
+import manifest from '../../package.json' with { type: 'json' }
+import { printable } from '../api/text.ts'
+import { audit } from '../audit/index.ts'
+import { formatAudit } from '../audit/print.ts'
+import { isWorse, type Verdict } from '../audit/report.ts'
+import { toSarif } from '../audit/sarif.ts'
+
+interface Flags {
+  readonly run?: boolean
+  readonly maxSpend?: Verdict
+  readonly json?: boolean
+  readonly sarif?: boolean
+}
+
+export async function auditCommand(dirs: string[], { run = false, maxSpend, json, sarif }: Flags): Promise<void> {
+  const report = await audit(dirs, { run })
+  const data = sarif ? toSarif(report, manifest.version, maxSpend) : report
+  const output = json || sarif ? JSON.stringify(data, null, 2) : formatAudit(report, run)
+  if (output !== '') console.log(output)
+
+  const above = Object.entries(report.mods).filter(([, { spend }]) => maxSpend && isWorse(spend, maxSpend))
+  const complaints = [
+    ...report.errors.map(({ message }) => message),
+    ...above.map(([name, { spend }]) => `${name} is ${spend}, which is above --max-spend ${maxSpend}`),
+  ]
+  for (const complaint of complaints) console.error(`tickover: ${printable(complaint)}`)
+  if (complaints.length > 0) process.exitCode = 1
+}
