@@ -175,7 +175,7 @@ export class Pass {
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
   #judge(tree: Element, mod: Mod, isPart: boolean): string | undefined {
-    const presses = elementsOf(tree).flatMap(({ press }) => press ?? [])
+    const presses = elementsOf(tree).flatMap(({ press }) => (press ? [press] : []))
     const handles = this.#handles.get(mod) ?? new Set()
     for (const { plugin, handle } of presses) if (plugin === mod.name) handles.add(handle)
     this.#handles.set(mod, handles)

@@ -87,7 +87,7 @@ function faultInBox({ props = {}, children = [] }: Element, around: Around, plac
   }
   if (!around.isInButton) return undefined
   const leaves = (name: string): boolean =>
-    props[name] !== undefined && !['relative', 'visible'].includes(`${props[name]}`)
+    props[name] !== undefined && !['relative', 'visible'].includes(props[name] as string)
   const name = ['position', 'overflowX', 'overflowY', 'blur', ...OFFSETS].find(leaves)
   return name && `Box prop "${name}" cannot be used inside a Button`
 }
@@ -135,6 +135,8 @@ function faultInElement(element: Element, around: Around, place: Place): string 
   if (typeof type !== 'string') return 'it holds an object that is not an element'
   if (around.isInline && type !== 'Text' && type !== 'Link') return `${type} cannot be inside a Text or a Link`
   if (type === 'engine') {
+    if (Object.keys(element).some(field => field !== 'type' && field !== 'ref'))
+      return 'what next(e) answered was changed'
     const isConfined = around.confinedBy && !((element.ref as number) >= FIRST_SLOT)
     return isConfined ? `what next(e) answered cannot be under a Box with prop "${around.confinedBy}"` : undefined
   }
@@ -147,6 +149,7 @@ function faultInElement(element: Element, around: Around, place: Place): string 
   if (!row.holds && children.length > 0) return `${type} takes no children`
   const missing = row.required?.find(name => props[name] === undefined)
   if (missing) return `${type} needs the prop "${missing}"`
+  if (!row.handler && element.press) return `${type} cannot be pressed: put it in a Button`
   if (row.handler && type !== 'Markdown' && !element.press)
     return `${type} has no ${row.handler}: make it with <${type}>`
 
