@@ -262,6 +262,14 @@ describe.skipIf(process.platform === 'win32')('leaving', () => {
     expectRestored(terminal)
     expect(fs.readdirSync(cwd)).toEqual(['ended'])
   })
+
+  test('by closing the window still ends the session', async () => {
+    const cwd = folder()
+    const terminal = await open(demo({ start: `$.ui.status('up')`, hooks }), { cwd })
+    await terminal.shows('demo up')
+    terminal.child.destroy()
+    await terminal.until(() => expect(fs.readdirSync(cwd)).toEqual(['ended']))
+  })
 })
 
 test('with no terminal it says to use -p', async () => {
