@@ -16,13 +16,10 @@ type Segment = [column: number, source: 0, sourceLine: number, sourceColumn: num
 
 const TOKEN = /[\w$]+|\S/g
 
-/** The linker leaves one where it took out `import` or `export`. */
-const ignoreNode = ({ type }: { type: string }): boolean => type === 'EmptyStatement'
-
 /** One for the process: code that V8 compiled before a restart would lose its block counters. */
 let inspector: Session | undefined
 
-/** From the script that a realm runs to the source. Code that the linker put first is left out, so it is not counted. */
+/** From the script that a realm runs to the source. */
 function mappingsOf(module: CompiledModule): Segment[][] {
   return module.code.split('\n').map((text, index) =>
     [...text.matchAll(TOKEN)].flatMap((token): Segment[] => {
@@ -37,12 +34,16 @@ async function* measure(module: CompiledModule, scripts: readonly Profiler.Scrip
   const { file } = module
   const code = `${SHARED_PREFIX}${module.code}\n})`
   const url = pathToFileURL(file).href
+  const mappings = mappingsOf(module)
+  // The linker's own code comes first, and has no place in the source.
+  const sourceStart = mappings[0]?.[0]?.[0] ?? code.indexOf('\n')
+  const ignoreNode = (node: object): boolean => (node as { start: number }).start < sourceStart
   const sourceMap = {
     version: 3,
     names: [],
     sources: [url],
     sourcesContent: [readText(file)],
-    mappings: mappingsOf(module),
+    mappings,
   }
   // A test that imports the file has a script of its own. One of another length is an edit made by a test.
   const runs = scripts.filter(script => script.url === url && script.functions[0]?.ranges[0]?.endOffset === code.length)
