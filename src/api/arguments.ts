@@ -25,12 +25,13 @@ import {
 const name = matching('1 to 64 letters, digits, _ or -', /^[\w-]{1,64}$/)
 const words = matching('a string that is not blank', /\S/)
 const path = shape('a path', filled.fits)
+const json = shape('JSON data', anything.fits)
 const maybeText = optional(string)
 const maybeFlag = optional(boolean)
 const ifVersion = optional(wholeNumber(0))
 const timeoutMs = optional(wholeNumber(1, 600_000))
 const notificationKey = matching('a string of 1 to 64 characters', /^.{1,64}$/su)
-const duration = shape('a number of milliseconds, 0 or more', value => typeof value === 'number' && value >= 0)
+const duration = shape('a number of milliseconds, 0 or more', value => Number.isFinite(value) && (value as number) >= 0)
 const prompt = either(string, list)
 const argv = shape(
   'a list of strings, the program first',
@@ -62,11 +63,34 @@ const completion = having({ prompt, system: optional(prompt), thinking: maybeFla
 const completing: Check = e =>
   e.from === undefined && typeof e.model !== 'string' ? '{ model } must be a string' : completion(e)
 
-const toast = having({
+const anyToast = having({
   place: optional(oneOf('bar')),
+  position: optional(oneOf('top', 'bottom')),
   priority: optional(oneOf('low', 'medium')),
-  key: optional(name),
+  key: optional(matching('1 to 64 characters without spaces', /^\S{1,64}$/)),
 })
+const toastTime = having({ timeoutMs: wholeNumber(1, 60_000) })
+const toast: Check = e => {
+  if (e.place === undefined && (e.key ?? e.priority) !== undefined)
+    return "{ key } and { priority } need { place: 'bar' }"
+  return anyToast(e) ?? (typeof e.timeoutMs === 'number' ? toastTime(e) : undefined)
+}
+
+const submission = having({ text: words, asUser: maybeFlag, wait: maybeFlag })
+const submitting: Check = e =>
+  submission(e) ??
+  (/^\s*\//.test(e.text as string) ? 'a prompt cannot begin with /; run a command with $.command.run' : undefined)
+
+const invalidation = having({
+  event: oneOf(
+    ...'ui.render ui.offer command.describe config.describe prompt.attachment prompt.context prompt.section tool.describe tool.list tool.offer'.split(
+      ' ',
+    ),
+  ),
+})
+const invalidating: Check = e =>
+  invalidation(e) ??
+  (e.agentId !== undefined && e.event !== 'tool.offer' ? 'only tool.offer is invalidated for one agent' : undefined)
 
 const CALLS = new Map<string, Check>(
   Object.entries({
@@ -122,7 +146,7 @@ const CALLS = new Map<string, Check>(
     }),
     'prompt.media': having({ id: filled }),
     'prompt.paint': having({ decorations }),
-    'prompt.submit': having({ text: words, asUser: maybeFlag, wait: maybeFlag }),
+    'prompt.submit': submitting,
     'prompt.suggest': having({ text: filled }),
     'session.append': having({
       message: objectWith({ type: oneOf('user', 'system'), content: list }),
@@ -143,9 +167,11 @@ const CALLS = new Map<string, Check>(
     'session.send': having({ to: either(filled, record), text: filled }),
     'session.usage': only({ breakdown: optional(oneOf('summary', 'full')), columns: optional(wholeNumber(1)) }),
     'settings.read': having({ key: maybeText, source: optional(oneOf('user', 'project', 'local', 'flag', 'policy')) }),
+    'state.get': having({ id: maybeText }),
+    'state.set': having({ id: maybeText, value: json, ifVersion }),
     'store.delete': having({ key: filled, ifVersion }),
     'store.get': having({ key: filled }),
-    'store.set': having({ key: filled, value: shape('JSON data', anything.fits), ifVersion }),
+    'store.set': having({ key: filled, value: json, ifVersion }),
     'telemetry.log': having({
       to: optional(oneOf('anthropic', 'collector')),
       event: filled,
@@ -160,6 +186,7 @@ const CALLS = new Map<string, Check>(
     'ui.close': having({ id: name }),
     'ui.copy': having({ text: string, surface: optional(oneOf('terminal', 'desktop', 'mobile', 'vscode')) }),
     'ui.focus': having({ requestId: filled, key: filled }),
+    'ui.invalidate': invalidating,
     'ui.log': having({ to: oneOf('transcript', 'debug') }),
     'ui.notice': having({ tool_use_id: filled, text: maybeText }),
     'ui.notify': having({

@@ -145,7 +145,7 @@ const CALL_RULES: Readonly<Record<string, RewriteRules>> = {
   'fs.remove': rules('+ifVersion'),
   'fs.write': rules('+ifVersion'),
   'mcp.connect': rules('server provider?'),
-  'settings.read': rules('source?'),
+  'settings.read': rules('source? +layers'),
   'state.get': rules('plugin key id?'),
   'state.set': rules('plugin key id?'),
   'store.delete': rules('+ifVersion'),

@@ -2,7 +2,6 @@ import { isEngineEvent } from './events.ts'
 import type { Fields } from './methods.ts'
 import {
   absolutePath,
-  anything,
   boolean,
   type Check,
   configValue,
@@ -58,7 +57,6 @@ const decision = oneOf('allow', 'ask', 'deny')
 const slug = matching('a short lowercase name', /^[a-z][a-z0-9_-]*$/)
 const breakPromptCache = optional(boolean)
 const text = having({ text: string })
-const toolResult = orDeny('result', { result: anything, context })
 const mayDeny = having({ deny: optional(filled) })
 const tokenCounts = objectWith({
   input_tokens: number,
@@ -67,11 +65,11 @@ const tokenCounts = objectWith({
   cache_creation_input_tokens: number,
 })
 
-// `{ value: undefined }` answers a call that has no value; `{}` does not.
-const callResult = orRefusal(result => ('value' in result ? undefined : '{ value } is missing'), {
-  key: 'deny',
-  excludes: 'value',
-})
+/** `{ value: undefined }` answers a call that has no value; `{}` does not. */
+const holding = (key: string, check?: Check): Check =>
+  orRefusal(result => (key in result ? check?.(result) : `{ ${key} } is missing`), { key: 'deny', excludes: key })
+const callResult = holding('value')
+const toolResult = holding('result', having({ context }))
 
 const classicResult = having({
   block: maybeText,
@@ -206,7 +204,15 @@ function faultInShape(event: string, result: unknown): string | undefined {
   return event.startsWith('classic.') ? classicResult(result) : undefined
 }
 
-function faultInTiming(event: string, result: Fields, answered: unknown): string | undefined {
+function losesContext(result: Fields, answered: unknown): boolean {
+  if (!isRecord(answered) || !Array.isArray(answered.context) || result.deny !== undefined) return false
+  return answered.context.some(entry => !(result.context as unknown[] | undefined)?.includes(entry))
+}
+
+function faultAfterNext(event: string, result: Fields, answered: unknown): string | undefined {
+  if ((event === 'tool.call' || (event === 'command.run' && result.context)) && losesContext(result, answered)) {
+    return 'returned a result without the { context } that next() gave; add to that list instead'
+  }
   const key = EARLY_REFUSALS.get(event)
   if (key === undefined || result[key] === undefined || !isRecord(answered) || answered[key] !== undefined) return
   return `returned { ${key} } after next() had gone through; return it in place of calling next()`
@@ -221,5 +227,14 @@ export function faultInResult(event: string, result: unknown, answered?: unknown
   if (event === 'ui.render') return undefined
   const fault = faultInShape(event, result)
   if (fault) return `returned a result of the wrong shape: ${fault}`
-  return answered === undefined || result === null ? undefined : faultInTiming(event, result as Fields, answered)
+  return answered === undefined || result === null ? undefined : faultAfterNext(event, result as Fields, answered)
+}
+
+const processChunk = objectWith({ stream: oneOf('stdout', 'stderr'), text: string })
+const stepChunk = objectWith({ kind: string })
+
+/** Why a chunk that a generator hook yielded is refused. */
+export function faultInChunk(event: string, chunk: unknown): string | undefined {
+  const { name, fits } = event === 'process.spawn' ? processChunk : stepChunk
+  return fits(chunk) ? undefined : `yielded a chunk that is not ${name}`
 }

@@ -5,6 +5,7 @@ import { type Fields, METHODS } from '../api/methods.ts'
 import { isStreamingEvent } from '../api/patterns.ts'
 import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
+import { GuestError } from './errand.ts'
 import type { Kernel } from './kernel.ts'
 import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
 import { refusalOf } from './refusal.ts'
@@ -15,6 +16,9 @@ export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => Eve
 export type Proceed = (e: object, core?: Handler) => Eventually<unknown>
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
+
+/** Its version stands beside its value, both in a hook's answer and in what the caller gets. */
+const isVersionedRead = (event: string, e: Fields): boolean => event === 'store.get' && e.isVersioned === true
 
 /** The last link of a chain: runs the handler, and wraps a call's value as a hook would. */
 export function bottomOf(
@@ -31,7 +35,7 @@ export function bottomOf(
     else
       whenDone(
         () => handler(e.value as never, call),
-        value => sink.answer(Packet.of(isEngineEvent(event) ? value : { value })),
+        value => sink.answer(Packet.of(isEngineEvent(event) || isVersionedRead(event, e.value) ? value : { value })),
         error => sink.fail(asError(error)),
       )
     return call
@@ -52,13 +56,17 @@ export function dispatchCall(kernel: Kernel, call: Call, e: object, caller: Sink
     fail: answered.reject,
     answer({ value: result }) {
       if (isEngineEvent(event)) return answered.resolve(result)
-      const { value, deny } = result as { value?: unknown; deny?: string }
-      return deny === undefined ? answered.resolve(value) : answered.reject(call.error(`: ${deny}`))
+      const { value, version, deny } = result as { value?: unknown; version?: number; deny?: string }
+      if (deny !== undefined) return answered.reject(call.error(`: ${deny}`))
+      return answered.resolve(version !== undefined && isVersionedRead(event, e as Fields) ? { value, version } : value)
     },
   })
   call.onCancel(() => link.cancel())
   return answered
 }
+
+/** Suites compare this message whole, so it gets no prefix. */
+const UNANSWERED = 'no implementation for '
 
 let lastCallId = 0
 
@@ -90,7 +98,11 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
     },
     thrown => {
       const reason = messageOf(thrown)
-      const isWhole = thrown instanceof HooksError || reason.startsWith(`${mod}: $.`)
+      const isWhole =
+        thrown instanceof HooksError ||
+        thrown instanceof GuestError ||
+        reason.startsWith(`${mod}: $.`) ||
+        reason.startsWith(UNANSWERED)
       const error = isWhole ? asError(thrown) : call.error(`: ${reason}`)
       trace.emit('answered', { id, mod, method, e, cause, error: error.message })
       caller.fail(error)

@@ -1,7 +1,8 @@
+import { isEngineEvent } from '../api/events.ts'
 import { LIMITS } from '../api/limits.ts'
 import type { Fields } from '../api/methods.ts'
-import { isStreamingEvent, TIERS, type Tier } from '../api/patterns.ts'
-import { faultInInput, faultInResult, restoreInput } from '../api/results.ts'
+import { isExactName, isStreamingEvent, TIERS, type Tier } from '../api/patterns.ts'
+import { faultInChunk, faultInInput, faultInResult, restoreInput } from '../api/results.ts'
 import { decode } from '../realm/codec.ts'
 import type { TaskLetter } from '../realm/protocol.ts'
 import { Allowance } from './allowance.ts'
@@ -16,9 +17,21 @@ import { type Link, Packet, type Sink, type Trail, type TrailEntry } from './sin
 import type { Failure } from './trace.ts'
 
 type Beneath = (e: Packet<Fields>, sink: Sink, tier?: number) => Link
-type Fault = Pick<Failure, 'kind' | 'error'>
+type Fault = Pick<Failure, 'kind' | 'error'> & { readonly isSync?: boolean }
 
 const faultOf = (kind: Fault['kind'], message: string): Fault => ({ kind, error: { name: '', message, stack: '' } })
+
+/** A hook on a glob is a plain function even on a stream: it awaits the result, and the chunks pass it by. */
+const withChunksTo = (above: Sink, reply: Reply): Sink => ({
+  chunk: (chunk, resume) => above.chunk(chunk, resume),
+  answer: (result, trail) => reply.answer(result, trail),
+  fail: error => reply.fail(error),
+})
+
+/** `next.error.message`. Claude Code puts the error's name first only where an async hook on an engine event rejected. */
+function messageForHandler(event: string, { error: { name, message }, isSync }: Fault): string {
+  return name && !isSync && isEngineEvent(event) && !isStreamingEvent(event) ? `${name}: ${message}` : message
+}
 
 /** One hook hearing one event: its calls of `next`, its answer, and what happens in its place when it fails. */
 export class Run implements Task, Frame, Link {
@@ -118,7 +131,9 @@ export class Run implements Task, Frame, Link {
       return
     }
     const e = passed ? Packet.of(restoreInput(event, this.e.value, passed) as Fields) : this.e
-    const branch = new Pipe(reply)
+    const passesChunks = isStreamingEvent(event) && !isExactName(this.hook.pattern)
+    const branch = new Pipe(passesChunks ? withChunksTo(this.sink, reply) : reply)
+    if (passesChunks) branch.pull()
     this.#branches.push(branch)
     this.mod.requests.set(id, branch)
     branch.source = this.beneath(e, branch, tier === undefined ? undefined : TIERS.indexOf(tier as Tier))
@@ -136,8 +151,15 @@ export class Run implements Task, Frame, Link {
   #yield(data: string): void {
     const { allowance } = this
     const id = this.#id
+    const chunk = Packet.from(data)
+    const fault = faultInChunk(this.dispatch.event, chunk.value)
+    if (fault) {
+      this.mod.post({ op: 'abort', id }, this)
+      this.#failed(faultOf('shape', fault))
+      return
+    }
     allowance.pause()
-    this.sink.chunk(Packet.from(data), () => {
+    this.sink.chunk(chunk, () => {
       allowance.resume()
       this.mod.post({ op: 'resume', id }, this)
     })
@@ -162,10 +184,10 @@ export class Run implements Task, Frame, Link {
     else this.#failed(faultOf('shape', fault), data === '')
   }
 
-  #threw({ blame, error }: Extract<TaskLetter, { op: 'throw' }>): void {
+  #threw({ blame, error, isSync }: Extract<TaskLetter, { op: 'throw' }>): void {
     const isPassedOn = blame === 'beneath' && this.#branches.some(branch => branch.hasFailedWith(error.message))
-    if (!isPassedOn || this.#fault) {
-      this.#failed({ kind: blame === 'shape' ? 'shape' : 'throw', error }, isPassedOn)
+    if (!isPassedOn || this.#fault || this.hook.hasHandler) {
+      this.#failed({ kind: blame === 'shape' ? 'shape' : 'throw', error, isSync }, isPassedOn)
       return
     }
     this.#close()
@@ -184,9 +206,8 @@ export class Run implements Task, Frame, Link {
     if (!first && this.hook.hasHandler && !this.#isCancelled) {
       this.#fault = fault
       this.mod.closeTask(this.#id)
-      const { name, message } = fault.error
       const kind = fault.kind === 'timeout' ? 'timeout' : 'throw'
-      const error = { kind, message: name ? `${name}: ${message}` : message, budget: LIMITS.handlerMs }
+      const error = { kind, message: messageForHandler(this.dispatch.event, fault), budget: LIMITS.handlerMs }
       this.#enter(LIMITS.handlerMs, JSON.stringify({ error, called: this.#branches.length > 0 }))
       return
     }

@@ -47,7 +47,7 @@ export async function readAncestors(
   { names, of, below }: AncestorsRequest,
 ): Promise<object[]> {
   const folders = foldersDownTo(of === undefined ? cwd : path.dirname(of))
-  const start = below === undefined ? 0 : folders.indexOf(below) + 1 || folders.length
+  const start = below === undefined ? 0 : folders.indexOf(path.resolve(cwd, below)) + 1 || folders.length
   const found = []
   for (const dir of folders.slice(start)) {
     for (const name of names) {

@@ -6,6 +6,7 @@ import type { Interceptor } from '../kernel/calls.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { shapeAnswers } from './answers.ts'
 
 export interface InputContext {
   /** The folder that a mod's relative paths start from. */
@@ -29,6 +30,12 @@ function refuseInsideCommand(call: Call): void {
   }
 }
 
+/** A hook that guards `text` must not be blind to a write of bytes. */
+const bytesWithText = ({ base64 }: { base64: string }): Fields => ({
+  text: Buffer.from(base64, 'base64').toString(),
+  base64,
+})
+
 /** A hook hears a prompt in blocks as one string, with the blocks beside it. */
 function joinBlocks(e: Fields): Fields {
   const joined = { ...e }
@@ -36,7 +43,7 @@ function joinBlocks(e: Fields): Fields {
     const blocks = e[field]
     if (!Array.isArray(blocks)) continue
     if (blocks[0]?.role !== undefined) {
-      joined[field] = blocks.map(message => textOf(message?.content)).join('\n')
+      joined[field] = blocks.map(message => textOf(message?.content)).join('\n\n')
       joined[`${field}Messages`] = blocks
       continue
     }
@@ -55,25 +62,33 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
   const paths = (...fields: string[]): Interceptor<Fields> => rewriting((e, call) => withPaths(e, call, ...fields))
   const withOrigin = rewriting((e, call) => ({ ...e, origin: originOf(call) }))
 
+  shapeAnswers(kernel)
   kernel.intercept({
     ...Object.fromEntries(['exists', 'list', 'read', 'remove', 'stat'].map(name => [`fs.${name}`, paths('path')])),
     'fs.copy': paths('from', 'to'),
     'fs.rename': paths('from', 'to'),
-    'fs.ancestors': paths('of', 'below'),
+    'fs.ancestors': paths('of'),
     'fs.write': rewriting(({ text, ...e }, call) =>
-      withPaths({ ...e, ...(typeof text === 'string' ? { text } : (text as Fields)) }, call, 'path'),
+      withPaths(
+        { ...e, ...(typeof text === 'string' ? { text } : bytesWithText(text as { base64: string })) },
+        call,
+        'path',
+      ),
     ),
 
     'command.run': rewriting((e, call) => {
       refuseInsideCommand(call)
       return { ...e, origin: originOf(call), presentation: HEADLESS_PRESENTATION }
     }),
-    'prompt.submit': rewriting(({ asUser, consent, ...e }, call) => {
+    'prompt.submit': rewriting(({ asUser, consent, context, ...e }, call) => {
       if (consent === undefined) refuseInsideCommand(call)
       return { ...e, wait: false, origin: { ...originOf(call), ...(asUser ? { asUser } : {}) } }
     }),
     'prompt.suggest': withOrigin,
-    'session.send': withOrigin,
+    'session.send': rewriting(({ to, text }, call) => {
+      const address = typeof to === 'string' ? to : ((to as Fields).agentId ?? (to as Fields).sessionId)
+      return { to: address, text, origin: originOf(call) }
+    }),
     'config.set': withOrigin,
     'prompt.fill': (e: Fields, call, proceed) => {
       // Why the box was not filled is the engine's to say, not a hook's.
@@ -104,14 +119,15 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
 
     'model.complete': rewriting(joinBlocks),
     'model.stream': rewriting(joinBlocks),
-    'tool.call': rewriting(e => ({ ...e, tool_use_id: `toolu_${randomUUID().replaceAll('-', '')}` })),
+    'tool.call': rewriting(e => ({ ...e, tool_use_id: e.tool_use_id ?? `toolu_${randomUUID().replaceAll('-', '')}` })),
     'ui.close': rewriting(e => ({ ...e, origin: { kind: 'plugin' } })),
     'ui.log': rewriting(e => ({ ...e, text: String(e.text) })),
     'ui.notify': rewriting((e, call) => ({ title: call.mod.name, ...e })),
-    'ui.status': rewriting(({ text }) => ({ text: text === undefined ? text : String(text) })),
-    'ui.toast': rewriting(e => ({
+    'ui.status': rewriting(({ text }) => ({ text: text === undefined || text === null ? undefined : String(text) })),
+    'ui.toast': rewriting(({ timeoutMs, ...e }) => ({
       ...e,
-      ...(e.text === undefined ? { text: '', isRemoval: true } : { text: String(e.text) }),
+      ...(typeof timeoutMs === 'number' && { timeoutMs }),
+      ...(e.text === undefined && e.key !== undefined ? { text: '', isRemoval: true } : { text: String(e.text) }),
     })),
   })
 }

@@ -2,13 +2,13 @@
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null
 
-/** A list is any-of, an object is a partial, a RegExp tests strings and numbers, and the rest compare strictly. */
+/** A list is any-of, an object is a partial, a RegExp tests a value's text, and the rest compare strictly. */
 export function matches(matcher: unknown, value: unknown): boolean {
   if (Array.isArray(matcher)) return matcher.some(choice => matches(choice, value))
   if (Array.isArray(value)) return value.some(item => matches(matcher, item))
   if (matcher instanceof RegExp) {
     // `search` ignores the `lastIndex` that a /g pattern carries from one test to the next.
-    return (typeof value === 'string' || typeof value === 'number') && String(value).search(matcher) >= 0
+    return value !== undefined && !isObject(value) && String(value).search(matcher) >= 0
   }
   if (!isObject(matcher)) return matcher === value
   if (!isObject(value)) return false

@@ -78,7 +78,7 @@ export type Letter = { frame?: Frame } & (
 
 export type TaskLetter =
   | { op: 'return' | 'yield'; task: number; data: string }
-  | { op: 'throw'; task: number; error: ErrorFacts; blame: Blame }
+  | { op: 'throw'; task: number; error: ErrorFacts; blame: Blame; isSync: boolean }
   | { op: 'unmatched'; task: number }
   /** Without `data`, `e` goes on as it came. */
   | { op: 'next'; task: number; id: number; data: string | undefined; tier: string | undefined }

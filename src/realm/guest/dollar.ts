@@ -38,6 +38,13 @@ const textChunks = (result: unknown): unknown[] => {
   return text ? [{ text }] : []
 }
 
+/** An aborted model call still resolves, with its reason. */
+const abortedReply = (): Fields => ({
+  isAnswered: false,
+  reason: 'aborted',
+  usage: { input_tokens: 0, output_tokens: 0, cache_read_input_tokens: 0, cache_creation_input_tokens: 0 },
+})
+
 function timerMethod(name: TimerKind, { runtime }: DollarSetup): Method {
   return (ms, callback) => {
     const refuse = (reason: string): Error => new HooksError(`${runtime.plugin.name}: $.${name}: ${reason}`)
@@ -65,9 +72,9 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
     const data = encode(e, name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse')
     const id = newId()
     const answered = expectAnswer(id)
-    post(id, data)
-    // An aborted model call still resolves, with its reason.
-    if (signal instanceof AbortSignal) cancelOn(signal, id, answered, !name.startsWith('model.'))
+    const isAbortable = signal instanceof AbortSignal
+    if (!isAbortable || !signal.aborted) post(id, data)
+    if (isAbortable) cancelOn(signal, id, answered, name.startsWith('model.') ? abortedReply : undefined)
     return [id, answered]
   }
   const call = (...args: unknown[]): Promise<unknown> => {
@@ -100,8 +107,10 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   }
   if (kind === 'registration') {
     return async (...args) => {
-      const registered = (await call(...args)) as Fields
-      return { ...registered, dispose: async () => void (await setup.runtime.ask(`${name}.dispose`, registered)) }
+      const registered = await call(...args)
+      if (typeof registered !== 'object' || registered === null) return registered
+      const dispose = async (): Promise<void> => void (await setup.runtime.ask(`${name}.dispose`, registered))
+      return Object.defineProperty({ ...registered }, 'dispose', { value: dispose })
     }
   }
   return call

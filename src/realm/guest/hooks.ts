@@ -1,6 +1,6 @@
 import { LIMITS } from '../../api/limits.ts'
 import type { Fields } from '../../api/methods.ts'
-import { isStreamingEvent } from '../../api/patterns.ts'
+import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { decode, deepFreeze, encode } from '../codec.ts'
 import { holdsRegExp, matches } from '../matcher.ts'
 import type { Blame, HookMessage, Runtime } from '../protocol.ts'
@@ -14,6 +14,7 @@ import { Task } from './tasks.ts'
 type Callback = ($: unknown, e: unknown, next: Next) => unknown
 
 interface Hook {
+  readonly pattern: string
   readonly callback: Callback
   handler: Callback | undefined
   /** The part of its matcher that the kernel does not try. */
@@ -41,7 +42,7 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
   const fields = Object.entries(matcher).filter(([key, value]) => key !== 'plugin' || value !== '*')
   const patterns = fields.filter(([, value]) => holdsRegExp(value))
   const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
-  const hook: Hook = { callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
+  const hook: Hook = { pattern, callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
   const id = newId()
   send({ op: 'on', id, pattern, matcher: encode(plain), namesPlugin: 'plugin' in matcher, site: site() })
   hooks.set(id, hook)
@@ -89,6 +90,7 @@ class HookRun extends Task implements Proceeding, Watcher {
     readonly message: HookMessage,
     readonly e: unknown,
     readonly adapter: Adapter | undefined,
+    readonly isGenerator: boolean,
   ) {
     super(message.id)
     if (message.event === 'session.start') openings++
@@ -100,7 +102,7 @@ class HookRun extends Task implements Proceeding, Watcher {
     const id = newId()
     const answered = expectAnswer(id, this)
     send({ op: 'next', task: this.id, id, data, tier })
-    if (isStreamingEvent(this.message.event)) return streamOf(id, answered, { cancelsOnLeave: false })
+    if (this.isGenerator) return streamOf(id, answered, { cancelsOnLeave: false })
     return this.adapter ? answered.then(this.adapter.open) : answered
   }
 
@@ -130,10 +132,10 @@ export function runHook(message: HookMessage, dollar: unknown, adapter: Adapter 
   const hook = hooks.get(message.hook)
   const e = deepFreeze(decode(message.data))
   const callback = message.caught === undefined ? hook?.callback : hook?.handler
-  if (!callback || (hook?.patterns && !matches(hook.patterns, e))) {
+  if (!hook || !callback || (hook.patterns && !matches(hook.patterns, e))) {
     send({ op: 'unmatched', task: message.id })
     return
   }
-  const run = new HookRun(message, e, adapter)
-  run.perform(() => callback(dollar, e, new Next(run)), isStreamingEvent(message.event))
+  const run = new HookRun(message, e, adapter, isStreamingEvent(message.event) && isExactName(hook.pattern))
+  run.perform(() => callback(dollar, e, new Next(run)), run.isGenerator)
 }

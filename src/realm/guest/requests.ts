@@ -57,10 +57,12 @@ export function chunk(id: number, data: string): void {
   requests.get(id)?.chunk?.(decode(data))
 }
 
-export function cancelOn(signal: AbortSignal, id: number, answered: Promise<unknown>, shouldReject: boolean): void {
+/** At the signal the request rejects, or resolves to what `instead` gives. */
+export function cancelOn(signal: AbortSignal, id: number, answered: Promise<unknown>, instead?: () => unknown): void {
   const cancel = (): void => {
     send({ op: 'cancel', id })
-    if (shouldReject) take(id)?.reject(signal.reason)
+    if (instead) take(id)?.resolve(instead())
+    else take(id)?.reject(signal.reason)
   }
   if (signal.aborted) cancel()
   signal.addEventListener('abort', cancel)

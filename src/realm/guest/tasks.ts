@@ -47,7 +47,7 @@ export class Task {
           error => this.#throw(error, this.blame(error)),
         )
     } catch (error) {
-      this.#throw(error, this.blame(error))
+      this.#throw(error, this.blame(error), true)
     }
   }
 
@@ -87,8 +87,8 @@ export class Task {
     }
   }
 
-  #throw(error: unknown, blame: Blame): void {
-    send({ op: 'throw', task: this.id, error: factsOf(error), blame })
+  #throw(error: unknown, blame: Blame, isSync = false): void {
+    send({ op: 'throw', task: this.id, error: factsOf(error), blame, isSync })
     this.end()
   }
 }
