@@ -87,9 +87,10 @@ test.each([80, 160])('the long-run panel at %i columns', async columns => {
   terminal.send('/clear')
   await terminal.hides('FEWEST_ITEMS')
   editFile(plan, '[ ]', '[x]')
-  await terminal.shows('[ Look again ]')
-  terminal.click('Look again')
+  terminal.type(`${KEYS.tab}r`)
   await terminal.shows('█ 7/7 (100%)')
+  terminal.type(KEYS.escape)
+  await terminal.hides('esc prompt')
 
   terminal.send('/exit')
   expect(await terminal.exited).toBe(0)
@@ -100,7 +101,7 @@ test('controls take the keys and the mouse', async () => {
   const pane = `<Box flexDirection="column">
     <Input key="name" label="Name" onSubmit={value => $.ui.status('hello ' + value)} />
     <Select key="size" options={[{ value: 's' }, { value: 'l' }]} onSelect={value => $.ui.status('size ' + value)} />
-    <Button label="Draft" onPress={() => $.prompt.fill({ text: 'drafted' })} />
+    <Button label="Draft" onPress={() => $.prompt.fill({ text: 'drafted', mode: 'append' })} />
     <Markdown key="md" text="[more](app:more)" onLinkPress={link => $.ui.status(JSON.stringify(link))} />
   </Box>`
   const terminal = await open(demo({ go: `await $.ui.open({ id: 'main', focus: true })`, pane }))
@@ -112,6 +113,8 @@ test('controls take the keys and the mouse', async () => {
   await terminal.shows('demo size l')
   terminal.send(KEYS.tab)
   await terminal.shows('❯ drafted')
+  terminal.click('Draft ]')
+  await terminal.shows('❯ drafteddrafted')
   terminal.click('more')
   await terminal.shows(/demo \{.*app:more/)
   terminal.type(`${KEYS.ctrlX}x`)
@@ -203,7 +206,9 @@ test('/inspect shows timers, calls and failures as they happen', async () => {
 })
 
 test('/config changes an option through dialogs, and refuses a wrong value', async () => {
-  const manifest = { userConfig: { size: { type: 'number', title: 'Size', default: 1, max: 20 } } }
+  const manifest = {
+    userConfig: { size: { type: 'number', title: 'Size', description: 'How big', default: 1, max: 20 } },
+  }
   const terminal = await open(demo({ start: `$.ui.status('size ' + options.size)`, manifest }))
   terminal.send('/config')
   await terminal.shows(/demo\.size +1 +Size/)
