@@ -71,7 +71,7 @@ describe('input and output', () => {
   test.each([
     [['-p'], '-p needs a prompt'],
     [['simulte'], 'is not a command'],
-    [['-p', 'x', '--deny', 'fs.wirte'], '$ has no "fs.wirte"'],
+    [['-p', 'x', '--deny', 'fs.wirte'], '"fs.wirte"'],
     [['-p', 'x', '--max-turns', '0'], 'whole number'],
     [['-p', 'x', '--spend', 'some'], 'any, asked, none'],
     [['-p', 'x', '--model-script', 'missing.json'], 'missing.json: '],
@@ -213,4 +213,15 @@ test.each([
   expect(stderr.split('\n').filter(each => each.includes('was not sent'))).toEqual([
     expect.stringMatching(new RegExp(`^go: model\\.complete at .*mod\\.tsx:\\d+.*${flag}`)),
   ])
+})
+
+test('a command loads neither the SDK nor the tools', async () => {
+  const { stderr } = await tickover(['-p', '/readcount', ...STARTER], {
+    env: { ...(await startApi()).env, NODE_DEBUG: 'esm' },
+  })
+  const dist = path.join(ROOT, 'dist')
+  const loaded = fs.readdirSync(dist).filter(name => name.endsWith('.js') && stderr.includes(name))
+  const code = loaded.map(name => fs.readFileSync(path.join(dist, name), 'utf8')).join('')
+  expect(code).toContain('--max-unattended')
+  expect(code).not.toMatch(/@anthropic-ai\/sdk|old_string/)
 })

@@ -51,7 +51,7 @@ export function parseScript(source: string, file: string): ScriptedReply[] {
   }
   const document = parseDocument(source, { lineCounter, prettyErrors: false })
   const [error] = document.errors
-  if (error) throw fault(error.message, error.pos[0])
+  if (error) throw fault(`this is not JSON or YAML: ${error.message}`, error.pos[0])
 
   let value: unknown
   try {

@@ -42,7 +42,7 @@ test.each([
   ['- hello', 's:1:3: a reply must be an object'],
   ['- text: a\n- txt: b', 's:2:8: "txt" is not one of when, text'],
   ['- status: 200', 's:1:11: "status" must be a whole number from 400 to 599'],
-  ['[{"text": "a"', 's:1:14: '],
+  ['[{"text": "a"', 's:1:14: this is not JSON or YAML'],
 ])('the fault in %j is placed', (source, message) => {
   expect(() => parseScript(source, 's')).toThrow(message)
 })
