@@ -112,6 +112,16 @@ describe('a mistake costs nothing else', () => {
   })
 })
 
+test('waitUntil holds the end of input until its work is done', async () => {
+  const cwd = folder()
+  const body = `$.session.waitUntil($.clock.sleep(300).then(() => $.fs.write('late', 'done')))`
+  const session = openStream([commandMod('a', body)], { cwd })
+  session.write('/a')
+  session.child.stdin.end()
+  await session.exited
+  expect(fs.readFileSync(path.join(cwd, 'late'), 'utf8')).toBe('done')
+})
+
 describe.skipIf(process.platform === 'win32')('the end of a session', () => {
   test.each(['end of input', 'SIGINT', 'SIGTERM'])('%s sends session.end and leaves no child', async how => {
     const cwd = folder()

@@ -98,6 +98,7 @@ export async function runHeadless(session: Session, options: HeadlessOptions): P
     await output.open?.()
     await (options.inputFormat === 'stream-json' ? runStream(session, output) : runOnce(session, options.prompt))
     await session.agent.finish()
+    await session.holds.released()
     return exitCode
   }
 
