@@ -39,6 +39,8 @@ export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check'>> 
   /** The next chunk waits for what it returns. */
   readonly onChunk?: (chunk: never) => Eventually<unknown>
   readonly signal?: AbortSignal
+  /** The caller only `listen`s, so the scheduler need not end its batch to let an `await` take hold. */
+  readonly staysInLoop?: boolean
 }
 
 const byPlace = ({ seat: a }: Mod, { seat: b }: Mod): number =>
@@ -126,7 +128,7 @@ export class Kernel {
     const done = new Later<Result>()
     const id = this.newId()
     this.trace.emit('dispatch', { id, event, e: e as Fields, cause })
-    expectNativeWork()
+    if (!options.staysInLoop) expectNativeWork()
 
     const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
     const bottom = bottomOf(this, event, facts, core)

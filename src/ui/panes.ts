@@ -46,7 +46,7 @@ export interface PanesHost {
 
 /** The width from which a pane that nobody asked for is placed, and the same for one that was once asked for. */
 const COLUMNS = { unasked: 144, onceAsked: 110 }
-export const PANES_PER_MOD = 100
+const PANES_PER_MOD = 100
 
 export class Panes {
   /** In the order in which they were opened. A new list after each change. */

@@ -10,7 +10,7 @@ export interface Toast {
   readonly key?: string
 }
 
-export const MOST_TOASTS = 50
+const MOST_TOASTS = 50
 
 /** The toasts that are up. Each leaves when its time is over, which does not run while they are held. */
 export class Toasts {
