@@ -4,10 +4,12 @@ import { expect, test } from 'vitest'
 import { folder, tickover } from './support/cli.ts'
 import { typeErrors } from './support/tsc.ts'
 
-test('a new mod type-checks and passes its test', async () => {
+test('a new mod validates, type-checks, runs and passes its test', async () => {
   const dir = path.join(folder(), 'mes modèles', 'tea-timer')
   expect((await tickover(['new', dir])).status).toBe(0)
   expect(typeErrors(dir)).toBe('')
+  expect((await tickover(['plugin', 'validate', dir])).status).toBe(0)
+  expect((await tickover(['--plugin-dir', dir, '-p', '/tea-timer'])).stdout).toBe('tea-timer: Running for 0 min\n')
   expect(await tickover(['plugin', 'test', '--strict', dir])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining(' 1 pass'),
@@ -27,7 +29,7 @@ test('a folder with files in it is left alone', async () => {
   expect(stderr).toContain('there already')
 })
 
-test.each(['My Mod', "it's", 'x'.repeat(65), 'engine'])(
+test.each(['My Mod', "it's", 'x'.repeat(65), 'engine', 'help'])(
   'the name %s is refused, and nothing is written',
   async name => {
     const cwd = folder()

@@ -50,6 +50,11 @@ describe('the declarations', () => {
     expect(await errorsIn(copyOf('test/fixtures/typed'))).toBe('')
   })
 
+  test("of tickover/testing are found without an entry in the mod's tsconfig.json", async () => {
+    const files = { 'tests/a.test.ts': "import { test } from 'tickover/testing'\n// @ts-expect-error\ntest.only(7)" }
+    expect(await errorsIn(mod('extras', '', { files }))).toBe('')
+  })
+
   test.each(['longrun', 'quote', 'wake'])('fit the %s mod and its tests', async name => {
     expect(await errorsIn(copyOf(`mods/${name}`))).toBe('')
   })

@@ -30,6 +30,11 @@ const maybeText = optional(string)
 const maybeFlag = optional(boolean)
 const ifVersion = optional(wholeNumber(0))
 const timeoutMs = optional(wholeNumber(1, 600_000))
+const storeKey = shape(
+  'a string of 1 to 256 characters',
+  value => filled.fits(value) && (value as string).length <= 256,
+)
+const markdownName = matching('a relative .md file name', /^(?![/\\])(?!(.*[/\\])?\.\.[/\\]).*\.md$/i)
 const notificationKey = matching('a string of 1 to 64 characters', /^.{1,64}$/su)
 const duration = shape('a number of milliseconds, 0 or more', value => Number.isFinite(value) && (value as number) >= 0)
 const prompt = either(string, list)
@@ -110,7 +115,7 @@ const CALLS = new Map<string, Check>(
     'config.set': having({ key: filled, value: configValue }),
     'env.set': having({ value: maybeText }),
     'fs.ancestors': having({
-      names: listOf('.md file names', matching('', /\.md$/i)),
+      names: listOf('relative .md file names', markdownName),
       of: optional(path),
       below: optional(path),
     }),
@@ -126,7 +131,11 @@ const CALLS = new Map<string, Check>(
     'fs.remove': having({ path, ifVersion }),
     'fs.rename': twoPaths,
     'fs.stat': having({ path, resolve: boolean }),
-    'fs.write': having({ path, text: either(string, objectWith({ base64: string })), ifVersion }),
+    'fs.write': having({
+      path,
+      text: either(string, objectWith({ base64: matching('base64', /^[\w+/\s-]*=*\s*$/) })),
+      ifVersion,
+    }),
     'http.fetch': fetching,
     'http.stream': fetching,
     'mcp.call': having({ server: string, tool: string, args: record }),
@@ -169,9 +178,9 @@ const CALLS = new Map<string, Check>(
     'settings.read': having({ key: maybeText, source: optional(oneOf('user', 'project', 'local', 'flag', 'policy')) }),
     'state.get': having({ id: maybeText }),
     'state.set': having({ id: maybeText, value: json, ifVersion }),
-    'store.delete': having({ key: filled, ifVersion }),
-    'store.get': having({ key: filled }),
-    'store.set': having({ key: filled, value: json, ifVersion }),
+    'store.delete': having({ key: storeKey, ifVersion }),
+    'store.get': having({ key: storeKey }),
+    'store.set': having({ key: storeKey, value: json, ifVersion }),
     'telemetry.log': having({
       to: optional(oneOf('anthropic', 'collector')),
       event: filled,

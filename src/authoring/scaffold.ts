@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { InputError } from '../api/errors.ts'
 import { isFolder } from '../plugin/files.ts'
+import { RESERVED } from '../session/commands.ts'
 import { layDeclarations } from './declarations.ts'
 import { shippedFiles, writeFile } from './shipped.ts'
 
@@ -18,7 +19,8 @@ function checkName(name: string): void {
       `"${name}" cannot name a mod: use up to 64 lowercase letters, digits and hyphens, like "my-mod"`,
     )
   }
-  if (ENGINE_NAMES.includes(name)) throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
+  if (ENGINE_NAMES.includes(name) || RESERVED.has(name))
+    throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
 }
 
 /** Writes a mod, named after its folder, and returns the paths of its files. Nothing is ever overwritten. */

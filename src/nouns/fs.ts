@@ -132,7 +132,9 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string): void {
     'fs.list': naming(list),
     'fs.rename': naming(rename),
     'fs.copy': naming(({ from, to }: Move) => files.copy(from, to)),
-    'fs.remove': naming((e: AtPath) => conditionally(e, 'isDeleted', () => files.remove(e.path))),
+    'fs.remove': naming((e: AtPath) =>
+      conditionally(e, 'isDeleted', () => (e.ifVersion === 0 ? undefined : files.remove(e.path))),
+    ),
     'fs.exists': ({ path }: AtPath) =>
       andThen(
         () => files.stat(path),

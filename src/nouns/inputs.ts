@@ -102,7 +102,7 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
         () => proceed({ ...e, origin: originOf(call) }, bottom && core),
         result => {
           const { refusal, ...filled } = result as Fields
-          return { text: '', cursor: 0, ...filled, ...(isEngines && refusal !== undefined && { refusal }) }
+          return { ...filled, text: '', cursor: 0, ...(isEngines && refusal !== undefined && { refusal }) }
         },
       )
     },
