@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { InputError, messageOf } from '../api/errors.ts'
+import { hears } from '../api/patterns.ts'
 import { expectNativeWork } from '../kernel/later.ts'
 import { neighbourOf } from '../worlds/virtual/index.ts'
 import type { Conditions } from './conditions.ts'
@@ -31,6 +32,7 @@ function labelOf(event: ScenarioEvent): string {
 /** Makes a scenario's events happen, each at its time. */
 export class Director {
   readonly seats: Seat[] = []
+  readonly #ambushes = new Map<ScenarioEvent, FieldPath>()
   readonly #closed = new Set<Seat>()
 
   constructor(private readonly production: Production) {}
@@ -42,13 +44,15 @@ export class Director {
       void world.clock.after(ms, () => {
         if (event.every && book.elapsed + event.every <= (event.until ?? book.durationMs)) cue(event, path, event.every)
         // One at a time, each once the last has been dealt with.
-        scheduler.whenIdle(() => void this.#perform(event, path).catch(abort))
+        scheduler.whenIdle(
+          () => void (event.during ? this.#ambush(event, path) : this.#perform(event, path).catch(abort)),
+        )
       })
 
     this.#changeFiles(scenario.files, ['files'])
     for (const [index, event] of (scenario.events ?? []).entries()) {
       const path = ['events', index]
-      const isEarly = event.at === 0 && isSetting(event)
+      const isEarly = event.at === 0 && isSetting(event) && !event.during
       if (isEarly) this.#perform(event, path).catch(abort)
       if (!isEarly) cue(event, path, event.at)
       else if (event.every && event.every <= (event.until ?? event.every)) cue(event, path, event.every)
@@ -74,6 +78,38 @@ export class Director {
     )
     await seat.session.start()
     stop()
+  }
+
+  /** Holds an event back until one of the calls that it names has begun and not been answered. */
+  #ambush(event: ScenarioEvent, path: FieldPath): void {
+    const { world, abort } = this.production
+    const { trace } = this.seats[(event.session ?? 1) - 1]?.session.kernel ?? {}
+    if (!trace || this.#ambushes.has(event)) return
+    const open = new Set<number>()
+    const strike = (): void => {
+      if (open.size === 0 || !this.#ambushes.delete(event)) return
+      stop()
+      this.#perform(event, path).catch(abort)
+    }
+    const stop = trace.listen(
+      ({ type, id, method }) => {
+        if (type === 'answered') open.delete(id)
+        else if (event.during?.some(pattern => hears(pattern, method))) {
+          open.add(id)
+          // Set before the call has set its own alarm, so it comes first even where the call takes no time.
+          world.clock.after(0, strike)
+        }
+      },
+      ['call', 'answered'],
+    )
+    this.#ambushes.set(event, path)
+  }
+
+  finish(): void {
+    const { book, locate } = this.production
+    for (const [event, path] of this.#ambushes) {
+      book.note('no-effect', { position: locate(path) }, `${labelOf(event)} was still waiting for its call at the end`)
+    }
   }
 
   async #perform(event: ScenarioEvent, path: FieldPath): Promise<void> {

@@ -171,9 +171,10 @@ test('an event that finds nothing to act on is a note with its line', async () =
     { at: '1m', command: '/nope' },
     { at: '1m', press: 'nope' },
     { at: '1m', answer: 'nope' },
+    { at: '1m', clear: true, during: ['http.*'] },
   ]
   const { notes, madeUp } = await run(start(''), { for: '5m', events })
-  expect(notes.map(({ rule, line }) => [rule, line])).toEqual([4, 8, 12].map(line => ['no-effect', line]))
+  expect(notes.map(({ rule, line }) => [rule, line])).toEqual([4, 8, 12, 16].map(line => ['no-effect', line]))
   expect(madeUp).toEqual([])
 })
 

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { InputError } from '../api/errors.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
 import type { JsonObject } from '../plugin/json.ts'
@@ -95,7 +96,11 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
   try {
     director.begin()
     await Promise.race([world.clock.advance(durationMs, scheduler), aborted])
-    for (const reader of readers) reader.finish?.()
+    // The last ticks' unhandled rejections are only told of once the event loop has had a turn.
+    await setImmediate()
+    await scheduler.settled()
+    for (const { watch } of director.seats) watch.end()
+    for (const reader of [...readers, director]) reader.finish?.()
   } finally {
     for (const { watch, session } of director.seats) {
       watch.close()

@@ -93,7 +93,8 @@ export class Recorder implements Reader {
     })
     watch.on('failure', failure => {
       const { mod, cause, where, position } = failure
-      this.#add(laneOf(mod, cause), 'failure', siteOf(where, position), () => errorOf(failure), position)
+      const at = watch.timeOf(failure) - book.from
+      this.#add(laneOf(mod, cause), 'failure', siteOf(where, position), () => errorOf(failure), position, at)
     })
   }
 
@@ -121,8 +122,15 @@ export class Recorder implements Reader {
     }
   }
 
-  #add(lane: OpenLane, kind: Track['kind'], key: string, label: () => string, position?: Position): void {
+  #add(
+    lane: OpenLane,
+    kind: Track['kind'],
+    key: string,
+    label: () => string,
+    position?: Position,
+    at = this.book.elapsed,
+  ): void {
     const make = () => ({ kind, label: label(), position, series: new Series(this.grain) })
-    entry(lane.tracks, key, make).series.add(this.book.elapsed)
+    entry(lane.tracks, key, make).series.add(at)
   }
 }

@@ -33,6 +33,8 @@ export class Watch {
   isStopping = false
   readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
   readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
+  readonly #began = new WeakMap<object, number>()
+  readonly #lastWords: (() => void)[] = []
   readonly #stops: (() => void)[] = []
 
   constructor(
@@ -40,10 +42,14 @@ export class Watch {
     /** Counted from 1. */
     readonly session: number,
   ) {
+    this.on('dispatch', ({ cause, time }) => void entry(this.#began, workOf(cause), () => time))
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record
       const timer = entry(this.#timers, facts, () => this.#meet(record))
-      if (phase === 'fired' && cause.tick) this.#timers.set(cause.tick, timer)
+      if (phase === 'fired' && cause.tick) {
+        this.#timers.set(cause.tick, timer)
+        this.#began.set(cause.tick, record.time)
+      }
       for (const reader of this.#timerReaders[phase]) reader(timer, record)
     })
   }
@@ -84,6 +90,20 @@ export class Watch {
   /** The timer from whose tick the work descends. */
   timerOf(cause: Cause): Timer | undefined {
     return cause.tick && this.#timers.get(cause.tick)
+  }
+
+  /** Node tells of an unhandled rejection at no fixed moment, so that one is dated by the work that it came from. */
+  timeOf({ where, cause, time }: TraceRecord<'failure'>): number {
+    return (where === 'promise' && cause ? this.#began.get(workOf(cause)) : undefined) ?? time
+  }
+
+  atEnd(callback: () => void): void {
+    this.#lastWords.push(callback)
+  }
+
+  /** Time is up. */
+  end(): void {
+    for (const callback of this.#lastWords) callback()
   }
 
   /** Unloads a mod that would keep the run from ending. */

@@ -39,6 +39,10 @@ const FIXES: Readonly<Record<Rule, string>> = {
   runaway: 'Let time pass in each round of the loop, with $.clock.every or a $.clock.sleep of more than 0.',
 }
 
+/** The order in which readers hear of failures is not fixed, and a report's must be. */
+const inKeyOrder = <T>(table: ReadonlyMap<string, T>): T[] =>
+  [...table].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true })).map(([, value]) => value)
+
 /** What the readers have found. One rule broken on one line is one finding, however often it happens, in the latest words. */
 export class Casebook {
   readonly from: number
@@ -75,12 +79,12 @@ export class Casebook {
   }
 
   findings(): Finding[] {
-    return [...this.#findings.values()]
+    return inKeyOrder(this.#findings)
       .sort((a, b) => a.at - b.at)
       .map(({ count, wording, fix, ...finding }) => ({ ...finding, message: wording(count), fix }))
   }
 
   notes(): Note[] {
-    return [...this.#notes.values()].map(({ count, wording, ...note }) => ({ ...note, message: wording(count) }))
+    return inKeyOrder(this.#notes).map(({ count, wording, ...note }) => ({ ...note, message: wording(count) }))
   }
 }

@@ -13,13 +13,15 @@ export function failures(book: Casebook): Reader {
         const { where, event, cause, isCaught } = failure
         const error = errorOf(failure)
         const timer = cause && watch.timerOf(cause)
-        if (where === 'stopped' || isCaught) return
+        const isStart = where === 'hook' && event === 'session.start'
+        if (where === 'stopped' || (isCaught && !isStart)) return
         if (isUnsupported(failure)) {
           book.note('unsupported', failure, error, () => `${error}, so what follows that call was not simulated`)
-        } else if (where === 'hook' && event === 'session.start') {
+        } else if (isStart && !isCaught) {
           book.find('start-aborted', failure, () => `session.start ended early, and the rest of it never ran: ${error}`)
         } else if (timer?.mod === failure.mod && (where === 'timer' || where === 'promise')) {
-          book.find('tick-throws', failure, count => `A tick (${periodOf(timer)}) threw ${times(count)}: ${error}`)
+          const wording = (count: number) => `A tick (${periodOf(timer)}) threw ${times(count)}: ${error}`
+          book.find('tick-throws', failure, wording, watch.timeOf(failure) - book.from)
         } else {
           const whose = { hook: `Its ${event} hook`, handler: `The .catch of its ${event} hook`, load: 'Loading it' }
           const what = where in whose ? whose[where as keyof typeof whose] : 'Work that nothing awaited'

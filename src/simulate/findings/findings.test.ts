@@ -84,3 +84,28 @@ test.each([
   )
   expect(mods.healthy.ticks).toBe(1440)
 })
+
+test('a Stop hook that never lets a turn end is a prompt loop', async () => {
+  const { findings } = await run(`on('classic.Stop', () => ({ block: 'more' }))`, { for: '1h', events: [PROMPTS] })
+  expect(findings.map(({ rule }) => rule)).toEqual(['prompt-loop'])
+})
+
+test('a mod that reloads itself for ever is stopped', async () => {
+  const manifest = { userConfig: { n: { type: 'number', title: 'N', description: 'N', default: 0 } } }
+  const { findings } = await run(
+    start(`await $.config.set({ key: 'probe.n', value: options.n + 1 })`),
+    {},
+    { manifest },
+  )
+  expect(findings).toMatchObject([{ rule: 'runaway', message: expect.stringContaining('reloaded 100 times') }])
+})
+
+test('every unhandled rejection is counted, and dated by its tick', async () => {
+  const { findings } = await run(start(`$.clock.every(60000, () => void Promise.reject(new Error('no')))`))
+  expect(findings).toMatchObject([{ at: 60_000, message: expect.stringContaining('threw 1,440 times') }])
+})
+
+test('a start whose .catch answers is a note', async () => {
+  const { findings, notes } = await run(`${start(register('status'))}.catch(($, e, next) => next(e))`, { for: '1m' })
+  expect([findings, notes]).toMatchObject([[], [{ rule: 'hook-failed', line: 4 }]])
+})

@@ -1,88 +1,98 @@
+import type { Cause, Root } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatDuration, MINUTE } from '../units.ts'
-import type { Timer } from '../watch.ts'
+import { isStart, siteOf, type Timer } from '../watch.ts'
 import type { Casebook, Reader } from './casebook.ts'
 import { periodOf } from './wording.ts'
 
-/** How long a mod has to set its timers again. A one-shot timer shorter than this is a passing effect. */
+/** How long a mod has to set its timers again. A single wait shorter than this is a passing effect. */
 const GRACE_MS = MINUTE
+
+/** A timer, or a `$.clock.sleep`, which a reload ends just the same. */
+type Wait = Omit<Timer, 'id' | 'kind'>
 
 interface Reload {
   readonly at: number
-  readonly before: readonly Timer[]
-  readonly after: Timer[]
+  readonly before: readonly Wait[]
+  /** The lines on which the versions before set timers as they started. */
+  readonly usual: ReadonlySet<string>
+  readonly after: Map<string, Wait>
 }
 
-/** A new timer stands for an old one from the same line, else of the same period, else for any. */
-const LIKENESSES: ((old: Timer, fresh: Timer) => boolean)[] = [
-  (old, fresh) => old.site === fresh.site,
-  (old, fresh) => old.repeats === fresh.repeats && old.ms === fresh.ms,
-  (old, fresh) => fresh.isFromStart && (fresh.repeats || !old.repeats),
-]
-
-function lostIn({ before, after }: Reload): Timer[] {
-  let lost = [...before]
-  let spare = [...after]
-  for (const isLike of LIKENESSES) {
-    const heirs = new Set(spare.filter(fresh => lost.some(old => isLike(old, fresh))))
-    lost = lost.filter(old => !spare.some(fresh => isLike(old, fresh)))
-    spare = spare.filter(fresh => !heirs.has(fresh))
-  }
-  return lost
+/** A new timer stands for an old one from the same line. One that the start did not use to set stands for any. */
+function lostIn({ before, usual, after }: Reload): Wait[] {
+  const extra = [...after.values()].filter(({ site }) => !usual.has(site) && !before.some(old => old.site === site))
+  const isHeir = (old: Wait, fresh: Wait): boolean => fresh.isFromStart || fresh.ms === old.ms
+  return before.filter(old => !after.has(old.site) && !extra.some(fresh => isHeir(old, fresh)))
 }
-
-const onePerSite = (timers: Iterable<Timer>): Timer[] => [...new Map([...timers].map(t => [t.site, t])).values()]
 
 /** `timer-lost-on-reload`: a timer was live at a reload, and the new version set none in its place. */
 export function lostTimer(book: Casebook): Reader {
-  const reloads = new Map<string, Reload>()
-
-  function judge(reload: Reload, key: string): void {
-    reloads.delete(key)
-    for (const timer of lostIn(reload)) {
-      const what = `The timer (${periodOf(timer)}) that ${timer.setBy} set`
+  function judge(reload: Reload): void {
+    for (const wait of lostIn(reload)) {
+      const what = `The timer (${periodOf(wait)}) that ${wait.setBy} set`
       const wording = () => `${what} ended with the reload at ${formatDuration(reload.at)}, and nothing set it again`
-      book.find('timer-lost-on-reload', timer, wording, reload.at)
+      book.find('timer-lost-on-reload', wait, wording, reload.at)
     }
   }
 
   return {
     watch(watch) {
-      const live = new Map<string, Set<Timer>>()
-      /** One-shot timers that another one-shot timer set: a loop, however short each wait. */
-      const chained = new WeakSet<Timer>()
+      const reloads = new Map<string, Reload>()
+      /** By mod, then by the timer or the id of the call. */
+      const live = new Map<string, Map<Timer | number, { wait: Wait; root: Root }>>()
+      /** The lines on which each piece of work has waited to the end. To wait there again is a loop. */
+      const rounds = new WeakMap<Root, Set<string>>()
+      const startSites = new Set<string>()
       const options = new Map<string, string>()
-      const keyOf = (mod: string): string => `${watch.session} ${mod}`
+      let unloaded: Wait[] = []
 
-      watch.onTimer('armed', (timer, { cause }) => {
-        entry(live, timer.mod, () => new Set()).add(timer)
-        if (watch.timerOf(cause)?.site === timer.site) chained.add(timer)
-        const reload = reloads.get(keyOf(timer.mod))
-        if (!reload) return
+      function begin(key: Timer | number, wait: Wait, { root }: Cause): void {
+        entry(live, wait.mod, () => new Map()).set(key, { wait, root })
+        if (wait.isFromStart) startSites.add(wait.site)
+        const reload = reloads.get(wait.mod)
         // What the person starts again by hand was lost all the same. What a tick sets, the next tick sets again.
-        const isOwnDoing =
-          timer.isFromStart || cause.root.class === 'unattended' || book.elapsed <= reload.at + GRACE_MS
-        if (isOwnDoing && !reload.after.some(({ site }) => site === timer.site)) reload.after.push(timer)
-      })
-      watch.onTimer('fired', timer => void (timer.repeats || live.get(timer.mod)?.delete(timer)))
-      watch.onTimer('cancelled', timer => void live.get(timer.mod)?.delete(timer))
+        const isInTime =
+          reload && (wait.isFromStart || root.class === 'unattended' || book.elapsed <= reload.at + GRACE_MS)
+        if (isInTime) reload.after.set(wait.site, wait)
+      }
 
-      let unloaded: Timer[] = []
+      function end(mod: string, key: Timer | number): void {
+        const ended = live.get(mod)?.get(key)
+        if (ended && live.get(mod)?.delete(key)) entry(rounds, ended.root, () => new Set()).add(ended.wait.site)
+      }
+
+      watch.onTimer('armed', (timer, { cause }) => begin(timer, timer, cause))
+      watch.onTimer('fired', timer => void (timer.repeats || end(timer.mod, timer)))
+      watch.onTimer('cancelled', timer => void live.get(timer.mod)?.delete(timer))
+      watch.on('call', ({ id, mod, method, e, cause, position }) => {
+        if (method !== 'clock.sleep') return
+        const place = { mod, position, site: siteOf(mod, position) }
+        const isFromStart = isStart(cause) || (watch.timerOf(cause)?.isFromStart ?? false)
+        begin(id, { ...place, ms: Number(e.ms), repeats: false, setBy: cause.root.label, isFromStart }, cause)
+      })
+      watch.on('answered', ({ id, mod, method }) => void (method === 'clock.sleep' && end(mod, id)))
+
       watch.on('unload', ({ mod, reason }) => {
-        const last = reloads.get(keyOf(mod))
-        if (last && book.elapsed > last.at + GRACE_MS) judge(last, keyOf(mod))
-        reloads.delete(keyOf(mod))
-        const matters = (timer: Timer): boolean => timer.repeats || timer.ms >= GRACE_MS || chained.has(timer)
-        unloaded = reason === 'reload' ? onePerSite([...(live.get(mod) ?? [])].filter(matters)) : []
+        const lasting = [...(live.get(mod)?.values() ?? [])]
+          // A wait inside a tick is part of that tick, not a schedule of its own.
+          .filter(({ wait }) => wait.repeats || wait.setBy !== 'tick')
+          .filter(({ wait, root }) => wait.repeats || wait.ms >= GRACE_MS || rounds.get(root)?.has(wait.site))
+        const last = reloads.get(mod)
+        const isEarly = last && book.elapsed <= last.at + GRACE_MS
+        if (last && !isEarly) judge(last)
+        unloaded = reason === 'reload' ? [...lasting.map(({ wait }) => wait), ...(isEarly ? lostIn(last) : [])] : []
+        reloads.delete(mod)
+        live.delete(mod)
       })
       watch.on('load', ({ mod, isReload }) => {
         const given = JSON.stringify(watch.kernel.mods.find(({ name }) => name === mod)?.seat.options)
         // With other options, what the start sets may rightly differ.
-        const before = unloaded.filter(timer => options.get(mod) === given || !timer.isFromStart)
+        const before = unloaded.filter(wait => options.get(mod) === given || !wait.isFromStart)
         options.set(mod, given)
-        if (isReload) reloads.set(keyOf(mod), { at: book.elapsed, before, after: [] })
+        if (isReload) reloads.set(mod, { at: book.elapsed, before, usual: new Set(startSites), after: new Map() })
       })
+      watch.atEnd(() => reloads.forEach(judge))
     },
-    finish: () => reloads.forEach(judge),
   }
 }

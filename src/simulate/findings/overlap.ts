@@ -28,7 +28,6 @@ interface Wait {
  * is still waiting too. A tick that a guard turns back never gets that far.
  */
 export function overlap(book: Casebook): Reader {
-  const lastWords: (() => void)[] = []
   return {
     watch(watch) {
       const flights = new WeakMap<Tick, Flight>()
@@ -102,10 +101,7 @@ export function overlap(book: Casebook): Reader {
         for (const [id, { flight }] of timeouts) if (flight.timer === timer) end(timeouts, id, false)
       })
       watch.onTimer('cancelled', timer => end(timeouts, timer.id, false))
-      lastWords.push(() => calls.forEach(judge))
-    },
-    finish() {
-      for (const speak of lastWords) speak()
+      watch.atEnd(() => calls.forEach(judge))
     },
   }
 }

@@ -6,9 +6,9 @@ import type { Casebook, Reader } from './casebook.ts'
 import { periodOf } from './wording.ts'
 
 /** Past this many live timers a mod is stopped. */
-export const MAX_TIMERS = 10_000
+const MAX_TIMERS = 10_000
 /** So it is past this many repeating timers that one line set at different times, since their ticks multiply. */
-export const MAX_PILE = 200
+const MAX_PILE = 200
 /** How often a one-shot timer must have set itself again to count as a repeating one. */
 const ROUNDS = 3
 
@@ -31,7 +31,6 @@ interface Pile {
  * same event sets another each time that it comes, and nothing ever cancels one.
  */
 export function pileup(book: Casebook): Reader {
-  const lastWords: (() => void)[] = []
   return {
     watch(watch) {
       const piles = new Map<string, Map<string, Pile>>()
@@ -97,10 +96,7 @@ export function pileup(book: Casebook): Reader {
         if (pile && leave(timer)) pile.isTended = true
       })
       watch.on('unload', ({ mod }) => judge(mod))
-      lastWords.push(() => [...piles.keys()].forEach(judge))
-    },
-    finish() {
-      for (const speak of lastWords) speak()
+      watch.atEnd(() => [...piles.keys()].forEach(judge))
     },
   }
 }

@@ -8,7 +8,7 @@ import type { Casebook, Reader } from './casebook.ts'
 const LOOP_TURNS = 20
 const OPEN_LOOP_TURNS = 5
 /** Past this many prompts with no time passing, a mod is stopped. */
-export const MAX_PROMPTS_AT_ONCE = 200
+const MAX_PROMPTS_AT_ONCE = 200
 
 /** A prompt that a mod submitted, and how many in a row led to it. */
 interface Link {

@@ -4,28 +4,48 @@ import { formatCount } from '../units.ts'
 import type { Casebook, Reader } from './casebook.ts'
 
 /** Past this many calls and ticks with no time passing, a mod is stopped. */
-export const MAX_AT_ONCE = 50_000
+const MAX_AT_ONCE = 50_000
+
+/** A mod that sets one of its options as it starts reloads for ever. */
+const MAX_LOADS_AT_ONCE = 100
+
+/** What a mod has done at one instant, and where it last was. */
+interface Burst {
+  time: number
+  messages: number
+  loads: number
+  position?: Position | undefined
+}
 
 /** `runaway`: a mod that would keep the clock from ever moving on. The kernel stops those that never even call. */
 export function runaway(book: Casebook): Reader {
   return {
     watch(watch) {
-      const bursts = new Map<string, { time: number; count: number; position?: Position | undefined }>()
+      const bursts = new Map<string, Burst>()
+
+      function burstOf(mod: string, time: number): Burst {
+        const burst = entry(bursts, mod, () => ({ time, messages: 0, loads: 0 }))
+        return burst.time === time ? burst : Object.assign(burst, { time, messages: 0, loads: 0 })
+      }
+
+      function stop(mod: string, { position }: Burst, what: string): void {
+        bursts.delete(mod)
+        book.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`)
+        watch.stopMod(mod, what)
+      }
 
       function count(mod: string, time: number, position: Position | undefined): void {
-        const burst = entry(bursts, mod, () => ({ time, count: 0 }))
-        burst.count = burst.time === time ? burst.count + 1 : 1
-        burst.time = time
+        const burst = burstOf(mod, time)
         burst.position = position
-        if (burst.count <= MAX_AT_ONCE) return
-        burst.count = 0
-        const reason = `it made ${formatCount(MAX_AT_ONCE)} calls and ticks with no time passing`
-        book.find('runaway', { mod, position }, () => `The mod was stopped, because ${reason}`)
-        watch.stopMod(mod, reason)
+        if (++burst.messages > MAX_AT_ONCE) stop(mod, burst, `it made ${formatCount(MAX_AT_ONCE)} calls and ticks`)
       }
 
       watch.on('call', ({ mod, time, position }) => count(mod, time, position))
       watch.onTimer('fired', ({ mod, position }, { time }) => count(mod, time, position))
+      watch.on('load', ({ mod, time }) => {
+        const burst = burstOf(mod, time)
+        if (++burst.loads > MAX_LOADS_AT_ONCE) stop(mod, burst, `it reloaded ${MAX_LOADS_AT_ONCE} times`)
+      })
       watch.on('failure', ({ mod, where, error, time, position }) => {
         if (where !== 'stopped' || watch.isStopping) return
         const burst = bursts.get(mod)

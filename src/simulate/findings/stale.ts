@@ -20,8 +20,6 @@ const addressOf = ({ e }: Call): string => `${e.plugin} ${e.key} ${e.id}`
 
 /** `stale-after-clear`: state that is set only at the start is read after `/clear` emptied it, and is not set again. */
 export function stale(book: Casebook): Reader {
-  const lastWords: (() => void)[] = []
-
   function judge({ write, clearedAt, firstRead, reads }: Seed): void {
     if (clearedAt === undefined || !firstRead) return
     const { key, value } = write.e
@@ -59,12 +57,9 @@ export function stale(book: Casebook): Reader {
       watch.on('clear', () => {
         for (const seed of seeds.values()) if (seed) seed.clearedAt ??= book.elapsed
       })
-      lastWords.push(() => {
+      watch.atEnd(() => {
         for (const seed of seeds.values()) if (seed) judge(seed)
       })
-    },
-    finish() {
-      for (const speak of lastWords) speak()
     },
   }
 }

@@ -1,6 +1,6 @@
 import type { TraceRecord } from '../../kernel/trace.ts'
 import { entry } from '../maps.ts'
-import { formatDuration } from '../units.ts'
+import { formatDuration, HOUR } from '../units.ts'
 import { isStart, siteOf, workOf } from '../watch.ts'
 import type { Casebook, Reader } from './casebook.ts'
 import { holdsTime, isBlank } from './values.ts'
@@ -23,19 +23,29 @@ const addressOf = ({ mod, method, e }: Call): string => `${mod} ${method.split('
  * flag, nothing resets it, and the call that was cut short is never made again.
  */
 export function stuck(book: Casebook): Reader {
-  const lastWords: (() => void)[] = []
   return {
     watch(watch) {
       /** By piece of work, its writes that could be flags. */
       const flags = new WeakMap<object, Map<string, Call>>()
       const waits = new Map<number, { call: Call; flags: Map<string, Call> }>()
+      /** Keys that some work has set and then reset. */
+      const locks = new Set<string>()
       const suspects = new Map<string, Suspect>()
       const triggerOf = ({ cause }: Call): string => watch.timerOf(cause)?.site ?? cause.root.label
 
       function judge({ write, cut, at, reads }: Suspect): void {
-        if (reads === 0) return
-        const message = `The reload at ${formatDuration(at)} came during $.${cut.method} and left ${shortened(JSON.stringify(write.e.key))} set; it was read ${times(reads)} after that, and the work never resumed`
-        book.find('stuck-after-reload', write, () => message, at)
+        // A time may be a lease that runs out, or a note of the last run. Only a lock that outlasts any lease is stuck.
+        const isLease =
+          holdsTime(write.e.value) && !(locks.has(`${write.mod} ${write.e.key}`) && book.elapsed - at > HOUR)
+        if (reads === 0 || isLease) return
+        const key = shortened(JSON.stringify(write.e.key))
+        const what = `The reload at ${formatDuration(at)} came during $.${cut.method} and left ${key} set`
+        book.find(
+          'stuck-after-reload',
+          write,
+          () => `${what}; it was read ${times(reads)} after that, and the work never resumed`,
+          at,
+        )
       }
 
       watch.onCall(call => {
@@ -43,10 +53,8 @@ export function stuck(book: Casebook): Reader {
         if (/^(state|store)\.(set|delete)$/.test(method)) {
           const address = addressOf(call)
           suspects.delete(address)
-          // A time in it makes it a lease, which runs out by itself.
-          const isFlag = !isBlank(e.value) && typeof e.value !== 'number' && !holdsTime(e.value)
-          if (isFlag) entry(flags, workOf(cause), () => new Map()).set(address, call)
-          else flags.get(workOf(cause))?.delete(address)
+          if (!isBlank(e.value)) entry(flags, workOf(cause), () => new Map()).set(address, call)
+          else if (flags.get(workOf(cause))?.delete(address)) locks.add(`${call.mod} ${e.key}`)
         } else if (method === 'state.get' || method === 'store.get') {
           const suspect = suspects.size > 0 ? suspects.get(addressOf(call)) : undefined
           const isSameTrigger =
@@ -77,10 +85,7 @@ export function stuck(book: Casebook): Reader {
           suspects.delete(address)
         }
       })
-      lastWords.push(() => suspects.forEach(judge))
-    },
-    finish() {
-      for (const speak of lastWords) speak()
+      watch.atEnd(() => suspects.forEach(judge))
     },
   }
 }

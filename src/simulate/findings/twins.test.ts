@@ -191,6 +191,35 @@ const TWINS = [
     ${command('watch', `await $.state.set(${ref('due')}, Date.now() + 1500000)\n$.clock.after(1500000, () => $.ui.toast('time'))`)}`,
   },
   {
+    rule: 'timer-lost-on-reload',
+    when: 'it was a loop of sleeps',
+    events: [WATCH, RELOAD, { ...RELOAD, at: '20m20s' }],
+    faulty: `${start(`${register('watch')}\n$.clock.after(0, () => {})`)}
+    ${command('watch', 'void (async () => { for (;;) await $.clock.sleep(7000) })() // here')}`,
+    repaired: `${start(`${register('watch')}
+      if ((await $.state.get(${ref('isOn')})).value) void (async () => { for (;;) await $.clock.sleep(7000) })()`)}
+    ${command('watch', `await $.state.set(${ref('isOn')}, true)\nvoid (async () => { for (;;) await $.clock.sleep(7000) })()`)}`,
+  },
+  {
+    rule: 'stuck-after-reload',
+    when: 'a lock with a time in it never runs out',
+    events: [{ at: '5m', during: ['process.*'], reload: true }],
+    faulty: `const lock = atom(${ref('lock')}, null)
+    ${start(`$.clock.every(60000, async () => {
+      if (await read($, lock)) return
+      await update($, lock, () => Date.now()) // here
+      await $.process.run(['gh'])
+      await update($, lock, () => null)
+    })`)}`,
+    repaired: `const lock = atom(${ref('lock')}, null)
+    ${start(`$.clock.every(60000, async () => {
+      if (Date.now() - (await read($, lock)) < 600000) return
+      await update($, lock, () => Date.now())
+      await $.process.run(['gh'])
+      await update($, lock, () => null)
+    })`)}`,
+  },
+  {
     rule: 'stuck-after-reload',
     when: 'a busy flag is in the state',
     events: [{ at: '20m', slow: SLOW.slow }, RELOAD],

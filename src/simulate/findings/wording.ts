@@ -12,7 +12,8 @@ export const errorOf = ({ error: { name, message } }: Failure): string =>
 
 export const times = (count: number): string => (count === 1 ? 'once' : `${formatCount(count)} times`)
 
-export const periodOf = ({ repeats, ms }: Timer): string => `${repeats ? 'every' : 'after'} ${formatDuration(ms)}`
+export const periodOf = ({ repeats, ms }: Pick<Timer, 'repeats' | 'ms'>): string =>
+  `${repeats ? 'every' : 'after'} ${formatDuration(ms)}`
 
 /** What spent: a call, or a hook that made a turn go on. */
 export const nameOf = (method: string): string => (method in METHODS ? `$.${method}` : `A ${method} hook`)

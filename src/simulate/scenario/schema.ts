@@ -70,6 +70,7 @@ const Event = v.pipe(
     at: v.pipe(Duration, v.description('When it happens, counted from the start.')),
     every: field(Period, 'It happens again this often.'),
     until: field(Duration, 'It does not happen again after this time.'),
+    during: field(Calls, 'It waits, from its time on, until a mod is in the middle of one of these calls.'),
     session: field(v.pipe(Count, v.minValue(1)), 'Which session, counted from 1 in the order they opened.'),
     ...ACTIONS,
   }),

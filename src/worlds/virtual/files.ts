@@ -5,6 +5,8 @@ import type { FileFacts, Files } from '../world.ts'
 
 type Entry = { kind: 'file'; bytes: Uint8Array; mtimeMs: number } | { kind: 'dir'; mtimeMs: number } | { kind: 'gone' }
 
+const MAX_REMEMBERED = 10_000
+
 const failure = (code: string, file: string): Error => Object.assign(new Error(`${code}: ${file}`), { code })
 
 function isWithin(folder: string, file: string): boolean {
@@ -23,6 +25,8 @@ const factsOf = (stats: fs.Stats, isLink: boolean): FileFacts => ({
 export class VirtualFiles implements Files {
   /** By folder, then by name. A removal stays as `gone`, to hide what the disk has there. */
   readonly #changes = new Map<string, Map<string, Entry>>()
+  /** A poller asks about the same few paths thousands of times. */
+  readonly #diskFacts = new Map<string, FileFacts | undefined>()
 
   constructor(
     private readonly clock: Clock,
@@ -113,6 +117,12 @@ export class VirtualFiles implements Files {
       const size = entry.kind === 'file' ? entry.bytes.length : 0
       return { kind: entry.kind, size, mtimeMs: entry.mtimeMs, isLink: false }
     }
+    if (this.#diskFacts.size > MAX_REMEMBERED) this.#diskFacts.clear()
+    if (!this.#diskFacts.has(file)) this.#diskFacts.set(file, this.#askDisk(file))
+    return this.#diskFacts.get(file)
+  }
+
+  #askDisk(file: string): FileFacts | undefined {
     if (path.dirname(file) === file) return { kind: 'dir', size: 0, mtimeMs: 0, isLink: false }
     if (!this.#isOnDisk(file) || !fs.existsSync(file)) return undefined
     return factsOf(fs.statSync(file), fs.lstatSync(file).isSymbolicLink())
