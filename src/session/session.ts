@@ -2,7 +2,7 @@ import { InputError, messageOf } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
-import { Later } from '../kernel/later.ts'
+import { expectNativeWork, Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { serveWorld } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
@@ -187,6 +187,8 @@ export class Session {
   }
 
   #inTurn(change: () => Promise<void>): Promise<void> {
+    // Or virtual time would run on before the change had begun.
+    expectNativeWork()
     const done = this.#changes.then(() => (this.#ending ? undefined : change()))
     this.#changes = done.catch(() => {})
     return done
