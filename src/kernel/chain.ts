@@ -38,6 +38,7 @@ export function descend(dispatch: Dispatch, index: number, tier: number, e: Pack
     const { mod } = hook
     if (!mod.isLoaded || (tier > 0 && TIERS.indexOf(mod.tier) < tier) || (only && !only(mod))) continue
     if ((caller && isDeafTo(hook, caller)) || !accepts(hook, event, e.value)) continue
+    if (hook.standIn && !mod.kernel.keepsTrails) return hook.standIn(e, sink)
     const beneath = (passed: Packet<Fields>, to: Sink, least = tier): Link =>
       descend(dispatch, at + 1, least, passed, to)
     return new Run(dispatch, hook, e, sink, beneath).start(caller?.mod.origin ?? ENGINE_ORIGIN)

@@ -3,6 +3,7 @@ import type { Fields } from '../api/methods.ts'
 import { hears, isExactName } from '../api/patterns.ts'
 import { matches } from '../realm/matcher.ts'
 import type { Mod } from './mod.ts'
+import type { Link, Packet, Sink } from './sink.ts'
 
 export interface Hook {
   readonly mod: Mod
@@ -13,6 +14,8 @@ export interface Hook {
   readonly namesPlugin: boolean
   readonly site: string | undefined
   hasHandler: boolean
+  /** Gives the answer that the hook would, without entering its realm. For a test's mocks. */
+  standIn?: (e: Packet<Fields>, sink: Sink) => Link
 }
 
 const OWN_EVENTS = new Set(['ui.render', 'ui.press', 'ui.input', 'ui.select', 'ui.focus', 'ui.message', 'ui.fault'])

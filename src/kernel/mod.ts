@@ -9,6 +9,7 @@ import type { Realm } from '../realm/realm.ts'
 import type { Allowance } from './allowance.ts'
 import { startAsk, startCall } from './calls.ts'
 import { Cause } from './cause.ts'
+import type { Clock } from './clock.ts'
 import type { Frame } from './frame.ts'
 import type { Hook } from './hooks.ts'
 import type { Kernel } from './kernel.ts'
@@ -37,6 +38,8 @@ export interface Seat {
   readonly options?: Fields
   /** A test's hooks have no time budget. */
   readonly isTest?: boolean
+  /** What `runtime.now` reads in its realm, where that is not the kernel's clock. */
+  readonly clock?: Clock
 }
 
 /** So that a burst of letters from one mod cannot hold up the others. */
@@ -63,6 +66,7 @@ export class Mod implements Lane {
 
   readonly #ownFrame: Frame = { mod: this, cause: Cause.unattended('load'), run: undefined, isTimer: false }
   readonly #inbox = new Queue<[Message, Frame]>()
+  readonly #clock: Clock | undefined
   #letters: Letter[] = []
   #lettersRead = 0
   #isAwake = false
@@ -73,6 +77,7 @@ export class Mod implements Lane {
     readonly realm: Realm,
     readonly seat: Seat,
   ) {
+    this.#clock = seat.clock ?? (kernel.isVirtual ? kernel.clock : undefined)
     this.name = seat.name
     this.tier = seat.tier
     this.isTest = seat.isTest ?? false
@@ -146,7 +151,7 @@ export class Mod implements Lane {
     if (!mail) return
     this.#lettersRead = 0
     this.#letters = []
-    const letters = this.realm.deliver(mail[0], mail[1], this.kernel.isVirtual ? this.kernel.clock.now() : 0)
+    const letters = this.realm.deliver(mail[0], mail[1], this.#clock?.now() ?? 0)
     if (letters) this.#letters = letters
     else this.stop('it broke the globals that its realm runs on')
   }

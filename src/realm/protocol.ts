@@ -114,6 +114,8 @@ export interface Runtime {
   provideModule(name: string, exports: object): void
   /** As a mod's `on`, but at any time. */
   on(pattern: string, ...rest: unknown[]): { catch(handler: unknown): void }
+  /** The time on a clock that is not the real one. */
+  now(): number
   /** Forgets every hook, for a realm that moves on to another kernel. */
   clearHooks(): void
   /** The place in the realm's modules that is calling now, for `Realm.locate`. */

@@ -104,7 +104,6 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
   })
 
   kernel.provide('kit.gate', (request: GateRequest, call: Call) => passGate(kernel, envelope, request, call))
-  kernel.provide('kit.settle', () => kernel.scheduler.settled())
 
   return () => ui?.dispose()
 }

@@ -9,7 +9,9 @@ import { Timer } from '../kernel/timers.ts'
 import type { TimerKind } from '../realm/protocol.ts'
 import type { Realm } from '../realm/realm.ts'
 import { realClock } from '../worlds/real/clock.ts'
+import { VirtualClock } from '../worlds/virtual/clock.ts'
 import { Journal, TEST_SEAT } from './journal.ts'
+import { serveMocks } from './mock-host.ts'
 import type { DeclaredTest } from './protocol.ts'
 
 export type TimeLimits = Pick<DeclaredTest, 'timeoutMs' | 'stallMs'>
@@ -48,7 +50,9 @@ export class Stage {
   ) {
     this.kernel = new Kernel({ scheduler: schedulerFor(limits.stallMs), clock: realClock, sharesCode: true, spares })
     this.journal.follow(this.kernel.trace)
-    this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true })
+    const clock = new VirtualClock(0)
+    this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true, clock })
+    serveMocks(this.seat, clock)
     for (const { handle, kind, ms } of carried) {
       const frame = { mod: this.seat, cause: Cause.unattended('load'), run: undefined, isTimer: false }
       const timer = new Timer(this.seat, handle, kind, ms, undefined, frame)

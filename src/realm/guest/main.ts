@@ -57,6 +57,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, m
     expose: callback => expose((...args) => callback(...args)),
     ask: async (service, args) => ask(service, encode(args, 'drop'), false)[1],
     askStream: (service, args) => streamOf(...ask(service, encode(args, 'drop'), true), { cancelsOnLeave: true }),
+    now: () => running.now,
     ...{ release, importModule, provideModule, on, clearHooks, site },
   }
   const ui = installUi(runtime)

@@ -57,7 +57,7 @@ async function loadFile(runtime: Runtime, file: string): Promise<void> {
   const declaring = (mode: Test['mode'], timeoutMs = OWN_TIMEOUT_MS) => suite.add.bind(suite, { mode, timeoutMs })
   const shared = {
     describe: suite.group.bind(suite),
-    mock: createMock(() => runtime.ask('kit.settle')),
+    mock: createMock(runtime, on => on === current?.engine?.on),
     tier: suite.setTier.bind(suite),
   }
   runtime.provideModule('claude-code/testing', {

@@ -1,0 +1,42 @@
+import type { Fields } from '../api/methods.ts'
+import { Later } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
+import { Packet } from '../kernel/sink.ts'
+import type { VirtualClock } from '../worlds/virtual/clock.ts'
+import { DONE, storeAnswers } from './kit/mock-store.ts'
+import { WAITS } from './protocol.ts'
+
+/** A wait that is given up still falls due, and nobody hears it. */
+const NO_CANCEL = { cancel() {} }
+
+/** The runner's half of `mock.clock` and `mock.store` (kit/mock.ts). The clock counts from 0. */
+export function serveMocks(seat: Mod, clock: VirtualClock): void {
+  const { kernel } = seat
+  const { scheduler } = kernel
+
+  /** Stands in for the hook that the test has just set on `event`. */
+  function standIn(event: string, answer: (e: never, reply: (result: object) => void) => void): void {
+    const hook = seat.hooks.findLast(({ pattern }) => pattern === event)
+    if (!hook) return
+    hook.standIn = (e, sink) => {
+      answer(e.value as never, result => sink.answer(Packet.of(result)))
+      return NO_CANCEL
+    }
+  }
+
+  // An advance must not go on after its test.
+  const idler = { whenIdle: (step: () => void) => void (seat.isLoaded && scheduler.whenIdle(step)) }
+  kernel.provide('kit.clock.advance', (ms: number) => clock.advance(ms, idler))
+  kernel.provide('kit.clock.sleep', (ms: number) => {
+    const over = new Later<void>()
+    clock.after(ms, over.resolve)
+    return over
+  })
+  kernel.provide('kit.clock.answer', (start: number) => {
+    standIn('clock.now', (_, reply) => reply({ value: start + clock.now() }))
+    for (const event of WAITS) standIn(event, (e: { ms: number }, reply) => clock.after(e.ms, () => reply(DONE)))
+  })
+  kernel.provide('kit.store.answer', (initial: Fields) => {
+    for (const [event, answer] of Object.entries(storeAnswers(initial))) standIn(event, (e, reply) => reply(answer(e)))
+  })
+}
