@@ -12,6 +12,7 @@ import {
   having,
   isRecord,
   list,
+  listOf,
   listWith,
   matching,
   number,
@@ -26,6 +27,7 @@ import {
   wholeNumber,
 } from './shapes.ts'
 
+export { faultInChunk } from './chunks.ts'
 export { faultInInput, restoreInput } from './inputs.ts'
 
 interface Refusal {
@@ -52,7 +54,7 @@ const orDeny = (excludes: string, shapes: Record<string, Shape>): Check =>
 
 const nothing = oneOf(null)
 const maybeText = optional(string)
-const context = optional(strings)
+const context = optional(listOf('non-empty strings', filled))
 const decision = oneOf('allow', 'ask', 'deny')
 const slug = matching('a short lowercase name', /^[a-z][a-z0-9_-]*$/)
 const breakPromptCache = optional(boolean)
@@ -73,15 +75,15 @@ const toolResult = holding('result', having({ context }))
 
 const classicResult = having({
   block: maybeText,
-  preventContinuation: optional(boolean),
+  preventContinuation: optional(oneOf(true)),
   stopReason: maybeText,
-  additionalContext: context,
+  additionalContext: optional(strings),
   sessionTitle: maybeText,
   suppressOriginalPrompt: optional(boolean),
   initialUserMessage: maybeText,
   watchPaths: optional(strings),
   reloadSkills: optional(boolean),
-  decision: optional(record),
+  decision: optional(objectWith({ behavior: oneOf('allow', 'deny') })),
   retry: optional(boolean),
   displayContent: maybeText,
   worktreePath: maybeText,
@@ -100,12 +102,7 @@ const RESULTS = new Map<string, Check>(
     'agent.report': orRefusal(text, { key: 'consumed' }),
     'agent.spawn': orDeny('model', { model: string }),
     'attribution.text': text,
-    'classic.PreToolUse': having({
-      deny: maybeText,
-      ask: maybeText,
-      updatedInput: optional(record),
-      additionalContext: context,
-    }),
+    'classic.PreToolUse': having({ deny: maybeText, ask: maybeText }),
     'command.describe': having({ description: string, argumentHint: maybeText, isHidden: boolean }),
     'command.run': having({ text: maybeText, context, exitCode: optional(wholeNumber(0, 255)), ref: optional(number) }),
     'config.describe': having({ label: filled, description: maybeText, isHidden: boolean }),
@@ -157,6 +154,7 @@ const RESULTS = new Map<string, Check>(
     'tool.run': toolResult,
     'turn.complete': text,
     'turn.start': having({ turnId: string }),
+    'turn.step': having({ turnId: string, index: number, answer: string, toolUses: list }),
     'ui.focus': mayDeny,
     'ui.input': having({ element: string, value: string }),
     'ui.offer': having({ isShown: boolean }),
@@ -228,13 +226,4 @@ export function faultInResult(event: string, result: unknown, answered?: unknown
   const fault = faultInShape(event, result)
   if (fault) return `returned a result of the wrong shape: ${fault}`
   return answered === undefined || result === null ? undefined : faultAfterNext(event, result as Fields, answered)
-}
-
-const processChunk = objectWith({ stream: oneOf('stdout', 'stderr'), text: string })
-const stepChunk = objectWith({ kind: string })
-
-/** Why a chunk that a generator hook yielded is refused. */
-export function faultInChunk(event: string, chunk: unknown): string | undefined {
-  const { name, fits } = event === 'process.spawn' ? processChunk : stepChunk
-  return fits(chunk) ? undefined : `yielded a chunk that is not ${name}`
 }

@@ -64,6 +64,7 @@ export function listWith(shapes: Readonly<Record<string, Shape>>): Shape {
 
 export const strings = listOf('strings', string)
 export const absolutePath = matching('an absolute path', /^([/\\]|[a-z]:[/\\])/i)
+export const effort = oneOf('low', 'medium', 'high', 'xhigh', 'max')
 export const configValue = either(boolean, number, string, strings)
 export const decorations = listWith({ start: number, end: number })
 export const contextBlocks = {

@@ -23,7 +23,8 @@ export interface Dispatch {
 }
 
 function isDeafTo(hook: Hook, caller: Frame): boolean {
-  if (caller.isTimer && hook.mod === caller.mod) return true
+  // Work that has outlived its hook is like a timer's.
+  if (hook.mod === caller.mod && (caller.isTimer || caller.run?.isOpen === false)) return true
   if (caller.mod.tier === 'prepend' && hook.mod.tier === 'user') return true
   // No hook hears a call that it led to, so hooks cannot feed each other for ever.
   for (let run = caller.run; run; run = run.dispatch.caller?.run) if (run.hook === hook) return true
