@@ -39,7 +39,13 @@ function jsonOf({ file, type, errors, warnings, notes, module }: Section) {
     module: entry,
     uses: { events: [...new Set(hooks.map(({ event }) => event))], calls, env, state },
   }))
-  return { file, type, errors: findings(errors), warnings: findings(warnings), notes, modules }
+  const gatingHooks = (module?.gates ?? []).map(({ pattern, hook, hasCatch }) => ({
+    module: module?.entry,
+    pattern,
+    hook,
+    hasCatch,
+  }))
+  return { file, type, errors: findings(errors), warnings: findings(warnings), notes, gatingHooks, modules }
 }
 
 function verdictOf({ manifest, contents }: Report, strict: boolean): { success: boolean; line: string } {

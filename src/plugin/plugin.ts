@@ -8,7 +8,7 @@ import { linkGraph } from './link.ts'
 import { Manifest } from './manifest.ts'
 import type { Program } from './program.ts'
 import { readClient } from './scan/clients.ts'
-import { EMPTY_SCAN, type Scan, summarize, survey } from './scan/scan.ts'
+import { EMPTY_SCAN, refuseClosedTelemetry, type Scan, summarize, survey } from './scan/scan.ts'
 import { parseSource, type Source } from './source.ts'
 import { Sources } from './sources.ts'
 
@@ -50,6 +50,7 @@ export function readPlugin(dir: string | Sources): Plugin {
   const hooks = hooksFiles.find(({ entry }) => entry !== undefined)
   if (hooks?.entry === undefined) return { ...plugin, program: undefined, scan: EMPTY_SCAN }
   const found = survey(readEntry(sources, hooks.document, hooks.entry))
+  for (const registration of found.registrations) refuseClosedTelemetry(registration)
   for (const client of found.clients) readClient(sources, client, BUILTINS)
   return { ...plugin, scan: summarize(found), program: linkGraph(found.graph) }
 }

@@ -1,5 +1,7 @@
 import { eachChild, isCallable, type Node, type NodeOf, targetsOf } from './ast.ts'
 
+type Name = NodeOf<'Identifier' | 'JSXIdentifier'>
+
 export interface Binding {
   readonly name: string
   readonly kind: 'const' | 'let' | 'var' | 'function' | 'class' | 'parameter' | 'import' | 'namespace'
@@ -18,7 +20,7 @@ export interface Binding {
 export interface Scopes {
   readonly topLevel: ReadonlyMap<string, Binding>
   /** Uses of names that the module does not declare. */
-  readonly globals: readonly NodeOf<'Identifier'>[]
+  readonly globals: readonly Name[]
   /** The first `await` outside any function. */
   readonly topLevelAwait: Node | undefined
   /** The first decorator or `using`. */
@@ -52,6 +54,12 @@ function isLookedUp(parent: Node, field: string): boolean {
   return !LABELS.has(field) || (parent as { computed?: boolean }).computed === true
 }
 
+/** `<Name>` and `<name.Member>` use a variable, where `<name>` is a string. */
+function isComponent(node: Node, parent: Node, field: string): boolean {
+  if (node.type !== 'JSXIdentifier') return false
+  return parent.type === 'JSXOpeningElement' ? !/^[a-z]/.test(node.name) : field === 'object'
+}
+
 const awaits = (node: Node): boolean =>
   node.type === 'AwaitExpression' ||
   (node.type === 'ForOfStatement' && node.await) ||
@@ -70,7 +78,7 @@ function lookUp(name: string, start: Scope | undefined): Binding | undefined {
 export function analyze(program: Node): Scopes {
   const top: Scope = { holdsVars: true, isInFunction: false }
   const bindings = new Map<Node, Binding>()
-  const uses: [NodeOf<'Identifier'>, Scope][] = []
+  const uses: [Name, Scope][] = []
   const declared: [Binding, Scope][] = []
   const assigned: Node[] = []
   let topLevelAwait: Node | undefined
@@ -152,14 +160,15 @@ export function analyze(program: Node): Scopes {
     eachChild(node, (child, field) => {
       ;(child as { parent?: Node }).parent = node
       const home = field === 'discriminant' ? scope : inner
-      if (child.type === 'Identifier' && !bindings.has(child) && isLookedUp(node, field)) uses.push([child, home])
-      visit(child, home)
+      const isUse = child.type === 'Identifier' ? isLookedUp(node, field) : isComponent(child, node, field)
+      if (isUse && !bindings.has(child)) uses.push([child as Name, home])
+      if (child.type !== 'JSXClosingElement') visit(child, home)
     })
   }
 
   visit(program, top)
 
-  const globals: NodeOf<'Identifier'>[] = []
+  const globals: Name[] = []
   for (const [binding, { outer }] of declared) lookUp(binding.name, outer)?.shadows.push(binding)
   for (const [identifier, scope] of uses) {
     const binding = lookUp(identifier.name, scope)

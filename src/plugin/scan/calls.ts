@@ -13,7 +13,7 @@ import {
 } from '../ast.ts'
 import type { Module } from '../graph.ts'
 import type { Binding } from '../scope.ts'
-import { functionNamed, type Located, libraryNameOf, receiverOf, refuse, refuseShadows } from './names.ts'
+import { functionNamed, isDiscarded, type Located, libraryNameOf, receiverOf, refuse, refuseShadows } from './names.ts'
 import { bindingOfBeneath, followNext, type Jump } from './next.ts'
 import type { Registration } from './registrations.ts'
 
@@ -91,6 +91,7 @@ export function findCalls(registrations: readonly Registration[]): { sites: Call
     followed.add(engine)
     refuseShadows(module, engine, hookNodes)
     for (const node of engine.references) {
+      if (isDiscarded({ module, node })) continue
       if (userOf(node)?.type !== 'MemberExpression') handOver({ module, node }, home)
       else {
         const called = methodCalledOn({ module, node })
@@ -100,8 +101,10 @@ export function findCalls(registrations: readonly Registration[]): { sites: Call
   }
 
   for (const owner of hooks) {
-    const defaulted = parametersOf(owner.node).find(({ type }) => type === 'AssignmentPattern')
-    if (defaulted) refuse({ ...owner, node: defaulted }, "a hook's parameter cannot have a default value")
+    const odd = parametersOf(owner.node).find(
+      ({ type }, index) => type === 'AssignmentPattern' || (type === 'RestElement' && index < 3),
+    )
+    if (odd) refuse({ ...owner, node: odd }, 'a hook takes ($, e, next), with no default and no rest')
     pending.push({ owner, index: 0, home: owner.module })
   }
   for (const step of pending) follow(step)

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { type Node, propertyOf, stringOf, uncast, walk } from '../ast.ts'
+import { keyOf, type Node, stringOf, uncast, walk } from '../ast.ts'
 import { type Graph, type Module, readGraph } from '../graph.ts'
 import type { Sources } from '../sources.ts'
 import { type Located, refuse } from './names.ts'
@@ -17,26 +17,37 @@ function isClient(expression: Node | undefined): boolean {
   return (node?.type === 'Identifier' || node?.type === 'JSXIdentifier') && node.name === 'Client'
 }
 
-/** What `<Client>`, `Client(...)` or `h(Client, ...)` is given as `module`. */
-function modulePropOf(node: Node): Node | undefined {
-  if (node.type === 'CallExpression') {
-    const [first, second] = node.arguments
-    return propertyOf(isClient(node.callee) ? first : isClient(first) ? second : undefined, 'module')
-  }
-  if (node.type !== 'JSXOpeningElement' || !isClient(node.name)) return undefined
-  const prop = node.attributes.findLast(one => one.type === 'JSXAttribute' && one.name.name === 'module')
-  const value = prop?.type === 'JSXAttribute' ? prop.value : undefined
-  return value?.type === 'JSXExpressionContainer' ? value.expression : (value ?? undefined)
+/** The props of `<Client>`, `Client(...)` or `h(Client, ...)`. Nothing for any other node. */
+function propsOf(node: Node): readonly Node[] | undefined {
+  if (node.type === 'JSXOpeningElement') return isClient(node.name) ? node.attributes : undefined
+  if (node.type !== 'CallExpression') return undefined
+  const [first, second] = node.arguments
+  const isMadeByH = node.callee.type === 'Identifier' && node.callee.name === 'h' && isClient(first)
+  if (!isMadeByH && !isClient(node.callee)) return undefined
+  const given = isMadeByH ? second : first
+  const props = given && uncast(given)
+  return props?.type === 'ObjectExpression' ? props.properties : []
+}
+
+/** The value of a prop, if it is `module`. A spread stands for itself, because it may hold one. */
+function moduleIn(prop: Node): Node | undefined {
+  if (prop.type === 'Property') return keyOf(prop) === 'module' ? prop.value : undefined
+  if (prop.type !== 'JSXAttribute') return prop
+  if (prop.name.name !== 'module') return undefined
+  return prop.value?.type === 'JSXExpressionContainer' ? prop.value.expression : (prop.value ?? prop)
 }
 
 export function findClients(module: Module): ClientUse[] {
   const uses: ClientUse[] = []
   if (!module.text.includes('Client')) return uses
   walk(module.ast, element => {
-    const node = modulePropOf(element)
-    if (!node) return
-    const spelled =
-      stringOf(node) ?? refuse({ module, node }, "a Client's module must be a string literal: './board.tsx'")
+    const props = propsOf(element)
+    if (!props) return
+    const node = props.map(moduleIn).findLast(Boolean) ?? element
+    const spelled = stringOf(node)
+    if (spelled === undefined) {
+      refuse({ module, node }, 'a Client takes its module as a string literal, after any spread: module="./board.tsx"')
+    }
     uses.push({ module, node, spelled, file: path.resolve(path.dirname(module.file), spelled) })
   })
   return uses

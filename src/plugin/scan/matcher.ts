@@ -16,14 +16,27 @@ const MAX_DEPTH = 12
 
 const untouched = new WeakMap<Binding, boolean>()
 
-/** Whether nothing can change the list or object in a const: it is not exported, and no member of it is touched. */
+function isQuiet(node: Node): boolean {
+  const passed = argumentOf(node)
+  if (!passed) return ['Property', 'ArrayExpression'].includes(userOf(node)?.type ?? '')
+  const { callee } = passed.call
+  if (callee.type === 'MemberExpression') return !callee.computed && callee.property.name === 'register'
+  return stringOf(passed.call.arguments[0]) !== undefined
+}
+
+/** Whether nothing can change the object in a const: it is not exported, and goes only into literals and to `on` or `$`. */
 function isUntouched(binding: Binding): boolean {
-  const isQuiet = (node: Node): boolean =>
-    argumentOf(node) !== undefined || ['Property', 'ArrayExpression'].includes(userOf(node)?.type ?? '')
   const isExported = binding.declaration.parent?.parent?.type === 'ExportNamedDeclaration'
   const answer = untouched.get(binding) ?? (!isExported && binding.references.every(isQuiet))
   untouched.set(binding, answer)
   return answer
+}
+
+/** The list in `for (const name of [...])`. */
+function listLoopedBy({ kind, id, declaration }: Binding): Node | undefined {
+  const loop = kind === 'const' && id.parent === declaration ? declaration.parent?.parent : undefined
+  const list = loop?.type === 'ForOfStatement' ? uncast(loop.right) : undefined
+  return list?.type === 'ArrayExpression' ? list : undefined
 }
 
 /** Reads literals, and the top-level consts of the same file that hold them. */
@@ -51,8 +64,10 @@ export function spell(module: Module, expression: Node | null | undefined, depth
     }
     case 'Identifier': {
       const binding = module.scopes.bindingOf(node)
+      const looped = binding && listLoopedBy(binding)
+      if (looped) return inner(looped)
       const value = binding?.isTopLevel ? inner(initializerOf(binding)) : UNKNOWN
-      const isMutable = value.kind === 'list' || value.kind === 'object'
+      const isMutable = value.kind !== 'scalar' && value.kind !== 'unknown'
       return isMutable && !isUntouched(binding as Binding) ? UNKNOWN : value
     }
     default:
@@ -73,7 +88,7 @@ export function stringsOf(spelled: Spelled | undefined): string[] | undefined {
 const quote = (text: string): string =>
   JSON.stringify(text).replace(/[^ -~]/g, character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
-const WORD = /^(?!(true|false|null)$)(\*|[a-z_][\w.:/-]*)$/i
+const WORD = /^(?!(true|false|null|undefined)$)[a-zA-Z_$*][\w$*:@-]*$/
 
 function printField(key: string, value: Spelled): string {
   if (value.kind !== 'object') return `${key}=${printMatcher(value)}`
@@ -83,7 +98,7 @@ function printField(key: string, value: Spelled): string {
 }
 
 const printKey = (key: string | undefined): string =>
-  key === undefined ? '?' : /^[\w$-]+$/.test(key) ? key : quote(key)
+  key === undefined ? '?' : /^[a-z_$][\w$-]*$/i.test(key) ? key : quote(key)
 
 /** A matcher as validate shows it: `{tool=Edit|Write, props has {isRunning=true}}`. */
 export function printMatcher(spelled: Spelled): string {

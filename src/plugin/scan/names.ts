@@ -1,5 +1,5 @@
 import { InputError } from '../../api/errors.ts'
-import { type Callable, isCallable, type Node, parametersOf, uncast } from '../ast.ts'
+import { type Callable, isCallable, type Node, parametersOf, uncast, userOf } from '../ast.ts'
 import { type Module, originOf } from '../graph.ts'
 import type { Binding } from '../scope.ts'
 
@@ -11,6 +11,12 @@ export interface Located<Of extends Node = Node> {
 
 export function refuse({ module, node }: Located, reason: string): never {
   throw new InputError(reason, module.at(node))
+}
+
+/** Whether a name stands alone, as in `void $`. Claude Code's compiler drops that, but it compiles no plain JavaScript. */
+export function isDiscarded({ module, node }: Located): boolean {
+  const user = module.language === 'js' ? undefined : userOf(node)
+  return user?.type === 'UnaryExpression' ? isDiscarded({ module, node: user }) : user?.type === 'ExpressionStatement'
 }
 
 /** What a `const` of a plain name was given. */

@@ -19,7 +19,7 @@ import {
 import type { Module } from '../graph.ts'
 import { suggestion } from '../nearest.ts'
 import type { Binding } from '../scope.ts'
-import { functionNamed, functionOf, type Located, receiverOf, refuse, refuseShadows } from './names.ts'
+import { functionNamed, functionOf, isDiscarded, type Located, receiverOf, refuse, refuseShadows } from './names.ts'
 
 /** One `on(...)` in the source. */
 export interface Registration extends Located<NodeOf<'CallExpression'>> {
@@ -130,8 +130,9 @@ export function findRegistrations(entry: Module): Registration[] {
     if (!on || holders.has(on)) return
     holders.set(on, module)
     for (const node of on.references) {
+      if (isDiscarded({ module, node })) continue
       const call = callOf(node)
-      if (call) {
+      if (call && !call.optional) {
         registrations.push(readRegistration(module, call, owner.node))
         continue
       }

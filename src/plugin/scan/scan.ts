@@ -1,5 +1,6 @@
 import type { Position } from '../../api/errors.ts'
-import { stringOf } from '../ast.ts'
+import { METHODS } from '../../api/methods.ts'
+import { keyOf, stringOf, uncast } from '../ast.ts'
 import type { Graph, Module } from '../graph.ts'
 import { type CallSite, findCalls } from './calls.ts'
 import { type ClientUse, findClients } from './clients.ts'
@@ -52,6 +53,18 @@ export const EMPTY_SCAN: Scan = {
 
 export const sortedOnce = (names: Iterable<string>): string[] => [...new Set(names)].sort()
 
+/** The method that a site calls, and those that it amounts to. */
+export function methodsOf({ node, method }: CallSite): string[] {
+  const isStream = Object.hasOwn(METHODS, method) && METHODS[method]?.kind === 'stream'
+  const raised = (isStream && METHODS[method]?.event) || method
+  if (raised !== 'model.complete') return [method, raised]
+  // A request with `from` reads the conversation, as a fork does, and one that is not spelled out may have it.
+  const request = node.arguments[0] && uncast(node.arguments[0])
+  const mayFork =
+    request?.type !== 'ObjectExpression' || request.properties.some(one => (keyOf(one) ?? 'from') === 'from')
+  return mayFork ? [method, raised, 'model.fork'] : [method, raised]
+}
+
 function variableOf({ module, node, method }: CallSite): string {
   const [name] = node.arguments
   return (
@@ -60,7 +73,8 @@ function variableOf({ module, node, method }: CallSite): string {
   )
 }
 
-function refuseClosedTelemetry(registration: Registration): void {
+/** Anthropic's own telemetry is only for the plugins that are built into Claude Code. */
+export function refuseClosedTelemetry(registration: Registration): void {
   const { module, event, matcher } = registration
   if (!event.startsWith('telemetry.')) return
   if (stringsOf(fieldOf(spell(module, matcher), 'to'))?.every(stream => stream === 'collector')) return
@@ -70,7 +84,6 @@ function refuseClosedTelemetry(registration: Registration): void {
 /** Reads what a module hooks and calls. Throws an `InputError` where the source hides it. */
 export function survey(graph: Graph): Survey {
   const registrations = findRegistrations(graph.entry)
-  for (const registration of registrations) refuseClosedTelemetry(registration)
   const { sites, jumps } = findCalls(registrations)
   const sitesByModule = new Map<Module, CallSite[]>(graph.modules.map(module => [module, []]))
   for (const site of sites) sitesByModule.get(site.module)?.push(site)
@@ -99,7 +112,7 @@ export function summarize({ registrations, sites, jumps: [jump], state, clients 
       hasCatch: handler !== undefined,
       position: module.at(node),
     })),
-    calls: sortedOnce(sites.map(({ method }) => method)),
+    calls: sortedOnce(sites.flatMap(methodsOf)),
     env: { reads: variables('env.get'), writes: variables('env.set') },
     state: { reads: addresses('read'), writes: addresses('write'), kept: addresses('keep') },
     clients: clients.map(({ spelled, file }) => ({ spelled, file })),

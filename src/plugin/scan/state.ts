@@ -65,7 +65,8 @@ class Addresses {
       const name = keyOf(property)
       if (property.type === 'SpreadElement' || name === undefined) {
         const [spread] = (property.type === 'SpreadElement' && this.of(property.argument)) || []
-        Object.assign(found, { plugin: spread?.plugin, key: spread?.key })
+        if (!spread) return undefined
+        Object.assign(found, spread)
       } else if (name === 'plugin' || name === 'key') found[name] = stringOf(property.value)
     }
     const { plugin, key } = found

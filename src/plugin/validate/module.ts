@@ -4,11 +4,11 @@ import { checkImportedNames } from '../graph.ts'
 import type { JsonObject } from '../json.ts'
 import { BUILTINS, readEntry } from '../layout.ts'
 import { readClient } from '../scan/clients.ts'
-import { type Scan, type Survey, summarize, survey } from '../scan/scan.ts'
+import { refuseClosedTelemetry, type Scan, type Survey, summarize, survey } from '../scan/scan.ts'
 import type { StateUse } from '../scan/state.ts'
 import type { Sources } from '../sources.ts'
 import type { Contract } from './contract.ts'
-import { notesOn } from './notes.ts'
+import { type Gate, gatesOf, notesOn } from './notes.ts'
 import { readNounChanges } from './nouns.ts'
 import { findWarnings } from './warnings.ts'
 
@@ -19,6 +19,13 @@ export interface Surroundings {
   readonly sources: Sources
   readonly manifest: JsonObject | undefined
   readonly contract: Contract | undefined
+}
+
+export interface CheckedModule {
+  /** As its hooks file spells it. */
+  readonly entry: string
+  readonly scan: Scan
+  readonly gates: readonly Gate[]
 }
 
 function stateFaults({ state }: Survey, { manifest, contract }: Surroundings, path: string): Finding[] {
@@ -41,7 +48,7 @@ function stateFaults({ state }: Survey, { manifest, contract }: Surroundings, pa
 }
 
 /** Checks the module that a hooks file names, and writes what it finds into that file's document. */
-export function checkModule(document: Document, entry: string, surroundings: Surroundings): Scan | undefined {
+export function checkModule(document: Document, entry: string, surroundings: Surroundings): CheckedModule | undefined {
   const { sources, manifest, contract } = surroundings
   const path = `modules.${entry}`
   const read = document.attempt(path, () => {
@@ -55,6 +62,7 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
 
   const { graph, registrations, clients } = read.survey
   const nouns = document.attempt(path, () => readNounChanges(registrations))
+  for (const registration of registrations) document.attempt(path, () => refuseClosedTelemetry(registration))
   for (const client of clients) document.attempt(path, () => readClient(sources, client, BUILTINS))
   document.errors.push(...stateFaults(read.survey, surroundings, path))
   for (const note of notesOn({ root: sources.root, name: manifest?.name, ...read, nouns })) {
@@ -68,5 +76,5 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   }
   // Claude Code's validate passes a missing export, so here it only warns, although the module will not load.
   document.attempt(path, () => checkImportedNames(graph), document.warnings)
-  return read.scan
+  return { entry, scan: read.scan, gates: gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand) }
 }

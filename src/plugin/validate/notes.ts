@@ -4,7 +4,7 @@ import { hears, isExactName } from '../../api/patterns.ts'
 import { fieldOf, printMatcher, spell, stringsOf } from '../scan/matcher.ts'
 import { nextOf } from '../scan/next.ts'
 import type { Registration } from '../scan/registrations.ts'
-import { type Scan, type Survey, sortedOnce } from '../scan/scan.ts'
+import { methodsOf, type Scan, type Survey, sortedOnce } from '../scan/scan.ts'
 import type { StateAddress } from '../scan/state.ts'
 import type { NounChanges } from './nouns.ts'
 
@@ -15,7 +15,7 @@ const GATES = `agent.offer agent.report agent.spawn command.run config.set plugi
 
 const OWN_CONTROLS = ['ui.press', 'ui.input', 'ui.select', 'ui.key', 'ui.focus', 'ui.render']
 const OWN_COMPONENTS = ['Pane', 'AbovePrompt', 'BesidePrompt']
-const LINE_LENGTH = 800
+const LINE_LENGTH = 700
 
 /** A labelled list, over as many lines as it needs. */
 function listed(label: string, items: readonly string[], whenEmpty?: string): string[] {
@@ -55,7 +55,17 @@ function registeredBy({ sites }: Survey, method: string): string[] {
   return sortedOnce(specs.flatMap(spec => ['name', 'aliases'].flatMap(key => stringsOf(fieldOf(spec, key)) ?? [])))
 }
 
-function gateNotes(survey: Survey): string[] {
+/** A hook whose answer can refuse what was asked. Without `.catch`, its failure lets that through. */
+export interface Gate {
+  readonly pattern: string
+  /** The pattern with its matcher. */
+  readonly hook: string
+  readonly hasCatch: boolean
+  /** It only answers a command that the module registers, so there is nothing to let through. */
+  readonly isOwnCommand: boolean
+}
+
+export function gatesOf(survey: Survey): Gate[] {
   const commands = new Set(registeredBy(survey, 'command.register'))
   return survey.registrations.filter(isGate).map(registration => {
     const { module, event, matcher, hook, handler } = registration
@@ -63,14 +73,16 @@ function gateNotes(survey: Survey): string[] {
       event === 'command.run' &&
       stringsOf(fieldOf(spell(module, matcher), 'command'))?.every(name => commands.has(name)) &&
       [hook, handler].every(one => !one || !nextOf(one)?.references.length)
-    const label = isOwn ? 'answers its own command' : `gating hook ${handler ? 'with' : 'without'} .catch`
-    return `${label}: ${nameOfHook(registration)}`
+    return { pattern: event, hook: nameOfHook(registration), hasCatch: !!handler, isOwnCommand: !!isOwn }
   })
 }
 
+const gateNote = ({ hook, hasCatch, isOwnCommand }: Gate): string =>
+  isOwnCommand ? `answers its own command: ${hook}` : `gating hook ${hasCatch ? 'with' : 'without'} .catch: ${hook}`
+
 function callNotes({ sites, jumps }: Survey, { calls }: Scan): string[] {
   const helpers = new Map(calls.map(method => [method, new Set<string | undefined>()]))
-  for (const { method, via } of sites) helpers.get(method)?.add(via)
+  for (const site of sites) for (const method of methodsOf(site)) helpers.get(method)?.add(site.via)
   const items = [...helpers].map(([method, names]) =>
     names.has(undefined) ? `$.${method}` : `$.${method} (via ${[...names].sort().join(', ')})`,
   )
@@ -117,7 +129,7 @@ export function notesOn({ root, name, survey, scan, nouns }: Subject): string[] 
   const hooks = survey.registrations.map(registration => nameOfHook(registration) + defaultKeysOf(registration))
   return [
     ...listed('hooks', hooks, 'nothing'),
-    ...gateNotes(survey),
+    ...gatesOf(survey).map(gateNote),
     ...callNotes(survey, scan),
     ...['command', 'tool', 'agent'].flatMap(noun =>
       listed(`spelled at $.${noun}.register`, registeredBy(survey, `${noun}.register`)),

@@ -6,14 +6,13 @@ import { isFile, isFolder } from '../files.ts'
 import { isObject } from '../json.ts'
 import { manifestFile, readHooksFiles } from '../layout.ts'
 import { listingsOf, Marketplace, marketplaceFile } from '../marketplace.ts'
-import type { Scan } from '../scan/scan.ts'
 import { Sources } from '../sources.ts'
 import { checkManifest, warnOfUnknownFields } from './fields.ts'
-import { checkModule } from './module.ts'
+import { type CheckedModule, checkModule } from './module.ts'
 
 /** What was found in one file. */
 export interface Section extends Pick<Document, 'file' | 'type' | 'errors' | 'warnings' | 'notes'> {
-  readonly module?: { readonly entry: string; readonly scan: Scan }
+  readonly module?: CheckedModule
 }
 
 export interface Report {
@@ -36,12 +35,12 @@ function checkPlugin(root: string): { manifest: Document; contents: Section[] } 
   const surroundings = { sources: new Sources(root), manifest: manifest.json, contract }
   const contents = readHooksFiles(root, manifest.json?.hooks).map(({ document, entry }): Section => {
     checkCommandHooks(document)
-    const scan = entry === undefined ? undefined : checkModule(document, entry, surroundings)
-    if (entry === undefined || !scan) return document
-    if (contract?.nouns.length && !scan.hooks.some(({ event }) => event === 'engine.create')) {
+    const module = entry === undefined ? undefined : checkModule(document, entry, surroundings)
+    if (!module) return document
+    if (contract?.nouns.length && !module.scan.hooks.some(({ event }) => event === 'engine.create')) {
       manifest.warn(['types'], `the types declare $.${contract.nouns[0]}, but no engine.create hook adds it`)
     }
-    return { ...document, module: { entry, scan } }
+    return { ...document, module }
   })
   return { manifest, contents }
 }
@@ -78,6 +77,12 @@ function checkMarketplace(root: string): Report {
     }
   }
   if (isFile(manifestFile(root))) include(root, 'plugin.json')
+  for (const name of fs.readdirSync(root)) {
+    // A mod beside the listed ones is checked too, although its manifest is not.
+    const folder = path.join(root, name)
+    const isUnlisted = !name.startsWith('.') && !checked.has(folder) && isFile(manifestFile(folder))
+    if (isUnlisted) contents.push(...checkPlugin(folder).contents)
+  }
   return { manifest, contents }
 }
 
