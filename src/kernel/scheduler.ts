@@ -28,6 +28,7 @@ export class Scheduler {
   readonly #stallMs: number
   readonly #ready = new Queue<Lane>()
   readonly #idlers = new Queue<() => void>()
+  readonly #afterIdlers = new Queue<() => void>()
   readonly #context = Object.assign(createContext(), { batch: () => this.#batch() })
   #current: Lane | undefined
   #isDue = false
@@ -42,9 +43,15 @@ export class Scheduler {
     this.#schedule()
   }
 
-  /** Calls back, inside the loop, when no mod has anything left to run. Virtual time advances from here. */
+  /** Calls back, inside the loop, when no mod has anything left to run. */
   whenIdle(callback: () => void): void {
     this.#idlers.enqueue(callback)
+    this.#schedule()
+  }
+
+  /** As `whenIdle`, but only once all who wait for that have had their turn. Virtual time advances from here. */
+  whenStill(callback: () => void): void {
+    this.#afterIdlers.enqueue(callback)
     this.#schedule()
   }
 
@@ -79,7 +86,7 @@ export class Scheduler {
     if (whyCut) this.#current?.stop(whyCut)
     this.#current = undefined
     this.#isDue = false
-    if (this.#ready.size > 0 || this.#idlers.size > 0) this.#schedule()
+    if (this.#ready.size + this.#idlers.size + this.#afterIdlers.size > 0) this.#schedule()
   }
 
   #batch(): void {
@@ -91,8 +98,9 @@ export class Scheduler {
       if (lane) {
         if (lane.step()) this.#ready.enqueue(lane)
       } else {
-        if (this.#idlers.size === 0 || takeNativeWork()) return
-        this.#idlers.dequeue()?.()
+        const waiting = this.#idlers.size > 0 ? this.#idlers : this.#afterIdlers
+        if (waiting.size === 0 || takeNativeWork()) return
+        waiting.dequeue()?.()
       }
     } while (performance.now() < end)
   }

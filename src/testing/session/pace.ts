@@ -23,7 +23,7 @@ export class Pace {
   async advance(ms: number): Promise<void> {
     const { scheduler } = this.session.kernel
     this.#advances++
-    await this.clock.advance(ms, { whenIdle: step => void (this.#isOver || scheduler.whenIdle(step)) })
+    await this.clock.advance(ms, { whenStill: step => void (this.#isOver || scheduler.whenStill(step)) })
     this.#advances--
     this.#wake()
   }

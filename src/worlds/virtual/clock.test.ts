@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { VirtualClock } from './clock.ts'
 
-const scheduler = { whenIdle: setImmediate }
+const scheduler = { whenStill: setImmediate }
 
 test('alarms fire by due time, ties in the order set, and cancelled ones never', () => {
   const plans = fc.array(fc.record({ ms: fc.nat(20), isCancelled: fc.boolean() }), { maxLength: 80, size: 'max' })

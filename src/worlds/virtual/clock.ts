@@ -4,7 +4,7 @@ import { type Alarm, AlarmHeap } from './heap.ts'
 
 /** What the clock needs of the scheduler: a call once nothing is left to do at this instant. */
 export interface Idler {
-  whenIdle(callback: () => void): void
+  whenStill(callback: () => void): void
 }
 
 /** Time that stands still while there is work, then jumps to whatever is due next. */
@@ -56,13 +56,13 @@ export class VirtualClock implements Clock {
     const step = (): void => {
       if (this.fireNext(Math.max(end, this.#now))) {
         while (this.firesTogether && this.fireNext(this.#now));
-        scheduler.whenIdle(step)
+        scheduler.whenStill(step)
       } else {
         this.#now = Math.max(end, this.#now)
         done.resolve()
       }
     }
-    scheduler.whenIdle(step)
+    scheduler.whenStill(step)
     return done
   }
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { neighbourOf, virtualWorld } from './index.ts'
 
-const scheduler = { whenIdle: setImmediate }
+const scheduler = { whenStill: setImmediate }
 
 function start(world, ...argv) {
   const heard = []
