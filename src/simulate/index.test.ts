@@ -178,6 +178,18 @@ test('an event that finds nothing to act on is a note with its line', async () =
   expect(madeUp).toEqual([])
 })
 
+test('a reply that nothing matched is a note with its line', async () => {
+  const replies = { process: [{ match: 'Git' }, { match: 'git' }] }
+  const { notes } = await run(sampling(`await $.process.run(['git'])`), { for: '1m', replies })
+  expect(notes).toMatchObject([{ rule: 'no-effect', line: 5 }])
+})
+
+test('a drawing is made at the instant of the change, before time moves on', async () => {
+  const source = `${start(`$.clock.after(60000, () => $.ui.invalidate('ui.render'))`)}
+  on('ui.render', { component: 'AbovePrompt' }, ($, e) => { const { Text } = $.ui.resolve(e); return <Text>{new Date().toISOString()}</Text> })`
+  expect(drawnIn(await run(source, { for: '5m' }), 'band')).toBe('2026-01-05T09:01:00.000Z')
+})
+
 test('a clash refuses every command', async () => {
   const source = start(`await $.command.register({ name: 'mine', description: 'x' })\n$.clock.every(60000, () => {})`)
   const { findings, mods } = await run(source, { for: '5m' }, { clash: true })

@@ -75,7 +75,10 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
   const scenario = { ...options, events: [...(options.events ?? []), ...(options.clash ? [CLASH] : [])] }
 
   const from = parseMoment(options.from ?? DEFAULT_MOMENT)
-  const { world, conditions } = worldFor(scenario, { from, readable: [cwd, ...plugins.map(({ root }) => root)] })
+  const { world, conditions, unusedReplies } = worldFor(scenario, {
+    from,
+    readable: [cwd, ...plugins.map(({ root }) => root)],
+  })
   const scheduler = new Scheduler()
   const initialValuesOf = (mod: string) => (options.initialValues ?? initialValues)(byName.get(mod) as Plugin)
   const book = new Casebook(world.clock, durationMs, byName, world.store, initialValuesOf)
@@ -115,6 +118,7 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
       { ...tally.reportOf(name), controls: gallery.controlsOf(name), drawn: await gallery.drawnBy(name) },
     ])
   }
+  for (const field of unusedReplies()) book.note('no-effect', { position: locate(field) }, 'This reply was never used')
   const madeUp = world.inventions.list()
   const outcome = { mods: Object.fromEntries(modReports), findings: book.findings() }
   const notes = [...book.notes(), ...madeUp.map(noteOn)]

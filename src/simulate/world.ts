@@ -6,6 +6,7 @@ import { MADE_UP_RESPONSE, type NetworkReply } from '../worlds/virtual/network.t
 import { type ProcessReply, programOf } from '../worlds/virtual/processes.ts'
 import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
 import { Conditions } from './conditions.ts'
+import type { FieldPath } from './scenario/check.ts'
 import type { Scenario } from './scenario/schema.ts'
 
 export const MADE_UP_TEXT = 'OK.'
@@ -31,19 +32,22 @@ function progressOf(request: ModelRequest): { prompt: string; steps: number } {
 export function worldFor(
   scenario: Scenario,
   { from, readable }: { from: number; readable: readonly string[] },
-): { world: VirtualWorld; conditions: Conditions } {
+): { world: VirtualWorld; conditions: Conditions; unusedReplies(): FieldPath[] } {
   const { replies = {}, seed } = scenario
   const home = path.resolve('/home/user')
   const env = { HOME: home, ...scenario.env }
   const world = virtualWorld({ from, seed, readable, env, processes: answerProcess, network: answerRequest })
   const { clock, inventions } = world
   const conditions = new Conditions(clock)
+  const used = new Set<Rule | undefined>()
 
   function firstFor<R extends Rule>(rules: readonly R[] | undefined, subject: string): R | undefined {
     const now = clock.now() - from
-    return rules?.find(
+    const first = rules?.find(
       rule => subject.includes(rule.match ?? '') && now >= (rule.from ?? 0) && now < (rule.until ?? now + 1),
     )
+    used.add(first)
+    return first
   }
 
   function answerProcess({ argv }: ProcessRequest): ProcessReply {
@@ -78,5 +82,9 @@ export function worldFor(
 
   world.model = scriptedModel({ name: 'the scenario', clock, replies: [], otherwise: answerModel })
   for (const [mod, values] of Object.entries(scenario.store ?? {})) world.store.fill(mod, values)
-  return { world, conditions }
+  const unusedReplies = (): FieldPath[] =>
+    Object.entries(replies).flatMap(([list, rules = []]) =>
+      rules.flatMap((rule, index) => (used.has(rule) ? [] : [['replies', list, index]])),
+    )
+  return { world, conditions, unusedReplies }
 }

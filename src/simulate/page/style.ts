@@ -39,8 +39,8 @@ th { color: var(--faint); font-weight: normal; white-space: nowrap; }
   line-height: ${ROW_HEIGHT - 1}px; text-overflow: ellipsis; white-space: nowrap; }
 canvas { width: 100%; height: 100%; contain: size; cursor: crosshair; touch-action: pan-y; }
 #details { min-height: 70px; padding-top: 10px; border-top: 1px solid var(--rule); }
-#details td:not(.code) { min-width: 9em; }
-#details td:first-child { min-width: 16em; }
+#details .place { white-space: nowrap; }
+#details td:first-child { min-width: 18em; }
 .finding { border-left: 3px solid var(--spend); }
 .finding button { float: right; font-size: 13px; }
 .mods { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr)); gap: 0 8px; }

@@ -82,17 +82,24 @@ function mistakeIn(issues: readonly v.BaseIssue<unknown>[]): [path: FieldPath, m
 export function parseScenario(text: string, file: string): ScenarioFile {
   if (text.length > MAX_LENGTH)
     throw new InputError('a scenario may be 1 MiB at most; repeat events with every', { file })
+  // Read as no fields at all, it would pass with every expectation gone.
+  if (text.trim() === '') throw new InputError('the file is empty', { file })
   const lineCounter = new LineCounter()
   const positionAt = (offset: number): Position => {
     const { line, col } = lineCounter.linePos(offset)
     return { file, line, column: col }
   }
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true, logLevel: 'error' })
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    prettyErrors: false,
+    stringKeys: true,
+    logLevel: 'error',
+  })
   const [fault] = [...document.errors, ...document.warnings]
   if (fault) {
     const isSecond = fault.code === 'MULTIPLE_DOCS'
     throw new InputError(
-      isSecond ? 'a file holds one scenario; remove this ---' : fault.message,
+      isSecond ? 'a file holds one scenario; remove this ---' : `invalid YAML or JSON: ${fault.message}`,
       positionAt(fault.pos[0]),
     )
   }
