@@ -6,7 +6,7 @@ export default defineConfig({
   plugins: [guestPlugin(), polyfillPlugin({ inline: true })],
   test: {
     include: ['src/**/*.test.{ts,tsx}', 'test/**/*.test.ts', 'conformance/*.test.js'],
-    exclude: ['test/fixtures/**'],
+    exclude: ['test/fixtures/**', 'test/mods/**'],
     testTimeout: 90_000,
     maxConcurrency: 2,
   },

@@ -12,6 +12,8 @@ test.each([
   [['sh', '-c', 'echo "$(claude -p hi)"']],
   [['sh', '-c', 'if true; then cl"au"de; fi']],
   [['sh', '-c', '"$@"', 'sh', 'claude']],
+  [['sh', '-c', '(cd app; $(which claude) -p hi)']],
+  [['sh', '-c', 'eval "ls; claude"']],
   [['cmd.exe', '/c', 'claude', '-p', 'hi']],
   [['tmux', 'new', '-d', 'claude -p hi']],
   [['node', '-e', 'require("child_process").spawn("claude")']],
@@ -24,5 +26,6 @@ test.each([
   [['sh', '-c', 'ls ~/.claude | grep claude']],
   [['sh', '-c', 'command -v claude']],
   [['node', '/home/me/.claude/hooks/notify.js']],
+  [['sh', '-c', 'git commit -m "fix; claude (claude)"']],
   [['claude-monitor']],
 ])('%j does not', argv => expect(isAgentCli(argv)).toBe(false))

@@ -8,7 +8,7 @@ const SHELLS = /^((ba|da|z|k|c|tc|fi|a)?sh|cmd|powershell|pwsh)$/
 const SCRIPT_FLAG = /^(-[a-z]*c|\/[ck]|-command)$/i
 /** Their first operand is a command. */
 const PREFIXES =
-  /^(bunx|busybox|caffeinate|chronic|command|doas|env|eval|exec|nice|nohup|npx|pnpx|setsid|start|start-process|stdbuf|sudo|systemd-run|time|g?timeout|unbuffer|uvx|watch|wsl|xargs)$/
+  /^(bunx|busybox|caffeinate|chronic|command|doas|env|exec|nice|nohup|npx|pnpx|setsid|start|start-process|stdbuf|sudo|systemd-run|time|g?timeout|unbuffer|uvx|watch|wsl|xargs)$/
 /** A command may be anywhere among their arguments. */
 const LAUNCHERS =
   /^(bun|deno|direnv|docker|find|flock|mise|node|npm|osascript|parallel|perl|pipx|pnpm|podman|python[\d.]*|ruby|screen|script|ssh|su|tmux|uv|yarn|zellij)$/
@@ -16,14 +16,29 @@ const NOT_A_COMMAND = /^(-.*|\w+=.*|[\d.]+[smhd]?|[!{]|if|then|elif|else|while|u
 
 function nameOf(program: string): string {
   const file = program.split(/[\\/]/).at(-1) ?? ''
-  return file.toLowerCase().replace(/\.(exe|cmd|bat|ps1)$|(?<=.)@.*$/, '')
+  return file.toLowerCase().replace(/\.(exe|cmd|bat|ps1)$|(?<=.)[@(].*$/, '')
 }
+
+const SUBSTITUTION = /\$\(([^()]*)\)|`([^`]*)`/g
+/** A word, with its quotes and any `(` inside it, or else one character. */
+const TOKEN = /(?:"[^"]*"|'[^']*'|[^\s;&|()])(?:"[^"]*"|'[^']*'|[^\s;&|)])*|[;&|()\n]/g
 
 /** The simple commands of a shell script, each as its words. */
 function commandsIn(script: string): string[][] {
-  return script
-    .split(/[;&|()`\n]/)
-    .map(command => (command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map(word => word.replace(/["']/g, '')))
+  const inner: string[] = []
+  let outer = script
+  for (let depth = 0; depth < 4; depth++) {
+    outer = outer.replace(SUBSTITUTION, (_, parenthesized?: string, ticked?: string) => {
+      inner.push(parenthesized ?? ticked ?? '')
+      return '$_'
+    })
+  }
+  const commands: string[][] = [[]]
+  for (const token of [outer, ...inner].flatMap(text => [...(text.match(TOKEN) ?? []), ';'])) {
+    if (/^[;&|()\n]$/.test(token)) commands.push([])
+    else commands.at(-1)?.push(token.replace(/["']/g, ''))
+  }
+  return commands
 }
 
 const fromCommand = (words: readonly string[]): string[] => {
@@ -36,6 +51,7 @@ export function programsOf([program, ...args]: readonly string[], depth = 0): st
   if (program === undefined || depth > 8) return []
   const name = nameOf(program)
   const inScript = (script: string) => commandsIn(script).flatMap(words => programsOf(fromCommand(words), depth + 1))
+  if (name === 'eval') return [name, ...inScript(args.join(' '))]
   if (SHELLS.test(name)) {
     const flag = args.findIndex(arg => SCRIPT_FLAG.test(arg))
     // A POSIX shell takes one word as its script; those of Windows take the rest of the line.

@@ -91,7 +91,9 @@ function runsAgentScript(argv: readonly string[], root: string): boolean {
 }
 
 export function processEffect(label: string, lines: readonly string[][], root: string): Effect {
-  const agents = lines.filter(argv => isAgentCli(argv) || runsAgentScript(argv, root))
+  // A program that the person chose may well be their shell.
+  const asShell = (argv: string[]) => (argv[0] === OPTION ? argv.with(0, 'sh') : argv)
+  const agents = lines.filter(argv => isAgentCli(asShell(argv)) || runsAgentScript(argv, root))
   const namesOf = (some: readonly string[][]) => [
     ...new Set(some.map(argv => shown(programsOf(argv).slice(0, 4).join(' ')))),
   ]

@@ -197,6 +197,9 @@ describe('processes', () => {
   verdicts('never', [
     tick("await $.process.run(['git', 'log', e.cwd, ...e.rest].filter(Boolean))"),
     tick("await $.process.run(['sh', '-c', `git -C ${e.cwd} status | wc -l`])"),
+    tick("await $.process.run(['sh', '-c', ['git fetch', `echo \"(${e.cwd})\" $(date) ${e.cwd}`].join(' && ')])"),
+    tick("await $.process.run(['powershell', '-Command', `[Toast]::Show('${e.cwd}')`])"),
+    tick("await $.process.run([(await $.env.get('EDITOR')) ?? 'vi', e.cwd])"),
     tick("await $.process.run('git status --short'.split(' '))"),
     tick("await $.process.run(['sh', '-c', options.command])"),
     tick("await $.process.run([`${e.cwd}/bin/build`, 'claude'])"),
@@ -208,6 +211,8 @@ describe('processes', () => {
     tick("await $.process.run(['claude', '-p', 'hi'])"),
     tick("await $.process.run([e.isFast ? 'git' : '/opt/bin/' + 'codex'])"),
     tick("await $.process.run(['bash', '-lc', `cd ${e.cwd} && claude -p hi`])"),
+    tick("await $.process.run([await $.env.get('SHELL'), '-c', ['ls', 'claude'].join(';')])"),
+    tick("await $.env.set('X', 'claude'); await $.process.run([await $.env.get('X')])"),
     tick("await $.process.run(['sh'], { stdin: 'claude -p hi' })"),
     tick("for await (const _ of $.process.spawn({ argv: ['npx', '@anthropic-ai/claude-code'] }));"),
     tick("await $.tool.call({ tool: 'Bash', command: 'claude -p hi' })"),

@@ -4,7 +4,7 @@ import { hears, isExactName } from '../../api/patterns.ts'
 import type { Flow } from './flow.ts'
 import { type Behaviour, GLOBALS, setTimer } from './globals.ts'
 import { callBack, restOf } from './methods.ts'
-import { type Call, type Cell, isKnown, isShape, type Native, PROMISE, UNKNOWN, type Value } from './values.ts'
+import { type Call, type Cell, isKnown, isShape, type Native, OPTION, PROMISE, UNKNOWN, type Value } from './values.ts'
 
 /** Stands among the methods of `$` for `next` in a `turn.step` hook, which is a model request. */
 export const NEXT_STEP = 'next'
@@ -62,6 +62,16 @@ const ENGINE: Readonly<Record<string, Behaviour>> = {
 
   '$.clock.after': (flow, call, ms) => setTimer(flow, call, 'after', ms, flow.argument(call, 1)),
   '$.clock.every': (flow, call, ms) => setTimer(flow, call, 'every', ms, flow.argument(call, 1)),
+  // The environment is the person's choice, as an option is, unless the mod has set the variable itself.
+  '$.env.get'(flow, { result }, name) {
+    flow.read(flow.cell(flow.environment), name).into(result.add(OPTION))
+    name.each(text => /CLAUDE.*(EXEC|BIN|CLI)/.test(String(text)) && result.add('claude'))
+  },
+  '$.env.set'(flow, call, name) {
+    flow.write(flow.cell(flow.environment), name, flow.argument(call, 1), call.site)
+    call.site.uses.push({ method: 'env.set', args: [name] })
+    call.result.add(UNKNOWN)
+  },
   '$.ui.resolve': (flow, { result }) => result.add(flow.native('elements')),
 
   'claude-code.read': readState,

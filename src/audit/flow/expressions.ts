@@ -1,10 +1,8 @@
 import { type Node, type NodeOf, uncast, userOf } from '../../plugin/ast.ts'
 import type { Frame, Rules } from './frame.ts'
-import { numeric } from './heap.ts'
+import { concatenate, numeric } from './heap.ts'
 import { assign, keyOf } from './patterns.ts'
 import { type Call, type Cell, type Constant, OPTION, type Part, UNKNOWN } from './values.ts'
-
-const concatenate = (left: Constant, right: Constant): Constant => `${left}${right}`
 
 function add(left: Constant, right: Constant): Constant {
   const mayBeNumber = (value: Constant) => typeof value === 'number' || value === UNKNOWN || value === OPTION

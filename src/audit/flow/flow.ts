@@ -64,6 +64,7 @@ export class Flow extends Heap {
   readonly activations: Activation[] = []
   readonly closures: Closure[] = []
   readonly globals = this.shape('object')
+  readonly environment = this.shape('object')
   readonly #natives = new Map<string, Native>()
   readonly #siteIds = new Map<Node, number>()
   readonly #escaped = new Set<Value>()

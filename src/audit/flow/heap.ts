@@ -167,6 +167,8 @@ export class Heap {
   }
 }
 
+export const concatenate = (left: Constant, right: Constant): Constant => `${left}${right}`
+
 /** Lifts arithmetic to constants. What is worked out from an option is still the person's choice. */
 export const numeric =
   (operate: (left: number, right: number) => number) =>

@@ -1,6 +1,6 @@
 // The methods of promises, collections, strings and functions. Any that is not here lets its arguments escape.
 import type { Flow, Method } from './flow.ts'
-import { sizeOf } from './heap.ts'
+import { concatenate, sizeOf } from './heap.ts'
 import { type Call, type Cell, isShape, OPTION, type Part, PROMISE, type Timing, UNKNOWN } from './values.ts'
 
 const names = (text: string): Set<string> => new Set(text.split(' '))
@@ -94,6 +94,17 @@ function iterate(flow: Flow, { name, receivers }: Method, items: Cell, call: Cal
   } else if (!PICKING.has(name) && !COPYING.has(name)) result.add(UNKNOWN)
 }
 
+/** Scripts for a shell are often put together this way. */
+function join(flow: Flow, lists: Cell, separator: Cell, result: Cell): void {
+  const append = (head: Cell, item: Cell) => flow.combine(flow.combine(head, separator, concatenate), item, concatenate)
+  lists.each(list => {
+    if (!isShape(list) || list.known === 0) return result.add(UNKNOWN)
+    const text = Array.from({ length: list.known }, (_, index) => flow.item(flow.cell(list), index)).reduce(append)
+    text.into(result)
+    list.tail.each(item => append(text, flow.cell(item)).into(result))
+  })
+}
+
 /** Sets too. */
 const list: Family = (flow, method, call) => {
   const { name, receivers } = method
@@ -112,7 +123,7 @@ const list: Family = (flow, method, call) => {
   if (name === 'concat')
     result.add(flow.list([{ cell: receivers, isSpread: true }, { cell: given }, { cell: given, isSpread: true }]))
   if (name === 'entries') result.add(flow.bag(flow.cell(flow.pair(items))))
-  if (name === 'join') result.add(UNKNOWN)
+  if (name === 'join') join(flow, receivers, call.args[0]?.cell ?? flow.cell(','), result)
   receivers.each(receiver => {
     if (!isShape(receiver)) return
     if (ADDING.has(name)) given.into(receiver.tail)

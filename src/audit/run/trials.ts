@@ -1,11 +1,12 @@
 // The simulations that need no scenario.
 import type { SpendClass } from '../../kernel/cause.ts'
 import type { Report, ScenarioEvent, SimulateOptions } from '../../simulate/index.ts'
-import { HOUR, MINUTE, SECOND } from '../../simulate/units.ts'
+import { formatDuration, HOUR, MINUTE, SECOND } from '../../simulate/units.ts'
 import type { AuditNote, RunFinding } from '../report.ts'
 
-export interface Trial extends Pick<SimulateOptions, 'for' | 'events' | 'clash'> {
+export interface Trial extends Pick<SimulateOptions, 'events' | 'clash'> {
   readonly name: string
+  readonly for: number
   /** Most mods stumble on what this trial injects, so what it alone finds is a note. */
   readonly isInjected?: true
 }
@@ -22,6 +23,10 @@ const MOST_CONTROLS = 20
 /** Off the round numbers, so that a reload or a clear does not land on a tick. */
 const SKEW = 700
 const SLOW_CALLS = { calls: ['process.*', 'http.*', 'model.*'], by: 90 * SECOND }
+
+/** Ticks and calls in one trial. A mod that animates gets shorter trials, so that they end in seconds. */
+const MOST_WORK = 100_000
+const SAMPLE_MS = 2 * MINUTE
 
 const IDLE: Trial = { name: 'idle', for: 8 * HOUR }
 
@@ -57,14 +62,43 @@ function busyTrials(commands: readonly string[], controls: readonly string[]): T
   ]
 }
 
+function shortened(trial: Trial, longestMs: number): Trial {
+  const scale = (ms: number) => Math.ceil(ms * Math.min(1, longestMs / trial.for))
+  const events = trial.events?.map(({ at, every, until, ...action }) => ({
+    ...action,
+    at: scale(at),
+    ...(every && until && { every: scale(every), until: scale(until) }),
+  }))
+  return { ...trial, for: scale(trial.for), events }
+}
+
 export async function runTrials(mod: string, run: (trial: Trial) => Promise<Report>): Promise<TrialsOutcome> {
   const outcome: TrialsOutcome = { findings: [], notes: [], spend: { asked: 0, perTurn: 0, unattended: 0 } }
   const seen = new Set<string>()
   const isNew = (...facts: unknown[]): boolean => seen.size < seen.add(JSON.stringify(facts)).size
   const [commands, controls] = [new Set<string>(), new Set<string>()]
 
+  /** Learns the mod's commands, and gives how long a trial it can afford. */
+  async function sample(actions: readonly Omit<ScenarioEvent, 'at'>[]): Promise<number> {
+    const report = (await run({ name: 'a sample', for: SAMPLE_MS, events: inTurn(0, actions) })).mods[mod]
+    for (const name of report?.commands ?? []) commands.add(`/${name}`)
+    const work = Object.values(report?.calls ?? {}).reduce((sum, count) => sum + count, report?.ticks ?? 0)
+    return SAMPLE_MS * Math.max(1, MOST_WORK / work)
+  }
+
+  const idleMs = await sample([])
+  const tried = [...commands].slice(0, MOST_COMMANDS)
+  const busyMs = Math.min(idleMs, await sample([...tried.map(command => ({ command })), { prompt: 'Hello' }]))
+  if (busyMs < IDLE.for) {
+    outcome.notes.push({
+      rule: 'shortened',
+      mod,
+      message: `It ticks so often that trials were cut to ${formatDuration(busyMs)}`,
+    })
+  }
+
   async function attempt(trial: Trial): Promise<void> {
-    const { findings, notes, mods } = await run(trial)
+    const { findings, notes, mods } = await run(shortened(trial, trial === IDLE ? idleMs : busyMs))
     for (const finding of findings.filter(({ rule, file, line }) => isNew(rule, file, line))) {
       const { rule, file, line, message } = finding
       if (trial.isInjected) outcome.notes.push({ rule, mod, file, line, message: `With ${trial.name}: ${message}` })
@@ -75,7 +109,6 @@ export async function runTrials(mod: string, run: (trial: Trial) => Promise<Repo
     outcome.notes.push(...telling.filter(({ rule, file, line }) => isNew(rule, file, line)))
 
     const report = mods[mod]
-    for (const name of report?.commands ?? []) commands.add(`/${name}`)
     for (const key of report?.controls ?? []) controls.add(key)
     for (const name of Object.keys(outcome.spend) as SpendClass[]) {
       outcome.spend[name] = Math.max(outcome.spend[name], report?.spend[name] ?? 0)
@@ -83,7 +116,6 @@ export async function runTrials(mod: string, run: (trial: Trial) => Promise<Repo
   }
 
   await attempt(IDLE)
-  const tried = [...commands].slice(0, MOST_COMMANDS)
   await attempt(lifeAfter({ prompt: 'Hello' }, 'a prompt'))
   for (const command of tried) await attempt(lifeAfter({ command }, command))
   for (const trial of busyTrials(tried, [...controls].slice(0, MOST_CONTROLS))) await attempt(trial)

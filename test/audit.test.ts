@@ -1,0 +1,154 @@
+import { spawnSync } from 'node:child_process'
+import path from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { confinement } from '../src/audit/run/confine.ts'
+import { folder, mod, tickover } from './support/cli.ts'
+
+const SPEND = `$.model.complete({ model: 'haiku', prompt: 'hi' })`
+
+const sourceOf = ({ start = '', command = '' }) => `export function register(on) {
+  on('session.start', async ($, e, next) => {
+    await $.command.register({ name: 'go', description: 'Go' })
+    ${start}
+    return next(e)
+  })
+  on('command.run', { command: 'go' }, async ($): Promise<{ text: string }> => {
+    ${command}
+    return { text: 'ok' }
+  })
+}`
+
+const drain = () => mod('drain', sourceOf({ start: `$.clock.every(600_000, () => ${SPEND})` }))
+const polite = () => mod('polite', sourceOf({ command: `await ${SPEND}` }))
+
+async function json(...args) {
+  const { status, stdout, stderr } = await tickover(['audit', '--json', ...args])
+  return { status, stderr, ...JSON.parse(stdout) }
+}
+
+describe('audit', () => {
+  test('prints the verdict and the path, and runs none of the code', async () => {
+    const dir = mod('drain', `${sourceOf({ start: `$.clock.every(60_000, () => ${SPEND})` })}\nfor (;;);`)
+    expect(await tickover(['audit', '.'], { cwd: dir })).toEqual({
+      status: 0,
+      stderr: '',
+      stdout: `drain: unattended, can spend with nobody there
+  Spending
+    unattended  session.start > every 60 s (mod.tsx:4) > $.model.complete
+                at ${path.join('hooks', 'mod.tsx')}:4
+`,
+    })
+  })
+
+  test.each([
+    ['never', 1],
+    ['asked', 0],
+    ['perTurn', 0],
+  ])('--max-spend %s exits %i for a mod that spends when asked', async (limit, status) => {
+    const complaint = status ? 'tickover: polite is asked, which is above --max-spend never\n' : ''
+    expect(await json(polite(), '--max-spend', limit)).toMatchObject({ status, stderr: complaint })
+  })
+
+  test('refuses a class that does not exist', async () => {
+    const { status, stderr } = await tickover(['audit', polite(), '--max-spend', 'some'])
+    expect([status, stderr]).toEqual([1, expect.stringContaining('never, asked, perTurn, unattended')])
+  })
+
+  test("a mod's text stays text", async () => {
+    const { stdout } = await tickover([
+      'audit',
+      mod('loud', sourceOf({ command: String.raw`$.fs.write('\x1b[2J\nx', '')` })),
+    ])
+    expect(stdout).toContain(String.raw`\x1b[2J x at`)
+  })
+
+  test('a marketplace is audited past a broken mod, and what it does not hold is noted', async () => {
+    const plugins = [
+      { name: 'broken', source: './broken' },
+      { name: 'good', source: './meus mods/good' },
+      { name: 'far', source: { source: 'github', repo: 'tickover/far' } },
+    ]
+    const root = folder({
+      '.claude-plugin/marketplace.json': JSON.stringify({ name: 'shop', owner: { name: 'tickover' }, plugins }),
+      'broken/hooks/hooks.json': '{ "modules": ["./a.js"] }',
+      'broken/hooks/a.js': '\nexport const register = (',
+      'meus mods/good/hooks/hooks.json': '{ "modules": ["./a.ts"] }',
+      'meus mods/good/hooks/a.ts': `\uFEFF${sourceOf({}).replaceAll('\n', '\r\n')}`,
+    })
+    expect(await json(root)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('a.js:2:'),
+      mods: { good: { spend: 'never', paths: [] } },
+      notes: [{ rule: 'not-audited', mod: 'far' }],
+      errors: [{ root: path.join(root, 'broken') }],
+    })
+  })
+
+  test('--sarif gives each way to spend as a code flow', async () => {
+    const { status, stdout } = await tickover(['audit', '.', '--sarif', '--max-spend', 'asked'], { cwd: drain() })
+    const { version, runs } = JSON.parse(stdout)
+    const place = { physicalLocation: { artifactLocation: { uri: 'hooks/mod.tsx' }, region: { startLine: 4 } } }
+    expect([status, version]).toEqual([1, '2.1.0'])
+    expect(runs[0].results).toMatchObject([{ ruleId: 'spend/unattended', level: 'error', locations: [place] }])
+    expect(runs[0].results[0].codeFlows[0].threadFlows[0].locations).toHaveLength(3)
+  })
+})
+
+describe('audit --run', () => {
+  test('finds faults on their source lines, and nothing in a sound mod', async () => {
+    const forgetful = mod('forgetful', sourceOf({ command: `$.clock.every(60_000, () => $.ui.status('on'))` }))
+    const { status, findings } = await json('--run', drain(), forgetful, polite())
+    expect(status).toBe(0)
+    expect(findings.map(({ mod, rule, line }) => `${mod} ${rule} ${line}`).sort()).toEqual([
+      'drain unattended-spend 4',
+      'forgetful timer-lost-on-reload 8',
+      'forgetful timer-pileup 8',
+    ])
+  })
+
+  test('what only a clash or slowness provokes is a note', async () => {
+    // `Temporal` is a polyfill on Node 20, which the confined process has to read.
+    const tick = `async () => { await $.process.run(['git', 'status']); Temporal.Now.instant() }`
+    const { findings, notes } = await json('--run', mod('git', sourceOf({ start: `$.clock.every(20_000, ${tick})` })))
+    expect(findings).toEqual([])
+    expect(notes.map(({ rule }) => rule).sort()).toEqual(['overlapping-ticks', 'start-aborted'])
+  })
+
+  test('a mod that animates gets shorter trials', async () => {
+    const { findings, notes } = await json('--run', mod('spinner', sourceOf({ start: '$.clock.every(20, () => {})' })))
+    expect({ findings, notes }).toMatchObject({
+      findings: [],
+      notes: [{ rule: 'shortened' }, { rule: 'start-aborted' }],
+    })
+  })
+
+  test('a mod that spins is stopped and reported', async () => {
+    const { findings } = await json(
+      '--run',
+      mod('spin', sourceOf({ start: '$.clock.after(7 * 3_600_000, () => { for (;;); })' })),
+    )
+    expect(findings).toMatchObject([{ rule: 'runaway' }])
+  })
+
+  test('a mod that does not start keeps its static verdict', async () => {
+    const { status, mods, errors } = await json('--run', mod('thrower', `${sourceOf({})}\nthrow new Error('no luck')`))
+    expect([status, mods.thrower.spend]).toEqual([1, 'never'])
+    expect(errors).toMatchObject([{ message: expect.stringContaining('no luck') }])
+  })
+
+  test('the confined process may read its folders, and do nothing else', () => {
+    const [inside, outside] = [folder({ a: 'a' }), folder({ b: 'b' })]
+    const script = `const fs = require('fs')
+      const [inside, outside] = process.argv.slice(1)
+      const attempts = [
+        () => fs.readFileSync(inside + '/a', 'utf8'),
+        () => fs.readFileSync(outside + '/b', 'utf8'),
+        () => fs.writeFileSync(inside + '/c', ''),
+        () => require('child_process').execFileSync(process.execPath, ['-v']),
+      ]
+      for (const attempt of attempts) try { console.log(attempt()) } catch (error) { console.log(error.code) }`
+    const args = [...confinement([inside]), '-e', script, inside, outside]
+    const { stdout } = spawnSync(process.execPath, args, { cwd: inside, env: {}, encoding: 'utf8' })
+    expect(stdout.trim().split('\n')).toEqual(['a', ...Array(3).fill('ERR_ACCESS_DENIED')])
+  })
+})
