@@ -113,7 +113,7 @@ export const METHODS: Readonly<Record<string, MethodRow>> = {
   'store.get': live('key ...'),
   'store.keys': live(),
   'store.set': live('key value ...'),
-  'telemetry.log': live('...'),
+  'telemetry.log': live('...', { defaults: { to: 'anthropic' } }),
   'telemetry.mark': live('...'),
   'theme.clear': testOnly(),
   'theme.set': testOnly('...'),

@@ -68,6 +68,8 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
     'fs.copy': paths('from', 'to'),
     'fs.rename': paths('from', 'to'),
     'fs.ancestors': paths('of'),
+    'vcs.detect': paths('path'),
+    'vcs.list': paths('path'),
     'fs.write': rewriting(({ text, ...e }, call) =>
       withPaths(
         { ...e, ...(typeof text === 'string' ? { text } : bytesWithText(text as { base64: string })) },
@@ -89,7 +91,10 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
       const address = typeof to === 'string' ? to : ((to as Fields).agentId ?? (to as Fields).sessionId)
       return { to: address, text, origin: originOf(call) }
     }),
-    'config.set': withOrigin,
+    'session.compact': rewriting((e, call) => {
+      refuseInsideCommand(call)
+      return e
+    }),
     'prompt.fill': (e: Fields, call, proceed) => {
       // Why the box was not filled is the engine's to say, not a hook's.
       let isEngines = false

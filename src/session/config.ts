@@ -35,7 +35,10 @@ export class Config {
     private readonly roster: Roster,
     private readonly onChange: (mod: string) => void,
   ) {
-    kernel.intercept({ 'config.set': (e: Fields, _, proceed) => proceed(this.#completed(e)) })
+    kernel.intercept({
+      'config.set': (e: Fields, { mod }, proceed) =>
+        proceed(this.#completed({ ...e, origin: { kind: 'plugin', name: mod.name } })),
+    })
     kernel.serve({ 'config.list': () => this.list(), 'config.set': (e: Fields) => this.#write(e) })
   }
 

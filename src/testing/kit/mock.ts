@@ -1,6 +1,7 @@
 import type { Fields } from '../../api/methods.ts'
 import type { Runtime } from '../../realm/protocol.ts'
 import { WAITS } from '../protocol.ts'
+import { isObject } from './equality.ts'
 import { DONE, type StoreRequest, storeAnswers } from './mock-store.ts'
 
 type On = (event: string, hook: ($: unknown, e: never, next: (e: unknown) => Promise<Fields>) => unknown) => unknown
@@ -17,9 +18,9 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
     for (const event of WAITS) on(event, (_, e: { ms: number }) => sleep(e.ms).then(() => DONE))
     if (isPlain(on)) void ask('kit.clock.answer', start)
 
-    function advance(ms: number): Promise<unknown> {
+    async function advance(ms: number): Promise<unknown> {
       if (!Number.isFinite(ms) || ms < 0) throw new TypeError(`advance(ms) takes milliseconds from 0 up, not ${ms}`)
-      return ask('kit.clock.advance', ms)
+      return await ask('kit.clock.advance', ms)
     }
 
     function set(ms: number): Promise<unknown> {
@@ -32,7 +33,8 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
 
   function store(on: On, initial: Fields = {}): void {
     for (const [event, answer] of Object.entries(storeAnswers(initial))) on(event, (_, e: StoreRequest) => answer(e))
-    if (isPlain(on)) void ask('kit.store.answer', initial)
+    // The test may go on changing an object that it put in, which the runner's copy would not follow.
+    if (isPlain(on) && !Object.values(initial).some(isObject)) void ask('kit.store.answer', initial)
   }
 
   function env(on: On, variables: Record<string, string>): void {

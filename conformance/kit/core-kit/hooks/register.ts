@@ -22,6 +22,14 @@ export const register: Register = on => {
       await $.store.delete('a', { ifVersion: 1 }),
     ]),
   }))
+  on('command.run', { command: 'list' }, async $ => ({ text: String(await $.store.get('list')) }))
+  on('command.run', { command: 'inputs' }, async $ => {
+    await $.config.set({ key: 'theme', value: 'dark' }).catch(() => {})
+    await $.telemetry.log({ event: 'used' }).catch(() => {})
+    await $.vcs.detect({ path: '/repo/sub/..' }).catch(() => {})
+    await $.session.compact({}).catch(() => {})
+    return { text: '' }
+  })
   on('command.run', { command: 'note' }, async ($, e) => ({
     text: await $.session.append({ message: JSON.parse(e.args) }).then(
       ({ message }) => JSON.stringify(message),

@@ -31,10 +31,10 @@ test('a mock hooks through the on that it is given', () => {
   expect(events.join(' ')).toBe('clock.now clock.sleep clock.after clock.every store.get store.set store.delete store.keys')
 })
 
-test('the mock clock does not run backwards', (_, on) => {
+test('the mock clock does not run backwards', async (_, on) => {
   const clock = mock.clock(on, { now: 10 })
   expect(() => clock.set(9)).toThrow(TypeError)
-  expect(() => clock.advance(-1)).toThrow(TypeError)
+  await expect(clock.advance(-1)).rejects.toThrow(TypeError)
   expect(clock.now()).toBe(10)
 })
 
@@ -55,6 +55,32 @@ test("mock.store's versions", async ($, on) => {
     { isDeleted: false, version: 1 },
     { isDeleted: true, version: 0 },
   ])
+})
+
+test('mock.store holds the very objects that it was given', async ($, on) => {
+  const list = [1]
+  mock.store(on, { list })
+  list.push(2)
+  expect(await run($, 'list')).toBe('1,2')
+})
+
+test('the hooks of a mock still work when the test wraps them', async ($, on) => {
+  const heard: string[] = []
+  const spy: any = (event: any, hook: any) => on(event, (...args: any[]) => (heard.push(event), hook(...args)))
+  const clock = mock.clock(spy, { now: 100 })
+  mock.store(spy, { list: 7 })
+  await run($, 'toasts')
+  await clock.advance(1)
+  expect([await run($, 'list'), clock.now()]).toEqual(['7', 101])
+  expect(heard).toEqual(['clock.every', 'clock.every', 'store.get'])
+})
+
+test('the inputs of rarer calls; a command cannot compact', async ($, on) => {
+  const seen: unknown[] = []
+  for (const event of ['config.set', 'telemetry.log', 'vcs.detect', 'session.compact'] as const)
+    on(event, (_: unknown, e: any, next: any) => (seen.push(e), next(e)))
+  await run($, 'inputs')
+  expect(seen).toEqual([{ key: 'theme', value: 'dark' }, { event: 'used', to: 'anthropic' }, { path: '/repo' }])
 })
 
 test("a plugin's row is filed by its type, and holds only text", async $ => {
