@@ -25,7 +25,7 @@ export function serveMocks(seat: Mod, clock: VirtualClock): void {
   }
 
   // An advance must not go on after its test.
-  const idler = { whenIdle: (step: () => void) => void (seat.isLoaded && scheduler.whenIdle(step)) }
+  const idler = { whenStill: (step: () => void) => void (seat.isLoaded && scheduler.whenStill(step)) }
   kernel.provide('kit.clock.advance', (ms: number) => clock.advance(ms, idler))
   kernel.provide('kit.clock.sleep', (ms: number) => {
     const over = new Later<void>()

@@ -61,11 +61,13 @@ export class Stage {
     }
   }
 
-  /** The live timers of the test's realm, each with the time that it has left. */
+  /** The timers of the test's realm, each with the time that it has left. One may have fired and not yet been heard. */
   get timers(): CarriedTimer[] {
-    return [...this.seat.timers]
-      .filter(([, timer]) => timer.isLive)
-      .map(([handle, { kind, ms, dueAt, repeats }]) => ({ handle, kind, ms: repeats ? ms : dueAt - realClock.now() }))
+    return [...this.seat.timers].map(([handle, { kind, ms, dueAt, repeats }]) => ({
+      handle,
+      kind,
+      ms: repeats ? ms : dueAt - realClock.now(),
+    }))
   }
 
   /** Waits for work in the test's realm, no longer than its time. */

@@ -28,7 +28,7 @@ export function storeAnswers(initial: Fields): Record<string, (e: StoreRequest) 
   return {
     'store.get': ({ key, isVersioned }) => {
       const value = entries.get(key)?.value
-      return { value: isVersioned ? { value, version: versionOf(key) } : value }
+      return isVersioned ? { value, version: versionOf(key) } : { value }
     },
     'store.set': e => change(e, 'isSet', () => write(e.key, e.value)),
     'store.delete': e => change(e, 'isDeleted', () => entries.delete(e.key)),
