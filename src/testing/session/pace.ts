@@ -37,7 +37,9 @@ export class Pace {
     })
     const ended = outcome.catch(() => {})
     for (;;) {
-      await this.session.kernel.scheduler.settled()
+      const still = new Later<void>()
+      this.session.kernel.scheduler.whenStill(still.resolve)
+      await still
       if (isDone) break
       if (this.#advances > 0 || this.session.screen.question || this.#isOver) await Promise.race([ended, this.#freed])
       else if (!this.clock.fireNext(deadline)) {
