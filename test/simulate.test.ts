@@ -75,7 +75,7 @@ test('a long run fits in a small heap', async () => {
     'chain',
     `const loop = () => $.clock.after(15000, async () => { await $.process.run(['git']); loop() })\nloop()`,
   )
-  const env = { NODE_OPTIONS: '--max-old-space-size=40' }
+  const env = { NODE_OPTIONS: '--max-old-space-size=32 --max-semi-space-size=8' }
   const { stdout } = await tickover(['simulate', dir, '--for', '5d', '--json'], { env })
   expect(JSON.parse(stdout).mods.chain.ticks).toBe(28_800)
 })

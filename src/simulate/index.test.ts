@@ -190,6 +190,16 @@ test('a drawing is made at the instant of the change, before time moves on', asy
   expect(drawnIn(await run(source, { for: '5m' }), 'band')).toBe('2026-01-05T09:01:00.000Z')
 })
 
+test('a conversation that goes on all day is compacted', async () => {
+  const source = start(`$.clock.every(60000, async () => {
+    await $.prompt.submit({ text: 'news?' })
+    $.ui.status(String((await $.session.messages()).length))
+  })`)
+  const report = await run(source, { for: '10h' })
+  expect(report.mods.probe.spend.unattended).toBe(600)
+  expect(Number(drawnIn(report))).toBeLessThan(1000)
+})
+
 test('a clash refuses every command', async () => {
   const source = start(`await $.command.register({ name: 'mine', description: 'x' })\n$.clock.every(60000, () => {})`)
   const { findings, mods } = await run(source, { for: '5m' }, { clash: true })

@@ -11,6 +11,8 @@ import type { Scenario } from './scenario/schema.ts'
 
 export const MADE_UP_TEXT = 'OK.'
 const OVERLOADED = 529
+/** So that a long conversation fills its window and is compacted, as a real one is, and does not grow with the run. */
+const TOKENS_PER_MESSAGE = 1000
 
 interface Rule {
   readonly match?: string | undefined
@@ -76,8 +78,9 @@ export function worldFor(
     if (failure !== undefined) return { status: OVERLOADED, text: failure, delayMs }
     if (!rule) inventions.note('model', request.model)
     const tool = request.tools?.length ? rule?.tools?.[steps] : undefined
-    if (tool) return { tool: tool.name, input: tool.input, delayMs }
-    return { text: rule?.text ?? MADE_UP_TEXT, status: rule?.status, delayMs }
+    const usage = { input_tokens: request.messages.length * TOKENS_PER_MESSAGE, output_tokens: TOKENS_PER_MESSAGE }
+    if (tool) return { tool: tool.name, input: tool.input, delayMs, usage }
+    return { text: rule?.text ?? MADE_UP_TEXT, status: rule?.status, delayMs, usage }
   }
 
   world.model = scriptedModel({ name: 'the scenario', clock, replies: [], otherwise: answerModel })

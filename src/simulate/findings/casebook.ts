@@ -36,7 +36,8 @@ const FIXES: Readonly<Record<Rule, string>> = {
   'stale-after-clear':
     'Keep the value in a module variable, or set it again in a classic.SessionStart hook or when it reads as unset.',
   'start-aborted': 'Put the step that can fail in a try, or after the commands and timers that must not be lost.',
-  runaway: 'Let time pass in each round of the loop, with $.clock.every or a $.clock.sleep of more than 0.',
+  runaway:
+    'Let time pass in each round of the loop, with $.clock.every or $.clock.sleep. If it waits on a process or a request, say in a scenario how long that takes.',
 }
 
 /** The order in which readers hear of failures is not fixed, and a report's must be. */

@@ -8,7 +8,7 @@ import { periodOf } from './wording.ts'
 /** Past this many live timers a mod is stopped. */
 const MAX_TIMERS = 10_000
 /** So it is past this many repeating timers that one line set at different times, since their ticks multiply. */
-const MAX_PILE = 200
+const MAX_PILE = 100
 /** How often a one-shot timer must have set itself again to count as a repeating one. */
 const ROUNDS = 3
 

@@ -1,7 +1,7 @@
 import { firstFrom, timesOf } from '../../series.ts'
 import type { Lane, Track } from '../../timeline.ts'
 
-export interface Marks extends Track {
+interface Marks extends Track {
   readonly times: Float64Array
 }
 
