@@ -114,6 +114,13 @@ describe('audit --run', () => {
     expect(notes.map(({ rule }) => rule).sort()).toEqual(['overlapping-ticks', 'start-aborted'])
   })
 
+  test('a reload in the middle of a call shows a flag that stays set', async () => {
+    const busy = `{ plugin: 'stuck', key: 'busy' }`
+    const tick = `async () => { if ((await $.state.get(${busy})).value) return; await $.state.set(${busy}, true); await $.process.run(['git']); await $.state.set(${busy}, false) }`
+    const { findings } = await json('--run', mod('stuck', sourceOf({ start: `$.clock.every(60_000, ${tick})` })))
+    expect(findings).toMatchObject([{ rule: 'stuck-after-reload', run: 'a reload during a call' }])
+  })
+
   test('a mod that animates gets shorter trials', async () => {
     const { findings, notes } = await json('--run', mod('spinner', sourceOf({ start: '$.clock.every(20, () => {})' })))
     expect({ findings, notes }).toMatchObject({

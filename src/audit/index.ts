@@ -5,9 +5,9 @@ import { Document } from '../plugin/document.ts'
 import { isFile, isFolder } from '../plugin/files.ts'
 import { manifestFile } from '../plugin/layout.ts'
 import { isMarketplace, listingsOf, Marketplace, marketplaceFile } from '../plugin/marketplace.ts'
-import type { Plugin } from '../plugin/plugin.ts'
 import { inspect } from './inspect.ts'
 import { type AuditNote, type AuditReport, isWorse, type ModAudit, type RunFinding } from './report.ts'
+import type { TrialsOutcome } from './run/trials.ts'
 
 const hasPlugin = (dir: string): boolean => isFile(manifestFile(dir)) || isFile(path.join(dir, 'hooks', 'hooks.json'))
 
@@ -29,24 +29,9 @@ function foldersIn(dir: string, notes: AuditNote[]): string[] {
   return hasPlugin(dir) ? [path.resolve(dir), ...listed] : listed
 }
 
-async function simulated(
-  plugin: Plugin,
-  audit: ModAudit,
-  findings: RunFinding[],
-  notes: AuditNote[],
-): Promise<ModAudit> {
-  const outcome = await (await import('./run/confine.ts')).runConfined(plugin)
-  if (!outcome) return audit
-  findings.push(...outcome.findings)
-  notes.push(...outcome.notes)
-  const seen = SPEND_CLASSES.findLast(name => outcome.spend[name] > 0) ?? 'never'
-  if (isWorse(seen, audit.spend)) {
-    notes.push({
-      rule: 'untraced-spend',
-      mod: plugin.name,
-      message: `A simulation made ${seen} requests by no path that was traced`,
-    })
-  }
+/** What a simulation spent is sure, and the verdict is never below it. */
+function confirmed(audit: ModAudit, { spend }: TrialsOutcome): ModAudit {
+  const seen = SPEND_CLASSES.findLast(name => spend[name] > 0) ?? 'never'
   return seen === 'never' || isWorse(audit.spend, seen) ? audit : { ...audit, spend: seen, isUnsure: false }
 }
 
@@ -62,7 +47,21 @@ export async function audit(dirs: readonly string[], { run = false } = {}): Prom
       const { plugin, audit: found } = inspect(root)
       const name = mods.has(plugin.name) ? `${plugin.name} (${root})` : plugin.name
       mods.set(name, found)
-      if (run) mods.set(name, await simulated(plugin, found, findings, notes))
+      if (!run) continue
+      const { outcome, error } = await (await import('./run/confine.ts')).runConfined(plugin)
+      if (error !== undefined) errors.push({ root, message: `${root}: ${error}` })
+      if (!outcome) continue
+      const verdict = confirmed(found, outcome)
+      mods.set(name, verdict)
+      findings.push(...outcome.findings)
+      notes.push(...outcome.notes)
+      if (verdict.spend !== found.spend) {
+        notes.push({
+          rule: 'untraced-spend',
+          mod: name,
+          message: `A trial made ${verdict.spend} requests by no path that was traced`,
+        })
+      }
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       errors.push({ root, message: error.position ? error.message : `${root}: ${error.message}` })

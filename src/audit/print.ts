@@ -60,13 +60,13 @@ function modLines([name, { spend, isUnsure, paths }]: [string, ModAudit]): strin
   return [`${paint('bold', oneLine(name))}: ${verdict}, ${isUnsure ? 'at worst' : meaning}`, ...groups]
 }
 
-export function formatAudit({ mods, findings, notes }: AuditReport, hasRun: boolean): string {
+export function formatAudit({ mods, findings, notes, errors }: AuditReport, hasRun: boolean): string {
   const tally = findings.length > 0 ? paint('red', plural(findings.length, 'finding')) : paint('green', 'No findings')
   const blocks = [
     ...Object.entries(mods).map(modLines),
     notes.map(note => paint('dim', formatNote(note))),
     ...findings.map(finding => [formatFinding(finding), paint('dim', `  Seen with: ${oneLine(finding.run)}`)]),
-    hasRun && Object.keys(mods).length > 0 ? [tally] : [],
+    hasRun && (findings.length > 0 || errors.length === 0) ? [tally] : [],
   ]
   return blocks.flatMap(lines => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')
 }

@@ -7,7 +7,7 @@ import { NEXT_STEP } from './flow/engine.ts'
 import type { Flow } from './flow/flow.ts'
 import { mostOf } from './flow/heap.ts'
 import { type Activation, DEFERRED, type Edge, isKnown, type Site, type Step, type Use } from './flow/values.ts'
-import { isAwaited } from './syntax.ts'
+import { waitingFor } from './syntax.ts'
 import { allowedBy, type HookEntry, triggerOf } from './triggers.ts'
 
 /** A hook that waits this long is given up on, and what it does afterwards is late. */
@@ -102,8 +102,11 @@ export class Routes {
   }
 
   /** Whether the function that makes a call waits for what the route leads to. */
-  isAttached({ node, activation }: Site, { when }: Route): boolean {
-    return when !== 'after' && when !== 'every' && isAwaited(node, activation.module, when === 'each')
+  isAttached({ node, activation }: Site, { when, to }: Route): boolean {
+    if (when === 'after' || when === 'every') return false
+    const waiting = waitingFor(node, activation.module, when === 'each')
+    // Work that could go on spending must not rely on a wait that may be cut short.
+    return waiting === 'firmly' || (waiting === 'loosely' && this.loadOf(to).requests < OVER)
   }
 
   measure(steps: readonly Step[]): Load {

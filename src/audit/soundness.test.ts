@@ -22,7 +22,7 @@ const SPENDING = [
   `await $.model.complete({ model: 'haiku', prompt: 'hi' })`,
   `void $.model.complete({ model: 'haiku', prompt: 'hi' })`,
   `await $.process.run(['sh', '-c', 'claude -p hi'])`,
-  `$.clock.after(0, () => $.prompt.submit({ text: 'hi' }))`,
+  `$.clock.after(2000, () => $.prompt.submit({ text: 'hi' }))`,
 ]
 
 const OTHERS = [

@@ -13,40 +13,45 @@ import {
 } from '../plugin/ast.ts'
 import type { Module } from '../plugin/graph.ts'
 
-const isJoining = (node: Node | undefined, module: Module): boolean =>
-  node?.type === 'CallExpression' &&
-  /^Promise\.all(Settled)?$/.test(module.text.slice(node.callee.start, node.callee.end))
+/** `loosely` is through `Promise.all` or a variable, where a rejection or an early return can cut the wait short. */
+export type Waiting = 'firmly' | 'loosely' | undefined
 
-/** Whether the function around waits for this promise or, with `isList`, for each promise in this list. */
-export function isAwaited(node: Node, module: Module, isList = false, depth = 0): boolean {
+const MOST_LINKS = 50
+
+/** How the function around waits for this promise or, with `isList`, for each promise in this list. */
+export function waitingFor(node: Node, module: Module, isList = false, links = 0): Waiting {
   const user = userOf(node)
-  const inTurn = (outer: Node | undefined, asList = isList) =>
-    depth < 50 && outer !== undefined && isAwaited(outer, module, asList, depth + 1)
-  if (isJoining(user, module)) return inTurn(user, false)
+  const inTurn = (outer: Node | null | undefined, asList = isList): Waiting =>
+    outer && links < MOST_LINKS ? waitingFor(outer, module, asList, links + 1) : undefined
   switch (user?.type) {
     case 'AwaitExpression':
     case 'ReturnStatement':
     case 'ArrowFunctionExpression':
     case 'YieldExpression':
     case 'ForOfStatement':
-      return !isList
+      return isList ? undefined : 'firmly'
     case 'ConditionalExpression':
     case 'LogicalExpression':
     case 'ChainExpression':
       return inTurn(user)
     case 'ArrayExpression':
-      return !isList && inTurn(user, true)
+      return isList ? undefined : inTurn(user, true)
     case 'SpreadElement':
-      return isList && inTurn(user.parent ?? undefined)
+      return isList ? inTurn(user.parent) : undefined
+    case 'CallExpression': {
+      const callee = module.text.slice(user.callee.start, user.callee.end)
+      if (callee === 'Promise.all') return inTurn(user, false) && 'loosely'
+      return callee === 'Promise.allSettled' ? inTurn(user, false) : undefined
+    }
     case 'MemberExpression':
-      return /^(then|catch|finally)$/.test(memberOf(node)?.name ?? '') && inTurn(callOf(user))
+      return /^(then|catch|finally)$/.test(memberOf(node)?.name ?? '') ? inTurn(callOf(user)) : undefined
     case 'VariableDeclarator': {
       const binding = module.scopes.bindingOf(user.id)
-      const isHere = (use: Node) => enclosingCallable(use) === enclosingCallable(node)
-      return binding?.kind === 'const' && binding.references.some(use => isHere(use) && inTurn(use))
+      const isAwaitedHere = (use: Node) => enclosingCallable(use) === enclosingCallable(node) && inTurn(use)
+      return binding?.kind === 'const' && binding.references.some(isAwaitedHere) ? 'loosely' : undefined
     }
     default:
-      return false
+      return undefined
   }
 }
 

@@ -42,8 +42,9 @@ function familyOf(receiver: Value, name: string): Method['family'] | undefined {
   if (isShape(receiver)) return receiver.kind === 'object' ? undefined : receiver.kind
   if (isPromise(receiver)) return 'promise'
   if (receiver.kind === 'closure') return 'function'
-  // `$.tool.call` is a method of a noun.
-  return /^(call|apply|bind)$/.test(name) && !/^\$\.\w+$/.test(receiver.name) ? 'function' : undefined
+  // In `$.tool.call` and `Reflect.apply` these names are only part of a path.
+  const isFunction = receiver.invoke !== undefined || /^\$\.\w+\./.test(receiver.name)
+  return isFunction && /^(call|apply|bind)$/.test(name) ? 'function' : undefined
 }
 
 /** The parts of the analysis that build on this one. */

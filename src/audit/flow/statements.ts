@@ -1,4 +1,4 @@
-import { type Node, type NodeOf, userOf } from '../../plugin/ast.ts'
+import { type Node, type NodeOf, userOf, withCasts } from '../../plugin/ast.ts'
 import type { Frame, Rules } from './frame.ts'
 import { mostOf, sizeOf } from './heap.ts'
 import { assign } from './patterns.ts'
@@ -10,33 +10,50 @@ function loop(frame: Frame, times: () => number, readBody: () => unknown): void 
 
 const unbounded = (): number => Infinity
 
-/** How often `for (let i = 0; i < limit; i++)` runs. Any other form has no bound. */
-function boundOf(frame: Frame, { init, test, update }: NodeOf<'ForStatement'>): () => number {
-  const [counter] = init?.type === 'VariableDeclaration' ? init.declarations : []
+const MOST_COUNTED = 16
+
+function stepOf(update: Node | null): unknown {
+  if (update?.type === 'UpdateExpression') return update.operator === '++' && 1
+  return (
+    update?.type === 'AssignmentExpression' && update.operator === '+=' && (update.right as { value?: unknown }).value
+  )
+}
+
+function isWrite(use: Node): boolean {
+  const user = userOf(use)
+  if (user?.type === 'AssignmentExpression' || user?.type === 'ForOfStatement') return user.left === withCasts(use)
+  return /^(UpdateExpression|ForInStatement|RestElement)$|Pattern$/.test(
+    (user?.type === 'Property' ? user.parent : user)?.type ?? '',
+  )
+}
+
+/** Reads `for (let i = 0; i < limit; i++)`, whose passes and values of `i` can be told. Declines any other form. */
+function countedLoop(frame: Frame, { init, test, update, body }: NodeOf<'ForStatement'>): boolean {
+  const [counter] = init?.type === 'VariableDeclaration' && init.kind === 'let' ? init.declarations : []
   const binding = counter && frame.activation.module.scopes.bindingOf(counter.id)
   const start = counter?.init?.type === 'Literal' && counter.init.value
-  if (!binding || typeof start !== 'number' || test?.type !== 'BinaryExpression' || !update) return unbounded
-
-  const stepsUp =
-    (update.type === 'UpdateExpression' && update.operator === '++') ||
-    (update.type === 'AssignmentExpression' &&
-      update.operator === '+=' &&
-      Number((update.right as { value?: unknown }).value) >= 1)
-  const isWrite = (use: Node) => {
-    const user = userOf(use)
-    if (user?.type === 'AssignmentExpression') return user.left === use
-    return user?.type === 'UpdateExpression' || /Pattern$|^Property$/.test(user?.type ?? '')
-  }
+  const step = stepOf(update)
+  if (!binding || typeof start !== 'number' || typeof step !== 'number' || step <= 0) return false
+  if (test?.type !== 'BinaryExpression' || !/^<=?$/.test(test.operator) || !binding.references.includes(test.left))
+    return false
   const writes = binding.references.filter(isWrite)
-  const isCounted =
-    stepsUp && writes.length === 1 && writes[0]?.parent === update && binding.references.includes(test.left)
-  if (!isCounted || !/^<=?$/.test(test.operator)) return unbounded
+  if (writes.length !== 1 || writes[0]?.parent !== update) return false
 
+  const passesUpTo = (limit: number): number =>
+    Math.max(0, test.operator === '<' ? Math.ceil((limit - start) / step) : Math.floor((limit - start) / step) + 1)
   let limit = frame.flow.cell()
-  frame.stepsOf(() => {
+  const readBody = () => {
     limit = frame.run(test.right)
+    frame.run(body)
+  }
+  loop(frame, () => passesUpTo(mostOf(limit)), readBody)
+  const values = frame.flow.derive(frame.flow.orUnknown(limit), (value, result) => {
+    const passes = typeof value === 'number' ? passesUpTo(value) : Infinity
+    if (passes > MOST_COUNTED) result.add(UNKNOWN)
+    else for (let pass = 0; pass < passes; pass++) result.add(start + pass * step)
   })
-  return () => Math.max(0, Math.ceil(mostOf(limit) - start) + (test.operator === '<=' ? 1 : 0))
+  assign(frame, counter.id, values)
+  return true
 }
 
 const runAll = (frame: Frame, nodes: readonly (Node | null)[]): void => {
@@ -106,7 +123,7 @@ export const STATEMENTS: Rules = {
   DoWhileStatement: (frame, { test, body }) => loop(frame, unbounded, () => runAll(frame, [body, test])),
   ForStatement(frame, node) {
     frame.run(node.init)
-    loop(frame, boundOf(frame, node), () => runAll(frame, [node.test, node.body, node.update]))
+    if (!countedLoop(frame, node)) loop(frame, unbounded, () => runAll(frame, [node.test, node.body, node.update]))
   },
   ForInStatement(frame, { left, right, body }) {
     frame.run(right)

@@ -4,9 +4,15 @@ import { simulate } from '../../simulate/index.ts'
 import { type Parcel, unpack } from './parcel.ts'
 import { runTrials, type TrialsOutcome } from './trials.ts'
 
-export type Answer = { readonly outcome: TrialsOutcome } | { readonly error: string }
+export interface Answer {
+  readonly outcome?: TrialsOutcome
+  /** Why the trials did not reach their end. */
+  readonly error?: string
+}
 
-async function answer(parcel: Parcel): Promise<Answer> {
+const send = (answer: Answer): Promise<void> => new Promise(resolve => process.send?.(answer, () => resolve()))
+
+process.once('message', async (parcel: Parcel) => {
   const plugin = unpack(parcel)
   const given = {
     dirs: [plugin.root],
@@ -15,13 +21,14 @@ async function answer(parcel: Parcel): Promise<Answer> {
     initialValues: () => parcel.initialValues,
   }
   try {
-    return {
-      outcome: await runTrials(plugin.name, ({ name, isInjected, ...trial }) => simulate({ ...given, ...trial })),
-    }
+    await runTrials(
+      plugin.name,
+      ({ name, isInjected, ...trial }) => simulate({ ...given, ...trial }),
+      outcome => send({ outcome }),
+    )
   } catch (error) {
     if (!(error instanceof InputError)) throw error
-    return { error: error.message }
+    await send({ error: error.message })
   }
-}
-
-process.once('message', async (parcel: Parcel) => process.send?.(await answer(parcel), () => process.exit()))
+  process.exit()
+})

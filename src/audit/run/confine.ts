@@ -3,12 +3,10 @@ import { fork } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { InputError } from '../../api/errors.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { initialValues } from '../../simulate/findings/initial-values.ts'
 import type { Answer } from './child.ts'
 import { pack } from './parcel.ts'
-import type { TrialsOutcome } from './trials.ts'
 
 const HEAP_MB = 512
 const TIME_LIMIT_S = 120
@@ -27,12 +25,12 @@ export function confinement(readable: readonly string[]): string[] {
   ]
 }
 
-/** Gives nothing for a plugin with no code. */
-export async function runConfined(plugin: Plugin): Promise<TrialsOutcome | undefined> {
+/** A plugin with no code has no outcome. */
+export async function runConfined(plugin: Plugin): Promise<Answer> {
   const parcel = pack(plugin, initialValues(plugin))
-  if (!parcel) return undefined
+  if (!parcel) return {}
   // To Node, a star in a readable path stands for anything.
-  if (plugin.root.includes('*')) throw new InputError('--run cannot confine a folder with * in its path; rename it')
+  if (plugin.root.includes('*')) return { error: '--run cannot confine a folder with * in its path; rename it' }
 
   const script = fileURLToPath(new URL('./audit-process.js', import.meta.url))
   const child = fork(script, {
@@ -44,23 +42,19 @@ export async function runConfined(plugin: Plugin): Promise<TrialsOutcome | undef
     killSignal: 'SIGKILL',
   })
   let stderr = ''
-  let answer: Answer | undefined
+  const answer: Answer = {}
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-20_000)
   })
-  child.once('message', message => {
-    answer = message as Answer
-  })
+  child.on('message', message => Object.assign(answer, message))
   // A child that dies before it has read this is reported below.
   child.send(parcel, () => {})
   await new Promise((resolve, reject) => child.once('close', resolve).once('error', reject))
 
-  if (answer && 'outcome' in answer) return answer.outcome
-  if (answer) throw new InputError(answer.error)
-  if (child.killed) throw new InputError(`the simulations were stopped after ${TIME_LIMIT_S} s`)
-  if (/out of memory|invalid (size|table size)/i.test(stderr))
-    throw new InputError(`the mod filled a heap of ${HEAP_MB} MB`)
-  throw new InputError(
-    `the simulations ended early: ${/^\w*Error.*/m.exec(stderr)?.[0] ?? child.signalCode ?? `exit ${child.exitCode}`}`,
-  )
+  if (child.exitCode === 0) return answer
+  if (child.killed) return { ...answer, error: `the simulations were stopped after ${TIME_LIMIT_S} s` }
+  const cause = /out of memory|invalid (size|table size)/i.test(stderr)
+    ? `the mod filled a heap of ${HEAP_MB} MB`
+    : (/^\w*Error.*/m.exec(stderr)?.[0] ?? child.signalCode ?? `exit ${child.exitCode}`)
+  return { ...answer, error: `the simulations ended early: ${cause}` }
 }

@@ -25,7 +25,7 @@ const SKEW = 700
 const SLOW_CALLS = { calls: ['process.*', 'http.*', 'model.*'], by: 90 * SECOND }
 
 /** Ticks and calls in one trial. A mod that animates gets shorter trials, so that they end in seconds. */
-const MOST_WORK = 100_000
+const MOST_WORK = { idle: 60_000, busy: 15_000 }
 const SAMPLE_MS = 2 * MINUTE
 
 const IDLE: Trial = { name: 'idle', for: 8 * HOUR }
@@ -55,6 +55,14 @@ function busyTrials(commands: readonly string[], controls: readonly string[]): T
       for: 2 * HOUR,
       events: inTurn(MINUTE, everything).map(event => ({ ...event, every: 2 * MINUTE, until: HOUR })),
     },
+    {
+      name: 'a reload during a call',
+      for: 2 * HOUR,
+      events: [
+        ...inTurn(MINUTE, actions),
+        ...inTurn(4 * MINUTE, [{ reload: true, during: [...SLOW_CALLS.calls, 'clock.sleep'] }]),
+      ],
+    },
     { name: 'slow calls', isInjected: true, for: HOUR, events: [...slow, ...inTurn(20 * MINUTE, [{ reload: true }])] },
     ...(commands.length > 0
       ? [{ name: "a clash on a command's name", isInjected: true, for: HOUR, clash: true } as const]
@@ -72,28 +80,36 @@ function shortened(trial: Trial, longestMs: number): Trial {
   return { ...trial, for: scale(trial.for), events }
 }
 
-export async function runTrials(mod: string, run: (trial: Trial) => Promise<Report>): Promise<TrialsOutcome> {
+/** `tell` hears all that has been found after each trial, so that a later one that never ends loses nothing. */
+export async function runTrials(
+  mod: string,
+  run: (trial: Trial) => Promise<Report>,
+  tell: (outcome: TrialsOutcome) => Promise<void>,
+): Promise<void> {
   const outcome: TrialsOutcome = { findings: [], notes: [], spend: { asked: 0, perTurn: 0, unattended: 0 } }
   const seen = new Set<string>()
   const isNew = (...facts: unknown[]): boolean => seen.size < seen.add(JSON.stringify(facts)).size
   const [commands, controls] = [new Set<string>(), new Set<string>()]
 
   /** Learns the mod's commands, and gives how long a trial it can afford. */
-  async function sample(actions: readonly Omit<ScenarioEvent, 'at'>[]): Promise<number> {
+  async function sample(actions: readonly Omit<ScenarioEvent, 'at'>[], mostWork: number): Promise<number> {
     const report = (await run({ name: 'a sample', for: SAMPLE_MS, events: inTurn(0, actions) })).mods[mod]
     for (const name of report?.commands ?? []) commands.add(`/${name}`)
     const work = Object.values(report?.calls ?? {}).reduce((sum, count) => sum + count, report?.ticks ?? 0)
-    return SAMPLE_MS * Math.max(1, MOST_WORK / work)
+    return SAMPLE_MS * Math.max(1, mostWork / work)
   }
 
-  const idleMs = await sample([])
+  const idleMs = await sample([], MOST_WORK.idle)
   const tried = [...commands].slice(0, MOST_COMMANDS)
-  const busyMs = Math.min(idleMs, await sample([...tried.map(command => ({ command })), { prompt: 'Hello' }]))
-  if (busyMs < IDLE.for) {
+  const busyMs = await sample([...tried.map(command => ({ command })), { prompt: 'Hello' }], MOST_WORK.busy)
+  if (idleMs < IDLE.for || busyMs < 2 * HOUR) {
+    const [idle, busy] = [Math.min(idleMs, IDLE.for), Math.min(busyMs, 2 * HOUR)].map(ms =>
+      formatDuration(Math.round(ms)),
+    )
     outcome.notes.push({
       rule: 'shortened',
       mod,
-      message: `It ticks so often that trials were cut to ${formatDuration(busyMs)}`,
+      message: `It ticks so often that it ran ${idle} idle and ${busy} in other trials`,
     })
   }
 
@@ -113,11 +129,11 @@ export async function runTrials(mod: string, run: (trial: Trial) => Promise<Repo
     for (const name of Object.keys(outcome.spend) as SpendClass[]) {
       outcome.spend[name] = Math.max(outcome.spend[name], report?.spend[name] ?? 0)
     }
+    await tell(outcome)
   }
 
   await attempt(IDLE)
   await attempt(lifeAfter({ prompt: 'Hello' }, 'a prompt'))
   for (const command of tried) await attempt(lifeAfter({ command }, command))
   for (const trial of busyTrials(tried, [...controls].slice(0, MOST_CONTROLS))) await attempt(trial)
-  return outcome
 }
