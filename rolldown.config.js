@@ -7,35 +7,79 @@ import { noticesPlugin } from './scripts/notices-plugin.js'
 import { polyfillPlugin } from './scripts/polyfill-plugin.js'
 
 const isDependency = id => Object.keys(manifest.dependencies).some(name => id === name || id.startsWith(`${name}/`))
+// Their JavaScript is bundled, since loading it takes longer than parsing a mod. So their versions are pinned.
+const isExternal = id => isDependency(id) && !id.startsWith('oxc-')
 
-const absentPlugin = {
+const oxcAddons = {
+  name: 'oxc-addons',
+  transform(code, id) {
+    const name = id.match(/node_modules[\\/](oxc-\w+)[\\/]/)?.[1]
+    if (!name) return null
+    // The addon is found from where the package is installed.
+    return code
+      .replace(
+        /const require = createRequire\(import\.meta\.url\)/,
+        `const requireAddon = createRequire(resolve('${name}'))`,
+      )
+      .replaceAll(/\brequire(?=\(|\.resolve)/g, 'requireAddon')
+      .replace(`resolve('${name}')`, `require.resolve('${name}')`)
+  },
+}
+
+const launchable = {
+  name: 'launchable',
+  renderChunk: code =>
+    code.replaceAll(/\bimport\((?="([^"]+)"\))/g, (call, id) => (isExternal(id) ? '__import(' : call)),
+  generateBundle() {
+    const emit = (fileName, source) => this.emitFile({ type: 'asset', fileName, source })
+    emit('package.json', '{ "type": "commonjs" }\n')
+    emit('index.d.mts', fs.readFileSync('src/library/api.d.ts', 'utf8'))
+  },
+}
+
+const absent = {
   name: 'absent',
   resolveId: id => (/^oxc-|\/paint\/index\.ts$/.test(id) ? path.resolve('src/audit/run/absent.ts') : null),
 }
 
-const libraryTypes = {
-  name: 'library-types',
-  generateBundle() {
-    this.emitFile({ type: 'asset', fileName: 'index.d.ts', source: fs.readFileSync('src/library/api.d.ts', 'utf8') })
-  },
+const base = { platform: 'node', external: isExternal }
+const output = { dir: 'dist', comments: false }
+
+// CommonJS, split by command: Node starts it sooner than modules, and it can be loaded from bytecode.
+const program = {
+  ...base,
+  input: { main: 'src/cli/main.ts', engine: 'src/library/engine-process.ts' },
+  plugins: [guestPlugin(), polyfillPlugin(), noticesPlugin, oxcAddons, launchable],
+  output: { ...output, format: 'cjs', cleanDir: true, chunkFileNames: '[name]-[hash].js' },
 }
+
+const launcher = (entryFileNames, target) => ({
+  ...base,
+  input: 'src/cli/launch.ts',
+  output: {
+    ...output,
+    format: 'cjs',
+    entryFileNames,
+    banner: '#!/usr/bin/env node',
+    footer: `requireOwn('./${target}')`,
+  },
+})
+
+const library = { ...base, input: 'src/index.ts', output: { ...output, entryFileNames: 'index.mjs' } }
 
 // `audit --run` may read no node_modules and load no addon, so its process is a bundle of its own.
 const auditProcess = {
+  ...base,
   input: 'src/audit/run/child.ts',
-  platform: 'node',
-  external: id => isDependency(id) && !id.startsWith('oxc-'),
   treeshake: { moduleSideEffects: 'no-external' },
-  plugins: [guestPlugin(), polyfillPlugin(), absentPlugin],
-  output: { dir: 'dist', entryFileNames: 'audit-process.js', codeSplitting: false, comments: false },
+  plugins: [guestPlugin(), polyfillPlugin(), absent],
+  output: { ...output, entryFileNames: 'audit-process.mjs', codeSplitting: false },
 }
 
-const main = {
-  input: { cli: 'src/cli/main.ts', index: 'src/index.ts', 'engine-process': 'src/library/engine-process.ts' },
-  platform: 'node',
-  external: isDependency,
-  plugins: [guestPlugin(), polyfillPlugin(), noticesPlugin, libraryTypes],
-  output: { dir: 'dist', cleanDir: true, chunkFileNames: '[name]-[hash].js', comments: false },
-}
-
-export default defineConfig([main, auditProcess])
+export default defineConfig([
+  program,
+  launcher('cli.js', 'main.js'),
+  launcher('engine-process.js', 'engine.js'),
+  library,
+  auditProcess,
+])

@@ -9,7 +9,7 @@ import { cleanEnv, folder, isRunning, mod, ROOT } from './support/cli.ts'
 import { commandMod } from './support/session.ts'
 import { eventually } from './support/stream.ts'
 
-const LIBRARY = pathToFileURL(path.join(ROOT, 'dist/index.js')).href
+const LIBRARY = pathToFileURL(path.join(ROOT, 'dist/index.mjs')).href
 const { createEngine } = await import(LIBRARY)
 
 async function open(mods, options = {}) {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../api/errors.ts'
@@ -87,10 +86,8 @@ program
   .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))
   .action(async (dirs, flags) => (await import('./audit.ts')).auditCommand(dirs, flags))
 
-try {
-  await program.parseAsync()
-} catch (error) {
+program.parseAsync().catch(error => {
   if (!(error instanceof InputError)) throw error
   console.error(`tickover: ${printable(error.message)}`)
   process.exitCode = 1
-}
+})

@@ -1,4 +1,5 @@
 import { InputError } from '../api/errors.ts'
+import { loadInk } from '../paint/ink.ts'
 import { themeFor } from '../paint/theme.ts'
 import { Preview } from '../terminal/preview.ts'
 import { openSession } from './open-session.ts'
@@ -22,6 +23,7 @@ export async function preview(
   dir: string,
   { run: commands = [], columns: given, settings }: PreviewFlags,
 ): Promise<void> {
+  await loadInk()
   const columns = columnsOf(given)
   const session = await openSession({ settings, spend: 'none' }, { dirs: [dir], surface: 'terminal', watches: false })
   const shown = new Preview(session, { commands, columns, theme: themeFor(process.stdout) })

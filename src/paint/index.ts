@@ -1,13 +1,19 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Node } from '../api/elements.ts'
+import { loadInk } from './ink.ts'
 import { Theme } from './theme.ts'
 import { paintTree } from './tree.ts'
 
 const PLAIN = new Theme(false)
 
 /** A drawn tree as the terminal lays it out, in plain text. It is the same on every machine. */
-export function paintToText(tree: Node | undefined, { columns = 80 }: { columns?: number } = {}): string {
+function paintToText(tree: Node | undefined, { columns = 80 }: { columns?: number } = {}): string {
   if (tree === undefined) return ''
   const { lines } = paintTree(tree, { columns, theme: PLAIN })
   return lines.map(line => stripVTControlCharacters(line).trimEnd()).join('\n')
+}
+
+export async function loadPainter(): Promise<typeof paintToText> {
+  await loadInk()
+  return paintToText
 }

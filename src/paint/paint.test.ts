@@ -1,9 +1,11 @@
 import chalk from 'chalk'
 import { expect, test } from 'vitest'
-import { paintToText } from './index.ts'
+import { loadPainter } from './index.ts'
 import { clean, widthOf, wrap } from './lines.ts'
 import { Theme } from './theme.ts'
 import { paintTree } from './tree.ts'
+
+const paintToText = await loadPainter()
 
 const make =
   type =>

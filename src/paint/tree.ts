@@ -4,7 +4,7 @@ import type { Element, Node } from '../api/elements.ts'
 import { boxProps, isBar, MAX_ROWS, offsetBox } from './box.ts'
 import { paintCode } from './code.ts'
 import { type ButtonProps, buttonParts, type ControlState, paintInput, paintSelect } from './controls.ts'
-import { Box, createElement, renderToString, Text } from './ink.ts'
+import { ink } from './ink.ts'
 import { clean, oneLine, slice, truncate, widthOf, wrap } from './lines.ts'
 import { paintLink, paintMarkdown } from './markdown.ts'
 import { paintRaster } from './raster.ts'
@@ -71,8 +71,8 @@ class Painter {
         if (this.measured.has(element)) this.measured.set(element, area.width)
       }
     }
-    const root = createElement(Box, { ref: finish, flexDirection: 'column', flexShrink: 0 }, this.#node(tree))
-    const text = renderToString(root, { columns })
+    const root = ink.createElement(ink.Box, { ref: finish, flexDirection: 'column', flexShrink: 0 }, this.#node(tree))
+    const text = ink.renderToString(root, { columns })
     const lines = text === '' ? [] : text.split('\n')
     return { lines: lines.map(line => (widthOf(line) > columns ? slice(line, 0, columns) : line)), areas }
   }
@@ -128,7 +128,7 @@ class Painter {
 
   #box(element: Element, props: BoxProps, ...children: ReactNode[]): ReactNode {
     const ref = (node: DOMElement | null) => void (node && this.#nodes.set(element, node))
-    return createElement(Box, { ...props, ref }, ...children)
+    return ink.createElement(ink.Box, { ...props, ref }, ...children)
   }
 
   #layoutBox(element: Element): ReactNode {
@@ -137,7 +137,7 @@ class Painter {
     // A bar is drawn in characters where its colours would not show.
     const width = this.#widthFor(element)
     const fill = text((element.children?.length ? '░' : '█').repeat(width))
-    const behind = createElement(Box, { position: 'absolute', width }, fill)
+    const behind = ink.createElement(ink.Box, { position: 'absolute', width }, fill)
     return this.#box(element, props, behind, ...this.#children(element))
   }
 
@@ -183,16 +183,20 @@ class Painter {
       const label = text(paint(opening + clean(props.label) + closing))
       return this.#box(element, { flexShrink: props.plain ? 1 : 0 }, label)
     }
-    const edge = (part: string) => createElement(Box, { flexShrink: 0 }, text(paint(part)))
+    const edge = (part: string) => ink.createElement(ink.Box, { flexShrink: 0 }, text(paint(part)))
     const focusMark = state.isFocused && !opening ? '❯ ' : ''
     return this.#box(element, {}, edge(opening + focusMark), ...this.#children(element), edge(closing))
   }
 }
 
 function text(content: string, mode: TextProps['wrap'] = 'wrap'): ReactNode {
-  if (mode === 'wrap' || !content.includes('\n')) return createElement(Text, { wrap: mode }, content)
+  if (mode === 'wrap' || !content.includes('\n')) return ink.createElement(ink.Text, { wrap: mode }, content)
   // Ink would cut several lines as if they were one.
-  return createElement(Box, { flexDirection: 'column' }, ...content.split('\n').map(line => text(line || ' ', mode)))
+  return ink.createElement(
+    ink.Box,
+    { flexDirection: 'column' },
+    ...content.split('\n').map(line => text(line || ' ', mode)),
+  )
 }
 
 function areaOf(node: DOMElement): Area {

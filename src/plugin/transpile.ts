@@ -1,7 +1,6 @@
 import type { OxcError } from 'oxc-parser'
-import type { SourceMap } from 'oxc-transform'
+import { type SourceMap, transformSync } from 'oxc-transform'
 import { isErased, type Node, nameOf, targetsOf, walk } from './ast.ts'
-import { loadLazily } from './files.ts'
 import { type Language, parseSource, type Source, syntaxError } from './source.ts'
 
 type Edit = readonly [start: number, end: number, text: string]
@@ -44,7 +43,6 @@ function prepare({ text, ast }: Source): string {
 }
 
 function transform(file: string, text: string, lang: Language, sourcemap: boolean) {
-  const { transformSync }: typeof import('oxc-transform') = loadLazily('oxc-transform')
   return transformSync(file, text, {
     lang,
     sourceType: 'module',

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import vm from 'node:vm'
+import { compileOwn } from '../api/compile.ts'
 import { formatPosition, InputError, type Position } from '../api/errors.ts'
 import type { CompiledModule, Program } from '../plugin/program.ts'
 import { createContext } from './contexts.ts'
@@ -38,7 +39,7 @@ const engineScripts = new Map<string, vm.Script>()
 const moduleScripts = new WeakMap<CompiledModule, vm.Script>()
 
 function evaluate<T>(source: string, context: vm.Context): T {
-  const script = engineScripts.get(source) ?? new vm.Script(source, { filename: 'tickover' })
+  const script = engineScripts.get(source) ?? compileOwn(source, 'tickover')
   engineScripts.set(source, script)
   return script.runInContext(context)
 }

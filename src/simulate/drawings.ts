@@ -47,7 +47,7 @@ export class Gallery {
       const text =
         typeof content === 'string'
           ? content
-          : (await import('../paint/index.ts')).paintToText(content, { columns: COLUMNS })
+          : (await (await import('../paint/index.ts')).loadPainter())(content, { columns: COLUMNS })
       if (text.trim() !== '') drawn.push({ place, text, at })
     }
     return drawn

@@ -1,10 +1,12 @@
 import { printable } from '../api/text.ts'
 import { stopped } from '../headless/index.ts'
+import { loadInk } from '../paint/ink.ts'
 import type { Session } from '../session/session.ts'
 import { Terminal } from './terminal.ts'
 
 /** Gives the window to a session, from its start to its end, and gives the exit status. */
 export async function runTerminal(session: Session): Promise<number> {
+  await loadInk()
   let leave = (): void => {}
   const left = new Promise<undefined>(resolve => {
     leave = () => resolve(undefined)

@@ -76,7 +76,7 @@ export class FileRun {
     const mentions = (word: string): boolean => program.modules.some(module => module.code.includes(word))
     if (!mentions(OWN_KIT)) return program
     this.#serveSessions = (await import('./session/host.ts')).serveSessions
-    if (mentions('paint')) await import('../paint/index.ts')
+    if (mentions('paint')) await (await import('../paint/index.ts')).loadPainter()
     if (mentions('toMatchSnapshot')) this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
     return program
   }

@@ -7,4 +7,4 @@ function refuse(): never {
 export const parseSync = refuse
 export const transformSync = refuse
 export const visitorKeys = {}
-export const paintToText = (): string => ''
+export const loadPainter = async (): Promise<() => string> => () => ''

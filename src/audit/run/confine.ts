@@ -32,7 +32,7 @@ export async function runConfined(plugin: Plugin): Promise<Answer> {
   // To Node, a star in a readable path stands for anything.
   if (plugin.root.includes('*')) return { error: '--run cannot confine a folder with * in its path; rename it' }
 
-  const script = fileURLToPath(new URL('./audit-process.js', import.meta.url))
+  const script = fileURLToPath(new URL('./audit-process.mjs', import.meta.url))
   const child = fork(script, {
     cwd: plugin.root,
     env: {},

@@ -121,7 +121,7 @@ export class DrivenSession {
   }
 
   async paint(place?: string): Promise<string> {
-    const { paintToText } = await import('../../paint/index.ts')
+    const paintToText = await (await import('../../paint/index.ts')).loadPainter()
     const trees = await this.#pace.until(this.#view.trees(place))
     return trees.map(tree => paintToText(tree, { columns: this.setup.columns })).join('\n\n')
   }

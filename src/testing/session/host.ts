@@ -68,7 +68,7 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
   })
 
   kernel.provide('kit.paint', async ({ tree, columns }: { tree: Node; columns: unknown }) => {
-    const { paintToText } = await import('../../paint/index.ts')
+    const paintToText = await (await import('../../paint/index.ts')).loadPainter()
     return paintToText(tree, { columns: check(Setup, { columns }).columns })
   })
 

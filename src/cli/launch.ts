@@ -1,0 +1,27 @@
+// The whole of dist/cli.js. Node 20 cannot keep compiled code between runs, and compiling is most of a short run, so
+// this loads the bundle's files itself, with their bytecode.
+import fs from 'node:fs'
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import { compileOwn } from '../api/compile.ts'
+
+const requireOther = createRequire(import.meta.url)
+const loaded = new Map<string, { exports: object }>()
+
+/** Code from bytecode cannot call `import()`, so the build makes it call this. */
+const importOther = (name: string): Promise<unknown> => import(name)
+
+export function requireOwn(name: string): unknown {
+  if (!name.startsWith('./')) return requireOther(name)
+  const file = path.join(import.meta.dirname, name)
+  let module = loaded.get(file)
+  if (!module) {
+    module = { exports: {} }
+    loaded.set(file, module)
+    const source = `(function (exports, require, module, __filename, __dirname, __import) {${fs.readFileSync(file, 'utf8')}\n})`
+    const run = compileOwn(source, file).runInThisContext()
+    run(module.exports, requireOwn, module, file, import.meta.dirname, importOther)
+  }
+  return module.exports
+}
+requireOwn.resolve = requireOther.resolve
