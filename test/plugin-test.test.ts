@@ -147,7 +147,7 @@ describe('what a run shows', () => {
       expect(stdout).toMatch(/the tick broke \(3 times\)[\s\S]*hooks\/mod\.tsx:11:/)
   })
 
-  test('a test that spins or hangs, or whose mod spins, fails alone', { timeout: 60_000 }, async () => {
+  test('a test that spins or hangs, or whose mod spins, fails alone', async () => {
     const body = `test('spins', { timeoutMs: 50 }, () => { for (;;); })
       test('hangs', { timeoutMs: 50 }, () => new Promise(() => {}))
       test('its mod spins', { timeoutMs: 3000 }, $ => run($, 'spin'))
@@ -157,6 +157,12 @@ describe('what a run shows', () => {
     expect(run.stdout).toMatch(
       /without a pause[\s\S]*a\.test\.ts:3:1[\s\S]*timed out after 50 ms[\s\S]*greeter was stopped/,
     )
+  })
+
+  test('a reader that goes away ends the run quietly', async () => {
+    const run = start(['plugin', 'test'], { cwd: greeter({ 'a.test.ts': PASSING, 'b.test.ts': PASSING }) })
+    run.child.stdout.destroy()
+    expect([await run.exited, run.stderr]).toEqual([1, ''])
   })
 
   test('nothing of one file reaches the next', async () => {
@@ -210,6 +216,22 @@ describe('reports', () => {
   })
 })
 
+test('one advance covers a day of a one-second timer', async () => {
+  const source = `export const register = on => {
+    let ticks = 0
+    on('command.run', ($, e) => (e.command === 'start' && $.clock.every(1000, () => ticks++), { text: String(ticks) }))
+  }`
+  const body = `test('a day', { timeoutMs: 80_000 }, async ($, on) => {
+    const clock = mock.clock(on)
+    await run($, 'start')
+    await clock.advance(86_400_000)
+    expect(await run($, 'count')).toBe('86400')
+  })`
+  expect(titles(await pluginTest(mod('ticker', source, { files: { 'a.test.ts': suite(body) } })))).toEqual([
+    'pass a day',
+  ])
+})
+
 test('snapshots are stored once, compared, updated, and not written in CI', async () => {
   const body = `test('s', async $ => { expect(await run($, 'greet', 'Ada')).toMatchSnapshot(); expect(' a\\n\\nb ').toMatchSnapshot() })`
   const dir = greeter({ 'a.test.ts': suite(body, 'tickover/testing') })
@@ -226,7 +248,7 @@ test('snapshots are stored once, compared, updated, and not written in CI', asyn
   })
   expect((await pluginTest(dir, '-u')).status).toBe(0)
   expect(fs.readFileSync(snap, 'utf8')).toContain('bye Ada')
-}, 60_000)
+})
 
 test('--watch runs again what a save affects', async () => {
   const dir = greeter({ 'a.test.ts': PASSING, 'b.test.ts': suite(`test('other', () => {})`) })
@@ -237,9 +259,9 @@ test('--watch runs again what a save affects', async () => {
   await shows('pass other', 'pass renamed')
   writeFiles(dir, { 'hooks/greet.ts': GREET.replace('hello', 'bye') })
   await shows('fail greets', 'pass renamed')
-}, 60_000)
+})
 
 test('tickover/testing runs sessions in the virtual world', async () => {
   const run = await pluginTest(path.join(ROOT, 'test/fixtures/sessions'), '--strict')
   expect(run.stdout).toContain(' 14 pass\n 0 fail')
-}, 180_000)
+})

@@ -31,6 +31,8 @@ export async function test(paths: readonly string[], flags: TestFlags): Promise<
     coverageDir: flags.coverageDir ?? (flags.coverage ? 'coverage' : undefined),
     writes: flags.updateSnapshots ? 'all' : process.env.CI ? 'none' : 'new',
   }
+  // The reader has gone, as after `| head`.
+  process.stdout.on('error', () => process.exit(1))
   const find = () => discover(targets, shard)
   if (flags.watch) return (await import('../testing/watch.ts')).watchTests(targets, find, options)
   const { hasPassed } = await runTests(find(), options)

@@ -4,6 +4,7 @@ import type { Kernel } from './kernel.ts'
 
 /** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
 export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undefined {
+  if (mod.isTest) return "a test's hook stands for the engine, and makes no calls on $"
   if (kernel.denied.length > 0) {
     const names = [method, nounOf(method)]
     // A stream is its plain call by another name. `$.ui.ask` is only heard as a tool call.

@@ -12,7 +12,8 @@ const KEPT_PROBLEMS = 20
 
 export const sentenceOf = ({ name, message }: ErrorFacts): string => (name ? `${name}: ${message}` : message)
 
-export const framesOf = (stack: string): string[] => stack.match(/(?<=^ {4}at ).*/gm) ?? []
+/** Each once, so that a runaway recursion takes one line. */
+export const framesOf = (stack: string): string[] => [...new Set(stack.match(/(?<=^ {4}at ).*/gm))]
 
 export const problemOf = (error: unknown): Problem =>
   error instanceof InputError ? { message: error.reason, position: error.position } : { message: messageOf(error) }

@@ -53,5 +53,5 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
     return { appended: () => [...rows] }
   }
 
-  return Object.freeze({ clock, store, env, session })
+  return { clock, store, env, session }
 }

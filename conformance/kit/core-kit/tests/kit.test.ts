@@ -99,6 +99,12 @@ test('a row that the test raises gets its pinned blocks back', async $ => {
   expect(stored.message.content).toMatchObject([thinking, { type: 'text', text: 'scrubbed' }, use])
 })
 
+test("a test's hook cannot call $", async ($, on) => {
+  mock.clock(on)
+  on('turn.start', async own => ({ turnId: await own.clock.now().then(String, () => 'refused') }))
+  expect(await $.turn.start({ text: '', turnId: 't' })).toEqual({ turnId: 'refused' })
+})
+
 test('the corners of expect', async () => {
   expect(new Error('a')).toEqual(new Error('b'))
   expect(0).not.toEqual(-0)
