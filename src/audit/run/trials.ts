@@ -133,6 +133,8 @@ export async function runTrials(
   }
 
   await attempt(IDLE)
+  // Every other trial would only wait for it to be stopped again.
+  if (outcome.findings.some(({ rule }) => rule === 'runaway')) return
   await attempt(lifeAfter({ prompt: 'Hello' }, 'a prompt'))
   for (const command of tried) await attempt(lifeAfter({ command }, command))
   for (const trial of busyTrials(tried, [...controls].slice(0, MOST_CONTROLS))) await attempt(trial)
