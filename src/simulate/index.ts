@@ -16,6 +16,7 @@ import type { ModReport, Note, Report } from './report.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
 import { unmetIn } from './scenario/expect.ts'
 import type { Scenario } from './scenario/schema.ts'
+import { knownSites } from './sites.ts'
 import { Tally } from './tally.ts'
 import type { Timeline } from './timeline.ts'
 import { DAY, plural } from './units.ts'
@@ -94,7 +95,8 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
   const aborted = new Promise<never>((_, reject) => {
     abort = reject
   })
-  const stage = { world, scheduler, gallery, plugins, cwd, scenario, settings }
+  const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
+  const stage = { world, scheduler, gallery, plugins, cwd, scenario, settings, sites }
   const director = new Director({ ...stage, book, readers, recorder, conditions, locate, abort })
   try {
     director.begin()

@@ -82,7 +82,7 @@ export class Recorder implements Reader {
       timerLanes.set(timer, lane)
     })
     watch.onTimer('fired', (timer, { cause }) => this.#add(laneOf(timer.mod, cause), 'tick', 'tick', () => 'tick'))
-    watch.onCall(({ mod, method, e, cause, position }) => {
+    watch.on('call', ({ mod, method, e, cause, position }) => {
       if (this.grain > 0 && cause.tick) return
       const label = () => `$.${method} ${programOf(argvOf(method, e) ?? [])}`.trim()
       this.#add(laneOf(mod, cause), 'call', siteOf(method, position), label, position)

@@ -7,6 +7,7 @@ import { Session } from '../session/session.ts'
 import type { VirtualWorld } from '../worlds/virtual/index.ts'
 import { Display, type Gallery } from './drawings.ts'
 import type { Scenario } from './scenario/schema.ts'
+import type { KnownSites } from './sites.ts'
 import { Watch } from './watch.ts'
 
 export interface SeatOptions {
@@ -17,6 +18,7 @@ export interface SeatOptions {
   readonly cwd: string
   readonly scenario: Scenario
   readonly settings: JsonObject
+  readonly sites: KnownSites | undefined
 }
 
 /** One session, with the person who sits at it. */
@@ -28,7 +30,7 @@ export class Seat {
 
   constructor(
     readonly number: number,
-    { world, scheduler, gallery, plugins, cwd, scenario, settings }: SeatOptions,
+    { world, scheduler, gallery, plugins, cwd, scenario, settings, sites }: SeatOptions,
   ) {
     const current = (): Settings =>
       settingsOf({ user: settings, flag: { enabledPlugins: Object.fromEntries(this.#enabled) } })
@@ -41,12 +43,12 @@ export class Seat {
       settings: current,
       surface: scenario.headless ? null : 'terminal',
       virtual: { seed: (scenario.seed ?? 0) + number - 1 },
-      sites: 'all',
+      sites: sites ? undefined : 'all',
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
       agent: { tools: BUILTIN_TOOLS, permissionMode: 'bypassPermissions', maxUnattended: Number.POSITIVE_INFINITY },
     })
     this.#override(scenario.options)
-    this.watch = new Watch(this.session.kernel, number)
+    this.watch = new Watch(this.session.kernel, number, sites)
     this.display = new Display(this.session.screen, gallery)
   }
 

@@ -36,7 +36,7 @@ export function stale(book: Casebook): Reader {
       /** `undefined` marks a key that other work writes too. */
       const seeds = new Map<string, Seed | undefined>()
 
-      watch.onCall(call => {
+      watch.on('call', call => {
         if (call.method === 'state.get') {
           const seed = seeds.get(addressOf(call))
           if (seed?.clearedAt === undefined || (isStart(call.cause) && !call.cause.tick)) return

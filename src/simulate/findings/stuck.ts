@@ -48,7 +48,7 @@ export function stuck(book: Casebook): Reader {
         )
       }
 
-      watch.onCall(call => {
+      watch.on('call', call => {
         const { method, e, cause } = call
         if (/^(state|store)\.(set|delete)$/.test(method)) {
           const address = addressOf(call)
