@@ -138,6 +138,22 @@ export function originOf(module: Module, binding: Binding, seen = new Set<string
   return imported ? originOfImport(module, imported, seen) : { module, binding }
 }
 
+/** The names that a module's `export *` statements give it, each with the specifier to read it from. */
+export function starredNames(module: Module): Map<string, string> {
+  const names = new Map<string, string>()
+  const seen = new Set([module])
+  function collect(from: Module | string | undefined, specifier: string): void {
+    if (typeof from !== 'object' || seen.has(from)) return
+    seen.add(from)
+    for (const name of from.exports.keys()) {
+      if (name !== 'default' && !module.exports.has(name) && !names.has(name)) names.set(name, specifier)
+    }
+    for (const star of from.stars) collect(from.dependencies.get(star), specifier)
+  }
+  for (const specifier of module.stars) collect(module.dependencies.get(specifier), specifier)
+  return names
+}
+
 /** Throws at the first imported name that its module does not export. */
 export function checkImportedNames({ modules }: Graph): void {
   for (const module of modules) {

@@ -23,6 +23,9 @@ function explain(text: string, file: string): InputError | undefined {
   const code = locator().printParseErrorCode(first.error)
   const before = text.slice(0, first.offset).trimEnd()
   if (code === 'InvalidCommentToken') return new InputError('JSON has no comments; remove this one', at(first.offset))
+  if (code === 'InvalidSymbol' && /['‘“”]/.test(text.charAt(first.offset))) {
+    return new InputError('JSON takes straight double quotes (") around a name or a text', at(first.offset))
+  }
   if (before.endsWith(',') && /[\]}]/.test(text.charAt(first.offset))) {
     return new InputError('JSON allows no comma after the last item; remove this one', at(before.length - 1))
   }

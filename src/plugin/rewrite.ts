@@ -1,7 +1,7 @@
 import MagicString from 'magic-string'
 import { InputError } from '../api/errors.ts'
 import { callOf, type Node, type NodeOf } from './ast.ts'
-import { type Graph, type Module, originOfImport } from './graph.ts'
+import { type Graph, type Module, originOfImport, starredNames } from './graph.ts'
 import type { Imported, Source } from './source.ts'
 
 const DEFAULT = '__default'
@@ -69,7 +69,10 @@ function endOf(pattern: RegExp, text: string, start: number): number {
 /** Turns `script`, the plain JavaScript of `module`, into the body of a function of `__module`. */
 export function rewrite(script: Source, module: Module, graph: Graph): MagicString {
   const code = new MagicString(script.text)
-  const specifiers = [...new Set(script.requests.map(({ value }) => value))]
+  const isBuiltin = (specifier: string): boolean => typeof module.dependencies.get(specifier) === 'string'
+  const requested = script.requests.map(({ value }) => value)
+  // Built-ins come first, so that they are there for a function that a cycle calls early.
+  const specifiers = [...new Set([...requested.filter(isBuiltin), ...requested])]
   const handles = new Map(specifiers.map((specifier, index) => [specifier, `__import${index}`]))
 
   function load(specifier: string): string {
@@ -81,7 +84,7 @@ export function rewrite(script: Source, module: Module, graph: Graph): MagicStri
     return `__module.import(${quote(typeof dependency === 'string' ? dependency : dependency.file)})`
   }
 
-  function read({ specifier, name }: Imported): string {
+  function read({ specifier, name }: Omit<Imported, 'node'>): string {
     // In a cycle a hoisted function can run before its module's imports have, so it asks for the namespace itself.
     const namespace = `${handles.get(specifier)}${graph.hasCycle ? '()' : ''}`
     if (name === '*') return namespace
@@ -91,7 +94,7 @@ export function rewrite(script: Source, module: Module, graph: Graph): MagicStri
   /** A value that is final once its module has run is read once, and the code that uses it is left as written. */
   function isFinal(imported: Imported): boolean {
     const origin = originOfImport(module, imported)
-    if (typeof module.dependencies.get(imported.specifier) === 'string') return true
+    if (isBuiltin(imported.specifier)) return true
     return !graph.hasCycle && !(origin && 'binding' in origin && origin.binding.isReassigned)
   }
 
@@ -115,13 +118,19 @@ export function rewrite(script: Source, module: Module, graph: Graph): MagicStri
     const local = 'binding' in exported ? (liveReads.get(exported.binding.name) ?? exported.binding.name) : DEFAULT
     return `[${quote(name)}]: () => ${'imported' in exported ? read(exported.imported) : local}`
   })
+  // In a cycle `exportAll` could meet a namespace that is not yet whole, so the names are published beforehand.
+  for (const [name, specifier] of graph.hasCycle ? starredNames(module) : []) {
+    getters.push(`[${quote(name)}]: () => ${read({ specifier, name })}`)
+  }
   const lookups = specifiers.map(specifier => `const ${handles.get(specifier)} = () => ${load(specifier)};`)
   const imports = specifiers.map(specifier => {
     const run = `${graph.hasCycle ? '' : `const ${handles.get(specifier)} = `}${load(specifier)};`
     const star = script.stars.includes(specifier) ? `__module.exportAll(${load(specifier)});` : ''
     return run + star + constants.get(specifier)
   })
-  code.prepend(`${graph.hasCycle ? lookups.join('') : ''}__module.export({${getters.join(', ')}});${imports.join('')}`)
+  code.prepend(
+    `${graph.hasCycle ? lookups.join('') : ''}__module.export({${getters.sort().join(', ')}});${imports.join('')}`,
+  )
   if (script.scopes.topLevelAwait) code.prepend('return (async () => {').append('\n})()')
   return code.prepend("'use strict';")
 }

@@ -2,6 +2,7 @@ import path from 'node:path'
 import { type EcmaScriptModule, type OxcError, type Program as ProgramNode, parseSync } from 'oxc-parser'
 import { InputError, type Position } from '../api/errors.ts'
 import { isErased, type Node, nameOf, targetsOf } from './ast.ts'
+import { refuseDeepBrackets, withinStack } from './depth.ts'
 import { positionsIn } from './files.ts'
 import { analyze, type Binding, type Scopes } from './scope.ts'
 
@@ -102,23 +103,15 @@ function listLinks(ast: ProgramNode, scopes: Scopes): Pick<Source, 'requests' | 
   return { requests, imports, exports, stars }
 }
 
-function analyzeWithinStack(ast: ProgramNode, file: string): Scopes {
-  try {
-    return analyze(ast)
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error
-    throw new InputError('an expression is nested thousands of levels deep; split it into several', { file })
-  }
-}
-
 /** Parses a module and resolves its names. Throws at its first syntax error. */
 export function parseSource(file: string, text: string, language: Language): Source {
   const positionAt = positionsIn(file, text)
+  refuseDeepBrackets(text, positionAt)
   const options = { lang: language, sourceType: 'module', preserveParens: false, showSemanticErrors: true } as const
   const parsed = parseSync(file, text, options)
   const error = parsed.errors.find(({ severity }) => severity === 'Error')
   if (error) throw syntaxError(error, positionAt)
   const { program: ast, module: record } = parsed
-  const scopes = analyzeWithinStack(ast, file)
+  const scopes = withinStack(file, () => analyze(ast))
   return { file, text, language, ast, record, scopes, ...listLinks(ast, scopes), at: ({ start }) => positionAt(start) }
 }

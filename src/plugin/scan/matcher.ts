@@ -12,7 +12,8 @@ export type Spelled =
   | { kind: 'object'; fields: { key: string | undefined; isSpread: boolean; value: Spelled }[] }
 
 const UNKNOWN: Spelled = { kind: 'unknown' }
-const MAX_DEPTH = 12
+/** Consts that name each other can spell a value far larger than the source. */
+const MAX_PARTS = 1000
 
 const untouched = new WeakMap<Binding, boolean>()
 
@@ -40,10 +41,10 @@ function listLoopedBy({ kind, id, declaration }: Binding): Node | undefined {
 }
 
 /** Reads literals, and the top-level consts of the same file that hold them. */
-export function spell(module: Module, expression: Node | null | undefined, depth = 0): Spelled {
-  if (!expression || depth > MAX_DEPTH) return UNKNOWN
+export function spell(module: Module, expression: Node | null | undefined, budget = { parts: MAX_PARTS }): Spelled {
+  if (!expression || budget.parts-- <= 0) return UNKNOWN
   const node = uncast(expression)
-  const inner = (part: Node | null | undefined): Spelled => spell(module, part, depth + 1)
+  const inner = (part: Node | null | undefined): Spelled => spell(module, part, budget)
   switch (node.type) {
     case 'Literal':
       if ('regex' in node) return { kind: 'regexp', ...node.regex }

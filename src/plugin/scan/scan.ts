@@ -1,6 +1,7 @@
 import type { Position } from '../../api/errors.ts'
 import { METHODS } from '../../api/methods.ts'
 import { keyOf, stringOf, uncast } from '../ast.ts'
+import { withinStack } from '../depth.ts'
 import type { Graph, Module } from '../graph.ts'
 import { type CallSite, findCalls } from './calls.ts'
 import { type ClientUse, findClients } from './clients.ts'
@@ -81,8 +82,7 @@ export function refuseClosedTelemetry(registration: Registration): void {
   refuse(registration, `a mod hears only the collector's telemetry; write on('${event}', { to: 'collector' }, hook)`)
 }
 
-/** Reads what a module hooks and calls. Throws an `InputError` where the source hides it. */
-export function survey(graph: Graph): Survey {
+function surveyGraph(graph: Graph): Survey {
   const registrations = findRegistrations(graph.entry)
   const { sites, jumps } = findCalls(registrations)
   const sitesByModule = new Map<Module, CallSite[]>(graph.modules.map(module => [module, []]))
@@ -97,6 +97,9 @@ export function survey(graph: Graph): Survey {
     clients: graph.modules.flatMap(findClients),
   }
 }
+
+/** Reads what a module hooks and calls. Throws an `InputError` where the source hides it. */
+export const survey = (graph: Graph): Survey => withinStack(graph.entry.file, () => surveyGraph(graph))
 
 export function summarize({ registrations, sites, jumps: [jump], state, clients }: Survey): Scan {
   const variables = (method: string) => sortedOnce(sites.filter(site => site.method === method).map(variableOf))

@@ -1,0 +1,7 @@
+function f({ fs }) {}
+export const register = on => {
+  on('session.start', async ($, e, next) => {
+    f($)
+    return next(e)
+  })
+}

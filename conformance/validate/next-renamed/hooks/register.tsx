@@ -1,0 +1,6 @@
+export const register = on => {
+  on('session.start', async ($, e, next) => {
+    const n = next as any
+    return next(e)
+  })
+}

@@ -1,0 +1,7 @@
+import { f } from './o'
+export const register = on => {
+  on('session.start', async ($, e, next) => {
+    f($)
+    return next(e)
+  })
+}

@@ -1,0 +1,6 @@
+export const register = on => {
+  on('session.start', async ($, e, next) => {
+    $.model.stream(e)
+    return next(e)
+  })
+}

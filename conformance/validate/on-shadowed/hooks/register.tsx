@@ -1,0 +1,8 @@
+export const register = on => {
+  on('session.start', async ($, e, next) => {
+    const on = true
+    if (on) {
+    }
+    return next(e)
+  })
+}

@@ -1,0 +1,4 @@
+const pass = ($, e, next) => next(e)
+export const register = on => {
+  on('telemetry.log', pass)
+}

@@ -1,0 +1,2 @@
+import type { X } from './x'
+export type A = 1
