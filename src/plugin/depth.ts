@@ -1,6 +1,6 @@
 import { InputError, type Position } from '../api/errors.ts'
 
-export const MAX_BRACKET_DEPTH = 1000
+const MAX_BRACKET_DEPTH = 1000
 
 const BRACKET_OR_TEXT =
   /[([{}\])]|\/\/.*|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`\\]*(?:\\[\s\S][^`\\]*)*`|\\./g

@@ -6,7 +6,7 @@ import { type Imported, LANGUAGES, type Source } from './source.ts'
 import type { Sources } from './sources.ts'
 
 export const MAX_MODULES = 1000
-export const MAX_PROGRAM_CHARACTERS = 32 * 1024 * 1024
+const MAX_PROGRAM_CHARACTERS = 32 * 1024 * 1024
 
 export interface Module extends Source {
   /** By specifier: the module, or the name of a built-in. */

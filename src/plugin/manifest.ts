@@ -6,7 +6,7 @@ const flag = v.optional(v.boolean())
 const anything = v.optional(v.unknown())
 const AnyObject = v.custom<Record<string, unknown>>(isObject, 'expected an object')
 
-export const OwnPath = v.pipe(v.string(), v.regex(/^\.(\/|$)/, 'a path starts with "./"'))
+const OwnPath = v.pipe(v.string(), v.regex(/^\.(\/|$)/, 'a path starts with "./"'))
 const Paths = v.optional(v.lazy(input => (Array.isArray(input) ? v.array(OwnPath) : OwnPath)))
 const PathOrObject = v.lazy(input => (isObject(input) ? AnyObject : OwnPath))
 const PathsOrObjects = v.optional(v.lazy(input => (Array.isArray(input) ? v.array(PathOrObject) : PathOrObject)))

@@ -5,7 +5,7 @@ import { isObject, type JsonObject, parseJsonObject } from './json.ts'
 import type { Options } from './options.ts'
 
 /** Weakest first. */
-export const SETTINGS_SOURCES = ['user', 'project', 'local', 'flag'] as const
+const SETTINGS_SOURCES = ['user', 'project', 'local', 'flag'] as const
 export type SettingsSource = (typeof SETTINGS_SOURCES)[number]
 
 export interface Settings {

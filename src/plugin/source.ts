@@ -47,7 +47,7 @@ export interface Source {
   at(place: { start: number }): Position
 }
 
-export type Exported = { binding: Binding } | { imported: Imported } | { expression: Node }
+type Exported = { binding: Binding } | { imported: Imported } | { expression: Node }
 
 export function syntaxError({ message, helpMessage, labels }: OxcError, at: (offset: number) => Position): InputError {
   const label = message.includes('already been declared') ? labels.at(-1) : labels[0]

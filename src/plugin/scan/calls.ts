@@ -23,6 +23,8 @@ export interface CallSite extends Located<NodeOf<'CallExpression'>> {
   readonly method: string
   /** The function that was handed `$` and makes the call. Absent in a hook itself. */
   readonly via: string | undefined
+  /** `node` is a `read` or an `update`, which makes the call. */
+  readonly isByLibrary?: true
 }
 
 const SPELLING = 'write $.noun.method(...) where the call is made'
@@ -40,7 +42,7 @@ function readersOfArguments(module: Module): Map<Node | undefined, Node> {
 }
 
 /** The method that `$.` begins a call of. Nothing for `$.plugin.name` and the like. */
-export function methodCalledOn({ module, node }: Located): Pick<CallSite, 'node' | 'method'> | undefined {
+function methodCalledOn({ module, node }: Located): Pick<CallSite, 'node' | 'method'> | undefined {
   const noun = memberOf(node)
   if (!noun || noun.node.optional) refuse({ module, node }, `$ cannot be indexed or read with ?.; ${SPELLING}`)
   const method = memberOf(noun.node)

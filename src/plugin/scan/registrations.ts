@@ -94,7 +94,7 @@ function readRegistration(module: Module, node: NodeOf<'CallExpression'>, owner:
 }
 
 /** The entry's `register`. */
-export function registerOf(module: Module): Located<Callable> {
+function registerOf(module: Module): Located<Callable> {
   const exported = module.exports.get('register')
   const form = 'write export function register(on, options) { ... }'
   if (!exported) throw new InputError(`the module exports no "register"; ${form}`, { file: module.file })

@@ -22,7 +22,7 @@ export interface Survey {
   readonly clients: readonly ClientUse[]
 }
 
-export interface ScannedHook {
+interface ScannedHook {
   /** As given to `on`: a name, a glob or a negation. */
   readonly event: string
   /** As validate prints it, such as `{tool=Read}`; empty without one. */

@@ -128,6 +128,8 @@ export function findState(module: Module, sites: readonly CallSite[]): { uses: S
     const options = name === 'update' ? node.arguments[3] : undefined
     note(node, name, methods.length > 0 ? node.arguments[index] : node, options)
   }
-  const made = library.flatMap(({ node, methods }) => methods.map(method => ({ module, node, method, via: undefined })))
+  const made = library.flatMap(({ node, methods }) =>
+    methods.map(method => ({ module, node, method, via: undefined, isByLibrary: true as const })),
+  )
   return { uses, sites: made }
 }

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { COMPONENTS } from '../../api/elements.ts'
 import { CALL_EVENTS, isEngineEvent } from '../../api/events.ts'
 import { hears, isExactName } from '../../api/patterns.ts'
 import { fieldOf, printMatcher, spell, stringsOf } from '../scan/matcher.ts'
@@ -14,7 +15,6 @@ const GATES = `agent.offer agent.report agent.spawn command.run config.set plugi
   tool.check tool.judge tool.offer tool.run ui.focus ui.scroll vcs.isolate vcs.release vcs.status`.split(/\s+/)
 
 const OWN_CONTROLS = ['ui.press', 'ui.input', 'ui.select', 'ui.key', 'ui.focus', 'ui.render']
-const OWN_COMPONENTS = ['Pane', 'AbovePrompt', 'BesidePrompt']
 const LINE_LENGTH = 700
 
 /** A labelled list, over as many lines as it needs. */
@@ -38,7 +38,7 @@ function defaultKeysOf({ module, event, matcher }: Registration): string {
   const spelled = matcher && spell(module, matcher)
   if (spelled && (spelled.kind !== 'object' || spelled.fields.some(({ key }) => key === undefined))) return ''
   const components = stringsOf(fieldOf(spelled, 'component'))
-  const isShared = event === 'ui.render' && components?.every(name => !OWN_COMPONENTS.includes(name))
+  const isShared = event === 'ui.render' && components?.every(name => name !== 'Pane' && !COMPONENTS[name]?.isPerPlugin)
   const keys = ['plugin', 'component'].filter(key => !isShared && !fieldOf(spelled, key))
   return keys.length > 0 ? ` (default matcher key: ${keys.join(', ')})` : ''
 }
@@ -82,9 +82,11 @@ const gateNote = ({ hook, hasCatch, isOwnCommand }: Gate): string =>
 
 function callNotes({ sites, jumps }: Survey, { calls }: Scan): string[] {
   const helpers = new Map(calls.map(method => [method, new Set<string | undefined>()]))
-  for (const site of sites) for (const method of methodsOf(site)) helpers.get(method)?.add(site.via)
+  for (const site of sites) {
+    if (!site.isByLibrary) for (const method of methodsOf(site)) helpers.get(method)?.add(site.via)
+  }
   const items = [...helpers].map(([method, names]) =>
-    names.has(undefined) ? `$.${method}` : `$.${method} (via ${[...names].sort().join(', ')})`,
+    names.size === 0 || names.has(undefined) ? `$.${method}` : `$.${method} (via ${[...names].sort().join(', ')})`,
   )
   return listed('calls', [...items, ...sortedOnce(jumps.map(({ tier }) => `next.to:${tier}`))], 'nothing on $')
 }

@@ -61,6 +61,14 @@ describe('notes', () => {
       hook('b($); a($)', 'function a(x) { x.fs.list(); b(x) }\nconst b = y => y.fs.list()'),
       'calls: $.fs.list (via a, b)',
     ],
+    [
+      hook('read($, A); f($)', `${LIBRARY}const A = { plugin: 'o', key: 'k' }, f = x => x.state.get(A)`),
+      'calls: $.state.get (via f)',
+    ],
+    [
+      registering("on('ui.render', { component: 'Underlay' }, pass)"),
+      'hooks: ui.render{component=Underlay} (default matcher key: plugin)',
+    ],
     [hook('$.model.complete(e.request)'), 'calls: $.model.complete, $.model.fork'],
     [hook("$.env.get('B'); $.env.get(`A`)"), 'env reads: A, B'],
     [hook('update($, A, n => n)', `${LIBRARY}const A = atom({ plugin: 'o', key: 'k' }, 0)`), 'state writes: o.k'],
@@ -107,6 +115,11 @@ describe('warnings', () => {
     'if (typeof process !== "undefined") process.exit()',
   ])('none for %s', body => {
     expect(check(hook(body))).toMatchObject({ errors: [], warnings: [] })
+  })
+
+  test('a component that does not exist is named', () => {
+    const { warnings } = check(registering("on('ui.render', { component: ['Panel', 'Pane', 'card'] }, pass)"))
+    expect(warnings).toEqual(['no component is named "Panel"; did you mean "Pane"?'])
   })
 
   test('an import that will not link is named', () => {

@@ -1,9 +1,11 @@
+import { COMPONENTS, isOffered } from '../../api/elements.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { memberOf, type Node, userOf, withCasts } from '../ast.ts'
 import type { Module } from '../graph.ts'
 import { suggestion } from '../nearest.ts'
 import type { CallSite } from '../scan/calls.ts'
+import { fieldOf, spell, stringsOf } from '../scan/matcher.ts'
 import type { Located } from '../scan/names.ts'
 import { isKnownEvent, type Registration } from '../scan/registrations.ts'
 import type { Survey } from '../scan/scan.ts'
@@ -123,12 +125,22 @@ function eventWarning({ module, node, event }: Registration): Warning[] {
   return [{ module, node, message: `"${event}" is not an event of the engine${suggestion(event, EVENT_NAMES)}` }]
 }
 
+function componentWarnings({ module, event, matcher }: Registration): Warning[] {
+  if (event !== 'ui.render' || !matcher) return []
+  const known = Object.keys(COMPONENTS)
+  return (stringsOf(fieldOf(spell(module, matcher), 'component')) ?? []).flatMap(name => {
+    if (known.includes(name) || isOffered(name)) return []
+    return { module, node: matcher, message: `no component is named "${name}"${suggestion(name, known)}` }
+  })
+}
+
 export function findWarnings(
   { graph, registrations, sites }: Survey,
   mayBeAdded: (noun: string) => boolean,
 ): Warning[] {
   return [
     ...registrations.flatMap(eventWarning),
+    ...registrations.flatMap(componentWarnings),
     ...callWarnings(sites, mayBeAdded),
     ...graph.modules.flatMap(moduleWarnings),
   ]
