@@ -11,7 +11,7 @@ export const worse = <V extends Verdict>(one: V, other: V): V => (isWorse(other,
 export const EFFECT_KINDS = ['spend', 'process', 'host', 'write'] as const
 export type EffectKind = (typeof EFFECT_KINDS)[number]
 
-export interface PathStep {
+interface PathStep {
   readonly label: string
   /** An absolute path. */
   readonly file: string

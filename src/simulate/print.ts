@@ -41,7 +41,7 @@ export function formatFinding(finding: Finding): string {
   return `${at(finding)}${paint('red', rule)}: ${oneLine(`${mod}: ${message}`)}\n  ${paint('dim', `Fix: ${fix}`)}`
 }
 
-export const formatNote = (note: Note): string =>
+const formatNote = (note: Note): string =>
   `${at(note)}${oneLine(note.mod ? `${note.mod}: ${note.message}` : note.message)}`
 
 class Strip {

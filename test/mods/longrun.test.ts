@@ -31,6 +31,8 @@ test('is still right after /clear, under the new session id', async () => {
   expect(after).toHaveLength(1)
   expect(after).not.toEqual(before)
 
+  // Ticking a box keeps the file's size, so only its time can show the change.
+  await session.advance('1s')
   await session.setFiles(TICKED)
   await session.advance('30s')
   expect(await session.paint('longrun')).toContain('2/2 (100%)')
