@@ -17,12 +17,8 @@ const oxcAddons = {
     if (!name) return null
     // The addon is found from where the package is installed.
     return code
-      .replace(
-        /const require = createRequire\(import\.meta\.url\)/,
-        `const requireAddon = createRequire(resolve('${name}'))`,
-      )
-      .replaceAll(/\brequire(?=\(|\.resolve)/g, 'requireAddon')
-      .replace(`resolve('${name}')`, `require.resolve('${name}')`)
+      .replaceAll(/\brequire(?=\(|\.resolve| = )/g, 'requireAddon')
+      .replace('createRequire(import.meta.url)', `createRequire(require.manifestOf('${name}'))`)
   },
 }
 
@@ -42,6 +38,8 @@ const absent = {
   resolveId: id => (/^oxc-|\/paint\/index\.ts$/.test(id) ? path.resolve('src/audit/run/absent.ts') : null),
 }
 
+// V8 keeps a source in ASCII at half the size, and reads it sooner.
+const ascii = { compress: false, mangle: false, codegen: { asciiOnly: true, removeWhitespace: false } }
 const base = { platform: 'node', external: isExternal }
 const output = { dir: 'dist', comments: false }
 
@@ -50,7 +48,7 @@ const program = {
   ...base,
   input: { main: 'src/cli/main.ts', engine: 'src/library/engine-process.ts' },
   plugins: [guestPlugin(), polyfillPlugin(), noticesPlugin, oxcAddons, launchable],
-  output: { ...output, format: 'cjs', cleanDir: true, chunkFileNames: '[name]-[hash].js' },
+  output: { ...output, format: 'cjs', minify: ascii, cleanDir: true, chunkFileNames: '[name]-[hash].js' },
 }
 
 const launcher = (entryFileNames, target) => ({

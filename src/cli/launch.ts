@@ -11,7 +11,13 @@ const loaded = new Map<string, { exports: object }>()
 /** Code from bytecode cannot call `import()`, so the build makes it call this. */
 const importOther = (name: string): Promise<unknown> => import(name)
 
+/** A short run imports these and seldom uses them. */
+const DEFERRED = new Set(['node:child_process', 'node:crypto', 'node:fs/promises', 'node:timers/promises'])
+
+const deferred = (name: string): object => Object.create(new Proxy({}, { get: (_, key) => requireOther(name)[key] }))
+
 export function requireOwn(name: string): unknown {
+  if (DEFERRED.has(name)) return deferred(name)
   if (!name.startsWith('./')) return requireOther(name)
   const file = path.join(import.meta.dirname, name)
   let module = loaded.get(file)
@@ -24,4 +30,9 @@ export function requireOwn(name: string): unknown {
   }
   return module.exports
 }
-requireOwn.resolve = requireOther.resolve
+
+/** Where a package is installed. `require.resolve` would take milliseconds over its `exports`. */
+requireOwn.manifestOf = (name: string): string => {
+  const places = (requireOther.resolve.paths(name) ?? []).map(folder => path.join(folder, name, 'package.json'))
+  return fs.realpathSync.native(places.find(fs.existsSync) ?? requireOther.resolve(name))
+}
