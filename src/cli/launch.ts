@@ -12,7 +12,13 @@ const loaded = new Map<string, { exports: object }>()
 const importOther = (name: string): Promise<unknown> => import(name)
 
 /** A short run imports these and seldom uses them. */
-const DEFERRED = new Set(['node:child_process', 'node:crypto', 'node:fs/promises', 'node:timers/promises'])
+const DEFERRED = new Set([
+  'node:child_process',
+  'node:crypto',
+  'node:fs/promises',
+  'node:timers/promises',
+  'node:worker_threads',
+])
 
 const deferred = (name: string): object => Object.create(new Proxy({}, { get: (_, key) => requireOther(name)[key] }))
 

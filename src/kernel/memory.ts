@@ -1,5 +1,5 @@
 import type vm from 'node:vm'
-import { isMainThread, Worker } from 'node:worker_threads'
+import threads from 'node:worker_threads'
 import { LIMITS } from '../api/limits.ts'
 import { measureContexts } from '../realm/contexts.ts'
 
@@ -7,6 +7,9 @@ const MB = 2 ** 20
 const LIMIT_MB = LIMITS.memoryBytes / MB
 /** After a measurement that finds no one at fault, the process may grow this much before the next. */
 const HEADROOM_MB = 64
+
+/** The thread is a tenth of a short run. It starts with the first mod that has a loop, or else this long in. */
+const LATEST_START_MS = 30
 
 export const OVER_MEMORY = `it took more than ${LIMIT_MB} MB of memory`
 
@@ -45,7 +48,7 @@ class MemoryGuard {
   #lowestMb = Infinity
   #measureAtMb = 0
   #isMeasuring = false
-  #watchdog: Worker | undefined
+  #watchdog: threads.Worker | undefined
   #onCut: (() => void) | undefined
 
   blame(context: vm.Context, owner: { stop(reason: string): void }): void {
@@ -54,7 +57,10 @@ class MemoryGuard {
 
   /** If the batch is cut, no `catch` or `finally` on the stack runs, and `onCut` is called from the event loop. */
   beginBatch(onCut: () => void): void {
-    if (this.#batch === 0) this.#start()
+    if (this.#batch === 0) {
+      this.#look()
+      setTimeout(() => this.watch(), LATEST_START_MS).unref()
+    }
     this.#onCut = onCut
     // After a cut, its message may be all that keeps the process alive.
     this.#watchdog?.ref()
@@ -71,11 +77,11 @@ class MemoryGuard {
     this.#look()
   }
 
-  #start(): void {
-    this.#look()
+  /** Starts the thread, unless it is running. */
+  watch(): void {
     // Under Node's permission model there are no threads, and the heap's own cap stands in.
-    if (!isMainThread || 'permission' in process) return
-    const watchdog = new Worker(WATCHDOG, { eval: true, workerData: this.#shared, env: {}, execArgv: [] })
+    if (this.#watchdog || !threads.isMainThread || 'permission' in process) return
+    const watchdog = new threads.Worker(WATCHDOG, { eval: true, workerData: this.#shared, env: {}, execArgv: [] })
     this.#watchdog = watchdog
     watchdog.on('error', () => {})
     watchdog.on('message', () => {
@@ -86,6 +92,7 @@ class MemoryGuard {
       this.#onCut?.()
       this.#look()
     })
+    if (!this.#onCut) watchdog.unref()
   }
 
   #look(): void {

@@ -82,8 +82,9 @@ export class Mod implements Lane {
     this.tier = seat.tier
     this.isTest = seat.isTest ?? false
     this.origin = JSON.stringify({ plugin: seat.name, tier: seat.tier, pluginId: `${seat.name}@inline` })
-    this.readsTrace = realm.mentions('trace')
+    this.readsTrace = realm.mentions(/trace/)
     memoryGuard.blame(realm.context, this)
+    if (realm.mentions(/\b(for|while)\s*\(|\bfor await\b/)) memoryGuard.watch()
   }
 
   get liveTimers(): Timer[] {

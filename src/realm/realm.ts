@@ -79,7 +79,7 @@ export class Realm {
   /** Makes it as it was before any `add`, at a small part of the cost of a new one. Says whether it could. */
   reset(): boolean {
     // A few prototypes, such as that of RegExp, are not frozen, and a change to one would stay.
-    if (this.mentions('prototype') || !this.#open.guest.reset()) return false
+    if (this.mentions(/prototype/) || !this.#open.guest.reset()) return false
     this.#modules.clear()
     this.#positions.clear()
     return true
@@ -100,8 +100,8 @@ export class Realm {
     }
   }
 
-  mentions(word: string): boolean {
-    return [...this.#modules.values()].some(module => module.code.includes(word))
+  mentions(words: RegExp): boolean {
+    return [...this.#modules.values()].some(module => words.test(module.code))
   }
 
   /** Runs the mod until it has nothing left to do. Gives what it wrote meanwhile, or nothing if the realm is broken. */
