@@ -8,7 +8,7 @@ import type { Settings, SettingsSource } from '../plugin/settings.ts'
 import type { Files, World } from '../worlds/world.ts'
 
 /** The Claude Code whose behaviour tickover follows. Mods compare this to choose what they use. */
-export const REFERENCE_VERSION = '2.1.358'
+const REFERENCE_VERSION = '2.1.358'
 
 export interface Facts {
   readonly kernel: Kernel
