@@ -15,7 +15,6 @@ const RUNS = [
   ['simulate', mod, '--for', '10m'],
 ]
 
-fs.mkdirSync(path.join(root, 'dist/bytecode'), { recursive: true })
 for (const args of RUNS) {
   const env = { HOME: home, TICKOVER_HOME: home, TICKOVER_TRAINING: '1' }
   const ran = spawnSync(process.execPath, [path.join(root, 'dist/cli.js'), ...args], { cwd: home, env, input: '' })
