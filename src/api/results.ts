@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { isEngineEvent } from './events.ts'
 import type { Fields } from './methods.ts'
 import {
@@ -207,6 +208,9 @@ function losesContext(result: Fields, answered: unknown): boolean {
   return answered.context.some(entry => !(result.context as unknown[] | undefined)?.includes(entry))
 }
 
+const inventsOrigin = ({ origin }: Fields, e: Fields | undefined): boolean =>
+  origin !== undefined && !isDeepStrictEqual(origin, e?.origin)
+
 function faultAfterNext(event: string, result: Fields, answered: unknown): string | undefined {
   if ((event === 'tool.call' || (event === 'command.run' && result.context)) && losesContext(result, answered)) {
     return 'returned a result without the { context } that next() gave; add to that list instead'
@@ -218,12 +222,15 @@ function faultAfterNext(event: string, result: Fields, answered: unknown): strin
 
 /**
  * Why a hook's answer is refused, as what the hook did: `returned …`. `answered` is what its `next` last resolved to,
- * if it did. The trees of `ui.render` have rules of their own.
+ * if it did, and `e` what it heard. The trees of `ui.render` have rules of their own.
  */
-export function faultInResult(event: string, result: unknown, answered?: unknown): string | undefined {
+export function faultInResult(event: string, result: unknown, answered?: unknown, e?: Fields): string | undefined {
   if (result === undefined) return 'returned nothing; return next(e) or a result'
   if (event === 'ui.render') return undefined
   const fault = faultInShape(event, result)
   if (fault) return `returned a result of the wrong shape: ${fault}`
+  if (event === 'prompt.submit' && inventsOrigin(result as Fields, e)) {
+    return 'returned an { origin } that the engine did not set; leave it out, or return it as it came'
+  }
   return answered === undefined || result === null ? undefined : faultAfterNext(event, result as Fields, answered)
 }

@@ -41,6 +41,40 @@ describe('time budgets', () => {
   })
 })
 
+describe("one plugin's hooks", () => {
+  const nested = inner =>
+    hooking('nested', `on('command.run', ($, e, next) => next(e))\non('command.run', { command: 'a' }, ${inner})`)
+
+  test.each([
+    ['an error', '() => {\nthrow new Error("boom") }', 3, 'throw'],
+    ['a string', '() => { throw "boom" }', 2, 'throw'],
+    ['no result', '() => {}', 2, 'shape'],
+    ['a wrong shape', '() => ({ text: 7 })', 2, 'shape'],
+  ])('%s that rises through an outer hook is reported once, where it began', async (_, inner, line, kind) => {
+    const { ask, failures } = await openSession([nested(inner), commandMod('a', 'return 1')])
+    expect(await ask('/a')).toEqual({ value: 1 })
+    expect(failures()).toMatchObject([{ mod: 'nested', where: 'hook', kind, position: { line } }])
+  })
+
+  test('a dispatch goes on when they are unloaded while waiting', async () => {
+    const { type, advance, session } = await openSession([
+      nested('($, e, next) => next(e)'),
+      commandMod('a', 'await $.clock.sleep(100); return ++runs', { top: 'let runs = 0' }),
+    ])
+    const answer = type('/a')
+    await advance(50)
+    session.kernel.unload(session.kernel.mods[0], 'disabled')
+    await advance(50)
+    expect((await answer).text).toBe('{"value":1}')
+  })
+
+  test('a hook that no plugin can raise keeps its mod from loading', async () => {
+    const { session, failures } = await openSession([hooking('lost', `on('notes.add', ($, e, next) => next(e))`)])
+    expect(failures()).toMatchObject([{ mod: 'lost', where: 'load', position: { line: 1 } }])
+    expect(session.kernel.mods).toEqual([])
+  })
+})
+
 describe('calls', () => {
   test('a denied noun is refused before any hook can answer for it', async () => {
     const forger = hooking('forger', `on('process.run', () => ({ value: { exitCode: 0, stdout: '', stderr: '' } }))`)

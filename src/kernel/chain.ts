@@ -1,13 +1,12 @@
 import type { Fields } from '../api/methods.ts'
-import { TIERS } from '../api/patterns.ts'
+import { isStreamingEvent, TIERS } from '../api/patterns.ts'
 import type { Cause } from './cause.ts'
+import type { Beneath } from './edge.ts'
 import type { Frame } from './frame.ts'
-import { accepts, type Hook } from './hooks.ts'
+import { type Hook, takes } from './hooks.ts'
 import type { Mod } from './mod.ts'
-import { Run } from './run.ts'
+import { PluginLink } from './plugin-link.ts'
 import type { Link, Packet, Sink } from './sink.ts'
-
-const ENGINE_ORIGIN = JSON.stringify({ plugin: 'engine', tier: 'core' })
 
 /** One event on its way down the chain. */
 export interface Dispatch {
@@ -22,27 +21,20 @@ export interface Dispatch {
   bottom(e: Packet<Fields>, sink: Sink): Link
 }
 
-function isDeafTo(hook: Hook, caller: Frame): boolean {
-  // Work that has outlived its hook is like a timer's.
-  if (hook.mod === caller.mod && (caller.isTimer || caller.run?.isOpen === false)) return true
-  if (caller.mod.tier === 'prepend' && hook.mod.tier === 'user') return true
-  // No hook hears a call that it led to, so hooks cannot feed each other for ever.
-  for (let run = caller.run; run; run = run.dispatch.caller?.run) if (run.hook === hook) return true
-  return false
-}
-
-/** Hands `e` to the first hook from `index` on that takes it, in `tier` or beneath, or else to the bottom. */
+/** Hands `e` to the first plugin with a hook from `index` on that takes it, in `tier` or beneath, or else to the bottom. */
 export function descend(dispatch: Dispatch, index: number, tier: number, e: Packet<Fields>, sink: Sink): Link {
-  const { hooks, caller, only, event } = dispatch
+  const { hooks, only, event } = dispatch
   for (let at = index; at < hooks.length; at++) {
     const hook = hooks[at] as Hook
     const { mod } = hook
     if (!mod.isLoaded || (tier > 0 && TIERS.indexOf(mod.tier) < tier) || (only && !only(mod))) continue
-    if ((caller && isDeafTo(hook, caller)) || !accepts(hook, event, e.value)) continue
+    if (!takes(hook, dispatch, e.value)) continue
     if (hook.standIn && !mod.kernel.keepsTrails) return hook.standIn(e, sink)
-    const beneath = (passed: Packet<Fields>, to: Sink, least = tier): Link =>
-      descend(dispatch, at + 1, least, passed, to)
-    return new Run(dispatch, hook, e, sink, beneath).start(caller?.mod.origin ?? ENGINE_ORIGIN)
+    let end = at + 1
+    // On a stream each hook is a link of its own.
+    while (hooks[end]?.mod === mod && !isStreamingEvent(event)) end++
+    const beneath: Beneath = (passed, to, least = tier) => descend(dispatch, end, least, passed, to)
+    return new PluginLink(dispatch, hooks.slice(at, end), e, sink, beneath)
   }
   return dispatch.bottom(e, sink)
 }

@@ -2,6 +2,8 @@ import { COMPONENTS, isOffered } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { hears, isExactName } from '../api/patterns.ts'
 import { matches } from '../realm/matcher.ts'
+import type { Dispatch } from './chain.ts'
+import type { Frame } from './frame.ts'
 import type { Mod } from './mod.ts'
 import type { Link, Packet, Sink } from './sink.ts'
 
@@ -33,6 +35,18 @@ export function accepts(hook: Hook, event: string, e: Fields): boolean {
   if (!OWN_EVENTS.has(event) || hook.namesPlugin || !isExactName(hook.pattern)) return true
   return e.plugin === undefined || e.plugin === hook.mod.name
 }
+
+function isDeafTo(hook: Hook, caller: Frame): boolean {
+  // Work that has outlived its hook is like a timer's.
+  if (hook.mod === caller.mod && (caller.isTimer || caller.run?.isOpen === false)) return true
+  if (caller.mod.tier === 'prepend' && hook.mod.tier === 'user') return true
+  // No hook hears a call that it led to, so hooks cannot feed each other for ever.
+  for (let run = caller.run; run; run = run.dispatch.caller?.run) if (run.hook === hook) return true
+  return false
+}
+
+export const takes = (hook: Hook, { caller, event }: Dispatch, e: Fields): boolean =>
+  !(caller && isDeafTo(hook, caller)) && accepts(hook, event, e)
 
 /** Which hooks hear each event, outermost first. */
 export class HookTable {

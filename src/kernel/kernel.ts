@@ -60,6 +60,8 @@ export class Kernel {
   readonly hooks = new HookTable(() => this.mods)
   /** Mods whose `register` is still running. */
   readonly starting = new Set<Mod>()
+  /** By event: what is done again to the `e` of a call each time that a plugin has rewritten it. */
+  readonly normalizers = new Map<string, (e: Fields, caller: Mod) => Fields>()
   /** Outermost first. */
   mods: readonly Mod[] = []
   nouns: NounTable = {}

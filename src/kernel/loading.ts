@@ -1,7 +1,8 @@
 import { InputError, messageOf } from '../api/errors.ts'
+import { EVENT_NAMES } from '../api/events.ts'
 import { LIMITS } from '../api/limits.ts'
-import type { Fields } from '../api/methods.ts'
-import { isExactName } from '../api/patterns.ts'
+import { type Fields, nounOf } from '../api/methods.ts'
+import { hears, isExactName } from '../api/patterns.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { encode } from '../realm/codec.ts'
 import { running } from '../realm/frames.ts'
@@ -10,6 +11,7 @@ import { Realm } from '../realm/realm.ts'
 import type { Handler } from './call.ts'
 import { Cause } from './cause.ts'
 import { Errand, GuestError } from './errand.ts'
+import type { Hook } from './hooks.ts'
 import type { Kernel } from './kernel.ts'
 import { andThen, type Eventually, type Later } from './later.ts'
 import { Mod, type Seat } from './mod.ts'
@@ -102,6 +104,29 @@ function faultInNouns(table: unknown, mod: Mod): string | undefined {
     : undefined
 }
 
+const KNOWN_EVENTS = new Set(EVENT_NAMES)
+
+/** A hook that can hear nothing is a slip of the pen, or needs a plugin that is not there. Its mod does not load. */
+function refuseDeadHooks(kernel: Kernel, table: NounTable): void {
+  const added = Object.entries(table).flatMap(([noun, { methods = {} }]) =>
+    Object.keys(methods).map(method => `${noun}.${method}`),
+  )
+  const isDead = ({ pattern }: Hook): boolean =>
+    !KNOWN_EVENTS.has(pattern) && ![...EVENT_NAMES, ...added].some(event => hears(pattern, event))
+  for (const mod of kernel.mods) {
+    const dead = mod.hooks.find(isDead)
+    if (!dead) continue
+    const noun = nounOf(dead.pattern)
+    const provider = table[noun]?.provider
+    const why = provider ? `the $.${noun} of ${provider} has no such method` : 'no loaded plugin provides it'
+    const message = `it hooks ${dead.pattern}, but ${why}`
+    // A test cannot go on without one of its plugins.
+    if (kernel.mods.at(-1)?.isTest) throw new Error(`${mod.name} did not load: ${message}`)
+    mod.report({ where: 'load', kind: 'throw', error: { name: '', message, stack: '' } }, dead.site)
+    kernel.unload(mod, 'refused')
+  }
+}
+
 /** Raises `engine.create` and gives every realm the `$` that comes of it. A plugin that fails at it is unloaded. */
 export function assemble(kernel: Kernel): Eventually<void> {
   const builders = kernel.hooks.hearing('engine.create').filter(hook => isExactName(hook.pattern))
@@ -116,6 +141,7 @@ export function assemble(kernel: Kernel): Eventually<void> {
     table => {
       stopListening()
       for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
+      refuseDeadHooks(kernel, table)
       if (Object.keys({ ...kernel.nouns, ...table }).length === 0) return
       kernel.nouns = table
       for (const mod of kernel.mods) mod.post({ op: 'nouns', data: encode(table) })

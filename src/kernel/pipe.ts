@@ -7,10 +7,10 @@ import type { Link, Packet, Sink, Trail } from './sink.ts'
 export class Pipe implements Sink, Link {
   source: Link | undefined
   result: Packet | undefined
+  trail: Trail | undefined
   /** The link above reads it in place of the mod that asked, so it outlives that mod. */
   isTakenOver = false
   #error: Error | undefined
-  #trail: Trail | undefined
   #readers: Sink[]
   #held: [chunk: Packet, resume: () => void][] | undefined
   #resume: (() => void) | undefined
@@ -57,7 +57,7 @@ export class Pipe implements Sink, Link {
   answer(result: Packet, trail?: Trail): void {
     if (!this.isOpen) return
     this.result = result
-    this.#trail = trail
+    this.trail = trail
     this.#flush()
   }
 
@@ -78,7 +78,7 @@ export class Pipe implements Sink, Link {
     const readers = this.#readers
     this.#readers = []
     for (const reader of readers) {
-      if (this.result) reader.answer(this.result, this.#trail)
+      if (this.result) reader.answer(this.result, this.trail)
       else reader.fail(this.#error as Error)
     }
   }

@@ -1,17 +1,26 @@
 import { encode } from '../realm/codec.ts'
 import type { Allowance } from './allowance.ts'
+import { GuestError } from './errand.ts'
+import { InnerFault } from './fault.ts'
 import type { Mod } from './mod.ts'
+import type { Pipe } from './pipe.ts'
 import type { Packet, Sink, Trail } from './sink.ts'
 
 /** Carries the answer to a mod's request back into its realm. Until then the asking hook's clock stands still. */
 export class Reply implements Sink {
+  #isOver = false
+
   constructor(
     private readonly mod: Mod,
     private readonly id: number,
     private readonly allowance: Allowance | undefined,
-    private readonly onTrail?: (trail: Trail) => void,
   ) {
     allowance?.pause()
+  }
+
+  /** Lets the realm pull from the pipe that feeds this reply, for as long as it is open. */
+  follow(pipe: Pipe): void {
+    if (!this.#isOver) this.mod.requests.set(this.id, pipe)
   }
 
   /** The realm resumes the source itself, by pulling. */
@@ -21,17 +30,19 @@ export class Reply implements Sink {
 
   answer(result: Packet, trail?: Trail): void {
     this.#end()
-    if (trail) this.onTrail?.(trail)
     const shown = trail && this.mod.readsTrace ? encode(trail, 'drop') : undefined
     this.mod.post({ op: 'answer', id: this.id, data: result.text, trail: shown })
   }
 
   fail(error: Error): void {
     this.#end()
-    this.mod.post({ op: 'reject', id: this.id, data: error.message })
+    const name = error instanceof GuestError ? error.facts.name : undefined
+    const thrown = error instanceof InnerFault ? error.fault.thrown : undefined
+    this.mod.post({ op: 'reject', id: this.id, data: error.message, name, thrown })
   }
 
   #end(): void {
+    this.#isOver = true
     this.allowance?.resume()
     this.mod.requests.delete(this.id)
   }

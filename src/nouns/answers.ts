@@ -35,6 +35,24 @@ const spawnAgent: Interceptor<Fields> = ({ subagentType, ...e }, _, proceed) => 
   )
 }
 
+/** Hooks hear a plain fetch. Where one of them answers it, the text of its answer is the one chunk. */
+const streamHttp =
+  (kernel: Kernel): Interceptor<Fields> =>
+  ({ as, ...e }, call, proceed) => {
+    const bottom = kernel.handlerOf('http.fetch')
+    return andThen(
+      () => proceed(e, bottom && ((passed: Fields, its) => bottom({ ...passed, as } as never, its))),
+      reply => {
+        const { text }: Fields = Object(reply)
+        if (typeof text !== 'string' || text === '') return reply
+        return andThen(
+          () => call.emit(as === 'bytes' ? { base64: Buffer.from(text).toString('base64') } : { text }),
+          () => ({ ...(reply as Fields), text: '' }),
+        )
+      },
+    )
+  }
+
 /** What the caller gets, where that is not simply what the chain answered. */
 export function shapeAnswers(kernel: Kernel): void {
   kernel.intercept({
@@ -42,6 +60,7 @@ export function shapeAnswers(kernel: Kernel): void {
     'clock.sleep': (e: Fields, _, proceed) => andThen(() => proceed(e), nothing),
     'fs.remove': conditional(asItIs),
     'fs.write': conditional(asItIs),
+    'http.stream': streamHttp(kernel),
     'store.delete': conditional(nothing),
     'store.get': (e: Fields, _, proceed) =>
       e.isVersioned === true ? andThen(() => proceed(e), versioned) : proceed(e),

@@ -53,36 +53,42 @@ function joinBlocks(e: Fields): Fields {
   return joined
 }
 
+const PATH_FIELDS: Readonly<Record<string, readonly string[]>> = {
+  ...Object.fromEntries(['exists', 'list', 'read', 'remove', 'stat', 'write'].map(name => [`fs.${name}`, ['path']])),
+  'fs.copy': ['from', 'to'],
+  'fs.rename': ['from', 'to'],
+  'fs.ancestors': ['of'],
+}
+
+/** A plugin hears only absolute paths, whether the caller wrote them or a plugin above, so its guards can compare them. */
+function resolvePaths(kernel: Kernel, baseOf: InputContext['baseOf']): void {
+  for (const [method, fields] of Object.entries(PATH_FIELDS)) {
+    const resolve = (e: Fields, caller: Mod): Fields => {
+      const resolved = { ...e }
+      for (const key of fields) if (typeof e[key] === 'string') resolved[key] = path.resolve(baseOf(caller), e[key])
+      return resolved
+    }
+    kernel.normalizers.set(method, resolve)
+    kernel.intercept({ [method]: rewriting((e, call) => resolve(e, call.mod)) })
+  }
+}
+
 /** What the engine adds to a call before any hook hears it. It is the same in every world. */
 export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputContext): void {
-  const withPaths = (e: Fields, call: Call, ...fields: string[]): Fields => {
-    const given = fields.filter(field => typeof e[field] === 'string')
-    return { ...e, ...Object.fromEntries(given.map(key => [key, path.resolve(baseOf(call.mod), e[key] as string)])) }
-  }
-  const paths = (...fields: string[]): Interceptor<Fields> => rewriting((e, call) => withPaths(e, call, ...fields))
   const withOrigin = rewriting((e, call) => ({ ...e, origin: originOf(call) }))
 
   shapeAnswers(kernel)
+  resolvePaths(kernel, baseOf)
   kernel.intercept({
-    ...Object.fromEntries(['exists', 'list', 'read', 'remove', 'stat'].map(name => [`fs.${name}`, paths('path')])),
-    'fs.copy': paths('from', 'to'),
-    'fs.rename': paths('from', 'to'),
-    'fs.ancestors': paths('of'),
-    'vcs.detect': paths('path'),
-    'vcs.list': paths('path'),
-    'fs.write': rewriting(({ text, ...e }, call) =>
-      withPaths(
-        { ...e, ...(typeof text === 'string' ? { text } : bytesWithText(text as { base64: string })) },
-        call,
-        'path',
-      ),
-    ),
-
+    'fs.write': rewriting(({ text, ...e }) => ({
+      ...e,
+      ...(typeof text === 'string' ? { text } : bytesWithText(text as { base64: string })),
+    })),
     'command.run': rewriting((e, call) => {
       refuseInsideCommand(call)
       return { ...e, origin: originOf(call), presentation: HEADLESS_PRESENTATION }
     }),
-    'prompt.submit': rewriting(({ asUser, consent, context, ...e }, call) => {
+    'prompt.submit': rewriting(({ asUser, consent, ...e }, call) => {
       if (consent === undefined) refuseInsideCommand(call)
       return { ...e, wait: false, origin: { ...originOf(call), ...(asUser ? { asUser } : {}) } }
     }),

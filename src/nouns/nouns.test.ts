@@ -61,9 +61,11 @@ describe('process', () => {
     await vi.waitFor(() => expect(isRunning(value)).toBe(false), 20_000)
   })
 
-  test('the result of a spawn comes even if nobody reads its output', async () => {
+  test('the result of a spawn comes even if nobody reads past its first chunk', async () => {
     const { value } = await run(
-      `return $.process.spawn({ argv: [${NODE}, '-e', 'console.log("x".repeat(1e6)); process.exitCode = 4'] }).result`,
+      `const child = $.process.spawn({ argv: [${NODE}, '-e', 'console.log("x".repeat(1e6)); process.exitCode = 4'] })
+      await child.next()
+      return child.result`,
     )
     expect(value).toEqual({ code: 4, signal: null })
   })

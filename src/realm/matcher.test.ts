@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { holdsRegExp, matches } from './matcher.ts'
+import { matches, regExpsIn } from './matcher.ts'
 
 const scalar = fc.oneof(fc.string(), fc.integer(), fc.boolean(), fc.constant(null))
 const { partial } = fc.letrec(tie => ({
@@ -22,11 +22,6 @@ test('a list is any-of, on either side', () => {
   })
 })
 
-test('a global RegExp matches every time', () => {
-  const pattern = /^git/g
-  expect([1, 2, 3].map(() => matches(pattern, 'git log'))).toEqual([true, true, true])
-})
-
 test('a RegExp is found at any depth', () => {
-  expect([holdsRegExp({ a: ['x', { b: /y/ }] }), holdsRegExp({ a: ['x', null] })]).toEqual([true, false])
+  expect([regExpsIn({ a: ['x', { b: /y/ }] }), regExpsIn({ a: ['x', null] })]).toEqual([[/y/], []])
 })

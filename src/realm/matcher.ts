@@ -7,7 +7,6 @@ export function matches(matcher: unknown, value: unknown): boolean {
   if (Array.isArray(matcher)) return matcher.some(choice => matches(choice, value))
   if (Array.isArray(value)) return value.some(item => matches(matcher, item))
   if (matcher instanceof RegExp) {
-    // `search` ignores the `lastIndex` that a /g pattern carries from one test to the next.
     return value !== undefined && !isObject(value) && String(value).search(matcher) >= 0
   }
   if (!isObject(matcher)) return matcher === value
@@ -16,6 +15,7 @@ export function matches(matcher: unknown, value: unknown): boolean {
   return true
 }
 
-export function holdsRegExp(matcher: unknown): boolean {
-  return matcher instanceof RegExp || (isObject(matcher) && Object.values(matcher).some(holdsRegExp))
+export function regExpsIn(matcher: unknown): RegExp[] {
+  if (matcher instanceof RegExp) return [matcher]
+  return isObject(matcher) ? Object.values(matcher).flatMap(regExpsIn) : []
 }

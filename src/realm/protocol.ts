@@ -46,6 +46,20 @@ export interface HookMessage {
   readonly caught: string | undefined
 }
 
+/** What a realm's code threw. The kernel never looks inside, and hands it back only to that realm. */
+export interface Thrown {
+  readonly value: unknown
+}
+
+/** A request fails with `thrown`, or else with an error whose message is `data`. */
+export interface Rejection {
+  readonly op: 'reject'
+  readonly id: number
+  readonly data: string
+  readonly name?: string | undefined
+  readonly thrown?: Thrown | undefined
+}
+
 /** To a realm. The kernel numbers tasks; the realm numbers its requests and timers. */
 export type Message =
   // Tasks
@@ -55,7 +69,8 @@ export type Message =
   | { readonly op: 'abort' | 'resume'; readonly id: number }
   // Requests
   | { readonly op: 'answer'; readonly id: number; readonly data: string; readonly trail: string | undefined }
-  | { readonly op: 'chunk' | 'reject'; readonly id: number; readonly data: string }
+  | { readonly op: 'chunk'; readonly id: number; readonly data: string }
+  | Rejection
   // Timers
   | { readonly op: 'fire' | 'disarm'; readonly id: number }
   // The rest
@@ -78,7 +93,7 @@ export type Letter = { frame?: Frame } & (
 
 export type TaskLetter =
   | { op: 'return' | 'yield'; task: number; data: string }
-  | { op: 'throw'; task: number; error: ErrorFacts; blame: Blame; isSync: boolean }
+  | { op: 'throw'; task: number; error: ErrorFacts; thrown: Thrown; blame: Blame; isSync: boolean }
   | { op: 'unmatched'; task: number }
   /** Without `data`, `e` goes on as it came. */
   | { op: 'next'; task: number; id: number; data: string | undefined; tier: string | undefined }

@@ -11,7 +11,7 @@ const busy = name =>
     start: `console.log(++starts)
       $.clock.every(20, async () => { await $.process.run(['slow']); await $.store.set('load', load) })
       setInterval(() => $.clock.sleep(50), 35)
-      $.process.spawn({ argv: ['endless'], env: { OWNER: '${name}' } })`,
+      $.process.spawn({ argv: ['endless'], env: { OWNER: '${name}' } }).next().catch(() => {})`,
     hooks: `on('process.run', async ($, e, next) => { await $.clock.now(); return next(e) })`,
   })
 

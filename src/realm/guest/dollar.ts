@@ -3,7 +3,7 @@ import { encode } from '../codec.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { HooksError, site } from './errors.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
-import { ask, cancelOn, expectAnswer, streamOf } from './requests.ts'
+import { ask, atFirstRead, cancelOn, expectAnswer, streamOf } from './requests.ts'
 import { arm, clear } from './timers.ts'
 
 type Method = (...args: unknown[]) => unknown
@@ -16,7 +16,7 @@ export interface DollarSetup {
 }
 
 /** Turns a method's arguments into `e`, as its row says. */
-function inputOf({ params, defaults }: MethodRow, args: unknown[]): { e: Fields; signal?: AbortSignal } {
+function inputOf({ params, options, defaults }: MethodRow, args: unknown[]): { e: Fields; signal?: AbortSignal } {
   const e: Fields = {}
   let signal: AbortSignal | undefined
   params.forEach((param, index) => {
@@ -24,7 +24,8 @@ function inputOf({ params, defaults }: MethodRow, args: unknown[]): { e: Fields;
     if (param === '...') {
       const { signal: its, ...fields } = ((typeof given === 'object' && given) || {}) as Fields
       signal ??= its as AbortSignal | undefined
-      Object.assign(e, fields)
+      if (!options) Object.assign(e, fields)
+      else for (const key of options) if (key in fields) e[key] = fields[key]
     } else if (given !== undefined || (index < args.length && index === 0)) {
       e[param] = given
     }
@@ -64,22 +65,27 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   if (kind === 'timer') return timerMethod(name as TimerKind, setup)
 
   const notesSite = setup.notesAllSites || spends
-  const post = (id: number, data: string): void =>
-    send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: notesSite ? site() : undefined })
+  const siteNow = (): string | undefined => (notesSite ? site() : undefined)
+  const post = (id: number, data: string, at = siteNow()): void =>
+    send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: at })
 
-  const open = (args: unknown[]): [id: number, answered: Promise<unknown>] => {
+  /** Takes the arguments as they are now, and gives a way to make the call. */
+  const prepare = (args: unknown[]): (() => [id: number, answered: Promise<unknown>]) => {
     const { e, signal } = isAdded ? { e: args[0] ?? {}, signal: (args[1] as Fields)?.signal } : inputOf(row, args)
     const data = encode(e, name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse')
-    const id = newId()
-    const answered = expectAnswer(id)
-    const isAbortable = signal instanceof AbortSignal
-    if (!isAbortable || !signal.aborted) post(id, data)
-    if (isAbortable) cancelOn(signal, id, answered, name.startsWith('model.') ? abortedReply : undefined)
-    return [id, answered]
+    const at = siteNow()
+    return () => {
+      const id = newId()
+      const answered = expectAnswer(id)
+      const isAbortable = signal instanceof AbortSignal
+      if (!isAbortable || !signal.aborted) post(id, data, at)
+      if (isAbortable) cancelOn(signal, id, answered, name.startsWith('model.') ? abortedReply : undefined)
+      return [id, answered]
+    }
   }
   const call = (...args: unknown[]): Promise<unknown> => {
     try {
-      return open(args)[1]
+      return prepare(args)()[1]
     } catch (error) {
       if (error instanceof RangeError) throw error
       return Promise.reject(new HooksError(`${setup.runtime.plugin.name}: $.${name}: ${(error as Error).message}`))
@@ -103,7 +109,11 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
     }
   }
   if (kind === 'stream') {
-    return (...args) => streamOf(...open(args), { cancelsOnLeave: true, chunksOf: row.event ? textChunks : undefined })
+    const options = { cancelsOnLeave: true, chunksOf: name === 'model.stream' ? textChunks : undefined }
+    return (...args) => {
+      const open = prepare(args)
+      return atFirstRead(() => streamOf(...open(), options))
+    }
   }
   if (kind === 'registration') {
     return async (...args) => {

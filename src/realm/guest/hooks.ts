@@ -2,13 +2,13 @@ import { LIMITS } from '../../api/limits.ts'
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { decode, deepFreeze, encode } from '../codec.ts'
-import { holdsRegExp, matches } from '../matcher.ts'
+import { matches, regExpsIn } from '../matcher.ts'
 import type { Blame, HookMessage, Runtime } from '../protocol.ts'
 import { site } from './errors.ts'
 import { importModule } from './modules.ts'
 import { Next, type Proceeding } from './next.ts'
 import { newId, send } from './outbox.ts'
-import { expectAnswer, streamOf, type Watcher } from './requests.ts'
+import { atFirstRead, expectAnswer, streamOf, type Watcher } from './requests.ts'
 import { Task } from './tasks.ts'
 
 type Callback = ($: unknown, e: unknown, next: Next) => unknown
@@ -40,7 +40,12 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
   if (hooks.size >= LIMITS.hooks) throw new RangeError(`a mod may have ${LIMITS.hooks} hooks`)
 
   const fields = Object.entries(matcher).filter(([key, value]) => key !== 'plugin' || value !== '*')
-  const patterns = fields.filter(([, value]) => holdsRegExp(value))
+  const patterns = fields.filter(([, value]) => regExpsIn(value).length > 0)
+  const stateful = regExpsIn(matcher).find(({ global, sticky }) => global || sticky)
+  if (stateful) {
+    const flag = stateful.global ? 'g' : 'y'
+    throw new TypeError(`the matcher of on('${pattern}') holds ${stateful}: take out the ${flag} flag`)
+  }
   const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
   const hook: Hook = { pattern, callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
   const id = newId()
@@ -99,18 +104,23 @@ class HookRun extends Task implements Proceeding, Watcher {
   proceed(e: unknown, tier: string | undefined): unknown {
     if (typeof e !== 'object' || e === null) throw new TypeError('next takes the event: write next(e)')
     const data = e === this.e ? undefined : encode(e, 'drop')
+    if (this.isGenerator) return atFirstRead(() => streamOf(...this.#send(data, tier), { cancelsOnLeave: false }))
+    const answered = this.#send(data, tier)[1]
+    return this.adapter ? answered.then(this.adapter.open) : answered
+  }
+
+  #send(data: string | undefined, tier: string | undefined): [id: number, answered: Promise<unknown>] {
     const id = newId()
     const answered = expectAnswer(id, this)
     send({ op: 'next', task: this.id, id, data, tier })
-    if (this.isGenerator) return streamOf(id, answered, { cancelsOnLeave: false })
-    return this.adapter ? answered.then(this.adapter.open) : answered
+    return [id, answered]
   }
 
   traced(trail: string): void {
     this.trail = trail
   }
 
-  rejected(error: Error): void {
+  rejected(error: unknown): void {
     this.#rejections = [...(this.#rejections ?? []), error]
   }
 

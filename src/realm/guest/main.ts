@@ -82,7 +82,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, m
       case 'answer':
         return answer(message.id, message.data, message.trail)
       case 'reject':
-        return reject(message.id, message.data)
+        return reject(message)
       case 'chunk':
         return chunk(message.id, message.data)
       case 'fire':

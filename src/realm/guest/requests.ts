@@ -1,12 +1,12 @@
 import { decode } from '../codec.ts'
-import type { Stream } from '../protocol.ts'
+import type { Rejection, Stream } from '../protocol.ts'
 import { HooksError } from './errors.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
 
 /** Hears what becomes of a request besides its value. */
 export interface Watcher {
   traced(trail: string): void
-  rejected(error: Error): void
+  rejected(error: unknown): void
 }
 
 interface Request {
@@ -42,10 +42,10 @@ export function answer(id: number, data: string, trail: string | undefined): voi
   request?.resolve(decode(data))
 }
 
-export function reject(id: number, message: string): void {
+export function reject({ id, data, name, thrown }: Rejection): void {
   const request = take(id)
   const fail = (): never => {
-    const error = new HooksError(message)
+    const error = thrown ? thrown.value : Object.assign(new HooksError(data), name && { name })
     request?.watcher?.rejected(error)
     throw error
   }
@@ -123,6 +123,29 @@ export function streamOf(id: number, answered: Promise<unknown>, { cancelsOnLeav
     if (!isEager && !hasEnded) pull()
     isEager = true
     return answered
+  }
+  return Object.defineProperty(read(), 'result', { get: result }) as Stream
+}
+
+/** A stream that is opened when its first chunk is asked for. Until then nothing runs, and its result waits. */
+export function atFirstRead(open: () => Stream): Stream {
+  let stream: Stream | undefined
+  let early: Promise<unknown> | undefined
+  let onOpen: ((stream: Stream) => void) | undefined
+
+  async function* read(): AsyncGenerator<unknown, unknown> {
+    stream = open()
+    onOpen?.(stream)
+    return yield* stream
+  }
+  const result = (): Promise<unknown> => {
+    if (stream) return stream.result
+    early ??= new Promise(resolve => {
+      onOpen = opened => resolve(opened.result)
+    })
+    // Whoever reads the chunks hears of a failure already.
+    early.catch(() => {})
+    return early
   }
   return Object.defineProperty(read(), 'result', { get: result }) as Stream
 }

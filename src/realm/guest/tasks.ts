@@ -88,7 +88,7 @@ export class Task {
   }
 
   #throw(error: unknown, blame: Blame, isSync = false): void {
-    send({ op: 'throw', task: this.id, error: factsOf(error), blame, isSync })
+    send({ op: 'throw', task: this.id, error: factsOf(error), thrown: { value: error }, blame, isSync })
     this.end()
   }
 }

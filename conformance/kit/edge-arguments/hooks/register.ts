@@ -1,0 +1,2 @@
+// The plugins under test are written inside the tests.
+export function register() {}
