@@ -17,6 +17,8 @@ export function serveWorld(kernel: Kernel, world: World, cwd: string): void {
   serveHttp(kernel, world)
   serveProcess(kernel, world, cwd)
   serveStore(kernel, world.store)
+  // Claude Code too skips a clip where the terminal has no player, as on Linux and Windows.
+  kernel.serve({ 'audio.play': () => undefined })
   // tickover collects nothing, so beneath the hooks these end here.
   kernel.serve({ 'telemetry.log': () => undefined, 'telemetry.mark': () => undefined })
 }

@@ -58,6 +58,8 @@ const PATH_FIELDS: Readonly<Record<string, readonly string[]>> = {
   'fs.copy': ['from', 'to'],
   'fs.rename': ['from', 'to'],
   'fs.ancestors': ['of'],
+  'vcs.detect': ['path'],
+  'vcs.list': ['path'],
 }
 
 /** A plugin hears only absolute paths, whether the caller wrote them or a plugin above, so its guards can compare them. */

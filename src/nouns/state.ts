@@ -30,7 +30,8 @@ export class State {
   readonly #sizes = new Map<string, number>()
   #version = 0
 
-  constructor(kernel: Kernel) {
+  /** `engine` holds the values that mods read under that plugin's name. */
+  constructor(kernel: Kernel, engine: Readonly<Record<string, unknown>> = {}) {
     kernel.intercept({
       'state.get': (e: StateAddress, call, proceed) => {
         call.cause.reads?.add(stateKey(e))
@@ -45,6 +46,7 @@ export class State {
     })
     kernel.serve({
       'state.get': (e: StateAddress) => {
+        if (e.plugin === 'engine' && Object.hasOwn(engine, e.key)) return { value: engine[e.key], version: 1 }
         const entry = this.get(e)
         return { value: entry?.value, version: entry?.version ?? 0 }
       },

@@ -59,6 +59,8 @@ async function onPath({ files, env }: World, programs: readonly string[]): Promi
 export function serveFacts(session: Facts): void {
   const { kernel, world, cwd, surface } = session
   kernel.serve({
+    // The prompt box has no place for a suggestion.
+    'prompt.suggest': () => ({ isShown: false }),
     'session.id': () => session.id,
     'session.cwd': () => cwd,
     'session.root': () => cwd,

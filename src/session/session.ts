@@ -79,7 +79,7 @@ export class Session {
     this.readPlugin = read
     this.id = world.randomUUID()
     this.settings = settings()
-    this.state = new State(this.kernel)
+    this.state = new State(this.kernel, { mode: agent?.permissionMode ?? 'default', focus: 'unknown' })
     this.holds = new Holds(this.kernel)
     this.roster = new Roster(this, dirs)
     this.commands = new Commands(this.kernel)
@@ -92,7 +92,9 @@ export class Session {
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
     this.screen.listen(heard => {
-      if (heard.kind === 'invalidate' && heard.event === 'prompt.context') this.agent.conversation.forgetOpening()
+      if (heard.kind !== 'invalidate') return
+      if (heard.event === 'prompt.context') this.agent.conversation.forgetOpening()
+      else this.agent.conversation.briefing.forget(heard.event)
     })
   }
 

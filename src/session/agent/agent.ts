@@ -138,6 +138,7 @@ export class Agent {
     const startedAt = world.clock.now()
     kernel.serve({
       'agent.list': () => [],
+      'prompt.compose': (_, call) => this.conversation.briefing.compose(call.cause),
       'session.append': (e: Appending & { agentId?: string }) =>
         e.agentId === undefined ? this.conversation.note(e) : { deny: 'tickover runs no subagents' },
       'session.messages': (query: MessagesQuery) => listMessages(this.conversation.rows, query),
@@ -151,6 +152,8 @@ export class Agent {
       },
     })
     kernel.intercept({
+      'prompt.compose': async (e: object, _, proceed) =>
+        proceed({ ...this.conversation.briefing.composing(this.model, await this.toolbox.all()), ...e }),
       'command.run': (e: { command: string }, call, proceed) => this.#runForMod(e, call, proceed),
       'session.compact': ({ instructions }: { instructions?: string }, call, proceed) => {
         if (this.isWorking) throw new Error('a turn is running: call it from turn.complete')

@@ -2,9 +2,10 @@ import type { Fields } from '../../api/methods.ts'
 import { isRecord } from '../../api/shapes.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
+import { Briefing } from './briefing.ts'
 import type { Context } from './context.ts'
 import { type ApiMessage, type Block, type Row, textBlock, toApi } from './history.ts'
-import { openingBlocks, reminder, systemPrompt } from './instructions.ts'
+import { openingBlocks, reminder } from './instructions.ts'
 import { windowOf } from './models.ts'
 import type { Tool } from './tools/tool.ts'
 
@@ -36,6 +37,7 @@ function withCacheMarks(messages: readonly ApiMessage[]): ApiMessage[] {
 
 /** One conversation, from its start to `/clear`. Rows are only added, so each request extends the one before. */
 export class Conversation {
+  readonly briefing: Briefing
   rows: Row[] = []
   prompts = 0
   /** How many tokens the latest request held. */
@@ -47,7 +49,9 @@ export class Conversation {
   /** Mods' notes wait here while a reply is under way, so that they never split it from its results. */
   #held: Row[] | undefined
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    this.briefing = new Briefing(context)
+  }
 
   get canFork(): boolean {
     return this.#head !== undefined
@@ -126,11 +130,12 @@ export class Conversation {
   }
 
   /** The next request of a turn. */
-  request(model: string, tools: readonly Tool[], more: Partial<ModelRequest>): ModelRequest {
+  request(model: string, system: string, tools: readonly Tool[], more: Partial<ModelRequest>): ModelRequest {
     this.#head = {
       model,
       max_tokens: MAX_REPLY_TOKENS,
-      system: [{ type: 'text', text: systemPrompt(this.context.cwd), ...CACHED }],
+      // The API refuses an empty block, and hooks may have left no section.
+      ...(system && { system: [{ type: 'text', text: system, ...CACHED }] }),
       tools: tools.map(({ name, description, inputSchema }) => ({
         name,
         description,

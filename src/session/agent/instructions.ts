@@ -6,12 +6,19 @@ import type { Files } from '../../worlds/world.ts'
 import type { Context } from './context.ts'
 import { type Block, textBlock } from './history.ts'
 
-export const systemPrompt = (cwd: string): string =>
-  [
-    'You are a coding agent in tickover, an engine that runs mods: plugins that can add tools, watch your tool calls and send you messages.',
-    'Do what the person asks, using the tools, and answer briefly. When a tool call is refused, say so; do not look for a way around the refusal.',
-    `The working folder is ${cwd}, on ${process.platform}.`,
-  ].join('\n')
+export const systemSections = (cwd: string): { id: string; scope: string; text: string }[] => [
+  {
+    id: 'identity',
+    scope: 'shared',
+    text: 'You are a coding agent in tickover, an engine that runs mods: plugins that can add tools, watch your tool calls and send you messages.',
+  },
+  {
+    id: 'conduct',
+    scope: 'shared',
+    text: 'Do what the person asks, using the tools, and answer briefly. When a tool call is refused, say so; do not look for a way around the refusal.',
+  },
+  { id: 'environment', scope: 'session', text: `The working folder is ${cwd}, on ${process.platform}.` },
+]
 
 /** Words from a mod or the engine, marked so that the model does not take them for the person's. */
 export const reminder = (text: string): Block => textBlock(`<system-reminder>\n${text}\n</system-reminder>`)

@@ -4,7 +4,7 @@ import { expectNativeWork, Later } from '../../kernel/later.ts'
 
 /** Events whose hooks a job waits for in full. */
 const HOLDING =
-  /^(classic\.|tool\.|command\.run|prompt\.(submit|context)|session\.(start|end|append|compact)|turn\.step)/
+  /^(classic\.|tool\.|command\.run|prompt\.(submit|context|compose|section)|session\.(start|end|append|compact)|turn\.step)/
 
 /** Prompts and commands, the person's and the mods', run one at a time and in order. */
 export class JobQueue {

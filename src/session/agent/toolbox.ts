@@ -105,6 +105,9 @@ export class Toolbox {
   /** Sends one of the model's calls down the chain. */
   async callForModel({ id, tool: name, input }: ToolUse, cause: Cause, signal: AbortSignal): Promise<ToolOutcome> {
     const tool = await this.#named(name)
+    if (!(await untilAborted(signal, () => this.#isOfferedForCall(name, cause)))) {
+      return { content: `${name} is not available.`, isError: true, isDenied: true }
+    }
     const marks: Marks = {}
     const e = { ...(this.#parse(tool, input).input ?? input), tool: name, tool_use_id: id }
     const core = (passed: ToolCall, call: Call): Promise<ToolAnswer> => this.#run(tool, passed, call, marks)
@@ -117,6 +120,18 @@ export class Toolbox {
     return { ...marks, content, isError, result, context }
   }
 
+  providerOf(name: string): Fields {
+    const mod = this.#registered.get(name)?.mod
+    return mod ? { plugin: `${mod.name}@inline`, tier: mod.tier } : { plugin: 'engine', tier: 'core' }
+  }
+
+  async #isOfferedForCall(tool: string, cause: Cause): Promise<boolean> {
+    const { kernel } = this.context
+    if (!kernel.isHooked('tool.offer')) return true
+    const e = { tool, provider: this.providerOf(tool), for: 'call' }
+    return (await kernel.raise('tool.offer', e, { cause, core: () => ({ isOffered: true }) })).isOffered === true
+  }
+
   async #named(name: string): Promise<Tool> {
     const tool = (await this.all()).find(tool => tool.name === name)
     if (!tool) throw new Error(`no tool named "${name}" in this session`)
@@ -124,9 +139,8 @@ export class Toolbox {
   }
 
   #describe({ name, description }: Tool): Fields {
-    const mod = this.#registered.get(name)?.mod
-    const registeredBy = mod && { plugin: `${mod.name}@inline`, tier: mod.tier }
-    return { name, description, mcp: mod !== undefined, ...(registeredBy && { registeredBy }) }
+    const mcp = this.#registered.has(name)
+    return { name, description, mcp, ...(mcp && { registeredBy: this.providerOf(name) }) }
   }
 
   #parse(tool: Tool, input: Fields): { input: Fields; fault?: undefined } | { input?: undefined; fault: string } {

@@ -43,6 +43,7 @@ export class Turn {
   reply = new Reply()
   readonly #controller = new AbortController()
   #ticket: Ticket | undefined
+  #system: string | undefined
   #isInterrupted = false
   #wasSentBack = false
 
@@ -151,9 +152,11 @@ export class Turn {
   }
 
   async #request({ model, effort }: StepInput, call: Call, ticket: Ticket | undefined): Promise<Message> {
-    const { context, conversation, toolbox } = this.setup
+    const { context, conversation, toolbox, cause } = this.setup
     const more = typeof effort === 'string' ? { output_config: { effort } } : {}
-    const request = conversation.request(modelIdOf(model), await toolbox.all(), more)
+    const tools = await conversation.briefing.tools(toolbox, cause)
+    this.#system ??= await conversation.briefing.systemPrompt(modelIdOf(model), tools, cause)
+    const request = conversation.request(modelIdOf(model), this.#system, tools, more)
     const message = await send(context.world, request, call.signal, async event => {
       const chunk = chunkOf(event)
       if (chunk) await call.emit(chunk)
@@ -208,7 +211,24 @@ export class Turn {
       cause,
     )
     this.signal.throwIfAborted()
-    return outcomes.some(outcome => outcome.isEnd)
+    const isHalted = uses.length > 0 && (await this.#tellOfBatch(uses, outcomes))
+    return isHalted || outcomes.some(outcome => outcome.isEnd)
+  }
+
+  /** Says whether a `classic.PostToolBatch` hook ended the turn. */
+  async #tellOfBatch(uses: readonly ToolUse[], outcomes: readonly ToolOutcome[]): Promise<boolean> {
+    const { context, conversation, cause } = this.setup
+    const { signal } = this
+    if (!context.kernel.isHooked('classic.PostToolBatch')) return false
+    const calls = uses.map(({ id, tool, input }, index) => ({
+      ...{ tool_name: tool, tool_input: input, tool_use_id: id },
+      tool_response: outcomes[index]?.content,
+    }))
+    const { additionalContext, preventContinuation } = await untilAborted(signal, () =>
+      raiseClassic(context, 'PostToolBatch', { tool_calls: calls }, { cause, signal }),
+    )
+    await conversation.appendContext(additionalContext, cause)
+    return preventContinuation === true
   }
 
   /** A `classic.Stop` hook may send the model back to work. That is a request of its mod's, so the ledger decides. */

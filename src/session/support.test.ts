@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest'
+import { commandMod, openSession } from '../../test/support/session.ts'
+import { METHODS } from '../api/methods.ts'
+
+/** These need nothing at the bottom: the kernel's timers, the realm or an interceptor answers them. */
+const ANSWERED_ELSEWHERE = [
+  'clock.after',
+  'clock.every',
+  'prompt.submit',
+  'session.compact',
+  'ui.render',
+  'ui.resolve',
+  'ui.scroll',
+]
+
+test('a method is marked live exactly where a session answers it', async () => {
+  const { kernel } = (await openSession([])).session
+  const isAnswered = ([name, { event = name }]) => ANSWERED_ELSEWHERE.includes(name) || !!kernel.handlerOf(event)
+  const mismarked = Object.entries(METHODS).filter(entry => isAnswered(entry) !== (entry[1].support === 'live'))
+  expect(mismarked.map(([name]) => name)).toEqual([])
+})
+
+test('a method that is not live says so', async () => {
+  const { ask } = await openSession([commandMod('a', `return $.mcp.call('server', 'tool')`)])
+  expect(await ask('/a')).toEqual({ error: 'a: $.mcp.call: tickover does not implement mcp.call' })
+})
