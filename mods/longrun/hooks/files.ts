@@ -62,10 +62,14 @@ export interface Tracked<T> {
   suspectSince?: number
 }
 
-function isCutShort<T>(file: Tracked<T>, text: string, value: T): boolean {
-  const before = file.text ?? ''
-  const endsMidLine = before.startsWith(text) && !text.endsWith('\n') && /[^\r\n]/.test(before.charAt(text.length))
-  return endsMidLine || (value === null && Boolean(file.value))
+/** Whether the text breaks off inside a box, or inside one of the lines that it had before. */
+function endsMidLine(text: string, before = ''): boolean {
+  const untick = (line: string) => line.replace(/\[[xX]\]/, '[ ]')
+  const last = untick(text.slice(text.lastIndexOf('\n') + 1))
+  if (/^\s*[-*+]\s*\[[ xX]?$/.test(last)) return true
+  if (last.trim() === '' || text.length >= before.length) return false
+  const longer = before.split('\n').flatMap(line => (untick(line).startsWith(last) ? line.trimEnd().length : []))
+  return longer.length > 0 && longer.every(length => length > last.length)
 }
 
 function accept<T>(file: Tracked<T>, text: string, stamp: string, now: number): void {
@@ -79,7 +83,7 @@ function accept<T>(file: Tracked<T>, text: string, stamp: string, now: number): 
     return
   }
   const value = file.parse(text)
-  if (isRewritten && isCutShort(file, text, value)) {
+  if (isRewritten && (endsMidLine(text, file.text) || (value === null && file.value))) {
     file.suspectSince ??= now
     if (now - file.suspectSince < REWRITE_MS) {
       Object.assign(file, { stamp, problem: 'halfWritten' })
@@ -95,13 +99,13 @@ export async function reread<T>(
   file: Tracked<T>,
   { folder, entries, now, isForced }: { folder: string; entries: FsEntry[]; now: number; isForced: boolean },
 ): Promise<void> {
-  const entry = entries.find(({ name }) => name === file.name)
+  const entry = entries.find(({ name }) => name.toLowerCase() === file.name)
   if (!entry) {
     Object.assign(file, { value: file.parse(''), text: '', stamp: undefined, problem: undefined })
     return
   }
   try {
-    const path = join(folder, file.name)
+    const path = join(folder, entry.name)
     const { kind, size, mtimeMs } = entry.isLink ? await $.fs.stat(path) : entry
     // Reading a pipe or a device could wait for ever.
     if (kind !== 'file') throw new Error(`${path} is not a file`)
@@ -115,7 +119,8 @@ export async function reread<T>(
       const tail = await $.fs.read(path, { offset: size - TAIL_BYTES, length: TAIL_BYTES })
       accept(file, tail.slice(tail.indexOf('\n') + 1), stamp, now)
     } else if (size > HEAD_BYTES) {
-      accept(file, await $.fs.read(path, { length: HEAD_BYTES }), stamp, now)
+      const head = await $.fs.read(path, { length: HEAD_BYTES })
+      accept(file, head.slice(0, head.lastIndexOf('\n') + 1) || head, stamp, now)
       file.problem ??= 'huge'
     } else {
       accept(file, await $.fs.read(path), stamp, now)

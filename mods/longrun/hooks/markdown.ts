@@ -4,11 +4,13 @@
 const LONGEST_LINE = 2000
 const LONGEST_LABEL = 400
 
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/
+const FENCE = /^([\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?)(`{3,}(?!.*`)|~{3,})(.*)/
 const HEADING = /^\s{0,3}(#{1,6})\s*([^#\s].*)$/
 const UNDERLINE = /^\s{0,3}(?:={3,}|-{3,})\s*$/
 const BULLET = /^[\s>]*(?:[-*+•]|\d{1,9}[.)])\s+(.*)$/
-const BOX = /^[\s>]*(?:[-*+]|\d{1,9}[.)])\s*\[\s?([xX✓✔]?)\s?\](?![(])\s*(.*)$/
+/** After any bullets, or none. Editors escape the brackets, and people put them in bold. */
+const BOX = /^[\s>]*(?:(?:[-*+•–]|\d{1,9}[.)])\s*){0,4}\\?\[\s?([xX✓✔✅~/>-]?)\uFE0F?\s?\\?\](?![(:[])\s*(.*)$/u
+const TICK = /[xX✓✔✅]/u
 const RULE = /^[\s|:-]*-[\s|:-]*$/
 
 export function splitLines(text: string): string[] {
@@ -21,7 +23,7 @@ export function splitLines(text: string): string[] {
 /** The lines that speak for themselves: no code blocks and no comments. */
 export function proseLines(text: string): string[] {
   const prose: string[] = []
-  let fence = ''
+  let fence: { marker: string; indent: number } | undefined
   let isInComment = false
   for (let line of splitLines(text)) {
     if (isInComment) {
@@ -29,11 +31,13 @@ export function proseLines(text: string): string[] {
       line = line.slice(line.indexOf('-->') + 3)
       isInComment = false
     }
-    const marker = FENCE.exec(line)?.[1]
+    const [, lead = '', marker, info] = FENCE.exec(line) ?? []
+    // A block that was left open inside a list item ends with the item.
+    if (fence && BULLET.test(line) && line.search(/[^\s>]/) < fence.indent) fence = undefined
     if (fence) {
-      if (marker?.startsWith(fence)) fence = ''
+      if (marker?.startsWith(fence.marker) && !info) fence = undefined
     } else if (marker) {
-      fence = marker
+      fence = { marker, indent: lead.length }
     } else {
       const visible = line.replace(/(`[^`]*`)|<!--.*?(-->|$)/g, (_, code?: string, close?: string) => {
         isInComment = close === ''
@@ -54,14 +58,16 @@ export function plain(text: string): string {
   return [...shown].length > LONGEST_LABEL ? `${[...shown].slice(0, LONGEST_LABEL).join('')}…` : shown
 }
 
-/** Whether a template's `<…>` gaps are all that the text holds. */
-export const isPlaceholder = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text.replace(/<[^<>]*>/g, ''))
+/** Takes out a template's `<…>` gaps. */
+export const withoutGaps = (text: string): string => text.replace(/<[^<>]*>/g, '')
+
+export const isPlaceholder = (text: string): boolean => !/[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(withoutGaps(text))
 
 export const bulletText = (line: string): string | undefined => BULLET.exec(line)?.[1]
 
 export function checkbox(line: string): { text: string; isDone: boolean } | undefined {
-  const [, mark, text] = BOX.exec(line) ?? []
-  return text === undefined ? undefined : { text, isDone: mark !== '' }
+  const [, mark = '', text] = BOX.exec(line.replaceAll('**', '')) ?? []
+  return text === undefined ? undefined : { text, isDone: TICK.test(mark) }
 }
 
 export interface Section {

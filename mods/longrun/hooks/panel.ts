@@ -54,7 +54,7 @@ async function takeSnapshot($: EngineInterface, panel: Panel, isForced: boolean)
     if (panel.open?.folder !== folder) panel.open = openRun(folder)
     const previous = last?.folder === folder ? last : undefined
     const run = await readRun($, panel.open, { now, isForced, previous, sessionActiveAt: panel.sessionActiveAt })
-    return { readAt: now, searched, run }
+    return { run, readAt: now, searched }
   } catch {
     return panel.snapshot ?? { readAt: now, searched, run: null }
   }

@@ -1,20 +1,10 @@
 // What each file of a run says. Every function here is pure.
 import type { Checklist, Entry, Item } from '../types/index.d.ts'
 import { bulletText, checkbox, isPlaceholder, lastRows, plain, proseLines, sections, splitLines } from './markdown.ts'
+import { parseTime } from './time.ts'
 
 const ENTRIES_KEPT = 3
 const ITEMS_KEPT = 60
-
-const TIME =
-  /(\d{4})-(\d{2})-(\d{2})(?:[ T,]+(?:às )?(\d{1,2})[:h](\d{2})(?::(\d{2}))?(?:\.\d+)? ?(Z\b|[+-]\d{2}:?\d{2}\b)?)?/
-
-/** The first time in the text. Without an offset it is local, and without an hour it is midnight. */
-export function parseTime(text: string): number | null {
-  const [, year, month, day, hour = '0', minute = '00', second = '00', offset = ''] = TIME.exec(text) ?? []
-  const zone = offset.replace(/(\d{2})(\d{2})/, '$1:$2')
-  const time = Date.parse(`${year}-${month}-${day}T${hour.padStart(2, '0')}:${minute}:${second}${zone}`)
-  return Number.isNaN(time) ? null : time
-}
 
 function toChecklist(source: Checklist['source'], all: Item[]): Checklist | null {
   const items = all.filter(item => !isPlaceholder(item.text))
@@ -40,6 +30,7 @@ export interface Goal {
 /** Sections whose text is never the objective, though an unfilled goal has nothing else. */
 const OTHER_SECTION = /^\W*(crit[eé]ri|restri[cç]|port[oõ]es|constraints|human gates)/i
 const OBJECTIVE_SECTION = /^[^\p{L}]*(resultado|objetivo|objective|result|outcome)/iu
+const START = /(?<!\p{L})(?:in[ií\uFFFD]cio|start(?:ed)?)[\s:*_`]*(\d.*)/iu
 const LABELLED = /^(in[ií]cio|agente|tetos|formato|start(ed)?|agent|limits|format)\s*:/i
 
 /** The first paragraph that says something, joined where it was wrapped. */
@@ -62,7 +53,7 @@ export function parseGoal(text: string): Goal {
   const all = sections(lines)
   const linesOf = (keep: (title: string) => boolean) => all.flatMap(one => (keep(one.title) ? [...one.lines, ''] : []))
   const title = all[1]?.title.replace(/^goal\s*[—–:-]\s*/i, '') ?? ''
-  const start = lines.map(line => /\b(?:in[ií\uFFFD]cio|start(?:ed)?)[\s:*_`]*(\d.*)/i.exec(line)?.[1]).find(Boolean)
+  const start = lines.map(line => START.exec(line)?.[1]).find(Boolean)
   return {
     objective:
       firstStatement(linesOf(name => OBJECTIVE_SECTION.test(name))) ??
@@ -77,30 +68,6 @@ export function parsePlan(text: string): Checklist | null {
   const lines = proseLines(text)
   const steps = lines.flatMap(line => /^\s*\d+[.)]\s+(.+)/.exec(line)?.[1] ?? []).map(text => ({ text, isDone: false }))
   return toChecklist('plan', boxes(lines)) ?? toChecklist('steps', steps)
-}
-
-const FINISHED = /(?<!\p{L})conclu[ií\uFFFD]do(?!\p{L})/iu
-/** Earlier in the clause, these deny it, put it off, or say it of one part only. */
-const QUALIFIED =
-  /(?<!\p{L})(n[aã\uFFFD]o|nem|nunca|not|quase|parcialmente|quando|se|até|falta|ser[aá]?|estiver|(passo|item|ciclo|checkpoint) \d+)(?!\p{L})/iu
-
-function saysFinished(line: string): boolean {
-  if (/^\W*(status\W+)?finished\W*$/i.test(line)) return true
-  if (checkbox(line)?.isDone === false || /conclu.do[\s*_]*(\?|[:=?][\s*_]*(ainda )?n[aã]o)/i.test(line)) return false
-  return line.split(/[.,;!(—]/).some(clause => {
-    const at = clause.search(FINISHED)
-    return at >= 0 && !QUALIFIED.test(clause.slice(0, at))
-  })
-}
-
-export interface State {
-  readonly isFinished: boolean
-  readonly updatedAt: number | null
-}
-
-export function parseState(text: string): State {
-  const lines = proseLines(text)
-  return { isFinished: lines.some(saysFinished), updatedAt: parseTime(lines.find(Boolean) ?? '') }
 }
 
 function toEntry([first = '', ...rest]: string[]): Entry {

@@ -3,16 +3,9 @@ import type { EngineInterface } from 'claude-code'
 import type { Checklist, Run, Status } from '../types/index.d.ts'
 import { baseName, list, reread, type Tracked } from './files.ts'
 import { plain } from './markdown.ts'
-import {
-  parseChannel,
-  parseGitStatus,
-  parseGoal,
-  parseLoopLog,
-  parsePlan,
-  parseProgress,
-  parseState,
-  parseTime,
-} from './parse.ts'
+import { parseChannel, parseGitStatus, parseGoal, parseLoopLog, parsePlan, parseProgress } from './parse.ts'
+import { parseState } from './state.ts'
+import { parseTime } from './time.ts'
 
 const IDLE_MS = 30 * 60_000
 const GIT_TIMEOUT_MS = 5000
@@ -95,10 +88,10 @@ export async function readRun($: EngineInterface, { folder, files }: OpenRun, re
   const endedAt = writtenEnd && writtenEnd > (startedAt ?? 0) ? writtenEnd : changedAt
 
   return {
-    folder,
     name,
-    objective: goal.value?.objective ?? previous?.objective ?? '',
     status,
+    objective: goal.value?.objective ?? previous?.objective ?? '',
+    folder,
     startedAt,
     endedAt: status === 'finished' || status === 'stopped' ? endedAt : null,
     activeAt,

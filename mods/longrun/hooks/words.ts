@@ -9,7 +9,7 @@ const en = {
   source: { plan: 'Plan', goal: 'Done criteria', steps: 'Next steps' },
   problem: {
     unreadable: 'cannot be read as UTF-8 text',
-    halfWritten: 'is being rewritten; this is what it last said',
+    halfWritten: 'is half written; the last whole reading stands',
     huge: 'is over 4 MB; only its start counts',
   },
   unknown: 'unknown',
@@ -45,7 +45,7 @@ const pt: Words = {
   source: { plan: 'Plano', goal: 'Critérios de pronto', steps: 'Próximos passos' },
   problem: {
     unreadable: 'não pôde ser lido como texto UTF-8',
-    halfWritten: 'está sendo reescrito; vale a última leitura',
+    halfWritten: 'está pela metade; vale a última leitura inteira',
     huge: 'passa de 4 MB; só o começo conta',
   },
   unknown: 'desconhecido',

@@ -185,6 +185,8 @@ describe('damaged files', () => {
   for (const [damage, text] of [
     ['emptied', ''],
     ['cut in a line', PLAN.slice(0, 32)],
+    ['cut in a line after a tick', PLAN.replace('[ ]', '[x]').slice(0, 32)],
+    ['cut in a box', '- [x] New\n- ['],
     ['rewritten as far as its title', '# Novo plano\n'],
     ['saved as UTF-16', [...PLAN].join('\0')],
   ]) {

@@ -1,14 +1,8 @@
 // @ts-nocheck: stubs send only the fields that the mod reads
 import { describe, expect, test } from 'claude-code/testing'
-import {
-  parseChannel,
-  parseGitStatus,
-  parseGoal,
-  parsePlan,
-  parseProgress,
-  parseState,
-  parseTime,
-} from '../hooks/parse.ts'
+import { parseChannel, parseGitStatus, parseGoal, parsePlan, parseProgress } from '../hooks/parse.ts'
+import { parseState } from '../hooks/state.ts'
+import { parseTime } from '../hooks/time.ts'
 
 const lines = (...all) => all.join('\n')
 
@@ -51,6 +45,11 @@ describe('goal.md', () => {
     expect(parseTime('2026-10-01 20:48:17 -0300')).toBe(Date.UTC(2026, 9, 1, 23, 48, 17))
     expect(parseTime('2026-13-45')).toBeNull()
   })
+
+  for (const start of ['01/10/2026 18:00', '2026/10/01 às 18h', '2026-10-01 (18:00)', '2026-10-01 · 6:00 PM']) {
+    test(`the start may be typed ${start}`, () =>
+      expect(parseGoal(`- __Início:__ ${start}`).startedAt).toBe(new Date(2026, 9, 1, 18).getTime()))
+  }
 })
 
 describe('plan.md', () => {
@@ -73,6 +72,21 @@ describe('plan.md', () => {
     expect(parsePlan(plan).items.map(item => item.text)).toEqual(['b | c → d', 'f', 'g', 'a', 'e', 'h'])
   })
 
+  for (const plan of [
+    '[x] a\n[ ] b\n[x]: https://example.test',
+    '1. - [x] a\n- - [ ] b',
+    '- **[x]** a\n- **[ ] b**',
+    '• [✅] a\n– [ ] 🚀',
+    '- \\[x\\] a\n- \\[ \\] b',
+    '- [x] a\n- [~] under way',
+    '- [x] a\n> ```\n> - [ ] sample\n> ```\n- [ ] b',
+    '- [x] a\n```\n```js\n- [ ] sample\n```\n- [ ] b',
+    '- [x] a\n- ```sh\n  - [ ] sample\n  ```\n- [ ] b',
+    '- [x] a\n  ```\n  left open\n- [ ] b',
+  ]) {
+    test(`one of two: ${JSON.stringify(plan)}`, () => expect(parsePlan(plan)).toMatchObject({ done: 1, total: 2 }))
+  }
+
   test('numbered steps stand in for boxes, unless they are blank', () => {
     expect(parsePlan('1. Medir\r2) Mudar\r')).toMatchObject({ source: 'steps', total: 2 })
     expect(parsePlan('## Estratégia atual\n<…>\n## Próximos passos\n1.\n2. \n3. <…>')).toBeNull()
@@ -85,6 +99,12 @@ describe('state.md', () => {
     'Status: **CONCLUIDO**',
     'Não há falhas. Está conclui\u0301do.',
     'Status: finished',
+    'O trabalho encontra-se concluído',
+    'Não há pendências: concluído',
+    '100% concluído',
+    '## Funciona\nconcluído\n## Falta\n- docs, se der',
+    '## Funciona\nTudo concluído ✅\n## Falta\n- docs, se der',
+    '## Funciona\nÍndice concluído\n## Falta\n- Nada.',
   ]) {
     test(`finished: ${JSON.stringify(text)}`, () => expect(parseState(text).isFinished).toBe(true))
   }
@@ -94,6 +114,16 @@ describe('state.md', () => {
     'inconcluído',
     'Concluído: não',
     'Passo 2 concluído',
+    'Fase 1: concluído',
+    'ainda não\nconcluído',
+    '80% concluído',
+    'Nada concluído ainda',
+    'concluído parcialmente',
+    '~~concluído~~ reaberto',
+    '<escreva concluído ao terminar>',
+    'Escreva `concluído` aqui no fim',
+    '## Funciona\n- Parser concluído\n## Falta\n- índice',
+    '## Concluído\n- parser\n## Falta\n- índice',
     '3 testes concluídos',
     '- [ ] concluído',
     '```\ngrep concluído state.md\n```',
