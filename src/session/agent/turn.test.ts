@@ -70,6 +70,24 @@ test('what leaves the outermost turn.step hook is what is shown and recorded', a
   expect(requests[1].messages[1].content).toEqual([{ type: 'text', text: 'TWO WORDS' }])
 })
 
+test.each([
+  `{ kind: 'tool', index: 5, id: 'toolu_' + e.index, name: 'Nothing' }`,
+  `{ kind: 'stop', stopReason: 'pause_turn', usage: null }`,
+])('a turn.step hook that prolongs a turn with %s pays for it', async chunk => {
+  const dir = hooking(`on('turn.step', async function* ($, e, next) {
+    const result = yield* next(e)
+    if (e.index < 3) yield ${chunk}
+    return result
+  })`)
+  const refused = await openAgent([dir], { agent: { spend: 'asked' } })
+  expect(await refused.say('go')).toMatchObject({ ending: 'answer', steps: 1 })
+  expect(refused.requests).toHaveLength(1)
+
+  const { say, session } = await openAgent([dir])
+  await say('go')
+  expect(Object.values(session.agent.ledger.totals())).toMatchObject([{ perTurn: { requests: 3 } }])
+})
+
 test('a turn.step hook can answer with no model at all', async () => {
   const dir = hooking(`on('turn.step', async function* ($, e) {
     return { turnId: e.turnId, index: e.index, answer: 'canned', toolUses: [], stopReason: 'end_turn', usage: null }

@@ -32,6 +32,9 @@ type Ending = Pick<Outcome, 'ending' | 'text'>
 
 const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
 
+const needsAnswer = ({ stop_reason, content }: Message): boolean =>
+  stop_reason === 'pause_turn' || content.some(block => block.type === 'tool_use')
+
 /** The loop of one turn: ask the model, run the tools that it calls, and again until it stops. */
 export class Turn {
   readonly id: string
@@ -89,7 +92,7 @@ export class Turn {
       await untilAborted(this.signal, () => conversation.open(cause))
       conversation.releaseNotes()
       conversation.holdNotes()
-      await this.#step()
+      const message = await this.#step()
       const { text, uses, stopReason } = this.reply
       if (stopReason === 'refusal') return { ending: 'refusal', text: text || 'The model declined to answer.' }
       if (stopReason === 'model_context_window_exceeded')
@@ -102,11 +105,15 @@ export class Turn {
       const isDone = isEnded || (uses.length === 0 && stopReason !== 'pause_turn')
       if (isDone && !(await this.#isSentBack(text, !isEnded))) return { ending: 'answer', text }
       if (this.steps >= maxTurns) return { ending: 'max-turns', text: `Error: reached --max-turns ${maxTurns}` }
+      // The model was done, so it is a `turn.step` hook's own tool call or stop reason that needs another request.
+      const isProlonged = !isDone && message && !needsAnswer(message)
+      if (isProlonged && !this.#goesOnWith(() => this.#admitStepHook())) return { ending: 'answer', text }
       await beforeNextStep()
     }
   }
 
-  async #step(): Promise<void> {
+  /** Gives the model's own reply, unless a hook answered in its place. */
+  async #step(): Promise<Message | undefined> {
     const { context, conversation, model, cause } = this.setup
     const { signal } = this
     const reply = new Reply()
@@ -116,7 +123,7 @@ export class Turn {
     let failure: unknown
     const core = async (passed: StepInput, call: Call): Promise<StepResult> => {
       try {
-        message = await this.#request(passed, call, requests++ === 0 ? this.#ticket : this.#admitRepeat())
+        message = await this.#request(passed, call, requests++ === 0 ? this.#ticket : this.#admitStepHook())
       } catch (error) {
         failure = error
         throw error
@@ -149,6 +156,7 @@ export class Turn {
     }
     this.steps++
     await this.#record(reply.blocks)
+    return message
   }
 
   async #request({ model, effort }: StepInput, call: Call, ticket: Ticket | undefined): Promise<Message> {
@@ -169,8 +177,8 @@ export class Turn {
     return message
   }
 
-  /** A `turn.step` hook called `next` again. The bottom cannot see which, so the outermost one pays. */
-  #admitRepeat(): Ticket | undefined {
+  /** The bottom cannot see which `turn.step` hook wants a further request, so the outermost one pays. */
+  #admitStepHook(): Ticket | undefined {
     const [hook] = this.setup.context.kernel.hooks.hearing('turn.step')
     return hook && this.#admitHook(hook.mod, 'turn.step')
   }
@@ -179,6 +187,17 @@ export class Turn {
     const { context, cause } = this.setup
     const site = context.kernel.hooks.hearing(event).find(hook => hook.mod === mod)?.site
     return context.ledger.admit({ mod: mod.name, method: event, cause, position: mod.realm.locate(site) })
+  }
+
+  /** Says whether the spending rule allows the next request. */
+  #goesOnWith(admit: () => Ticket | undefined): boolean {
+    try {
+      this.#ticket = admit()
+      return true
+    } catch (error) {
+      if (error instanceof SpendRefused) return false
+      throw error
+    }
   }
 
   async #record(blocks: readonly Block[]): Promise<void> {
@@ -250,12 +269,8 @@ export class Turn {
     )
     await conversation.appendContext(additionalContext, cause)
     if (block === undefined || !blocker || preventContinuation || !mayGoOn) return false
-    try {
-      this.#ticket = this.#admitHook(blocker, 'classic.Stop')
-    } catch (error) {
-      if (error instanceof SpendRefused) return false
-      throw error
-    }
+    const payer = blocker
+    if (!this.#goesOnWith(() => this.#admitHook(payer, 'classic.Stop'))) return false
     this.#wasSentBack = true
     await conversation.appendContext([`The ${blocker.name} mod does not let the turn end yet: ${block}`], cause)
     return true
