@@ -225,3 +225,39 @@ test('a command loads neither the SDK nor the tools', async () => {
   expect(code).toContain('--max-unattended')
   expect(code).not.toMatch(/@anthropic-ai\/sdk|old_string/)
 })
+
+describe('a reader that', () => {
+  const chatty = () =>
+    commandMod('chat', `for (let i = 0; i < 3000; i++) $.ui.log('x'.repeat(9000) + i); await $.fs.write('done', '')`)
+
+  async function unread() {
+    const cwd = folder()
+    const run = start([...STREAM, '--plugin-dir', chatty()], { cwd })
+    run.child.stdout.pause()
+    run.child.stdin.end(line('/chat'))
+    await until(() => expect(fs.readdirSync(cwd)).toContain('done'))
+    return run
+  }
+
+  test('falls behind loses log lines, is told so, and gets the result', async () => {
+    const run = await unread()
+    run.child.stdout.resume()
+    expect(await run.exited).toBe(0)
+    expect(resultsOf(run.stdout)).toHaveLength(1)
+    const logs = linesOf(run.stdout).filter(({ subtype }) => subtype === 'ui_log')
+    expect(logs.at(-1).text).toMatch(`${3001 - logs.length} lines were dropped`)
+  })
+
+  test('never reads does not keep a signal from ending the run', async () => {
+    const { child } = await unread()
+    child.kill('SIGTERM')
+    await until(() => expect(child.exitCode).not.toBeNull())
+  })
+
+  test('goes away ends the run with no stack', async () => {
+    const run = start([...STREAM, '--plugin-dir', chatty()])
+    run.child.stdout.destroy()
+    run.child.stdin.write(line('/chat'))
+    expect({ status: await run.exited, stderr: run.stderr }).toEqual({ status: 1, stderr: '' })
+  })
+})

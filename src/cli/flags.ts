@@ -30,8 +30,7 @@ function seconds(text: string): number {
   throw new InvalidArgumentError('It must be a number of seconds from 0.1 to 3600.')
 }
 
-/** The flags of every command that opens a live session. */
-export function addSessionFlags(command: Command): Command {
+function addSessionFlags(command: Command): Command {
   return command
     .option('--plugin-dir <dir>', 'load the mod in this folder; repeat it for more, outermost first', repeated)
     .option('--settings <file-or-json>', "settings on top of the user's and the project's")

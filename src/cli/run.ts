@@ -1,5 +1,8 @@
+import os from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '../api/errors.ts'
 import { type HeadlessOptions, runHeadless } from '../headless/index.ts'
+import { flushed } from '../headless/outlet.ts'
 import type { SessionFlags } from './flags.ts'
 import { openSession } from './open-session.ts'
 
@@ -19,7 +22,20 @@ function faultIn(
   return prompt === undefined ? undefined : '--input-format stream-json takes its prompts on stdin, not as an argument'
 }
 
-const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise(resolve => stream.write('', resolve))
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** Resolves to an exit status at a signal, or when the reader of the output goes away. */
+function whenStopped(): Promise<number> {
+  return new Promise(resolve => {
+    // With its listener gone, a second signal ends the process at once.
+    for (const signal of SIGNALS) process.once(signal, () => resolve(128 + os.constants.signals[signal]))
+    process.stdout.on('error', () => resolve(1))
+    process.stderr.on('error', () => {})
+  })
+}
+
+/** After a signal, a reader that has stopped reading is not waited for. */
+const LAST_FLUSH_MS = 1000
 
 export async function run(prompt: string | undefined, flags: RunFlags): Promise<void> {
   const fault = faultIn(prompt, flags)
@@ -30,9 +46,11 @@ export async function run(prompt: string | undefined, flags: RunFlags): Promise<
 
   const terminal = flags.print ? undefined : await import('../terminal/index.ts')
   const session = await openSession(flags, terminal ? { surface: 'terminal' } : flags.debug ? { sites: 'all' } : {})
-  const ended = terminal ? terminal.runTerminal(session) : runHeadless(session, { ...flags, prompt })
+  const stopped = whenStopped()
+  const ended = terminal ? terminal.runTerminal(session, stopped) : runHeadless(session, { ...flags, prompt }, stopped)
   const exitCode = await ended.finally(() => session.world.close())
-  await Promise.all([flushed(process.stdout), flushed(process.stderr)])
+  const written = Promise.all([flushed(process.stdout), flushed(process.stderr)])
+  await Promise.race([written, stopped.then(() => sleep(LAST_FLUSH_MS))])
   // Open input and idle connections would keep the process alive.
   process.exit(exitCode)
 }

@@ -1,10 +1,10 @@
-import os from 'node:os'
 import { InputError } from '../api/errors.ts'
 import { printable } from '../api/text.ts'
 import { describeFailure, FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
 import { debugLine } from './debug.ts'
 import { messagesOf, readAll, readIfPiped } from './input.ts'
+import { Outlet } from './outlet.ts'
 import { exitCodeOf, isFinished, type Output, type OutputFormat, outputOf } from './output.ts'
 
 export interface HeadlessOptions {
@@ -14,9 +14,8 @@ export interface HeadlessOptions {
   readonly debug?: boolean
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-
-const warn = (text: string): void => void process.stderr.write(`${printable(text)}\n`)
+const stderr = new Outlet(process.stderr, gap => gap)
+const warn = (text: string): void => stderr.offer(printable(text))
 
 /** All but the results goes to stderr, or into the stream where there is one. */
 function reportOn(session: Session, output: Output, debug: boolean): FailureLog {
@@ -53,6 +52,7 @@ async function runStream(session: Session, output: Output): Promise<void> {
   const submitted = new Set<Promise<unknown>>()
   try {
     for await (const line of messagesOf(process.stdin)) {
+      await output.room?.()
       if (line.type === 'user') {
         const done: Promise<unknown> = session.submit(line.text).finally(() => submitted.delete(done))
         submitted.add(done)
@@ -73,18 +73,12 @@ async function runStream(session: Session, output: Output): Promise<void> {
   }
 }
 
-/** Resolves to an exit status at a signal, or when the reader of the output goes away. */
-export function stopped(): Promise<number> {
-  return new Promise(resolve => {
-    // With its listener gone, a second signal ends the process at once.
-    for (const signal of SIGNALS) process.once(signal, () => resolve(128 + os.constants.signals[signal]))
-    process.stdout.on('error', () => resolve(1))
-    process.stderr.on('error', () => {})
-  })
-}
-
-/** Runs a session with no screen, from its start to its end, and gives the exit status. */
-export async function runHeadless(session: Session, options: HeadlessOptions): Promise<number> {
+/** Runs a session with no screen, from its start to its end or to `stopped`, and gives the exit status. */
+export async function runHeadless(
+  session: Session,
+  options: HeadlessOptions,
+  stopped: Promise<number>,
+): Promise<number> {
   const output = outputOf(options.outputFormat, session)
   const failures = reportOn(session, output, options.debug ?? false)
   let exitCode = 0
@@ -103,7 +97,7 @@ export async function runHeadless(session: Session, options: HeadlessOptions): P
   }
 
   try {
-    return await Promise.race([stopped(), work()])
+    return await Promise.race([stopped, work()])
   } finally {
     await session.end()
     output.close?.()

@@ -4,6 +4,7 @@ import { printable } from '../api/text.ts'
 import type { AgentEvent, Finished, Outcome } from '../session/agent/events.ts'
 import { sumUsage } from '../session/agent/usage.ts'
 import type { Session } from '../session/session.ts'
+import { Outlet } from './outlet.ts'
 
 export type OutputFormat = 'text' | 'json' | 'stream-json'
 
@@ -15,6 +16,8 @@ export interface Output {
   show?(kind: 'log' | 'status' | 'toast', plugin: string | undefined, text: string | undefined): void
   /** The answer to a `control_request`. */
   respond?(response: Fields): void
+  /** Resolves when the reader is ready for more. */
+  room?(): Promise<void>
   close?(): void
 }
 
@@ -49,33 +52,35 @@ function resultOf(session: Session, finished: Finished): Fields {
   }
 }
 
-const print = (line: Fields): void => void process.stdout.write(`${JSON.stringify(line)}\n`)
-
-function textOutput(): Output {
+function textOutput(stdout: Outlet): Output {
   let hasPrinted = false
   return {
     hear(event) {
       const text = isFinished(event) ? textOf(event) : ''
       if (text === '') return
-      process.stdout.write(`${hasPrinted ? '\n' : ''}${printable(text).replace(/\n?$/, '\n')}`)
+      stdout.write(`${hasPrinted ? '\n' : ''}${printable(text).replace(/\n$/, '')}`)
       hasPrinted = true
     },
   }
 }
 
 /** One object, for the last thing that finished. It is printed at the end, so that it counts all spending. */
-function jsonOutput(session: Session): Output {
+function jsonOutput(stdout: Outlet, session: Session): Output {
   let last: Finished | undefined
   return {
     hear(event) {
       if (isFinished(event)) last = event
     },
-    close: () => last && print(resultOf(session, last)),
+    close: () => last && stdout.write(JSON.stringify(resultOf(session, last))),
   }
 }
 
-function streamOutput(session: Session): Output {
+const uiLine = (session: Session, kind: string, plugin: string | undefined, text: string | undefined): string =>
+  JSON.stringify({ type: 'system', subtype: `ui_${kind}`, plugin, text, session_id: session.id })
+
+function streamOutput(stdout: Outlet, session: Session): Output {
   const { agent, world, kernel } = session
+  const print = (line: Fields): void => stdout.write(JSON.stringify(line))
   const send = (line: Fields): void => print({ ...line, session_id: session.id })
   const say = (role: string, content: unknown, more?: Fields): void =>
     send({ type: role, message: { role, content }, parent_tool_use_id: null, ...more })
@@ -102,10 +107,13 @@ function streamOutput(session: Session): Output {
         say('assistant', [{ type: 'text', text: event.outcome.shown }])
       if (isFinished(event)) print(resultOf(session, event))
     },
-    show: (kind, plugin, text) => send({ type: 'system', subtype: `ui_${kind}`, plugin, text }),
+    show: (kind, plugin, text) => stdout.offer(uiLine(session, kind, plugin, text)),
+    room: () => stdout.room(),
     respond: response => print({ type: 'control_response', response }),
   }
 }
 
-export const outputOf = (format: OutputFormat, session: Session): Output =>
-  ({ text: textOutput, json: jsonOutput, 'stream-json': streamOutput })[format](session)
+export function outputOf(format: OutputFormat, session: Session): Output {
+  const stdout = new Outlet(process.stdout, gap => uiLine(session, 'log', undefined, gap))
+  return { text: textOutput, json: jsonOutput, 'stream-json': streamOutput }[format](stdout, session)
+}

@@ -1,11 +1,10 @@
 import { printable } from '../api/text.ts'
-import { stopped } from '../headless/index.ts'
 import { loadInk } from '../paint/ink.ts'
 import type { Session } from '../session/session.ts'
 import { Terminal } from './terminal.ts'
 
-/** Gives the window to a session, from its start to its end, and gives the exit status. */
-export async function runTerminal(session: Session): Promise<number> {
+/** Gives the window to a session, from its start to its end or to `stopped`, and gives the exit status. */
+export async function runTerminal(session: Session, stopped: Promise<number>): Promise<number> {
   await loadInk()
   let leave = (): void => {}
   const left = new Promise<undefined>(resolve => {
@@ -13,7 +12,7 @@ export async function runTerminal(session: Session): Promise<number> {
   })
   const terminal = new Terminal(session, leave)
   void terminal.start()
-  const status = await Promise.race([left, stopped()])
+  const status = await Promise.race([left, stopped])
   terminal.close()
   await session.end(status === undefined ? 'prompt_input_exit' : 'other')
   for (const line of terminal.failures.repeats()) console.error(printable(line))
