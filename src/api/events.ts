@@ -98,7 +98,7 @@ export const ENGINE_EVENTS: Readonly<Record<string, EventRow>> = {
   'classic.DirectoryAdded': testOnly(ENVELOPE),
   'classic.Elicitation': testOnly(ENVELOPE),
   'classic.ElicitationResult': testOnly(ENVELOPE),
-  'classic.FileChanged': testOnly(ENVELOPE),
+  'classic.FileChanged': live(ENVELOPE),
   'classic.InstructionsLoaded': testOnly(ENVELOPE),
   'classic.Interrupt': testOnly(ENVELOPE),
   'classic.MessageDisplay': testOnly(ENVELOPE),

@@ -19,6 +19,7 @@ import { serveFacts } from './facts.ts'
 import { Holds } from './holds.ts'
 import { type Entry, Roster } from './roster.ts'
 import { watchMods } from './watch.ts'
+import { WatchedPaths } from './watched-paths.ts'
 
 export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswered'> {
   readonly world: World
@@ -55,6 +56,7 @@ export class Session {
   id: string
   settings: Settings
 
+  readonly #watchedPaths: WatchedPaths
   #changes: Promise<unknown> = Promise.resolve()
   #ending: Promise<void> | undefined
   #stopWatching: (() => Promise<unknown>) | undefined
@@ -80,6 +82,7 @@ export class Session {
     this.id = world.randomUUID()
     this.settings = settings()
     this.state = new State(this.kernel, { mode: agent?.permissionMode ?? 'default', focus: 'unknown' })
+    this.#watchedPaths = new WatchedPaths(this)
     this.holds = new Holds(this.kernel)
     this.roster = new Roster(this, dirs)
     this.commands = new Commands(this.kernel)
@@ -142,6 +145,7 @@ export class Session {
 
   end(reason = 'other'): Promise<void> {
     this.#ending ??= (async () => {
+      this.#watchedPaths.stop()
       await this.#stopWatching?.()
       await this.agent.stop()
       await this.#raiseEnd(reason)
@@ -168,7 +172,8 @@ export class Session {
   }
 
   async #raiseStart(source: string): Promise<void> {
-    const { additionalContext } = await this.classic('SessionStart', { source })
+    const { additionalContext, watchPaths } = await this.classic('SessionStart', { source })
+    await this.#watchedPaths.watch(watchPaths as string[] | undefined)
     await this.agent.conversation.appendContext(additionalContext as string[], Cause.unattended('session.start'))
   }
 
