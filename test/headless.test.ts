@@ -216,8 +216,11 @@ test.each([
 })
 
 test('a command loads neither the SDK nor the tools', async () => {
+  const spy = `const fs = require('fs'), read = fs.readFileSync
+    fs.readFileSync = (file, ...rest) => (console.error(String(file)), read(file, ...rest))`
+  const preload = JSON.stringify(path.join(folder({ 'spy.cjs': spy }), 'spy.cjs'))
   const { stderr } = await tickover(['-p', '/readcount', ...STARTER], {
-    env: { ...(await startApi()).env, NODE_DEBUG: 'esm' },
+    env: { ...(await startApi()).env, NODE_OPTIONS: `--require ${preload}` },
   })
   const dist = path.join(ROOT, 'dist')
   const loaded = fs.readdirSync(dist).filter(name => name.endsWith('.js') && stderr.includes(name))

@@ -65,6 +65,27 @@ export function dispatchCall(kernel: Kernel, call: Call, e: object, caller: Sink
   return answered
 }
 
+/** Runs a call's interceptors from `index` on, then its hooks. With no hook to hear it, it goes straight to its handler. */
+function through(
+  kernel: Kernel,
+  call: Call,
+  caller: Sink,
+  index: number,
+  e: object,
+  core?: Handler,
+): Eventually<unknown> {
+  const { method } = call
+  const interceptor = kernel.interceptorsOf(method)[index]
+  if (interceptor) {
+    return interceptor(e as never, call, (changed, its) =>
+      through(kernel, call, caller, index + 1, changed, its ?? core),
+    )
+  }
+  const event = METHODS[method]?.event ?? method
+  const handler = kernel.isHooked(event) ? undefined : (core ?? kernel.handlerOf(event))
+  return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)
+}
+
 /** Suites compare this message whole, so it gets no prefix. */
 const UNANSWERED = 'no implementation for '
 
@@ -80,17 +101,11 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
   if (trace.hears('call')) trace.emit('call', { id, mod, method, e, cause, position: call.position })
   if (METHODS[method]?.spends) expectNativeWork()
 
-  const interceptors = kernel.interceptorsOf(method)
-  const through = (index: number, given: object, core?: Handler): Eventually<unknown> => {
-    const interceptor = interceptors[index]
-    if (!interceptor) return dispatchCall(kernel, call, given, caller, core)
-    return interceptor(given as never, call, (changed, its) => through(index + 1, changed, its ?? core))
-  }
   whenDone(
     () => {
       const refusal = refusalOf(kernel, call) ?? faultInCall(method, e)
       if (refusal !== undefined) throw new Error(refusal)
-      return through(0, e)
+      return through(kernel, call, caller, 0, e)
     },
     value => {
       if (trace.hears('answered')) trace.emit('answered', { id, mod, method, e, cause, value })

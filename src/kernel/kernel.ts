@@ -17,6 +17,7 @@ import { HookTable } from './hooks.ts'
 import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
 import { addedHandler, assemble, type LoadRequest, load } from './loading.ts'
 import { Mod, type Seat } from './mod.ts'
+import { NO_NOUNS } from './refusal.ts'
 import type { Scheduler } from './scheduler.ts'
 import { Packet } from './sink.ts'
 import { Trace, type UnloadReason } from './trace.ts'
@@ -43,6 +44,8 @@ export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check'>> 
   readonly staysInLoop?: boolean
 }
 
+const NO_INTERCEPTORS: readonly Interceptor[] = []
+
 const byPlace = ({ seat: a }: Mod, { seat: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
 
@@ -64,7 +67,7 @@ export class Kernel {
   readonly normalizers = new Map<string, (e: Fields, caller: Mod) => Fields>()
   /** Outermost first. */
   mods: readonly Mod[] = []
-  nouns: NounTable = {}
+  nouns: NounTable = NO_NOUNS
   keepsTrails = false
 
   readonly #handlers = new Map<string, Handler>()
@@ -195,7 +198,7 @@ export class Kernel {
   }
 
   interceptorsOf(method: string): readonly Interceptor[] {
-    return this.#interceptors.get(method) ?? []
+    return this.#interceptors.get(method) ?? NO_INTERCEPTORS
   }
 
   newId(): number {

@@ -17,7 +17,6 @@ import { memoryGuard } from './memory.ts'
 import { Pipe } from './pipe.ts'
 import { Reply } from './reply.ts'
 import type { Lane } from './scheduler.ts'
-import { NOWHERE } from './sink.ts'
 import { Timer } from './timers.ts'
 import type { Failure } from './trace.ts'
 
@@ -221,23 +220,20 @@ export class Mod implements Lane {
   }
 
   #request({ op, id, name: method, data, isStreamed, site }: RequestLetter, frame: Frame): void {
-    if ((method === 'ui.log' || method === 'ui.toast') && !this.#mayLog()) return
     const isNotice = id === 0
-    // A sleep is the hook's own time.
-    const isFree = !isNotice && method !== 'clock.sleep' && frame.run?.isOpen
-    const key = isNotice ? -this.kernel.newId() : id
-    const forget = (): void => void this.requests.delete(key)
-    const reply = isNotice
-      ? { ...NOWHERE, answer: forget, fail: forget }
-      : new Reply(this, id, isFree ? frame.run?.allowance : undefined)
+    if (isNotice && (method === 'ui.log' || method === 'ui.toast') && !this.#mayLog()) return
+    const reply = new Reply(this, isNotice ? -this.kernel.newId() : id)
     if (this.requests.size >= LIMITS.openCalls) {
       reply.fail(new Error(`${this.name}: $.${method}: a mod may have ${LIMITS.openCalls} calls open at once`))
       return
     }
     const pipe = new Pipe(reply)
-    this.requests.set(key, pipe)
     const facts = { method, cause: frame.cause, frame, site, isStreamed }
     const start = op === 'call' ? startCall : startAsk
     pipe.source = start(this.kernel, facts, decode(data) as Fields, pipe)
+    // A sleep is the hook's own time.
+    if (!isNotice && method !== 'clock.sleep' && frame.run?.isOpen) reply.hold(frame.run.allowance)
+    reply.follow(pipe)
+    if (!this.isLoaded) pipe.cancel()
   }
 }

@@ -1,6 +1,10 @@
 import { METHODS, nounOf } from '../api/methods.ts'
+import type { NounTable } from '../realm/protocol.ts'
 import type { Call } from './call.ts'
 import type { Kernel } from './kernel.ts'
+
+/** `$` as it is until a plugin changes it. */
+export const NO_NOUNS: NounTable = {}
 
 /** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
 export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undefined {
@@ -12,7 +16,7 @@ export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undef
     const denial = kernel.denied.find(name => names.includes(name))
     if (denial) return `refused by --deny ${denial}`
   }
-  const withheldBy = kernel.nouns[nounOf(method)]?.withheldBy
+  const withheldBy = kernel.nouns === NO_NOUNS ? undefined : kernel.nouns[nounOf(method)]?.withheldBy
   if (withheldBy === undefined) return undefined
   const isBeneath = kernel.mods.indexOf(mod) > kernel.mods.findIndex(other => other.name === withheldBy)
   return isBeneath ? `${withheldBy} withholds $.${nounOf(method)}` : undefined

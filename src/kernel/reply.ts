@@ -6,21 +6,31 @@ import type { Mod } from './mod.ts'
 import type { Pipe } from './pipe.ts'
 import type { Packet, Sink, Trail } from './sink.ts'
 
-/** Carries the answer to a mod's request back into its realm. Until then the asking hook's clock stands still. */
+/** Carries the answer to a mod's request back into its realm. */
 export class Reply implements Sink {
   #isOver = false
+  #isFollowed = false
+  #held: Allowance | undefined
 
+  /** A notice, whose answer nobody waits for, has an id below zero. */
   constructor(
     private readonly mod: Mod,
     private readonly id: number,
-    private readonly allowance: Allowance | undefined,
-  ) {
-    allowance?.pause()
+  ) {}
+
+  /** Stops a hook's clock until the answer. Most calls are answered before they get this far. */
+  hold(allowance: Allowance): this {
+    if (this.#isOver) return this
+    this.#held = allowance
+    allowance.pause()
+    return this
   }
 
   /** Lets the realm pull from the pipe that feeds this reply, for as long as it is open. */
   follow(pipe: Pipe): void {
-    if (!this.#isOver) this.mod.requests.set(this.id, pipe)
+    if (this.#isOver) return
+    this.#isFollowed = true
+    this.mod.requests.set(this.id, pipe)
   }
 
   /** The realm resumes the source itself, by pulling. */
@@ -30,12 +40,14 @@ export class Reply implements Sink {
 
   answer(result: Packet, trail?: Trail): void {
     this.#end()
+    if (this.id < 0) return
     const shown = trail && this.mod.readsTrace ? encode(trail, 'drop') : undefined
     this.mod.post({ op: 'answer', id: this.id, data: result.text, trail: shown })
   }
 
   fail(error: Error): void {
     this.#end()
+    if (this.id < 0) return
     const name = error instanceof GuestError ? error.facts.name : undefined
     const thrown = error instanceof InnerFault ? error.fault.thrown : undefined
     this.mod.post({ op: 'reject', id: this.id, data: error.message, name, thrown })
@@ -43,7 +55,7 @@ export class Reply implements Sink {
 
   #end(): void {
     this.#isOver = true
-    this.allowance?.resume()
-    this.mod.requests.delete(this.id)
+    this.#held?.resume()
+    if (this.#isFollowed) this.mod.requests.delete(this.id)
   }
 }

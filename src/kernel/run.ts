@@ -55,7 +55,7 @@ export class Run implements Task, Frame {
   receive(letter: TaskLetter): void {
     if (letter.op === 'next') {
       const e = letter.data === undefined ? this.e : Packet.from<Fields>(letter.data)
-      this.link.next(this, e, new Reply(this.mod, letter.id, this.allowance), letter.tier)
+      this.link.next(this, e, new Reply(this.mod, letter.id).hold(this.allowance), letter.tier)
     } else if (letter.op === 'yield') this.#yield(letter.data)
     else {
       this.#close()

@@ -1,6 +1,6 @@
 import type { Call } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { Later } from '../kernel/later.ts'
+import { Later, whenDone } from '../kernel/later.ts'
 
 interface Wait {
   readonly ms: number
@@ -22,11 +22,9 @@ export function serveClock(kernel: Kernel): void {
   kernel.intercept({
     'clock.sleep': (e: Wait, { cause }, proceed) => {
       const before = cause.waits
-      const over = proceed(e) as Later<void>
-      over.listen(
-        () => cause.waited(before),
-        () => cause.waited(before),
-      )
+      const over = proceed(e)
+      const waited = (): void => cause.waited(before)
+      whenDone(() => over, waited, waited)
       return over
     },
   })

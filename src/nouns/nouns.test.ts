@@ -90,6 +90,12 @@ describe('process', () => {
     ])
   })
 
+  test('a child that asks for a sandbox is not run without one', async () => {
+    const calls = [`$.process.run(['x'], { sandbox: true })`, `$.process.spawn({ argv: ['x'], sandbox: true }).next()`]
+    for (const call of calls)
+      expect((await run(`return ${call}`)).error).toContain('does not implement the sandbox option')
+  })
+
   test('env.set reaches children and leaves this process alone', async () => {
     const { value } = await run(
       `await $.env.set('MARK', 'set'); return (await $.process.run([${NODE}, '-p', 'process.env.MARK'])).stdout`,

@@ -19,6 +19,12 @@ interface RunRequest {
 
 const DEFAULT_TIMEOUT_MS = 30_000
 
+/** A mod that asks for a sandbox must not be run without one. */
+function refuseUnsupported(options: object): void {
+  const option = ['sandbox', 'terminal'].find(name => Reflect.get(options, name))
+  if (option) throw new Error(`tickover does not implement the ${option} option`)
+}
+
 /** Lets a mod have only so many children at once. The others wait their turn. */
 class Nursery {
   #running = 0
@@ -97,6 +103,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
   }
 
   function run({ argv, init = {} }: RunRequest, call: Call): Later<unknown> {
+    refuseUnsupported(init)
     const { cwd, env, stdin, timeoutMs = DEFAULT_TIMEOUT_MS } = init
     const streams = { stdout: new Capture(), stderr: new Capture() }
     const child = launch({ argv, cwd, env, input: stdin }, call, (stream, text) => streams[stream].add(text))
@@ -112,6 +119,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
   }
 
   function spawn(request: Launch, call: Call): Later<unknown> {
+    refuseUnsupported(request)
     let unread = 0
     const child: Child = launch(request, call, (stream, text) => {
       if (++unread > 1) child.setPaused(true)

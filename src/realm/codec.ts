@@ -58,6 +58,7 @@ export function encode(value: unknown, functions: 'refuse' | 'drop' = 'refuse'):
 
 export function decode(text: string): unknown {
   if (text === '') return undefined
+  if (text === '{}') return {}
   if (text[0] !== TABLE_MARK) return JSON.parse(text)
 
   const table = JSON.parse(text.slice(1)) as [Cell, ...Fields[]]

@@ -65,6 +65,7 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   if (kind === 'timer') return timerMethod(name as TimerKind, setup)
 
   const notesSite = setup.notesAllSites || spends
+  const functions = name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse'
   const siteNow = (): string | undefined => (notesSite ? site() : undefined)
   const post = (id: number, data: string, at = siteNow()): void =>
     send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: at })
@@ -72,12 +73,12 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   /** Takes the arguments as they are now, and gives a way to make the call. */
   const prepare = (args: unknown[]): (() => [id: number, answered: Promise<unknown>]) => {
     const { e, signal } = isAdded ? { e: args[0] ?? {}, signal: (args[1] as Fields)?.signal } : inputOf(row, args)
-    const data = encode(e, name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse')
+    const data = encode(e, functions)
     const at = siteNow()
     return () => {
       const id = newId()
       const answered = expectAnswer(id)
-      const isAbortable = signal instanceof AbortSignal
+      const isAbortable = signal !== undefined && signal instanceof AbortSignal
       if (!isAbortable || !signal.aborted) post(id, data, at)
       if (isAbortable) cancelOn(signal, id, answered, name.startsWith('model.') ? abortedReply : undefined)
       return [id, answered]
