@@ -4,11 +4,13 @@ import * as v from 'valibot'
 import { about, defineTool, resolvePath, whole } from './define.ts'
 import { MAX_FILE_BYTES } from './files.ts'
 import { matcherOf, shownPath } from './glob.ts'
-import { filesUnder, relativeTo, searchRoot, textOf } from './walk.ts'
+import type { ToolContext } from './tool.ts'
+import { type Found, filesUnder, relativeTo, searchRoot, textOf } from './walk.ts'
 
 const DEFAULT_LIMIT = 250
 const MAX_LINE = 500
-const MAX_MS_PER_FILE = 2000
+const MAX_MS_PER_BATCH = 2000
+const BATCH = { files: 64, bytes: 2 ** 20 }
 
 /** Any other type is taken for a suffix. */
 const SUFFIXES: Readonly<Record<string, string>> = {
@@ -40,11 +42,43 @@ function matchingLines(lines: readonly string[], pattern: RegExp): number[] {
 }
 
 /** The pattern is the model's, and runs on the thread that every mod shares. */
-function withinTime(context: vm.Context, search: () => number[]): number[] {
+function withinTime<T>(context: vm.Context, search: () => T): T {
   try {
-    return runSearch.runInContext(Object.assign(context, { search }), { timeout: MAX_MS_PER_FILE })
+    return runSearch.runInContext(Object.assign(context, { search }), { timeout: MAX_MS_PER_BATCH })
   } catch {
-    throw new Error('The pattern took too long on one file. Use a simpler one.')
+    throw new Error('The pattern took too long. Use a simpler one.')
+  }
+}
+
+function* batchesOf(files: readonly Found[]): Generator<Found[]> {
+  let batch: Found[] = []
+  let bytes = 0
+  for (const file of files) {
+    batch.push(file)
+    bytes += file.size
+    if (batch.length < BATCH.files && bytes < BATCH.bytes) continue
+    yield batch
+    batch = []
+    bytes = 0
+  }
+  yield batch
+}
+
+/** The files that match. They go in batches, since each time limit starts a thread and each read waits for one. */
+async function* hitsIn(files: readonly Found[], pattern: RegExp, { world, signal }: ToolContext) {
+  const sandbox = vm.createContext()
+  for (const batch of batchesOf(files)) {
+    signal.throwIfAborted()
+    const read = await Promise.all(
+      batch.map(async ({ path: file, size }) => ({ file, text: await textOf(file, size, world) })),
+    )
+    const hits = withinTime(sandbox, () =>
+      read.map(({ file, text }) => {
+        const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : []
+        return { file, lines, matches: text ? matchingLines(lines, pattern) : [] }
+      }),
+    )
+    yield* hits.filter(({ matches }) => matches.length > 0)
   }
 }
 
@@ -112,25 +146,21 @@ export const grep = defineTool(
       const around = input['-C'] ?? input.context ?? 0
       const form = { before: input['-B'] ?? around, after: input['-A'] ?? around, hasNumbers: input['-n'] ?? true }
       const end = limit === 0 ? Number.POSITIVE_INFINITY : offset + limit
-      const sandbox = vm.createContext()
+      const isWanted = (file: string): boolean =>
+        file === root || (fits(relativeTo(root, file)) && (!suffixes || suffixes.includes(path.extname(file).slice(1))))
+      const all = await filesUnder(root, context, true)
+      const files = all.filter(file => file.size <= MAX_FILE_BYTES && isWanted(file.path))
 
       let entries: string[] = []
       let numFiles = 0
       let numMatches = 0
-      for (const { path: file, size } of await filesUnder(root, context, true)) {
-        context.signal.throwIfAborted()
-        if (entries.length > end) break
-        const isWanted = fits(relativeTo(root, file)) && (!suffixes || suffixes.includes(path.extname(file).slice(1)))
-        if (size > MAX_FILE_BYTES || !(isWanted || file === root)) continue
-        const text = await textOf(file, size, context.world)
-        const lines = text.replace(/\r?\n$/, '').split(/\r?\n/)
-        const matches = text ? withinTime(sandbox, () => matchingLines(lines, pattern)) : []
-        if (matches.length === 0) continue
+      for await (const { file, lines, matches } of hitsIn(files, pattern, context)) {
         const name = shownPath(context.cwd, file)
         numFiles++
         numMatches += matches.length
         if (mode !== 'content') entries.push(mode === 'count' ? `${name}:${matches.length}` : name)
         else entries = entries.concat(excerpt(lines, matches, { ...form, name: file === root ? undefined : name }))
+        if (entries.length > end) break
       }
 
       const shown = entries.slice(offset, end)

@@ -123,6 +123,11 @@ test.each([
   expect((await toolsIn(PROJECT).text('Grep', input)).split('\n').sort()).toEqual(lines.map(path.normalize))
 })
 
+test('Grep finds every match among many files', async () => {
+  const files = Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`f${index}`, index % 3 ? 'hay' : 'pin']))
+  expect((await toolsIn(files).text('Grep', { pattern: 'pin' })).split('\n')).toHaveLength(50)
+})
+
 test('Grep gives up on a pattern that would run for hours', async () => {
   await expect(toolsIn({ a: `${'a'.repeat(60)}!` }).run('Grep', { pattern: '(a+)+$' })).rejects.toThrow('took too long')
 })
