@@ -223,7 +223,7 @@ test('a command loads neither the SDK nor the tools', async () => {
     env: { ...(await startApi()).env, NODE_OPTIONS: `--require ${preload}` },
   })
   const dist = path.join(ROOT, 'dist')
-  const loaded = fs.readdirSync(dist).filter(name => name.endsWith('.js') && stderr.includes(name))
+  const loaded = fs.readdirSync(dist).filter(name => /\.c?js$/.test(name) && stderr.includes(name))
   const code = loaded.map(name => fs.readFileSync(path.join(dist, name), 'utf8')).join('')
   expect(code).toContain('--max-unattended')
   expect(code).not.toMatch(/@anthropic-ai\/sdk|old_string/)
@@ -255,6 +255,16 @@ describe('a reader that', () => {
     const { child } = await unread()
     child.kill('SIGTERM')
     await until(() => expect(child.exitCode).not.toBeNull())
+  })
+
+  test.each([
+    ['preview', STARTER[1], '--run', '/readcount'],
+    ['simulate', STARTER[1], '--for', '1m'],
+  ])('has gone gets no stack from %s', async (...args) => {
+    const run = start(args)
+    run.child.stdout.destroy()
+    await run.exited
+    expect(run.stderr).toBe('')
   })
 
   test('goes away ends the run with no stack', async () => {

@@ -86,6 +86,12 @@ program
   .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))
   .action(async (dirs, flags) => (await import('./audit.ts')).auditCommand(dirs, flags))
 
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(`tickover: cannot write the output: ${error.message}`)
+  process.exitCode = 1
+})
+
 program.parseAsync().catch(error => {
   if (!(error instanceof InputError)) throw error
   console.error(`tickover: ${printable(error.message)}`)
