@@ -7,7 +7,7 @@ const ENTRIES_KEPT = 3
 const ITEMS_KEPT = 60
 
 function toChecklist(source: Checklist['source'], all: Item[]): Checklist | null {
-  const items = all.filter(item => !isPlaceholder(item.text))
+  const items = all.filter(item => (item.isDone ? item.text !== '' : !isPlaceholder(item.text)))
   if (items.length === 0) return null
   const done = items.filter(item => item.isDone)
   const kept = [...items.filter(item => !item.isDone), ...done].slice(0, ITEMS_KEPT)

@@ -9,7 +9,7 @@ const en = {
   source: { plan: 'Plan', goal: 'Done criteria', steps: 'Next steps' },
   problem: {
     unreadable: 'cannot be read as UTF-8 text',
-    halfWritten: 'is half written; the last whole reading stands',
+    halfWritten: 'is half written, so its new text does not count yet',
     huge: 'is over 4 MB; only its start counts',
   },
   unknown: 'unknown',
@@ -45,7 +45,7 @@ const pt: Words = {
   source: { plan: 'Plano', goal: 'Critérios de pronto', steps: 'Próximos passos' },
   problem: {
     unreadable: 'não pôde ser lido como texto UTF-8',
-    halfWritten: 'está pela metade; vale a última leitura inteira',
+    halfWritten: 'está pela metade; o texto novo ainda não conta',
     huge: 'passa de 4 MB; só o começo conta',
   },
   unknown: 'desconhecido',

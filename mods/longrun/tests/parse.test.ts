@@ -74,6 +74,7 @@ describe('plan.md', () => {
 
   for (const plan of [
     '[x] a\n[ ] b\n[x]: https://example.test',
+    '- [x] `<Header>`\n- [ ] b\n- [ ] <…>',
     '1. - [x] a\n- - [ ] b',
     '- **[x]** a\n- **[ ] b**',
     '• [✅] a\n– [ ] 🚀',
