@@ -121,6 +121,25 @@ describe('audit --run', () => {
     expect(findings).toMatchObject([{ rule: 'stuck-after-reload', run: 'a reload during a call' }])
   })
 
+  test("so does one in the middle of a command's request", async () => {
+    const busy = `{ plugin: 'stuck', key: 'busy' }`
+    const command = `if ((await $.state.get(${busy})).value) return { text: 'busy' }; await $.state.set(${busy}, true); void $.http.fetch('https://example.com').then(() => $.state.set(${busy}, false))`
+    const { findings } = await json('--run', mod('stuck', sourceOf({ command })))
+    expect(findings).toMatchObject([{ rule: 'stuck-after-reload', line: 8 }])
+  })
+
+  test('a key for each session is a finding, and a write that only a second session loses is a note', async () => {
+    const start = `await $.store.set(await $.session.id(), 'x'.repeat(2000))`
+    const command = `await $.store.set('count', ++count)`
+    const { findings, notes } = await json(
+      '--run',
+      mod('hoarder', sourceOf({ start })),
+      mod('counter', `let count\n${sourceOf({ start: `count = (await $.store.get('count')) ?? 0`, command })}`),
+    )
+    expect(findings).toMatchObject([{ mod: 'hoarder', rule: 'store-growth', line: 4 }])
+    expect(notes).toContainEqual(expect.objectContaining({ mod: 'counter', rule: 'lost-store-write', line: 9 }))
+  })
+
   test('a mod that animates gets shorter trials', async () => {
     const { findings, notes } = await json('--run', mod('spinner', sourceOf({ start: '$.clock.every(20, () => {})' })))
     expect({ findings, notes }).toMatchObject({

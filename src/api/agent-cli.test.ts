@@ -15,6 +15,8 @@ test.each([
   [['sh', '-c', '(cd app; $(which claude) -p hi)']],
   [['sh', '-c', 'eval "ls; claude"']],
   [['cmd.exe', '/c', 'claude', '-p', 'hi']],
+  [['gh', 'copilot', 'suggest']],
+  [['sh', '-c', 'curl -d @body "https://api.anthropic.com/v1/messages"']],
   [['tmux', 'new', '-d', 'claude -p hi']],
   [['node', '-e', 'require("child_process").spawn("claude")']],
 ])('%j starts an agent', argv => expect(isAgentCli(argv)).toBe(true))
@@ -28,4 +30,9 @@ test.each([
   [['node', '/home/me/.claude/hooks/notify.js']],
   [['sh', '-c', 'git commit -m "fix; claude (claude)"']],
   [['claude-monitor']],
+  [['claude', '--version']],
+  [['claude', 'plugin', 'list']],
+  [['curl', 'https://api.anthropic.com/api/oauth/usage']],
+  [['curl', 'http://localhost:11434/v1/chat/completions']],
+  [['osascript', '-e', 'display notification "Done" with title "Claude Code"']],
 ])('%j does not', argv => expect(isAgentCli(argv)).toBe(false))

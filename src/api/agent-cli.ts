@@ -4,6 +4,12 @@ const AGENTS = new Set(
   opencode opencode-ai qwen qwen-code`.split(/\s+/),
 )
 
+/** With one of these as its first argument, an agent CLI asks no model. */
+const HOUSEKEEPING = /^(--version|-v|-V|--help|-h|auth|config|doctor|login|logout|mcp|plugins?|update)$/
+const MODEL_HOSTS = /^(api\.(anthropic|openai)\.com|generativelanguage\.googleapis\.com|openrouter\.ai)$/
+const MODEL_PATHS = /\/(v1\/messages|chat\/completions)\/?(\?|$)/
+const FREE_PATHS = /\/(usage|models|count_tokens|profile)\/?(\?|$)/
+
 const SHELLS = /^((ba|da|z|k|c|tc|fi|a)?sh|cmd|powershell|pwsh)$/
 const SCRIPT_FLAG = /^(-[a-z]*c|\/[ck]|-command)$/i
 /** Their first operand is a command. */
@@ -62,14 +68,30 @@ export function programsOf([program, ...args]: readonly string[], depth = 0): st
   return [name, ...programsOf(fromCommand(args), depth + 1)]
 }
 
+export const hostOf = (url: string): string =>
+  /^[^/]*\/\/(?:[^/?#]*@)?([^/?#]*)/.exec(url)?.[1] ?? url.split('/')[0] ?? ''
+
+/** Whether a request to this address asks a hosted model, directly or through a gateway. */
+export function isModelApi(url: string): boolean {
+  const host = hostOf(url)
+  if (MODEL_HOSTS.test(host)) return !FREE_PATHS.test(url)
+  return MODEL_PATHS.test(url) && !/^(localhost|127\.0\.0\.1|\[::1\])(:|$)/.test(host)
+}
+
+const wordsOf = (argv: readonly string[]): string[] => argv.flatMap(arg => arg.split(/[\s;&|()`"'=,[\]]+/))
+
 /** Whether a command line starts an agent CLI, which spends quota just as a model call does. */
 export function isAgentCli(argv: readonly string[]): boolean {
   const programs = programsOf(argv)
-  if (programs.some(name => AGENTS.has(name))) return true
+  if (AGENTS.has(programs[0] ?? '')) return !HOUSEKEEPING.test(argv[1] ?? '')
+  if (programs.some(name => AGENTS.has(name)) || (programs[0] === 'gh' && /^(copilot|models)$/.test(argv[1] ?? '')))
+    return true
+  if (programs.some(name => /^(curl|wget)$/.test(name)) && wordsOf(argv).some(isModelApi)) return true
   // Here the command's place is not known (`sudo -u me claude`, `sh -c '"$@"' sh claude`), so any word counts.
   const isOpenEnded = programs.some(
     name => LAUNCHERS.test(name) || name.startsWith('$') || (PREFIXES.test(name) && name !== 'command'),
   )
-  const words = isOpenEnded ? argv.flatMap(arg => arg.split(/[\s;&|()`"'=,[\]]+/)) : []
+  // A bare word with a capital is prose, as in a notification titled "Claude Code".
+  const words = isOpenEnded ? wordsOf(argv).filter(word => !/^[A-Z][a-z]+$/.test(word)) : []
   return words.some(word => AGENTS.has(nameOf(word)) || word.includes('@anthropic-ai/claude-code'))
 }

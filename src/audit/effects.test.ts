@@ -12,7 +12,9 @@ describe('processes', () => {
     tick("await $.process.run(['powershell', '-Command', `[Toast]::Show('${e.cwd}')`])"),
     tick("await $.process.run([(await $.env.get('EDITOR')) ?? 'vi', e.cwd])"),
     tick("await $.process.run('git status --short'.split(' '))"),
-    tick("await $.process.run(['sh', '-c', options.command])"),
+    tick("await $.process.run(['sh', '-c', options.command || 'make'])"),
+    tick("await $.process.run([String(options.bin || 'vercel'), 'ls'])"),
+    tick("await $.process.run([await $.env.get('SHELL'), '-c', 'ls'])"),
     tick("await $.process.run([`${e.cwd}/bin/build`, 'claude'])"),
     tick("const git = ['git', '-C', e.cwd]; await $.process.run([...git, e.name])"),
     tick("const argv = ['gh', 'pr']; argv.push(e.name); await $.process.run(argv)"),
@@ -29,9 +31,12 @@ describe('processes', () => {
     tick("await $.tool.call({ tool: 'Bash', command: 'claude -p hi' })"),
     tick("await $.tool.call({ tool: 'Agent', prompt: 'hi' })"),
     tick("await $.http.fetch('https://api.anthropic.com/v1/messages', { method: 'POST' })"),
+    tick("await $.http.fetch((await $.env.get('BASE_URL')) + '/v1/messages', { method: 'POST' })"),
     tick("const argv = ['-p']; argv.unshift('claude'); await $.process.run(argv)"),
   ])
   verdicts('unattended?', [
+    tick("await $.process.run(['sh', '-c', options.command])"),
+    tick("await $.process.run([options.bin, '-p', 'hi'])"),
     tick("await $.process.run([atob('Y2xhdWRl')])"),
     tick("await $.process.run(['sh', '-c', await $.fs.read('job.sh')])"),
     tick("await $.process.run(JSON.parse(await $.fs.read('argv.json')))"),

@@ -1,6 +1,6 @@
 // What a call on `$` does to the world, as far as its arguments show.
 import path from 'node:path'
-import { isAgentCli, programsOf } from '../api/agent-cli.ts'
+import { hostOf, isAgentCli, isModelApi, programsOf } from '../api/agent-cli.ts'
 import { METHODS } from '../api/methods.ts'
 import { isFile, isInside, readText } from '../plugin/files.ts'
 import { type Cell, isConstant, isShape, OPTION, type Shape, UNKNOWN, type Use } from './flow/values.ts'
@@ -26,7 +26,6 @@ const TOOLS_THAT_SPEND = /^(Agent|Task|WebFetch|WebSearch|Skill|SlashCommand|Sen
 const TOOLS_THAT_WRITE = /^(Write|Edit|MultiEdit|NotebookEdit)$/
 const COMMANDS_THAT_ARE_FREE =
   /^(clear|config|context|cost|exit|help|hooks|mcp|model|permissions|plugin|reload-plugins|status|usage)$/
-const MODEL_HOSTS = /^(api\.(anthropic|openai)\.com|generativelanguage\.googleapis\.com|openrouter\.ai)$/
 
 const shown = (text: string): string => text.replaceAll(OPTION, '<option>').replace(new RegExp(`${UNKNOWN}+`, 'g'), '…')
 const shapesIn = (cell?: Cell): Shape[] => [...(cell?.values ?? [])].filter(isShape)
@@ -98,7 +97,12 @@ export function processEffect(label: string, lines: readonly string[][], root: s
     ...new Set(some.map(argv => shown(programsOf(argv).slice(0, 4).join(' ')))),
   ]
   if (agents.length > 0) return { kind: 'spend', label, targets: namesOf(agents) }
-  const isOpen = lines.some(argv => programsOf(argv).some(name => name.includes(UNKNOWN)))
+  // An option with a default is for the path of that program, or of one like it. With none, it may name anything.
+  const isChosen = (argv: string[]) => {
+    const [, ...inScript] = programsOf(asShell(argv))
+    return [inScript.length > 0 ? inScript : argv[0]].flat().some(name => name === OPTION || name === '')
+  }
+  const isOpen = lines.every(isChosen) || lines.some(argv => programsOf(argv).some(name => name.includes(UNKNOWN)))
   const doubt = 'the program is not known, and could be an agent CLI'
   return isOpen
     ? { kind: 'spend', label, targets: namesOf(lines), doubt }
@@ -116,11 +120,11 @@ function processCall(label: string, argv: readonly (Cell | undefined)[], init: C
 }
 
 export function httpEffect(label: string, urls: readonly string[]): Effect {
-  const hostOf = (url: string) => /^[^/]*\/\/(?:[^/?#]*@)?([^/?#]*)/.exec(url)?.[1] ?? url.split('/')[0] ?? ''
-  const spends = urls.some(
-    url => MODEL_HOSTS.test(hostOf(url)) && !/\/(usage|models|count_tokens|profile)\/?(\?|$)/.test(url),
-  )
-  return { kind: spends ? 'spend' : 'host', label, targets: [...new Set(urls.map(url => shown(hostOf(url))))] }
+  return {
+    kind: urls.some(isModelApi) ? 'spend' : 'host',
+    label,
+    targets: [...new Set(urls.map(url => shown(hostOf(url))))],
+  }
 }
 
 function toolEffect(label: string, input: Cell | undefined, root: string): Effect | undefined {

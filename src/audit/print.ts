@@ -1,15 +1,7 @@
-import { styleText } from 'node:util'
-import { printable } from '../api/text.ts'
-import { formatFinding } from '../simulate/print.ts'
+import { formatFinding, formatNote, oneLine, paint } from '../simulate/print.ts'
 import { placeOf } from '../simulate/summary.ts'
 import { plural } from '../simulate/units.ts'
-import type { AuditNote, AuditReport, EffectKind, ModAudit, Path, Verdict } from './report.ts'
-
-const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
-  process.stdout.hasColors?.() ? styleText(style, text) : text
-const oneLine = (text: string): string => printable(text).replace(/\s*\n\s*/g, ' ')
-const formatNote = (note: AuditNote): string =>
-  oneLine([placeOf(note), note.mod, note.message].filter(Boolean).join(': '))
+import type { AuditReport, EffectKind, ModAudit, Path, Verdict } from './report.ts'
 
 const VERDICT_LOOKS = {
   never: ['green', 'makes no model request'],

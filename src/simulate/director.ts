@@ -91,16 +91,20 @@ export class Director {
       stop()
       this.#perform(event, path).catch(abort)
     }
+    const begin = (id: number, method: string): void => {
+      if (!event.during?.some(pattern => hears(pattern, method))) return
+      open.add(id)
+      // Set before the call has set its own alarm, so it comes first even where the call takes no time.
+      world.clock.after(0, strike)
+    }
     const stop = trace.listen(
-      ({ type, id, method }) => {
-        if (type === 'answered') open.delete(id)
-        else if (event.during?.some(pattern => hears(pattern, method))) {
-          open.add(id)
-          // Set before the call has set its own alarm, so it comes first even where the call takes no time.
-          world.clock.after(0, strike)
-        }
+      record => {
+        if (record.type === 'call') begin(record.id, record.method)
+        else if (record.type === 'answered') open.delete(record.id)
+        else if (record.phase !== 'armed') open.delete(record.timer.id)
+        else begin(record.timer.id, record.timer.kind === 'setTimeout' ? 'clock.sleep' : record.timer.kind)
       },
-      ['call', 'answered'],
+      ['call', 'answered', 'timer'],
     )
     this.#ambushes.set(event, path)
   }

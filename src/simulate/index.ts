@@ -16,6 +16,7 @@ import type { ModReport, Note, Report } from './report.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
 import { unmetIn } from './scenario/expect.ts'
 import type { Scenario } from './scenario/schema.ts'
+import { type Run, type Variation, withSecondLook } from './second-look.ts'
 import { knownSites } from './sites.ts'
 import { Tally } from './tally.ts'
 import type { Timeline } from './timeline.ts'
@@ -40,11 +41,15 @@ export interface SimulateOptions extends Scenario {
   readonly locate?: Locate
   /** The timeline keeps one time for each of this many stretches of the run. With `Infinity` it keeps them all. */
   readonly columns?: number
+  /** The run ends early after this many ticks and calls, and its report is of the time until then. */
+  readonly mostWork?: number
   /** Hears what part of the time has passed, from 0 to 1. */
   readonly onProgress?: (part: number) => void
 }
 
 const PROGRESS_STEPS = 1000
+
+const nowhere: Locate = () => undefined
 
 const CLASH = { at: 0, fail: { calls: ['command.register'], message: 'refused: another mod has that name' } }
 
@@ -67,8 +72,9 @@ function noteOn({ kind, name, count }: Invention): Note {
   return { rule: 'made-up', message: `Made up: ${messages[kind]}` }
 }
 
-async function run(options: SimulateOptions, tz: string): Promise<{ report: Report; timeline: Timeline }> {
-  const { for: durationMs = DAY, settings = {}, locate = () => undefined, columns = 1, onProgress } = options
+async function run(options: SimulateOptions & Variation, tz: string): Promise<Run & { timeline: Timeline }> {
+  const { for: durationMs = DAY, settings = {}, locate = nowhere, columns = 1, onProgress } = options
+  const { stopAt = durationMs, mostWork = Number.POSITIVE_INFINITY, failsUnscripted } = options
   const cwd = path.resolve(options.cwd ?? '.')
   const byName = readPlugins(options)
   const plugins = [...byName.values()]
@@ -78,6 +84,7 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
   const from = parseMoment(options.from ?? DEFAULT_MOMENT)
   const { world, conditions, unusedReplies } = worldFor(scenario, {
     from,
+    failsUnscripted,
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
   const scheduler = new Scheduler()
@@ -91,16 +98,19 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
     world.clock.after(Math.floor((durationMs * step) / PROGRESS_STEPS), () => onProgress(step / PROGRESS_STEPS))
   }
 
+  let cutShort!: () => void
   let abort!: (error: unknown) => void
-  const aborted = new Promise<never>((_, reject) => {
+  const ended = new Promise<void>((resolve, reject) => {
+    cutShort = resolve
     abort = reject
   })
+  const whenStill = (step: () => void): void => scheduler.whenStill(tally.work > mostWork ? cutShort : step)
   const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
   const stage = { world, scheduler, gallery, plugins, cwd, scenario, settings, sites }
   const director = new Director({ ...stage, book, readers, recorder, conditions, locate, abort })
   try {
     director.begin()
-    await Promise.race([world.clock.advance(durationMs, scheduler), aborted])
+    await Promise.race([world.clock.advance(Math.min(stopAt, durationMs), { whenStill }), ended])
     // The last ticks' unhandled rejections are only told of once the event loop has had a turn.
     await setImmediate()
     await scheduler.settled()
@@ -124,15 +134,28 @@ async function run(options: SimulateOptions, tz: string): Promise<{ report: Repo
   const madeUp = world.inventions.list()
   const outcome = { mods: Object.fromEntries(modReports), findings: book.findings() }
   const notes = [...book.notes(), ...madeUp.map(noteOn)]
-  const unmet = unmetIn(outcome, options.expect ?? {}, locate)
-  const report = { from: new Date(from).toISOString(), tz, durationMs, ...outcome, notes, madeUp, unmet }
-  return { report, timeline: recorder.timeline() }
+  const report = {
+    from: new Date(from).toISOString(),
+    tz,
+    durationMs: book.elapsed,
+    ...outcome,
+    notes,
+    madeUp,
+    unmet: [],
+  }
+  return { report, timeline: recorder.timeline(), storeOf: mod => world.store.valuesOf(mod) }
 }
 
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
 export function simulateWithTimeline(options: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
   const tz = zoneNamed(options.tz ?? 'UTC') ?? 'UTC'
-  return inZone(tz, () => run(options, tz))
+  return inZone(tz, async () => {
+    const first = await run(options, tz)
+    const quietly = { ...options, columns: 1, onProgress: undefined }
+    const report = await withSecondLook(first, variation => run({ ...quietly, ...variation }, tz))
+    const unmet = unmetIn(report, options.expect ?? {}, options.locate ?? nowhere)
+    return { report: { ...report, unmet }, timeline: first.timeline }
+  })
 }
 
 export const simulate = async (options: SimulateOptions): Promise<Report> =>

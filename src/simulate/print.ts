@@ -29,19 +29,20 @@ export const TIMELINE_COLUMNS = 48
 const MAX_DRAWN_LINES = 12
 
 /** Off where the output is not a terminal, or `NO_COLOR` is set. */
-const paint = (style: Style, text: string): string => (process.stdout.hasColors?.() ? styleText(style, text) : text)
+export const paint = (style: Style, text: string): string =>
+  process.stdout.hasColors?.() ? styleText(style, text) : text
 
 /** So that a mod's text cannot pass for a line of the report. */
-const oneLine = (text: string): string => printable(text).replace(/\s*\n\s*/g, ' ')
+export const oneLine = (text: string): string => printable(text).replace(/\s*\n\s*/g, ' ')
 
-const at = (item: Note | Unmet): string => (item.file === undefined ? '' : `${oneLine(placeOf(item))}: `)
+const at = (item: Unmet): string => (item.file === undefined ? '' : `${oneLine(placeOf(item))}: `)
 
 export function formatFinding(finding: Finding): string {
   const { rule, mod, message, fix } = finding
   return `${at(finding)}${paint('red', rule)}: ${oneLine(`${mod}: ${message}`)}\n  ${paint('dim', `Fix: ${fix}`)}`
 }
 
-const formatNote = (note: Note): string =>
+export const formatNote = (note: Omit<Note, 'rule'>): string =>
   `${at(note)}${oneLine(note.mod ? `${note.mod}: ${note.message}` : note.message)}`
 
 class Strip {

@@ -31,7 +31,7 @@ export interface Finding {
 
 /** Something to know when reading the report, which is not a fault that a rule names. */
 export interface Note {
-  readonly rule: 'made-up' | 'hook-failed' | 'unsupported' | 'no-effect' | 'store-growth'
+  readonly rule: 'made-up' | 'made-up-reply' | 'hook-failed' | 'unsupported' | 'no-effect' | 'store-growth'
   readonly mod?: string
   readonly file?: string
   readonly line?: number

@@ -1,4 +1,4 @@
-import { isAgentCli } from '../api/agent-cli.ts'
+import { isAgentCli, isModelApi } from '../api/agent-cli.ts'
 import { type Fields, METHODS } from '../api/methods.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { sizeOf } from '../nouns/store.ts'
@@ -12,6 +12,9 @@ import type { Watch } from './watch.ts'
 
 /** A mod may name a new program on every tick. */
 const MAX_NAMES = 200
+
+/** A turn takes about as long to simulate as this many calls. */
+const TURN_WORK = 100
 
 class Counts {
   readonly #counts = new Map<string, number>()
@@ -44,6 +47,8 @@ const bytesIn = (shelf: Shelf): number => (shelf.entries.size > 0 ? sizeOf(shelf
 
 /** Counts what each mod does. */
 export class Tally implements Reader {
+  /** Ticks and calls of all mods. */
+  work = 0
   readonly #accounts = new Map<string, Account>()
   readonly #bytesBefore: Map<string, number>
 
@@ -52,17 +57,25 @@ export class Tally implements Reader {
   }
 
   watch(watch: Watch): void {
-    watch.onTimer('fired', ({ mod }) => void this.#accountOf(mod).ticks++)
+    watch.onTimer('fired', ({ mod }) => {
+      this.work++
+      this.#accountOf(mod).ticks++
+    })
+    watch.on('dispatch', ({ event }) => {
+      if (event === 'turn.start') this.work += TURN_WORK
+    })
     watch.on('spend', spend => void this.#accountOf(spend.mod).spend[spend.class]++)
     watch.on('call', ({ mod, method, e, cause, position }) => {
       const account = this.#accountOf(mod)
       const argv = argvOf(method, e)
+      this.work++
       account.calls.add(method)
       if (argv) account.processes.add(programOf(argv))
       if (method === 'command.register' && account.commands.size < MAX_NAMES) account.commands.add(String(e.name))
       // The session knows only of the requests that it sends itself. In Claude Code these spend too.
       const row = METHODS[method]
-      if (argv ? isAgentCli(argv) : row?.spends && row.support === 'test-only') {
+      const isElsewhere = argv ? isAgentCli(argv) : method.startsWith('http.') && isModelApi(String(e.url))
+      if (isElsewhere || (row?.spends && row.support === 'test-only')) {
         watch.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
       }
     })

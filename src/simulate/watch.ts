@@ -17,6 +17,9 @@ export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position
   readonly isFromStart: boolean
 }
 
+/** A timer, or a `$.clock.sleep`. */
+export type Wait = Omit<Timer, 'kind'> & { readonly kind: Timer['kind'] | 'clock.sleep' }
+
 type Phase = TraceRecord<'timer'>['phase']
 type TimerReader = (timer: Timer, record: TraceRecord<'timer'>) => void
 
@@ -56,7 +59,7 @@ export class Watch {
     this.on('dispatch', ({ cause, time }) => void entry(this.#began, workOf(cause), () => time))
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record
-      const timer = entry(this.#timers, facts, () => this.#meet(record))
+      const timer = entry(this.#timers, facts, () => this.#meet(record.mod, facts, cause))
       if (phase === 'fired' && cause.tick) {
         this.#timers.set(cause.tick, timer)
         this.#began.set(cause.tick, record.time)
@@ -71,6 +74,24 @@ export class Watch {
 
   onTimer(phase: Phase, reader: TimerReader): void {
     this.#timerReaders[phase].push(reader)
+  }
+
+  /** Hears each timer and sleep begin, and each end: by running its course, or by being cancelled. */
+  onWait(begin: (wait: Wait, cause: Cause) => void, end: (wait: Wait, isCancelled: boolean) => void): void {
+    const sleeps = new Map<number, Wait>()
+    this.onTimer('armed', (timer, { cause }) => begin(timer, cause))
+    this.onTimer('fired', timer => void (timer.repeats || end(timer, false)))
+    this.onTimer('cancelled', timer => end(timer, true))
+    this.on('call', ({ id, mod, method, e, cause, position }) => {
+      if (method !== 'clock.sleep') return
+      const sleep = this.#meet(mod, { id, kind: 'clock.sleep' as const, ms: Number(e.ms), position }, cause)
+      sleeps.set(id, sleep)
+      begin(sleep, cause)
+    })
+    this.on('answered', ({ id, error }) => {
+      const sleep = sleeps.get(id)
+      if (sleep && sleeps.delete(id)) end(sleep, error !== undefined)
+    })
   }
 
   /** Hears each answer to one of `methods` beside the call that it answers. */
@@ -120,7 +141,11 @@ export class Watch {
     for (const stop of this.#stops) stop()
   }
 
-  #meet({ mod, timer: { id, kind, ms, position }, cause }: TraceRecord<'timer'>): Timer {
+  #meet<Kind extends Wait['kind']>(
+    mod: string,
+    { id, kind, ms, position }: Pick<Wait, 'id' | 'ms' | 'position'> & { kind: Kind },
+    cause: Cause,
+  ): Wait & { kind: Kind } {
     const repeats = kind === 'clock.every' || kind === 'setInterval'
     const isFromStart = isStart(cause) || (this.timerOf(cause)?.isFromStart ?? false)
     return { id, kind, ms, position, mod, repeats, site: siteOf(mod, position), setBy: cause.root.label, isFromStart }

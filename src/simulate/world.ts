@@ -33,7 +33,7 @@ function progressOf(request: ModelRequest): { prompt: string; steps: number } {
 /** The virtual world that a scenario describes. */
 export function worldFor(
   scenario: Scenario,
-  { from, readable }: { from: number; readable: readonly string[] },
+  { from, readable, failsUnscripted }: { from: number; readable: readonly string[]; failsUnscripted?: boolean },
 ): { world: VirtualWorld; conditions: Conditions; unusedReplies(): FieldPath[] } {
   const { replies = {}, seed } = scenario
   const home = path.resolve('/home/user')
@@ -55,7 +55,11 @@ export function worldFor(
   function answerProcess({ argv }: ProcessRequest): ProcessReply {
     const rule = firstFor(replies.process, argv.join(' '))
     if (!rule) inventions.note('process', programOf(argv))
-    return { ...rule, isMissing: rule?.missing, ms: (rule?.takes ?? 0) + conditions.delayOf('process') }
+    return {
+      ...(rule ?? { exitCode: failsUnscripted ? 1 : 0 }),
+      isMissing: rule?.missing,
+      ms: (rule?.takes ?? 0) + conditions.delayOf('process'),
+    }
   }
 
   function answerRequest({ url }: HttpRequest): NetworkReply {
@@ -63,7 +67,7 @@ export function worldFor(
     const ms = (rule?.takes ?? 0) + conditions.delayOf('http')
     if (!rule) {
       inventions.note('http', new URL(url).host)
-      return { ...MADE_UP_RESPONSE, ms }
+      return failsUnscripted ? { status: 500, ms } : { ...MADE_UP_RESPONSE, ms }
     }
     const { body = '' } = rule
     if (typeof body === 'string') return { ...rule, body, ms }

@@ -23,7 +23,7 @@ process.once('message', async (parcel: Parcel) => {
   try {
     await runTrials(
       plugin.name,
-      ({ name, isInjected, ...trial }) => simulate({ ...given, ...trial }),
+      ({ name, excuses, ...trial }) => simulate({ ...given, ...trial }),
       outcome => send({ outcome }),
     )
   } catch (error) {

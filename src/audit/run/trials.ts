@@ -1,14 +1,15 @@
 // The simulations that need no scenario.
-import type { SpendClass } from '../../kernel/cause.ts'
+import { SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
 import type { Report, ScenarioEvent, SimulateOptions } from '../../simulate/index.ts'
-import { formatDuration, HOUR, MINUTE, SECOND } from '../../simulate/units.ts'
+import { RULES, type Rule } from '../../simulate/report.ts'
+import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../simulate/units.ts'
 import type { AuditNote, RunFinding } from '../report.ts'
 
-export interface Trial extends Pick<SimulateOptions, 'events' | 'clash'> {
+export interface Trial extends Pick<SimulateOptions, 'events' | 'clash' | 'headless' | 'mostWork'> {
   readonly name: string
   readonly for: number
-  /** Most mods stumble on what this trial injects, so what it alone finds is a note. */
-  readonly isInjected?: true
+  /** Most mods stumble on what this trial injects, so what it alone finds of these rules is a note. */
+  readonly excuses?: readonly Rule[]
 }
 
 export interface TrialsOutcome {
@@ -22,51 +23,82 @@ const MOST_COMMANDS = 20
 const MOST_CONTROLS = 20
 /** Off the round numbers, so that a reload or a clear does not land on a tick. */
 const SKEW = 700
-const SLOW_CALLS = { calls: ['process.*', 'http.*', 'model.*'], by: 90 * SECOND }
+const SLOW_CALLS = ['process.*', 'http.*', 'model.*']
 
 /** Ticks and calls in one trial. A mod that animates gets shorter trials, so that they end in seconds. */
 const MOST_WORK = { idle: 60_000, busy: 15_000 }
 const SAMPLE_MS = 2 * MINUTE
 
-const IDLE: Trial = { name: 'idle', for: 8 * HOUR }
+const IDLE_MS = 8 * HOUR
+/** For a mod that seldom ticks, so that a daily timer fires. */
+const LONG_IDLE_MS = DAY
+const SESSIONS = 12
 
-const inTurn = (from: number, actions: readonly Omit<ScenarioEvent, 'at'>[]): ScenarioEvent[] =>
+type Action = Omit<ScenarioEvent, 'at'>
+
+const PROMPT: Action = { prompt: 'Hello' }
+
+const inTurn = (from: number, actions: readonly Action[]): ScenarioEvent[] =>
   actions.map((action, index) => ({ at: from + index * SECOND + SKEW, ...action }))
 
 /** The person does something, the mod reloads, the person does it again, and clears. */
-function lifeAfter(action: Omit<ScenarioEvent, 'at'>, name: string): Trial {
+function lifeAfter(name: string, ...actions: Action[]): Trial {
   const events = [
-    ...inTurn(MINUTE, [action]),
-    ...inTurn(4 * MINUTE, [{ reload: true }]),
-    ...inTurn(40 * MINUTE, [action]),
+    ...inTurn(MINUTE, actions),
+    ...inTurn(2.5 * MINUTE, [{ reload: true }]),
+    ...inTurn(40 * MINUTE, actions),
     ...inTurn(44 * MINUTE, [{ clear: true }]),
-    ...inTurn(80 * MINUTE, [action]),
+    ...inTurn(80 * MINUTE, actions),
   ]
   return { name: `${name}, a reload and /clear`, for: 2 * HOUR, events }
 }
 
+/** A reload lies in wait for each action, and then for the timers. The actions come again, to meet what it left. */
+function ambushes(actions: readonly Action[]): Trial {
+  const calls = [...SLOW_CALLS, 'fs.*']
+  const reload = (): Action => ({ reload: true, during: [...calls, 'clock.sleep'] })
+  const events = [
+    // A call that takes no time cannot be caught.
+    { at: 0, slow: { calls, by: 1 } },
+    // Once undisturbed, so that a switch which stays on by design is not taken for a busy flag.
+    ...inTurn(0, actions),
+    ...inTurn(
+      2 * MINUTE,
+      actions.flatMap(action => [reload(), action]),
+    ),
+    ...[4, 11, 19].flatMap(minutes => inTurn(minutes * MINUTE, [reload()])),
+    ...inTurn(90 * MINUTE, actions),
+  ]
+  // A timer that lasts only as long as a call, such as a spinner's, is rightly lost with it.
+  return { name: 'a reload during a call', for: 2 * HOUR, events, excuses: ['timer-lost-on-reload'] }
+}
+
+/** Short sessions on one store, three hours apart. */
+function sessions(): Trial {
+  const events = Array.from({ length: SESSIONS }, (_, index) => {
+    const session = index + 1
+    const life: Action[] = [{ open: true }, { ...PROMPT, session }, { close: true, session }]
+    return inTurn(index * 3 * HOUR, life.slice(index === 0 ? 1 : 0))
+  }).flat()
+  return { name: `${SESSIONS} sessions in turn`, for: SESSIONS * 3 * HOUR, events }
+}
+
 function busyTrials(commands: readonly string[], controls: readonly string[]): Trial[] {
-  const actions = [...commands.map(command => ({ command })), { prompt: 'Hello' }]
+  const actions = [...commands.map(command => ({ command })), PROMPT]
   const everything = [...actions, ...controls.map(press => ({ press }))]
-  const slow = [{ at: 0, slow: SLOW_CALLS }, ...inTurn(5 * MINUTE, actions)]
+  const use = inTurn(MINUTE, everything).map(event => ({ ...event, every: 2 * MINUTE, until: HOUR }))
+  const slow = [{ at: 0, slow: { calls: SLOW_CALLS, by: 90 * SECOND } }, ...inTurn(5 * MINUTE, actions)]
+  const inBoth = [1, 2, 1, 2].flatMap(session => actions.map(action => ({ ...action, session })))
+  const injected: Trial[] = [
+    { name: 'slow calls', for: HOUR, events: [...slow, ...inTurn(20 * MINUTE, [{ reload: true }])] },
+    { name: 'a second session', for: HOUR, events: [{ at: 0, open: true }, ...inTurn(5 * MINUTE, inBoth)] },
+    { name: 'no screen', for: HOUR, headless: true },
+    ...(commands.length > 0 ? [{ name: "a clash on a command's name", for: HOUR, clash: true }] : []),
+  ]
   return [
-    {
-      name: 'an hour of use',
-      for: 2 * HOUR,
-      events: inTurn(MINUTE, everything).map(event => ({ ...event, every: 2 * MINUTE, until: HOUR })),
-    },
-    {
-      name: 'a reload during a call',
-      for: 2 * HOUR,
-      events: [
-        ...inTurn(MINUTE, actions),
-        ...inTurn(4 * MINUTE, [{ reload: true, during: [...SLOW_CALLS.calls, 'clock.sleep'] }]),
-      ],
-    },
-    { name: 'slow calls', isInjected: true, for: HOUR, events: [...slow, ...inTurn(20 * MINUTE, [{ reload: true }])] },
-    ...(commands.length > 0
-      ? [{ name: "a clash on a command's name", isInjected: true, for: HOUR, clash: true } as const]
-      : []),
+    { name: 'an hour of use', for: 2 * HOUR, events: use },
+    ambushes(actions),
+    ...injected.map(trial => ({ ...trial, excuses: RULES })),
   ]
 }
 
@@ -92,50 +124,49 @@ export async function runTrials(
   const [commands, controls] = [new Set<string>(), new Set<string>()]
 
   /** Learns the mod's commands, and gives how long a trial it can afford. */
-  async function sample(actions: readonly Omit<ScenarioEvent, 'at'>[], mostWork: number): Promise<number> {
-    const report = (await run({ name: 'a sample', for: SAMPLE_MS, events: inTurn(0, actions) })).mods[mod]
-    for (const name of report?.commands ?? []) commands.add(`/${name}`)
-    const work = Object.values(report?.calls ?? {}).reduce((sum, count) => sum + count, report?.ticks ?? 0)
-    return SAMPLE_MS * Math.max(1, mostWork / work)
+  async function sample(actions: readonly Action[], mostWork: number): Promise<number> {
+    const { mods, durationMs } = await run({ name: 'a sample', for: SAMPLE_MS, events: inTurn(0, actions), mostWork })
+    const { commands: names = [], calls = {}, ticks = 0 } = mods[mod] ?? {}
+    for (const name of names) commands.add(`/${name}`)
+    const work = Object.values(calls).reduce((sum, count) => sum + count, ticks)
+    return Math.max(SAMPLE_MS, (durationMs * mostWork) / work || 0)
   }
 
   const idleMs = await sample([], MOST_WORK.idle)
   const tried = [...commands].slice(0, MOST_COMMANDS)
-  const busyMs = await sample([...tried.map(command => ({ command })), { prompt: 'Hello' }], MOST_WORK.busy)
-  if (idleMs < IDLE.for || busyMs < 2 * HOUR) {
-    const [idle, busy] = [Math.min(idleMs, IDLE.for), Math.min(busyMs, 2 * HOUR)].map(ms =>
-      formatDuration(Math.round(ms)),
-    )
-    outcome.notes.push({
-      rule: 'shortened',
-      mod,
-      message: `It ticks so often that it ran ${idle} idle and ${busy} in other trials`,
-    })
-  }
+  const busyMs = await sample([...tried.map(command => ({ command })), PROMPT], MOST_WORK.busy)
 
-  async function attempt(trial: Trial): Promise<void> {
-    const { findings, notes, mods } = await run(shortened(trial, trial === IDLE ? idleMs : busyMs))
+  async function attempt(trial: Trial, longestMs = busyMs): Promise<void> {
+    const { name, excuses } = trial
+    // What the sample did not foresee, such as timers that pile up, ends the trial early.
+    const mostWork = name === 'idle' ? 2 * MOST_WORK.idle : 3 * MOST_WORK.busy
+    const { findings, notes, mods, durationMs } = await run({ ...shortened(trial, longestMs), mostWork })
+    if (durationMs < trial.for && isNew('shortened')) {
+      const message = `It is so busy that trials were shortened, the first from ${formatDuration(trial.for)} to ${formatDuration(durationMs)}`
+      outcome.notes.push({ rule: 'shortened', mod, message })
+    }
     for (const finding of findings.filter(({ rule, file, line }) => isNew(rule, file, line))) {
       const { rule, file, line, message } = finding
-      if (trial.isInjected) outcome.notes.push({ rule, mod, file, line, message: `With ${trial.name}: ${message}` })
-      else outcome.findings.push({ ...finding, run: trial.name })
+      if (excuses?.includes(rule)) outcome.notes.push({ rule, mod, file, line, message: `With ${name}: ${message}` })
+      else outcome.findings.push({ ...finding, run: name })
     }
     // The trials make up every reply and press blindly, so saying so each time tells nothing.
-    const telling = notes.filter(({ rule }) => rule !== 'made-up' && rule !== 'no-effect' && !trial.isInjected)
-    outcome.notes.push(...telling.filter(({ rule, file, line }) => isNew(rule, file, line)))
+    const telling = notes.filter(({ rule }) => rule !== 'made-up' && rule !== 'no-effect' && excuses !== RULES)
+    outcome.notes.push(...telling.filter(({ rule, file, line }) => isNew('note', rule, file, line)))
 
     const report = mods[mod]
     for (const key of report?.controls ?? []) controls.add(key)
-    for (const name of Object.keys(outcome.spend) as SpendClass[]) {
-      outcome.spend[name] = Math.max(outcome.spend[name], report?.spend[name] ?? 0)
-    }
+    for (const each of SPEND_CLASSES) outcome.spend[each] = Math.max(outcome.spend[each], report?.spend[each] ?? 0)
     await tell(outcome)
   }
 
-  await attempt(IDLE)
+  await attempt({ name: 'idle', for: idleMs > 10 * LONG_IDLE_MS ? LONG_IDLE_MS : IDLE_MS }, idleMs)
   // Every other trial would only wait for it to be stopped again.
   if (outcome.findings.some(({ rule }) => rule === 'runaway')) return
-  await attempt(lifeAfter({ prompt: 'Hello' }, 'a prompt'))
-  for (const command of tried) await attempt(lifeAfter({ command }, command))
+  await attempt(lifeAfter('idle'))
+  for (const command of tried) await attempt(lifeAfter(command, { command }))
+  // The next prompt sets again a timer that a prompt set.
+  await attempt({ ...lifeAfter('a prompt', PROMPT), excuses: ['timer-lost-on-reload'] })
+  await attempt(sessions(), Number.POSITIVE_INFINITY)
   for (const trial of busyTrials(tried, [...controls].slice(0, MOST_CONTROLS))) await attempt(trial)
 }

@@ -17,6 +17,19 @@ interface Place {
   readonly position?: Position | undefined
 }
 
+/** How a store grew. */
+export interface Trend {
+  /** By this time, early in the run, one line had added this many bytes. */
+  readonly at: number
+  readonly gain: number
+  readonly fullInMs: number
+}
+
+export interface Suspicion extends Finding {
+  /** It may be due to a made-up reply, or to a run too short to see the store trimmed. */
+  readonly doubt?: 'reply' | Trend | undefined
+}
+
 /** Worded at the end, when it is known how often it happened. */
 type Wording = (count: number) => string
 
@@ -47,7 +60,7 @@ const inKeyOrder = <T>(table: ReadonlyMap<string, T>): T[] =>
 /** What the readers have found. One rule broken on one line is one finding, however often it happens, in the latest words. */
 export class Casebook {
   readonly from: number
-  readonly #findings = new Map<string, Omit<Finding, 'message'> & { count: number; wording: Wording }>()
+  readonly #findings = new Map<string, Omit<Suspicion, 'message'> & { count: number; wording: Wording }>()
   readonly #notes = new Map<string, Omit<Note, 'message'> & { count: number; wording: Wording }>()
 
   constructor(
@@ -64,9 +77,14 @@ export class Casebook {
     return this.clock.now() - this.from
   }
 
-  find(rule: Rule, { mod, position }: Place, wording: Wording, at = this.elapsed): void {
+  find(
+    rule: Rule,
+    { mod, position }: Place,
+    wording: Wording,
+    { at = this.elapsed, doubt }: Partial<Suspicion> = {},
+  ): void {
     const { file, line = 1 } = position ?? { file: this.plugins.get(mod)?.program?.entry ?? '' }
-    const make = () => ({ rule, mod, file, line, at, fix: FIXES[rule], count: 0, wording })
+    const make = () => ({ rule, mod, file, line, at, fix: FIXES[rule], doubt, count: 0, wording })
     const finding = entry(this.#findings, `${rule} ${mod} ${file}:${line}`, make)
     finding.count++
     finding.wording = wording
@@ -79,7 +97,7 @@ export class Casebook {
     entry(this.#notes, `${rule} ${mod} ${file}:${line} ${topic}`, make).count++
   }
 
-  findings(): Finding[] {
+  findings(): Suspicion[] {
     return inKeyOrder(this.#findings)
       .sort((a, b) => a.at - b.at)
       .map(({ count, wording, fix, ...finding }) => ({ ...finding, message: wording(count), fix }))

@@ -41,6 +41,9 @@ const SOUND = {
     $.clock.every(60000, async () => {
       if (!(await $.state.get(${ref('cwd')})).value) await $.state.set(${ref('cwd')}, await $.session.cwd())
     })`),
+  'a timer that the start sets and each turn sets afresh': `let timer
+    ${start('timer = $.clock.every(30000, () => {})')}
+    on('turn.start', ($, e, next) => { timer.cancel(); timer = $.clock.every(30000, () => {}); return next(e) })`,
   'a sound that a timer plays': start(`$.clock.every(60000, () => $.audio.speak('ding'))`),
   'a call that only tests can answer': start(`$.clock.every(60000, () => $.mcp.call('server', 'tool'))`),
 }
@@ -88,6 +91,46 @@ test.each([
 test('a Stop hook that never lets a turn end is a prompt loop', async () => {
   const { findings } = await run(`on('classic.Stop', () => ({ block: 'more' }))`, { for: '1h', events: [PROMPTS] })
   expect(findings.map(({ rule }) => rule)).toEqual(['prompt-loop'])
+})
+
+test.each([
+  `on('turn.complete', ($, e, next) => { $.clock.after(1, () => $.prompt.submit({ text: 'again' })); return next(e) })`,
+  `on('classic.Stop', () => ({ block: 'more' }))`,
+])('a loop of turns that take a moment each is stopped: %s', { timeout: 60_000 }, async source => {
+  const scenario = { events: [{ at: '1m', prompt: 'go' }], replies: { model: [{ takes: '1ms' }] } }
+  expect((await run(source, scenario)).findings).toContainEqual(
+    expect.objectContaining({ rule: 'prompt-loop', message: expect.stringMatching(/1,000 in a row.*stopped/) }),
+  )
+})
+
+test.each(['$.clock.sleep(30000)', 'new Promise(resolve => setTimeout(resolve, 30000))'])(
+  'loops that wait on %s pile up as timers do',
+  async wait => {
+    const source = `on('turn.start', ($, e, next) => { void (async () => { for (;;) await ${wait} })(); return next(e) })`
+    expect((await run(source, { for: '1h', events: [PROMPTS] })).findings).toMatchObject([{ rule: 'timer-pileup' }])
+  },
+)
+
+test('a reload during a bare setTimeout leaves a flag stuck', async () => {
+  const source = start(`$.clock.every(60000, async () => {
+    if ((await $.state.get(${ref('busy')})).value) return
+    await $.state.set(${ref('busy')}, true) // here
+    await new Promise(resolve => setTimeout(resolve, 5000))
+    await $.state.set(${ref('busy')}, false)
+  })`)
+  const events = [{ at: '5m', during: ['clock.sleep'], reload: true }]
+  const { findings, markedLine } = await run(source, { for: '1h', events })
+  expect(findings).toMatchObject([{ rule: 'stuck-after-reload', line: markedLine }])
+})
+
+test("a request to a model's API is spending", async () => {
+  const source = start(`$.clock.every(60000, () => $.http.fetch('https://api.anthropic.com/v1/messages'))`)
+  expect((await run(source, { for: '1h' })).mods.probe.spend.unattended).toBe(60)
+})
+
+test('a run that is given a most work ends early, and says when', async () => {
+  const { durationMs, mods } = await run(start('$.clock.every(1000, () => {})'), {}, { mostWork: 99 })
+  expect([durationMs, mods.probe.ticks]).toEqual([100_000, 100])
 })
 
 test('a mod that reloads itself for ever is stopped', async () => {

@@ -1,15 +1,12 @@
 import type { Cause, Root } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatDuration, MINUTE } from '../units.ts'
-import { isStart, siteOf, type Timer } from '../watch.ts'
+import type { Wait } from '../watch.ts'
 import type { Casebook, Reader } from './casebook.ts'
 import { periodOf } from './wording.ts'
 
 /** How long a mod has to set its timers again. A single wait shorter than this is a passing effect. */
 const GRACE_MS = MINUTE
-
-/** A timer, or a `$.clock.sleep`, which a reload ends just the same. */
-type Wait = Omit<Timer, 'id' | 'kind'>
 
 interface Reload {
   readonly at: number
@@ -19,10 +16,11 @@ interface Reload {
   readonly after: Map<string, Wait>
 }
 
-/** A new timer stands for an old one from the same line. One that the start did not use to set stands for any. */
+/** A new timer stands for an old one of the same line or period. One that the start did not use to set stands for any. */
 function lostIn({ before, usual, after }: Reload): Wait[] {
-  const extra = [...after.values()].filter(({ site }) => !usual.has(site) && !before.some(old => old.site === site))
-  const isHeir = (old: Wait, fresh: Wait): boolean => fresh.isFromStart || fresh.ms === old.ms
+  const extra = [...after.values()].filter(({ site }) => !before.some(old => old.site === site))
+  const isHeir = (old: Wait, fresh: Wait): boolean =>
+    fresh.ms === old.ms || (fresh.isFromStart && !usual.has(fresh.site))
   return before.filter(old => !after.has(old.site) && !extra.some(fresh => isHeir(old, fresh)))
 }
 
@@ -32,23 +30,22 @@ export function lostTimer(book: Casebook): Reader {
     for (const wait of lostIn(reload)) {
       const what = `The timer (${periodOf(wait)}) that ${wait.setBy} set`
       const wording = () => `${what} ended with the reload at ${formatDuration(reload.at)}, and nothing set it again`
-      book.find('timer-lost-on-reload', wait, wording, reload.at)
+      book.find('timer-lost-on-reload', wait, wording, { at: reload.at })
     }
   }
 
   return {
     watch(watch) {
       const reloads = new Map<string, Reload>()
-      /** By mod, then by the timer or the id of the call. */
-      const live = new Map<string, Map<Timer | number, { wait: Wait; root: Root }>>()
+      const live = new Map<string, Map<Wait, Root>>()
       /** The lines on which each piece of work has waited to the end. To wait there again is a loop. */
       const rounds = new WeakMap<Root, Set<string>>()
       const startSites = new Set<string>()
       const options = new Map<string, string>()
       let unloaded: Wait[] = []
 
-      function begin(key: Timer | number, wait: Wait, { root }: Cause): void {
-        entry(live, wait.mod, () => new Map()).set(key, { wait, root })
+      function begin(wait: Wait, { root }: Cause): void {
+        entry(live, wait.mod, () => new Map()).set(wait, root)
         if (wait.isFromStart) startSites.add(wait.site)
         const reload = reloads.get(wait.mod)
         // What the person starts again by hand was lost all the same. What a tick sets, the next tick sets again.
@@ -57,31 +54,21 @@ export function lostTimer(book: Casebook): Reader {
         if (isInTime) reload.after.set(wait.site, wait)
       }
 
-      function end(mod: string, key: Timer | number): void {
-        const ended = live.get(mod)?.get(key)
-        if (ended && live.get(mod)?.delete(key)) entry(rounds, ended.root, () => new Set()).add(ended.wait.site)
-      }
-
-      watch.onTimer('armed', (timer, { cause }) => begin(timer, timer, cause))
-      watch.onTimer('fired', timer => void (timer.repeats || end(timer.mod, timer)))
-      watch.onTimer('cancelled', timer => void live.get(timer.mod)?.delete(timer))
-      watch.on('call', ({ id, mod, method, e, cause, position }) => {
-        if (method !== 'clock.sleep') return
-        const place = { mod, position, site: siteOf(mod, position) }
-        const isFromStart = isStart(cause) || (watch.timerOf(cause)?.isFromStart ?? false)
-        begin(id, { ...place, ms: Number(e.ms), repeats: false, setBy: cause.root.label, isFromStart }, cause)
+      watch.onWait(begin, (wait, isCancelled) => {
+        const root = live.get(wait.mod)?.get(wait)
+        live.get(wait.mod)?.delete(wait)
+        if (root && !isCancelled) entry(rounds, root, () => new Set()).add(wait.site)
       })
-      watch.on('answered', ({ id, mod, method }) => void (method === 'clock.sleep' && end(mod, id)))
 
       watch.on('unload', ({ mod, reason }) => {
-        const lasting = [...(live.get(mod)?.values() ?? [])]
+        const lasting = [...(live.get(mod) ?? [])]
           // A wait inside a tick is part of that tick, not a schedule of its own.
-          .filter(({ wait }) => wait.repeats || wait.setBy !== 'tick')
-          .filter(({ wait, root }) => wait.repeats || wait.ms >= GRACE_MS || rounds.get(root)?.has(wait.site))
+          .filter(([wait]) => wait.repeats || wait.setBy !== 'tick')
+          .filter(([wait, root]) => wait.repeats || wait.ms >= GRACE_MS || rounds.get(root)?.has(wait.site))
         const last = reloads.get(mod)
         const isEarly = last && book.elapsed <= last.at + GRACE_MS
         if (last && !isEarly) judge(last)
-        unloaded = reason === 'reload' ? [...lasting.map(({ wait }) => wait), ...(isEarly ? lostIn(last) : [])] : []
+        unloaded = reason === 'reload' ? [...lasting.map(([wait]) => wait), ...(isEarly ? lostIn(last) : [])] : []
         reloads.delete(mod)
         live.delete(mod)
       })

@@ -1,7 +1,7 @@
 import type { Cause, Root } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatCount } from '../units.ts'
-import type { Timer } from '../watch.ts'
+import type { Wait } from '../watch.ts'
 import type { Casebook, Reader } from './casebook.ts'
 import { periodOf } from './wording.ts'
 
@@ -9,7 +9,7 @@ import { periodOf } from './wording.ts'
 const MAX_TIMERS = 10_000
 /** So it is past this many repeating timers that one line set at different times, since their ticks multiply. */
 const MAX_PILE = 100
-/** How often a one-shot timer must have set itself again to count as a repeating one. */
+/** How often a one-shot timer or a sleep must have come round again to count as a repeating one. */
 const ROUNDS = 3
 
 interface Member {
@@ -21,7 +21,7 @@ interface Member {
 
 /** The timers that one line sets. */
 interface Pile {
-  readonly live: Map<Timer, Member>
+  readonly live: Map<Wait, Member>
   /** The mod has cancelled one, so it knows of them. */
   isTended: boolean
 }
@@ -35,16 +35,18 @@ export function pileup(book: Casebook): Reader {
     watch(watch) {
       const piles = new Map<string, Map<string, Pile>>()
       const counts = new Map<string, number>()
-      const members = new WeakMap<Timer, Member>()
+      const members = new WeakMap<Wait, Member>()
+      /** By piece of work and line, the last wait that ran its course. A loop that awaits has no timer to descend from. */
+      const ended = new WeakMap<Root, Map<string, Member>>()
       const argsOf = new WeakMap<Root, unknown>()
-      const pileOf = (timer: Timer): Pile | undefined => piles.get(timer.mod)?.get(timer.site)
+      const pileOf = (timer: Wait): Pile | undefined => piles.get(timer.mod)?.get(timer.site)
 
-      function report(timer: Timer, count: number, since: number, ending = ''): void {
+      function report(timer: Wait, count: number, since: number, ending = ''): void {
         const what = `${formatCount(count)} timers (${periodOf(timer)}) that ${timer.setBy} set on this line`
-        book.find('timer-pileup', timer, () => `${what} were live at once${ending}`, since)
+        book.find('timer-pileup', timer, () => `${what} were live at once${ending}`, { at: since })
       }
 
-      function stop(timer: Timer, { live }: Pile): void {
+      function stop(timer: Wait, { live }: Pile): void {
         report(timer, live.size, book.elapsed, ', so the mod was stopped')
         piles.delete(timer.mod)
         watch.stopMod(timer.mod, 'its timers piled up')
@@ -64,36 +66,35 @@ export function pileup(book: Casebook): Reader {
         counts.delete(mod)
       }
 
-      function memberOf(cause: Cause): Member {
+      function memberOf({ site }: Wait, cause: Cause): Member {
         const setter = watch.timerOf(cause)
-        const before = setter && !setter.repeats ? members.get(setter) : undefined
+        const before = setter ? (setter.repeats ? undefined : members.get(setter)) : ended.get(cause.root)?.get(site)
         return { root: cause.root, since: before?.since ?? book.elapsed, rounds: before ? before.rounds + 1 : 0 }
       }
 
-      function leave(timer: Timer): boolean {
-        const wasLive = pileOf(timer)?.live.delete(timer) ?? false
-        if (wasLive) counts.set(timer.mod, (counts.get(timer.mod) ?? 1) - 1)
-        return wasLive
-      }
-
-      watch.on('dispatch', ({ event, e, cause }) => {
-        if (event === 'command.run') argsOf.set(cause.root, e.args)
-      })
-      watch.onTimer('armed', (timer, { cause }) => {
+      function arm(timer: Wait, cause: Cause): void {
         const sites = entry(piles, timer.mod, () => new Map())
         const pile = entry(sites, timer.site, () => ({ live: new Map(), isTended: false }))
-        const member = memberOf(cause)
+        const member = memberOf(timer, cause)
         members.set(timer, member)
         pile.live.set(timer, member)
         counts.set(timer.mod, (counts.get(timer.mod) ?? 0) + 1)
         const [first] = pile.live.values()
         const isGrowing = (timer.repeats || member.rounds >= ROUNDS) && first?.since !== member.since
         if ((counts.get(timer.mod) ?? 0) > MAX_TIMERS || (isGrowing && pile.live.size > MAX_PILE)) stop(timer, pile)
+      }
+
+      watch.on('dispatch', ({ event, e, cause }) => {
+        if (event === 'command.run') argsOf.set(cause.root, e.args)
       })
-      watch.onTimer('fired', timer => void (timer.repeats || leave(timer)))
-      watch.onTimer('cancelled', timer => {
+      watch.onWait(arm, (timer, isCancelled) => {
         const pile = pileOf(timer)
-        if (pile && leave(timer)) pile.isTended = true
+        const member = pile?.live.get(timer)
+        if (!pile || !member) return
+        pile.live.delete(timer)
+        counts.set(timer.mod, (counts.get(timer.mod) ?? 1) - 1)
+        if (isCancelled) pile.isTended = true
+        else entry(ended, member.root, () => new Map()).set(timer.site, member)
       })
       watch.on('unload', ({ mod }) => judge(mod))
       watch.atEnd(() => [...piles.keys()].forEach(judge))

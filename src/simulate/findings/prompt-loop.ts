@@ -1,6 +1,6 @@
 import type { Position } from '../../api/errors.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
-import { formatCount } from '../units.ts'
+import { formatCount, HOUR } from '../units.ts'
 import type { Timer } from '../watch.ts'
 import type { Casebook, Reader } from './casebook.ts'
 
@@ -9,6 +9,8 @@ const LOOP_TURNS = 20
 const OPEN_LOOP_TURNS = 5
 /** Past this many prompts with no time passing, a mod is stopped. */
 const MAX_PROMPTS_AT_ONCE = 200
+/** So it is when a loop reaches this length within an hour, which no real model is quick enough for. */
+const MAX_QUICK_TURNS = 1000
 
 /** A prompt that a mod submitted, and how many in a row led to it. */
 interface Link {
@@ -24,16 +26,17 @@ interface Link {
 export function promptLoop(book: Casebook): Reader {
   const latest = new Map<string, Link>()
 
-  function report(link: Link): void {
+  function report(link: Link, ending = ''): void {
     const { chain } = link
     const wording = () =>
-      `The turn that this prompt starts submits the next: ${formatCount(chain.longest)} in a row, with no person`
-    book.find('prompt-loop', link, wording, chain.since)
+      `Each turn that it starts leads to the next: ${formatCount(chain.longest)} in a row, with no person${ending}`
+    book.find('prompt-loop', link, wording, { at: chain.since })
   }
 
   return {
     watch(watch) {
       const turns = new WeakMap<Root, Link>()
+      const blocks = new WeakMap<Root, Link>()
       const timers = new WeakMap<Timer, Link | undefined>()
       const bursts = new Map<string, { at: number; count: number }>()
       /** Of the prompts that wait for a turn, the one with the longest chain. */
@@ -44,13 +47,17 @@ export function promptLoop(book: Casebook): Reader {
         return turns.get(cause.root) ?? (timer && timers.get(timer))
       }
 
-      function guard(mod: string, position: Position | undefined): void {
+      function guard(link: Link): void {
+        const { mod, length, at, chain } = link
         const burst = bursts.get(mod)
-        const count = burst?.at === book.elapsed ? burst.count + 1 : 1
-        bursts.set(mod, { at: book.elapsed, count })
-        if (count <= MAX_PROMPTS_AT_ONCE) return
-        const what = `It prompted the model ${MAX_PROMPTS_AT_ONCE} times with no person and no time in between`
-        book.find('prompt-loop', { mod, position }, () => `${what}, so the mod was stopped`)
+        const count = burst?.at === at ? burst.count + 1 : 1
+        bursts.set(mod, { at, count })
+        const ending = ', so the mod was stopped'
+        if (count > MAX_PROMPTS_AT_ONCE) {
+          const what = `It prompted the model ${MAX_PROMPTS_AT_ONCE} times with no person and no time in between`
+          book.find('prompt-loop', link, () => what + ending)
+        } else if (length >= MAX_QUICK_TURNS && at - chain.since < HOUR) report(link, ending)
+        else return
         latest.delete(mod)
         watch.stopMod(mod, 'it prompted the model without end')
       }
@@ -63,16 +70,18 @@ export function promptLoop(book: Casebook): Reader {
       })
       watch.on('spend', ({ mod, method, cause, position }) => {
         // A Stop hook that always blocks keeps one turn going for ever.
-        if (method === 'classic.Stop') guard(mod, position)
-        if (method !== 'prompt.submit') return
+        const isBlock = method === 'classic.Stop'
+        if (!isBlock && method !== 'prompt.submit') return
         const at = book.elapsed
-        const { length = 0, chain = { since: at, longest: 0 } } = linkOf(cause) ?? {}
+        const { length = 0, chain = { since: at, longest: 0 } } =
+          (isBlock ? blocks.get(cause.root) : linkOf(cause)) ?? {}
         const link = { mod, position, length: length + 1, at, chain }
         chain.longest = Math.max(chain.longest, link.length)
-        if (link.length >= (waiting?.length ?? 0)) waiting = link
+        if (isBlock) blocks.set(cause.root, link)
+        else if (link.length >= (waiting?.length ?? 0)) waiting = link
         if (link.length === LOOP_TURNS) report(link)
         latest.set(mod, link)
-        guard(mod, position)
+        guard(link)
       })
     },
     finish() {

@@ -30,7 +30,9 @@ export function runaway(book: Casebook): Reader {
 
       function stop(mod: string, { position }: Burst, what: string): void {
         bursts.delete(mod)
-        book.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`)
+        book.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`, {
+          doubt: 'reply',
+        })
         watch.stopMod(mod, what)
       }
 

@@ -28,7 +28,7 @@ export function stale(book: Casebook): Reader {
     if (initial === undefined ? isBlank(value) : isDeepStrictEqual(initial, value)) return
     const where = firstRead.position ? ` (line ${firstRead.position.line})` : ''
     const what = `${shortened(JSON.stringify(key))} is set only at the start, and /clear emptied it at ${formatDuration(clearedAt)}`
-    book.find('stale-after-clear', write, () => `${what}; it was then read ${times(reads)}${where}`, clearedAt)
+    book.find('stale-after-clear', write, () => `${what}; it was then read ${times(reads)}${where}`, { at: clearedAt })
   }
 
   return {

@@ -13,14 +13,22 @@ const HORIZON_DAYS = 3 * 365
 /** Beyond this it is digits being added to a counter. */
 const NEVER_DAYS = 100 * 365
 
+/** What one line has added. */
+interface Share {
+  writes: number
+  /** In the second half of the run. */
+  late: number
+  /** Over its first writes but one, since the very first may set up much else. */
+  early: { at: number; gain: number }
+}
+
 interface Growth {
   /** The greatest size so far. */
   peak: number
   growingWrites: number
   /** How far the peak rose in each quarter of the run. */
   readonly gains: number[]
-  /** How far each line raised it in the second half. */
-  readonly byPlace: Map<Position | undefined, number>
+  readonly byPlace: Map<Position | undefined, Share>
 }
 
 /** `store-growth`: the store is full, or reached a new peak all through the run with no sign of slowing. */
@@ -36,10 +44,11 @@ export function storeGrowth(book: Casebook): Reader {
     if (growingWrites < MIN_GROWING_WRITES || gains.includes(0) || last < 0.75 * Math.min(second, third)) return
     const perDay = ((second + third + last) * DAY) / (book.durationMs * 0.75)
     const days = (LIMITS.bytes - peak) / perDay
-    const [position] = [...byPlace].sort(([, a], [, b]) => b - a)[0] ?? []
+    const [position, share] = [...byPlace].sort(([, a], [, b]) => b.late - a.late)[0] ?? []
+    const doubt = share && { ...share.early, fullInMs: days * DAY }
     const left = days < 2 ? formatDuration(days * DAY) : plural(days, 'day')
     const message = `The store grew to the end, by ${formatBytes(perDay)} a day; at that rate it is full in ${left}`
-    if (days <= HORIZON_DAYS) book.find('store-growth', { mod, position }, () => message)
+    if (days <= HORIZON_DAYS) book.find('store-growth', { mod, position }, () => message, { doubt })
     else if (days <= NEVER_DAYS) book.note('store-growth', { mod, position }, message)
   }
 
@@ -56,7 +65,10 @@ export function storeGrowth(book: Casebook): Reader {
         growth.peak += gain
         growth.growingWrites++
         growth.gains[quarter] = (growth.gains[quarter] ?? 0) + gain
-        if (quarter >= 2) growth.byPlace.set(call.position, entry(growth.byPlace, call.position, () => 0) + gain)
+        const share = entry(growth.byPlace, call.position, () => ({ writes: 0, late: 0, early: { at: 0, gain: 0 } }))
+        if (quarter >= 2) share.late += gain
+        const isEarly = share.writes <= MIN_GROWING_WRITES || share.early.at === book.elapsed
+        if (share.writes++ > 0 && isEarly) share.early = { at: book.elapsed, gain: share.early.gain + gain }
       })
     },
     finish: () => growths.forEach(judge),

@@ -1,3 +1,4 @@
+import type { Cause } from '../../kernel/cause.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
 import { entry } from '../maps.ts'
 import { formatDuration, HOUR } from '../units.ts'
@@ -8,10 +9,17 @@ import { shortened, times } from './wording.ts'
 
 type Call = TraceRecord<'call'>
 
+/** A call or a one-shot timer that some work waits on. */
+interface Pause {
+  readonly mod: string
+  readonly what: string
+  readonly site: string
+}
+
 interface Suspect {
   readonly write: Call
-  /** The call that the reload cut short. */
-  readonly cut: Call
+  /** What the reload cut short. */
+  readonly cut: Pause
   readonly at: number
   reads: number
 }
@@ -27,7 +35,7 @@ export function stuck(book: Casebook): Reader {
     watch(watch) {
       /** By piece of work, its writes that could be flags. */
       const flags = new WeakMap<object, Map<string, Call>>()
-      const waits = new Map<number, { call: Call; flags: Map<string, Call> }>()
+      const waits = new Map<number, { cut: Pause; flags: Map<string, Call> }>()
       /** Keys that some work has set and then reset. */
       const locks = new Set<string>()
       const suspects = new Map<string, Suspect>()
@@ -39,42 +47,46 @@ export function stuck(book: Casebook): Reader {
           holdsTime(write.e.value) && !(locks.has(`${write.mod} ${write.e.key}`) && book.elapsed - at > HOUR)
         if (reads === 0 || isLease) return
         const key = shortened(JSON.stringify(write.e.key))
-        const what = `The reload at ${formatDuration(at)} came during $.${cut.method} and left ${key} set`
+        const what = `The reload at ${formatDuration(at)} came during ${cut.what} and left ${key} set`
         book.find(
           'stuck-after-reload',
           write,
           () => `${what}; it was read ${times(reads)} after that, and the work never resumed`,
-          at,
+          { at },
         )
       }
 
+      function pause(id: number, cut: Pause, cause: Cause): void {
+        const set = flags.get(workOf(cause))
+        if (set?.size) waits.set(id, { cut, flags: set })
+        for (const [address, suspect] of suspects) if (suspect.cut.site === cut.site) suspects.delete(address)
+      }
+
+      watch.onTimer('armed', ({ id, mod, kind, site, repeats }, { cause }) => {
+        if (!repeats) pause(id, { mod, site, what: kind === 'setTimeout' ? kind : `$.${kind}` }, cause)
+      })
+      for (const phase of ['fired', 'cancelled'] as const) watch.onTimer(phase, ({ id }) => void waits.delete(id))
       watch.on('call', call => {
-        const { method, e, cause } = call
+        const { id, mod, method, e, cause, position } = call
         if (/^(state|store)\.(set|delete)$/.test(method)) {
           const address = addressOf(call)
           suspects.delete(address)
           if (!isBlank(e.value)) entry(flags, workOf(cause), () => new Map()).set(address, call)
-          else if (flags.get(workOf(cause))?.delete(address)) locks.add(`${call.mod} ${e.key}`)
+          else if (flags.get(workOf(cause))?.delete(address)) locks.add(`${mod} ${e.key}`)
         } else if (method === 'state.get' || method === 'store.get') {
           const suspect = suspects.size > 0 ? suspects.get(addressOf(call)) : undefined
           const isSameTrigger =
             suspect && (triggerOf(call) === triggerOf(suspect.write) || (cause.tick && isStart(suspect.write.cause)))
           if (isSameTrigger) suspect.reads++
-        } else {
-          const set = flags.get(workOf(cause))
-          if (set?.size) waits.set(call.id, { call, flags: set })
-          for (const [address, { cut }] of suspects) {
-            if (siteOf(cut.mod, cut.position) === siteOf(call.mod, call.position)) suspects.delete(address)
-          }
-        }
+        } else pause(id, { mod, what: `$.${method}`, site: siteOf(mod, position) }, cause)
       })
       watch.on('answered', ({ id }) => void waits.delete(id))
       watch.on('unload', ({ mod, reason }) => {
-        for (const [id, { call, flags: set }] of waits) {
-          if (call.mod !== mod) continue
+        for (const [id, { cut, flags: set }] of waits) {
+          if (cut.mod !== mod) continue
           waits.delete(id)
           if (reason !== 'reload' && reason !== 'disabled') continue
-          for (const [address, write] of set) suspects.set(address, { write, cut: call, at: book.elapsed, reads: 0 })
+          for (const [address, write] of set) suspects.set(address, { write, cut, at: book.elapsed, reads: 0 })
         }
       })
       // A clear empties the state, and so ends by luck what was stuck until then.

@@ -14,6 +14,10 @@ export class MemoryStore implements Store {
     return edit(this.read(mod))
   }
 
+  valuesOf(mod: string): Record<string, unknown> {
+    return Object.fromEntries([...this.read(mod).entries].map(([key, { json }]) => [key, JSON.parse(json)]))
+  }
+
   /** Stores values as though an earlier session had. */
   fill(mod: string, values: Readonly<Record<string, unknown>>): void {
     const shelf = this.read(mod)
