@@ -2,7 +2,7 @@ import path from 'node:path'
 import { type EcmaScriptModule, type OxcError, type Program as ProgramNode, parseSync } from 'oxc-parser'
 import { InputError, type Position } from '../api/errors.ts'
 import { isErased, type Node, nameOf, targetsOf } from './ast.ts'
-import { refuseDeepBrackets, withinStack } from './depth.ts'
+import { refuseDeepNesting, withinStack } from './depth.ts'
 import { positionsIn } from './files.ts'
 import { analyze, type Binding, type Scopes } from './scope.ts'
 
@@ -106,7 +106,7 @@ function listLinks(ast: ProgramNode, scopes: Scopes): Pick<Source, 'requests' | 
 /** Parses a module and resolves its names. Throws at its first syntax error. */
 export function parseSource(file: string, text: string, language: Language): Source {
   const positionAt = positionsIn(file, text)
-  refuseDeepBrackets(text, positionAt)
+  refuseDeepNesting(text, language, positionAt)
   const options = { lang: language, sourceType: 'module', preserveParens: false, showSemanticErrors: true } as const
   const parsed = parseSync(file, text, options)
   const error = parsed.errors.find(({ severity }) => severity === 'Error')
