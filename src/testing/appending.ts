@@ -1,4 +1,5 @@
 import type { Fields } from '../api/methods.ts'
+import { isRecord } from '../api/shapes.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 
 type Block = Fields & { readonly type: string }
@@ -9,6 +10,7 @@ export interface Row {
   readonly uuid: string
 }
 
+const hasBlocks = (message?: Message): boolean => Array.isArray(message?.content) && message.content.every(isRecord)
 const isMedia = ({ type }: Block): boolean => type === 'image' || type === 'document'
 const isFree = (block: Block): boolean => block.type === 'text' || isMedia(block)
 
@@ -25,13 +27,13 @@ function restoreBlocks(original: readonly Block[], rewritten: readonly Block[]):
   return [...blocks, ...free]
 }
 
-/** The bottom of `session.append` for a row that the test raised. */
+/** The bottom of `session.append` for a row that the test raised. One that is no list of blocks is stored as it came. */
 export const storeRaised =
   (raised: Row) =>
-  ({ message, uuid }: Row): Row => ({
-    message: { ...raised.message, content: restoreBlocks(raised.message.content, message.content) },
-    uuid,
-  })
+  ({ message, uuid }: Row): Row => {
+    if (!hasBlocks(raised.message) || !hasBlocks(message)) return { message: raised.message, uuid }
+    return { message: { ...raised.message, content: restoreBlocks(raised.message.content, message.content) }, uuid }
+  }
 
 /** Answers a plugin's `$.session.append` as a session stores or refuses the row. */
 export function serveAppending(kernel: Kernel): void {

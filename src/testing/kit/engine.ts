@@ -77,10 +77,15 @@ export class Engine {
     const methods: Fields = noun === 'ui' ? kitUi({ ask: this.#askLoaded }) : {}
     for (const event of RAISED.filter(name => name.startsWith(`${noun}.`))) {
       methods[event.slice(noun.length + 1)] ??= isStreamingEvent(event)
-        ? (e: unknown) => this.runtime.askStream('kit.raise', this.#request(event, e))
+        ? (e: unknown) => this.#stream(event, e)
         : async (e: unknown) => await this.runtime.ask('kit.raise', this.#request(event, e))
     }
     return methods
+  }
+
+  /** Unlike a plugin's stream, it starts when it is first read and has no `result`. */
+  async *#stream(event: string, e: unknown): AsyncGenerator<unknown, unknown> {
+    return yield* this.runtime.askStream('kit.raise', this.#request(event, e))
   }
 
   readonly #askLoaded = async (service: string, args?: unknown): Promise<unknown> => {
@@ -88,7 +93,7 @@ export class Engine {
     return await this.runtime.ask(service, args)
   }
 
-  #request(event: string, e: unknown): object {
+  #request(event: string, e: unknown = event.startsWith('classic.') ? {} : undefined): object {
     if (!isObject(e)) throw new TypeError(`in a test, $.${event} takes the whole input of its event`)
     // The runner holds the event until the plugins are in, and rejects it if they do not load.
     void this.#load()
