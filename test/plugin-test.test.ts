@@ -174,6 +174,30 @@ describe('what a run shows', () => {
   })
 })
 
+test('a change to a built-in object reaches neither the next test nor the next file', async () => {
+  const source = `export const register = on => {
+    on('command.run', () => ({ text: String((RegExp.runs = (RegExp.runs ?? 0) + 1)) }))
+  }`
+  const body = `for (const name of 'abc') test(name, async $ => expect(await run($, 'count')).toBe('1'))`
+  const own = suite(`test('own', () => { expect(RegExp.left).toBe(undefined); RegExp.left = 1 })`)
+  const files = { 'a.test.ts': suite(body), 'b.test.ts': own, 'c.test.ts': own }
+  const run = await pluginTest(mod('counter', source, { files }))
+  expect(titles(run)).toEqual(['pass a', 'pass b', 'pass c', 'pass own', 'pass own'])
+})
+
+test.each([
+  [`import { it } from 'claude-code/testing'`, 'exports no "it", only describe, expect, mock, test, tier'],
+  [`import { On } from 'claude-code'; test('a', () => {})`, 'write `type` before it'],
+  [`test.skip('a', () => {})`, 'It is in tickover/testing'],
+  [`test('a', { options: null }, () => {})`, 'options takes an object'],
+  [`test('a', () => mock.clock())`, 'write mock.clock(on)'],
+  [`test('a', ($, on) => mock.clock(on, { now: new Date() }))`, '{ now: milliseconds }'],
+  [`test('a', $ => run($, 'unknown'))`, "write on('command.run', () => the event's result)"],
+])('the mistake in %s is named', async (body, words) => {
+  const run = await pluginTest(greeter({ 'a.test.ts': suite(body) }))
+  expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining(words) })
+})
+
 describe('reports', () => {
   const files = { 'a.test.ts': PASSING, 'b.test.ts': FAILING.replace('wrong', '<wrong> & "odd"') }
 

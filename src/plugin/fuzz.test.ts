@@ -72,7 +72,7 @@ test("a linked program does what Node's own modules do, in cycles too", async ()
   const expected = execFileSync(process.execPath, [path.join(root, 'run.mjs')], { encoding: 'utf8' }).split('\n')
   for (const [index, files] of programs.entries()) {
     const globals = { seen: [], later: [] }
-    await runProgram(linkProgram(root, `${index}/0.mjs`, []), { globals })
+    await runProgram(linkProgram(root, `${index}/0.mjs`, {}), { globals })
     for (const step of [...globals.later, ...globals.later]) step()
     expect(JSON.stringify(globals.seen), JSON.stringify(files, null, 1)).toBe(expected[index])
   }

@@ -1,12 +1,16 @@
 import path from 'node:path'
 import { InputError } from '../api/errors.ts'
 import type { Node } from './ast.ts'
+import { suggestion } from './nearest.ts'
 import type { Binding } from './scope.ts'
 import { type Imported, LANGUAGES, type Source } from './source.ts'
 import type { Sources } from './sources.ts'
 
 export const MAX_MODULES = 1000
 const MAX_PROGRAM_CHARACTERS = 32 * 1024 * 1024
+
+/** The modules that the engine provides, each with the names that it exports. */
+export type Builtins = Readonly<Record<string, readonly string[]>>
 
 export interface Module extends Source {
   /** By specifier: the module, or the name of a built-in. */
@@ -17,6 +21,7 @@ export interface Module extends Source {
 export interface Graph {
   readonly entry: Module
   readonly modules: readonly Module[]
+  readonly builtins: Builtins
   readonly hasCycle: boolean
 }
 
@@ -45,10 +50,12 @@ function candidatesFor(target: string): string[] {
   ]
 }
 
-function resolve(sources: Sources, importer: Source, request: Source['requests'][number], builtins: readonly string[]) {
+function resolve(sources: Sources, importer: Source, request: Source['requests'][number], builtins: Builtins) {
   const specifier = request.value
   if (!/^\.\.?(\/|$)/.test(specifier)) {
-    const allowed = builtins.map(name => `"${name}"`).join(', ')
+    const allowed = Object.keys(builtins)
+      .map(name => `"${name}"`)
+      .join(', ')
     const reason = `cannot import "${specifier}": a module imports only its plugin's files, by relative path, and ${allowed}`
     throw new InputError(reason, importer.at(request))
   }
@@ -73,7 +80,7 @@ function checkForm(source: Source, isEntry: boolean): void {
 }
 
 /** Follows an entry's imports. Throws at the first that cannot be loaded. */
-export function readGraph(sources: Sources, entry: Source, builtins: readonly string[]): Graph {
+export function readGraph(sources: Sources, entry: Source, builtins: Builtins): Graph {
   const modules = new Map<string, Module>()
   const open = new Set<Module>()
   let characters = 0
@@ -90,7 +97,7 @@ export function readGraph(sources: Sources, entry: Source, builtins: readonly st
     modules.set(module.file, module)
     open.add(module)
     for (const request of source.requests) {
-      if (builtins.includes(request.value)) {
+      if (Object.hasOwn(builtins, request.value)) {
         module.dependencies.set(request.value, request.value)
         continue
       }
@@ -103,7 +110,7 @@ export function readGraph(sources: Sources, entry: Source, builtins: readonly st
     return module
   }
 
-  return { entry: add(entry), modules: [...modules.values()], hasCycle }
+  return { entry: add(entry), modules: [...modules.values()], builtins, hasCycle }
 }
 
 function originOfExport(module: Module, name: string, seen: Set<string>): Origin | undefined {
@@ -154,14 +161,19 @@ export function starredNames(module: Module): Map<string, string> {
   return names
 }
 
-/** Throws at the first imported name that its module does not export. */
-export function checkImportedNames({ modules }: Graph): void {
-  for (const module of modules) {
+/** Every imported name that its module does not export. */
+export function missingImports({ modules, builtins }: Graph): { module: Module; node: Node; message: string }[] {
+  return modules.flatMap(module => {
     const reexports = [...module.exports.values()].flatMap(entry => ('imported' in entry ? entry.imported : []))
-    for (const imported of [...module.imports.values(), ...reexports]) {
-      if (originOfImport(module, imported)) continue
-      const hint = module.language.startsWith('ts') ? '; if it is a type, write `type` before it' : ''
-      throw new InputError(`"${imported.specifier}" exports no "${imported.name}"${hint}`, module.at(imported.node))
-    }
-  }
+    return [...module.imports.values(), ...reexports].flatMap(({ specifier, name, node }) => {
+      const origin = originOfImport(module, { specifier, name })
+      if (origin && (!('builtin' in origin) || builtins[origin.builtin]?.includes(origin.name))) return []
+      const target = module.dependencies.get(specifier) as Module | string
+      const known = typeof target === 'string' ? (builtins[target] ?? []) : [...target.exports.keys()]
+      const only = typeof target === 'string' ? `, only ${known.join(', ')}` : ''
+      const mayBeType = module.language.startsWith('ts') && /^[A-Z]/.test(name)
+      const hint = mayBeType ? '; if it is a type, write `type` before it' : suggestion(name, known) || only
+      return { module, node, message: `"${specifier}" exports no "${name}"${hint}` }
+    })
+  })
 }

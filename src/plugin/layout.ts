@@ -1,12 +1,12 @@
 import path from 'node:path'
 import { Document } from './document.ts'
 import { isFile, isInside } from './files.ts'
-import { type Graph, readGraph } from './graph.ts'
+import { type Builtins, type Graph, readGraph } from './graph.ts'
 import { HooksFile } from './manifest.ts'
 import type { Sources } from './sources.ts'
 
 /** What a hooks module may import besides its plugin's files. */
-export const BUILTINS: readonly string[] = ['claude-code']
+export const BUILTINS: Builtins = { 'claude-code': ['atom', 'derive', 'memberOf', 'read', 'update'] }
 
 export const manifestFile = (root: string): string => path.resolve(root, '.claude-plugin', 'plugin.json')
 

@@ -5,11 +5,12 @@ import { folder } from '../../test/support/cli.ts'
 import { runProgram } from '../../test/support/program.ts'
 import { MAX_FILE_BYTES } from './files.ts'
 import { MAX_MODULES } from './graph.ts'
+import { BUILTINS } from './layout.ts'
 import { linkProgram } from './link.ts'
 import { Sources } from './sources.ts'
 
 /** The first file is the entry. */
-const link = files => linkProgram(folder(files), Object.keys(files)[0], ['claude-code'])
+const link = files => linkProgram(folder(files), Object.keys(files)[0], BUILTINS)
 const h = (type, props, ...children) => ({ type, props, children })
 const out = async files =>
   (await runProgram(link(files), { builtins: { 'claude-code': { atom: 'atom' } }, globals: { h, Fragment: 'F' } })).out
@@ -139,7 +140,7 @@ describe('compiling', () => {
       [path.join(root, 'main.ts'), "export * from './new'"],
       [path.join(root, 'new.ts'), 'export const out = 2'],
     ])
-    expect((await runProgram(linkProgram(new Sources(root, edits), 'main.ts', []))).out).toBe(2)
+    expect((await runProgram(linkProgram(new Sources(root, edits), 'main.ts', {}))).out).toBe(2)
   })
 })
 
@@ -158,6 +159,15 @@ describe('refusals name the place and the cause', () => {
     ['using a = null', /1:1: using is not available/],
     [`${'['.repeat(20_000)}${']'.repeat(20_000)}`, /main\.ts:1:1001: brackets are nested more than 1000 deep/],
     [`${'1+'.repeat(15_000)}1`, /main\.ts: an expression .* thousands of levels deep/],
+    [`${'1+'.repeat(200_000)}1`, /main\.ts:1:1: an expression .* thousands of levels deep/],
+    [
+      `let a\nif (a) a;\n${'else if (a) a;\n'.repeat(20_000)}`,
+      /main\.ts:\d+:\d+: an expression .* thousands of levels deep/,
+    ],
+    [`f(${'a => '.repeat(20_000)}1)`, /main\.ts:1:3: an expression .* thousands of levels deep/],
+    ["import { Register } from 'claude-code'", /1:10: "claude-code" exports no "Register"; if it is a type/],
+    ["export { updat } from 'claude-code'", /1:10: "claude-code" exports no "updat"; did you mean "update"/],
+    ["import { fs } from 'claude-code'", /exports no "fs", only atom, derive/],
     [' '.repeat(MAX_FILE_BYTES + 1), /the limit is 8388608/],
     [Buffer.from('\uFEFFexport {}', 'utf16le'), /save it as UTF-8/],
   ])('%#', (source, message) => {
@@ -170,14 +180,33 @@ describe('refusals name the place and the cause', () => {
     expect(await out({ 'main.js': `export const out = [${items}].length` })).toBe(3000)
   })
 
+  test('what is long but not deep loads', async () => {
+    expect(await out({ 'main.ts': `type Name = ${'"a" | '.repeat(20_000)}"b"\nexport const out = 1` })).toBe(1)
+  })
+
   test('a link that leaves the folder', () => {
     const root = folder({ 'main.ts': "import './out/a'" })
     fs.symlinkSync(folder({ 'a.ts': '' }), path.join(root, 'out'), 'junction')
-    expect(() => linkProgram(root, 'main.ts', [])).toThrow(/leads outside/)
+    expect(() => linkProgram(root, 'main.ts', {})).toThrow(/leads outside/)
   })
 
   test('too many modules', () => {
     const files = Array.from({ length: MAX_MODULES + 1 }, (_, n) => [`${n}.js`, `import './${n + 1}.js'`])
     expect(() => link(Object.fromEntries(files))).toThrow(/limit of 1000 modules/)
   })
+})
+
+test.each([
+  ['new URL(String([1].filter(Boolean))); console.log(Math.PI, typeof process, <b />)', false],
+  ['(globalThis as any).setTimeout(() => Temporal.Now.instant(), undefined)', false],
+  ['const URL = {}; URL.canParse = 1', false],
+  ['(Temporal.Now as any).instant = () => 0', true],
+  ['const now = Temporal.Now', true],
+  ['Object.assign(URL, { a: 1 })', true],
+  ['delete URL.canParse', true],
+  ['Date.now.calls++', true],
+  ['f(RegExp.$1)', true],
+  ['Object.getPrototypeOf(/a/).a = 1', true],
+])('%s may alter the globals: %s', (source, mayAlter) => {
+  expect(link({ 'main.tsx': source }).mayAlterGlobals).toBe(mayAlter)
 })

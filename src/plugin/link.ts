@@ -1,8 +1,10 @@
 import path from 'node:path'
 import type { SourceMapInput, TraceMap } from '@jridgewell/trace-mapping'
 import type MagicString from 'magic-string'
+import { InputError } from '../api/errors.ts'
 import { loadLazily } from './files.ts'
-import { checkImportedNames, type Graph, readGraph } from './graph.ts'
+import { mayAlterGlobals } from './globals.ts'
+import { type Builtins, type Graph, missingImports, readGraph } from './graph.ts'
 import type { CompiledModule, Program } from './program.ts'
 import { rewrite } from './rewrite.ts'
 import { Sources } from './sources.ts'
@@ -29,20 +31,21 @@ function locator(file: string, edits: MagicString, makeMap: Transpiled['makeMap'
 }
 
 export function linkGraph(graph: Graph): Program {
-  checkImportedNames(graph)
+  const [missing] = missingImports(graph)
+  if (missing) throw new InputError(missing.message, missing.module.at(missing.node))
   const modules = graph.modules.map(module => {
     const { script, makeMap } = transpile(module)
     const edits = rewrite(script, module, graph)
     return { file: module.file, code: edits.toString(), locate: locator(module.file, edits, makeMap) }
   })
-  return { entry: graph.entry.file, modules }
+  return { entry: graph.entry.file, modules, mayAlterGlobals: graph.modules.some(mayAlterGlobals) }
 }
 
 /**
  * Compiles `entry`, a path that is absolute or from the plugin's folder, and all that it imports. Imports stay inside
  * the folder or name one of `builtins`. Throws an `InputError` at the first fault.
  */
-export function linkProgram(root: string | Sources, entry: string, builtins: readonly string[]): Program {
+export function linkProgram(root: string | Sources, entry: string, builtins: Builtins): Program {
   const sources = typeof root === 'string' ? new Sources(root) : root
   return linkGraph(readGraph(sources, sources.read(path.resolve(sources.root, entry)), builtins))
 }

@@ -33,7 +33,7 @@ function* walk(dir: string, outerMod: string | undefined): Generator<TestFile> {
     const file = path.join(dir, entry.name)
     if (isIgnored(entry.name)) continue
     if (entry.isDirectory()) yield* walk(file, modDir)
-    else if (TEST_NAME.test(entry.name)) yield { file, modDir }
+    else if (entry.isFile() && TEST_NAME.test(entry.name)) yield { file, modDir }
   }
 }
 

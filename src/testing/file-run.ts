@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
 import type { Program } from '../plugin/program.ts'
 import type { TestFile } from './discover.ts'
@@ -19,7 +20,8 @@ export interface FileOptions {
 }
 
 const OWN_KIT = 'tickover/testing'
-const BUILTINS = ['claude-code', 'claude-code/testing', OWN_KIT]
+const KIT = ['describe', 'expect', 'mock', 'test', 'tier']
+const IMPORTABLE = { ...BUILTINS, 'claude-code/testing': KIT, [OWN_KIT]: [...KIT, 'paint', 'startSession'] }
 
 const bare = (title: string, status: TestResult['status']): TestResult => ({
   ...{ title, status, ms: 0 },
@@ -70,7 +72,7 @@ export class FileRun {
 
   async #prepare(): Promise<Program> {
     const { file, modDir } = this.found
-    const program = linkProgram(modDir ?? path.parse(file).root, file, BUILTINS)
+    const program = linkProgram(modDir ?? path.parse(file).root, file, IMPORTABLE)
     for (const module of program.modules) this.inputs.add(module.file)
     // These are slow to load. They are left out where no test can need them, and otherwise spend no test's time.
     const mentions = (word: string): boolean => program.modules.some(module => module.code.includes(word))

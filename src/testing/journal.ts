@@ -1,6 +1,7 @@
 import { formatPosition, InputError, messageOf } from '../api/errors.ts'
 import type { Failure, Trace } from '../kernel/trace.ts'
 import type { ErrorFacts } from '../realm/protocol.ts'
+import { hintFor } from './hints.ts'
 import type { Problem } from './results.ts'
 
 /** The name under which a test's own hooks stand in the chain. */
@@ -10,7 +11,8 @@ export const TEST_SEAT = 'test'
 const KEPT_LOGS = 1_000
 const KEPT_PROBLEMS = 20
 
-export const sentenceOf = ({ name, message }: ErrorFacts): string => (name ? `${name}: ${message}` : message)
+export const sentenceOf = ({ name, message }: ErrorFacts): string =>
+  [name ? `${name}: ${message}` : message, hintFor(message) ?? []].flat().join('\n')
 
 /** Each once, so that a runaway recursion takes one line. */
 export const framesOf = (stack: string): string[] => [...new Set(stack.match(/(?<=^ {4}at ).*/gm))]

@@ -35,9 +35,9 @@ export class TestRealm {
     spare = undefined
   }
 
-  /** Leaves its realm to the next file, unless this one changed a global. */
+  /** Leaves its realm to the next file, unless this one may have changed a global. */
   close(): void {
-    if (!this.isBroken && this.#realm.reset()) spare = this.#realm
+    if (!this.isBroken && !this.program.mayAlterGlobals && this.#realm.reset()) spare = this.#realm
   }
 
   newStage(limits: TimeLimits = LOAD_LIMITS, plugins?: Plugins): Stage {

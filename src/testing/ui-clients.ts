@@ -5,6 +5,7 @@ import { Cause } from '../kernel/cause.ts'
 import { Errand, GuestError } from '../kernel/errand.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { Mod } from '../kernel/mod.ts'
+import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { Program } from '../plugin/program.ts'
@@ -22,7 +23,7 @@ const programs = new WeakMap<Plugin, Map<string, Program>>()
 
 function programOf(plugin: Plugin, module: string): Program {
   const linked = programs.get(plugin) ?? new Map<string, Program>()
-  const program = linked.get(module) ?? linkProgram(plugin.root, module, ['claude-code'])
+  const program = linked.get(module) ?? linkProgram(plugin.root, module, BUILTINS)
   programs.set(plugin, linked.set(module, program))
   return program
 }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { keyOf, type Node, stringOf, uncast, walk } from '../ast.ts'
-import { type Graph, type Module, readGraph } from '../graph.ts'
+import { type Builtins, type Graph, type Module, readGraph } from '../graph.ts'
 import type { Sources } from '../sources.ts'
 import { type Located, refuse } from './names.ts'
 
@@ -54,7 +54,7 @@ export function findClients(module: Module): ClientUse[] {
 }
 
 /** Reads a `Client`'s module and its imports, and checks that it has a component to draw. */
-export function readClient(sources: Sources, use: ClientUse, builtins: readonly string[]): Graph {
+export function readClient(sources: Sources, use: ClientUse, builtins: Builtins): Graph {
   const graph = readGraph(
     sources,
     sources.follow(use.file, use.spelled, () => use.module.at(use.node)),

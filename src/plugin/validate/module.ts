@@ -1,6 +1,5 @@
 import { InputError } from '../../api/errors.ts'
 import type { Document, Finding } from '../document.ts'
-import { checkImportedNames } from '../graph.ts'
 import type { JsonObject } from '../json.ts'
 import { BUILTINS, readEntry } from '../layout.ts'
 import { readClient } from '../scan/clients.ts'
@@ -60,7 +59,7 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   })
   if (!read) return undefined
 
-  const { graph, registrations, clients } = read.survey
+  const { registrations, clients } = read.survey
   const nouns = document.attempt(path, () => readNounChanges(registrations))
   for (const registration of registrations) document.attempt(path, () => refuseClosedTelemetry(registration))
   for (const client of clients) document.attempt(path, () => readClient(sources, client, BUILTINS))
@@ -74,7 +73,5 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   for (const { module, node, message } of findWarnings(read.survey, noun => hasDependencies || added.includes(noun))) {
     document.warnings.push({ path, message, position: module.at(node) })
   }
-  // Claude Code's validate passes a missing export, so here it only warns, although the module will not load.
-  document.attempt(path, () => checkImportedNames(graph), document.warnings)
   return { entry, scan: read.scan, gates: gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand) }
 }

@@ -2,7 +2,7 @@ import { COMPONENTS, isOffered } from '../../api/elements.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { memberOf, type Node, userOf, withCasts } from '../ast.ts'
-import type { Module } from '../graph.ts'
+import { type Module, missingImports } from '../graph.ts'
 import { suggestion } from '../nearest.ts'
 import type { CallSite } from '../scan/calls.ts'
 import { fieldOf, spell, stringsOf } from '../scan/matcher.ts'
@@ -14,8 +14,6 @@ import type { Survey } from '../scan/scan.ts'
 export interface Warning extends Located {
   readonly message: string
 }
-
-const LIBRARY = ['atom', 'derive', 'memberOf', 'read', 'update']
 
 /** What Node's globals are replaced by in a mod. */
 const ABSENT_GLOBALS = new Map([
@@ -104,20 +102,14 @@ function callWarnings(sites: readonly CallSite[], mayBeAdded: (noun: string) => 
   })
 }
 
-function moduleWarnings(module: Module): Warning[] {
+function globalWarnings(module: Module): Warning[] {
   const { globals } = module.scopes
-  const absent = [...ABSENT_GLOBALS].flatMap(([name, instead]) => {
+  return [...ABSENT_GLOBALS].flatMap(([name, instead]) => {
     const uses = globals.filter(node => node.name === name)
     // Code that asks `typeof` first is shared with Node, and knows.
     const node = uses.some(use => userOf(use)?.type === 'UnaryExpression') ? undefined : uses[0]
     return node ? { module, node, message: `a mod has no ${name}; ${instead}` } : []
   })
-  const unknown = [...module.imports.values()].flatMap(({ specifier, name, node }) => {
-    if (specifier !== 'claude-code' || name === '*' || LIBRARY.includes(name)) return []
-    const hint = suggestion(name, LIBRARY) || '; if it is a type, write `type` before it'
-    return { module, node, message: `"claude-code" exports no "${name}" at run time${hint}` }
-  })
-  return [...absent, ...unknown]
 }
 
 function eventWarning({ module, node, event }: Registration): Warning[] {
@@ -142,6 +134,8 @@ export function findWarnings(
     ...registrations.flatMap(eventWarning),
     ...registrations.flatMap(componentWarnings),
     ...callWarnings(sites, mayBeAdded),
-    ...graph.modules.flatMap(moduleWarnings),
+    ...graph.modules.flatMap(globalWarnings),
+    // These stop a load, but Claude Code's validate passes them.
+    ...missingImports(graph),
   ]
 }

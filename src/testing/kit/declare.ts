@@ -65,6 +65,9 @@ export class Suite {
     if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) {
       throw new TypeError(`timeoutMs takes a number above 0, not ${format(timeoutMs)}`)
     }
+    if (options.options !== undefined && !isObject(options.options)) {
+      throw new TypeError(`options takes an object of the mod's option values, not ${format(options.options)}`)
+    }
     const title = [...this.#groups, name].join(' > ')
     const stallMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS
     this.tests.push({ title, mode, timeoutMs, stallMs, site: this.site(), options, body })

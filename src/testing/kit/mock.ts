@@ -6,12 +6,18 @@ import { DONE, type StoreRequest, storeAnswers } from './mock-store.ts'
 
 type On = (event: string, hook: ($: unknown, e: never, next: (e: unknown) => Promise<Fields>) => unknown) => unknown
 
+function check(call: string, on: unknown, holds = true): void {
+  if (typeof on !== 'function' || !holds) throw new TypeError(`write mock.${call}, in a test that takes ($, on)`)
+}
+
 /**
  * Each member is plain hooks on the `on` that it is given, so a test can wrap that `on` to watch them. Where it has not,
  * as `isPlain` tells, the runner answers in their place without entering this realm, which makes a tick much cheaper.
  */
 export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => boolean) {
-  function clock(on: On, { now: start = 0 } = {}) {
+  function clock(on: On, options: { now?: number } = {}) {
+    const start = options?.now ?? 0
+    check('clock(on) or mock.clock(on, { now: milliseconds })', on, isObject(options) && Number.isFinite(start))
     const now = (): number => start + elapsed()
     const sleep = (ms: number): Promise<unknown> => ask('kit.clock.sleep', ms)
     on('clock.now', () => ({ value: now() }))
@@ -32,18 +38,21 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
   }
 
   function store(on: On, initial: Fields = {}): void {
+    check('store(on) or mock.store(on, { key: value })', on, isObject(initial))
     for (const [event, answer] of Object.entries(storeAnswers(initial))) on(event, (_, e: StoreRequest) => answer(e))
     // The test may go on changing an object that it put in, which the runner's copy would not follow.
     if (isPlain(on) && !Object.values(initial).some(isObject)) void ask('kit.store.answer', initial)
   }
 
   function env(on: On, variables: Record<string, string>): void {
+    check("env(on, { NAME: 'value' })", on, isObject(variables))
     on('env.get', (_, { name }: { name: string }) => ({
       value: Object.hasOwn(variables, name) ? variables[name] : undefined,
     }))
   }
 
   function session(on: On) {
+    check('session(on)', on)
     const rows: Fields[] = []
     on('session.append', async (_, e: Fields, next) => {
       const stored = await next(e)
