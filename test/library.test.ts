@@ -47,6 +47,33 @@ describe('an engine', () => {
     await expect(open([mod('a', 'export const register = }')])).rejects.toThrow(/mod\.tsx:1:\d+: .*did not load/)
     await expect(open([], { spend: 'never' })).rejects.toThrow('spend must be one of')
     await expect(open([], { deny: ['proces'] })).rejects.toThrow('cannot deny "proces"')
+    await expect(open([], { cwd: path.join(folder(), 'absent') })).rejects.toThrow('no such folder')
+    await expect(open([], { spned: 'none' })).rejects.toThrow('createEngine: spned is not an option')
+    await expect(open([], { allowedTools: 'Bash' })).rejects.toThrow('allowedTools must be Array, not "Bash"')
+    await expect(open([], { world: { store: { get() {} } } })).rejects.toThrow('world.store.set is missing')
+  })
+
+  test('rejects a command that dispose cuts short', async () => {
+    const { engine, events } = await open([commandMod('a', `$.ui.toast('begun'); await new Promise(() => {})`)])
+    const rejected = expect(engine.submit('/a')).rejects.toThrow('disposed')
+    await eventually(() => expect(events).toHaveLength(1))
+    await engine.dispose()
+    await rejected
+  })
+
+  test('turns an answer of the wrong shape, or one that cannot be cloned, into a failure of that call', async () => {
+    const body = `const calls = [$.process.run(['x']), $.fs.read('x'), $.store.set('k', 1)]
+      return Promise.all(calls.map(call => call.catch(error => error.message)))`
+    const world = { run: () => null, files: { read: () => 'text' }, store: { get: () => ({}), set() {} } }
+    const { engine, ask } = await open([commandMod('a', body)], { world })
+    const outcome = await engine.passToolCall({ tool: 'Mine', input: {} }, () => ({ close() {} }))
+    expect(outcome).toMatchObject({ isError: true, text: expect.stringContaining('could not be cloned') })
+    await expect(engine.submit(5)).rejects.toThrow('submit: line must be string, not 5')
+    expect((await ask('/a')).value).toEqual([
+      expect.stringContaining("host's run: it must be Object, not null"),
+      expect.stringContaining("host's files.read: it must be Uint8Array"),
+      expect.stringContaining("host's store.get: it must be string"),
+    ])
   })
 
   test('raises any event, with the host at the bottom', async () => {

@@ -9,6 +9,7 @@ import type { AskHost, EngineSide, HostSide } from './wire.ts'
 
 let hosted: HostedSession | undefined
 let lastTicket = 0
+let isEnding = false
 
 const session = (): Session => (hosted as HostedSession).session
 
@@ -50,6 +51,7 @@ async function withDrawings<T>(
 const treeOf = ({ tree }: Drawing): Tree | undefined => (tree?.type === 'engine' ? undefined : (tree as Tree))
 
 async function end(): Promise<void> {
+  isEnding = true
   await hosted?.close()
   // The last events are on their way to the host; exiting at once would drop them.
   if (process.connected) await new Promise(flushed => process.send?.({}, flushed))
@@ -61,13 +63,15 @@ const engine: EngineSide = {
     hosted = await startHosted(setup, {
       ask,
       event: event => void host.event(event),
-      trace: record => void host.trace(record),
+      // A value that is nested too deeply cannot be cloned, and then its record is left out.
+      trace: record => void host.trace(record).catch(() => {}),
     })
   },
   end,
   async submit(line) {
     const finished = await session().submit(line)
-    if (!finished) throw new Error('the engine was disposed')
+    // A command that was cut short would otherwise pass for one that no hook answered.
+    if (!finished || isEnding) throw new Error('the engine was disposed')
     if (finished.kind === 'command')
       return { text: finished.outcome.shown, isError: Boolean(finished.outcome.exitCode) }
     return { text: finished.outcome.text, isError: finished.outcome.isError }
@@ -110,6 +114,8 @@ const host = createBirpc<HostSide, EngineSide>(engine, {
   on: listener => void process.on('message', listener),
   eventNames: ['event', 'trace', 'cancel'],
   timeout: -1,
+  // A reply that cannot be cloned goes back as that error.
+  onGeneralError: (_, repliedTo) => repliedTo !== undefined,
 })
 
 // Ctrl-C reaches the whole group, and what it means is for the host to say. If the host ends, so does the channel.

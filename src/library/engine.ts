@@ -4,13 +4,13 @@ import { fileURLToPath } from 'node:url'
 import { createBirpc } from 'birpc'
 import { messageOf } from '../api/errors.ts'
 import type { Engine, EngineOptions } from './api.d.ts'
+import { ANSWERS, Arguments, check, FILE_METHODS, Options } from './shapes.ts'
 import type { EngineSide, HostSide, Settled, Setup } from './wire.ts'
 
 type Callback = (...args: never[]) => unknown
 
 /** `session.end` takes 1.5 s at most, unless a mod is running away just then. */
 const GRACE_MS = 10_000
-const FILE_METHODS = ['read', 'write', 'rename', 'copy', 'remove', 'list', 'stat', 'realPath']
 
 /** The host's functions, by the names that the engine calls them by. */
 function callbacksOf(options: EngineOptions): Map<string, Callback> {
@@ -59,7 +59,8 @@ function hostSideOf(
         // Files and the store take nothing more, so that `fs` functions and a Map can be passed as they are.
         const given = /^(files|store)\./.test(name) ? args : [...args, { signal: controller.signal }]
         const value = await callbacks.get(name)?.(...(given as never[]))
-        return { value: name === 'store.set' ? undefined : value }
+        const shape = ANSWERS[name]
+        return { value: shape ? check(shape, value, `the answer of the host's ${name}`) : value }
       } catch (error) {
         const { code, status } = Object(error)
         return { error: { message: messageOf(error), code, status } }
@@ -79,7 +80,7 @@ function hostSideOf(
  * a mod's memory could not be told from the host's.
  */
 export async function createEngine(options: EngineOptions): Promise<Engine> {
-  if (!Array.isArray(options?.mods)) throw new TypeError("createEngine takes { mods: ['a/folder', …] }")
+  check(Options, options, 'createEngine')
   const child = fork(fileURLToPath(new URL('./engine-process.js', import.meta.url)), {
     // What the host preloads, such as a tracer on AsyncLocalStorage, must stay out of it.
     execArgv: [],
@@ -93,6 +94,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     post: message => void child.send(message, () => {}),
     on: listener => void child.on('message', listener),
     timeout: -1,
+    // A reply that cannot be cloned goes back as that error. Otherwise it would be thrown in the host, uncaught.
+    onGeneralError: (_, repliedTo) => repliedTo !== undefined,
   })
 
   let whyGone: string | undefined
@@ -134,14 +137,24 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     throw error
   }
   return {
-    submit: async line => engine().submit(line),
+    async submit(line) {
+      check(Arguments.submit, { line }, 'submit')
+      return engine().submit(line)
+    },
     interrupt: async () => engine().interrupt(),
-    raise: async (event, e, answer) =>
-      (answer
-        ? lending(answer, async name => engine().raise(event, e, name))
-        : engine().raise(event, e, undefined)) as never,
-    passPrompt: async text => engine().passPrompt(text),
-    passToolCall: (call, run) => lending(run, async name => engine().passToolCall(call, name)),
+    async raise(event, e, answer) {
+      check(Arguments.raise, { event, e, answer }, 'raise')
+      const raise = async (name?: string): Promise<unknown> => engine().raise(event, e, name)
+      return (answer ? lending(answer, raise) : raise()) as never
+    },
+    async passPrompt(text) {
+      check(Arguments.passPrompt, { text }, 'passPrompt')
+      return engine().passPrompt(text)
+    },
+    async passToolCall(call, run) {
+      check(Arguments.passToolCall, { call, run }, 'passToolCall')
+      return lending(run, async name => engine().passToolCall(call, name))
+    },
     drawings: async size => engine().drawings(size),
     press: async (mod, key) => engine().press(mod, key),
     spending: async () => engine().spending(),

@@ -1,9 +1,9 @@
+import fs from 'node:fs'
 import { checkDenials } from '../api/denials.ts'
 import { InputError } from '../api/errors.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
 import { settingsOf } from '../plugin/settings.ts'
-import { SPEND_RULES } from '../session/agent/options.ts'
 import type { Tool } from '../session/agent/tools/tool.ts'
 import { describeFailure, FailureLog } from '../session/failures.ts'
 import { Session } from '../session/session.ts'
@@ -20,15 +20,6 @@ export interface Host extends Pick<HostSide, 'event' | 'trace'> {
 export interface HostedSession {
   readonly session: Session
   close(): Promise<void>
-}
-
-/** A mistyped limit must not turn into no limit. */
-function checkLimits({ spend, maxUnattended, stallLimitMs }: Setup): void {
-  if (spend !== undefined && !SPEND_RULES.includes(spend)) throw new InputError(`spend must be one of ${SPEND_RULES}`)
-  if (maxUnattended !== undefined && !(maxUnattended >= 0)) throw new InputError('maxUnattended must be 0 or more')
-  if (stallLimitMs !== undefined && !(Number.isInteger(stallLimitMs) && stallLimitMs >= 100)) {
-    throw new InputError('stallLimitMs must be a whole number, 100 or more')
-  }
 }
 
 /** A record without the kernel's live objects. */
@@ -81,8 +72,8 @@ function relayQuestions({ screen, agent }: Session, { ask }: Host): void {
 
 /** The session that the CLI runs, with the host in the place of the flags and the terminal. */
 export async function startHosted(setup: Setup, host: Host): Promise<HostedSession> {
-  checkLimits(setup)
   const { env, cwd, mods: dirs, spend, maxUnattended, modelName: model, allowedTools = [] } = setup
+  if (!setup.hasFiles && !fs.existsSync(cwd)) throw new InputError('no such folder, for cwd', { file: cwd })
   const machine = realWorld({
     env,
     model: apiModel(env),

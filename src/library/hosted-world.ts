@@ -25,8 +25,8 @@ function hostedFiles(ask: AskHost, supplied: readonly string[]): Files {
 const hostedProcesses = (ask: AskHost): Processes => ({
   start(request, listener) {
     const controller = new AbortController()
-    ask<Answer<'run'> | undefined>('run', [request], controller.signal).then(
-      ({ exitCode = 0, stdout, stderr } = {}) => {
+    ask<Answer<'run'>>('run', [request], controller.signal).then(
+      ({ exitCode = 0, stdout, stderr }) => {
         if (stdout) listener.output('stdout', stdout)
         if (stderr) listener.output('stderr', stderr)
         listener.exit(exitCode, null)
@@ -48,7 +48,7 @@ function hostedStore(ask: AskHost): Store {
   let latest: Promise<unknown> = Promise.resolve()
   const change = <T>(mod: string, edit: (shelf: Shelf) => T): Promise<T> => {
     const done = latest.then(async () => {
-      const text = await ask<string | undefined>('store.get', [mod])
+      const text = await ask<string | null | undefined>('store.get', [mod])
       const shelf =
         typeof text === 'string' ? parseShelf(text, `the store of ${mod}`) : { version: 0, entries: new Map() }
       const before = shelf.version
@@ -67,7 +67,6 @@ const hostedModel = (ask: AskHost): Model => ({
     const message = await ask<Message>('model', [request], signal).catch(error => {
       throw signal.aborted ? error : new ModelError(error.message, error.status ?? null)
     })
-    if (!Array.isArray(message?.content)) throw new ModelError("the host's model gave no message", null, 'unknown')
     if (onEvent) for (const event of eventsOf(message)) await onEvent(event)
     return message
   },
