@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { folder, isRunning } from './support/cli.ts'
+import { folder, isRunning, mod } from './support/cli.ts'
 import { commandMod } from './support/session.ts'
 import { eventually, openStream } from './support/stream.ts'
 
@@ -57,6 +57,38 @@ describe('a runaway is stopped alone', () => {
     await session.send('/faulty')
     await eventually(() => expect(session.stderr).toMatch(/faulty: it was stopped.*512 MB/))
     await expectHealthy(session)
+  })
+
+  test.each([
+    ['at the top level', 'for (;;); export function register() {}'],
+    ['in register', 'export function register() { for (;;); }'],
+  ])('a loop %s is told of once, as a mod that did not load', async (_, source) => {
+    const session = openStream([mod('faulty', source), healthy()], { args: ['--stall-limit', '1'] })
+    expect((await session.ask('/healthy')).value.asked).toBe(1)
+    await eventually(() => expect(session.stderr).toMatch(/^\S+ faulty: it did not load: .*without a pause\n$/))
+  })
+
+  test("a loop in session.end does not use up the other mods' time", async () => {
+    const cwd = folder()
+    const faulty = mod('faulty', `export const register = on => { on('session.end', () => { for (;;); }) }`)
+    const hooks = `on('session.end', async ($, e, next) => (await $.fs.exists('a'), await $.fs.write('b', ''), next(e)))`
+    const session = openStream([faulty, commandMod('saver', '', { hooks })], { cwd, args: ['--stall-limit', '2'] })
+    session.child.stdin.end()
+    await session.exited
+    expect(fs.readdirSync(cwd)).toEqual(['b'])
+  })
+
+  test("the wait does not count against another mod's hook", async () => {
+    const hooks = `on('command.run', { command: 'guard' }, () => { throw new Error('x') }).catch(async $ => {
+      $.ui.toast('now')
+      await $.clock.sleep(20)
+      await $.clock.sleep(300)
+      return { text: 'answered' }
+    })`
+    const start = `on('session.start', async ($, e, next) => (await $.command.register({ name: 'guard', description: 'A test' }), next(e)))`
+    const guard = mod('guard', `export function register(on) { ${start}; ${hooks} }`)
+    const faulty = mod('faulty', `export const register = on => { on('ui.toast', () => { for (;;); }) }`)
+    expect(await openStream([guard, faulty], { args: ['--stall-limit', '1.5'] }).send('/guard')).toBe('guard: answered')
   })
 
   test('/reload-plugins starts it again, and it alone', async () => {

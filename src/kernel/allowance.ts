@@ -6,6 +6,7 @@ const SWEEP_MS = 250
 /** One timer that looks for hooks past their time, and runs only while some hook is on the clock. */
 export class Timekeeper {
   #cancel: (() => void) | undefined
+  #lostMs = 0
 
   constructor(
     readonly clock: Clock,
@@ -17,6 +18,22 @@ export class Timekeeper {
       this.#cancel = undefined
       for (const allowance of this.open()) allowance.inspect()
     })
+  }
+
+  /** A runaway held everyone up for this long, which counts against nobody else's time. */
+  forgive(ms: number): void {
+    this.#lostMs += ms
+    for (const allowance of this.open()) if (allowance.countingSince !== undefined) allowance.spentMs -= ms
+  }
+
+  /** As `clock.after`, but put off by the time that is forgiven meanwhile. */
+  deadline(ms: number, callback: () => void): () => void {
+    const lostBefore = this.#lostMs
+    let cancel = this.clock.after(ms, () => {
+      if (this.#lostMs === lostBefore) callback()
+      else cancel = this.deadline(Math.min(ms, this.#lostMs - lostBefore), callback)
+    })
+    return () => cancel()
   }
 
   stop(): void {

@@ -117,10 +117,13 @@ export class Mod implements Lane {
   }
 
   /** Unloads it for misbehaving. */
-  stop(reason: string): void {
+  stop(reason: string, lostMs = 0): void {
+    if (!this.kernel.isVirtual) this.kernel.timekeeper.forgive(lostMs)
     if (!this.isLoaded) return
     this.whyStopped = reason
-    this.report({ where: 'stopped', kind: 'timeout', error: { name: '', message: reason, stack: '' } })
+    // One that is still loading is reported as a mod that did not load.
+    if (!this.kernel.starting.has(this))
+      this.report({ where: 'stopped', kind: 'timeout', error: { name: '', message: reason, stack: '' } })
     this.kernel.unload(this, 'stopped')
   }
 

@@ -11,8 +11,8 @@ import { startAfresh } from './start-afresh.ts'
 export interface Lane {
   /** Does a little of its work, and says whether it has more. */
   step(): boolean
-  /** It was cut off in the middle of a step, and must never be stepped again. */
-  stop(reason: string): void
+  /** It was cut off in the middle of a step, and must never be stepped again. The others waited `lostMs` for it. */
+  stop(reason: string, lostMs: number): void
 }
 
 /** Short, so that real I/O gets its turn and the stall limit can only fall inside one long run of a mod's code. */
@@ -32,6 +32,7 @@ export class Scheduler {
   readonly #context = Object.assign(createContext(), { batch: () => this.#batch() })
   #current: Lane | undefined
   #isDue = false
+  #batchBegan = 0
 
   constructor({ stallMs = LIMITS.stallMs }: { stallMs?: number } = {}) {
     this.#stallMs = stallMs
@@ -83,7 +84,7 @@ export class Scheduler {
 
   #endTurn(whyCut: string | undefined): void {
     running.frame = undefined
-    if (whyCut) this.#current?.stop(whyCut)
+    if (whyCut) this.#current?.stop(whyCut, performance.now() - this.#batchBegan)
     this.#current = undefined
     this.#isDue = false
     if (this.#ready.size + this.#idlers.size + this.#afterIdlers.size > 0) this.#schedule()
@@ -91,7 +92,8 @@ export class Scheduler {
 
   #batch(): void {
     takeNativeWork()
-    const end = performance.now() + BATCH_MS
+    this.#batchBegan = performance.now()
+    const end = this.#batchBegan + BATCH_MS
     do {
       const lane = this.#ready.dequeue()
       this.#current = lane

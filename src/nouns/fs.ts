@@ -5,6 +5,7 @@ import type { Call, Handler } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type Eventually } from '../kernel/later.ts'
 import type { FileFacts, Files } from '../worlds/world.ts'
+import type { CallOrder } from './call-order.ts'
 import { type AncestorsRequest, readAncestors } from './fs-ancestors.ts'
 
 interface AtPath {
@@ -52,7 +53,7 @@ const naming =
       },
     )
 
-export function serveFs(kernel: Kernel, files: Files, cwd: string): void {
+export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOrder): void {
   const versionAt = (path: string): Eventually<number> =>
     andThen(
       () => files.stat(path),
@@ -125,7 +126,7 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string): void {
       },
     )
 
-  kernel.serve({
+  const handlers: Record<string, Handler> = {
     'fs.read': naming(read),
     'fs.write': naming(write),
     'fs.stat': naming(stat),
@@ -142,5 +143,9 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string): void {
         () => false,
       ),
     'fs.ancestors': (e: AncestorsRequest) => readAncestors(files, cwd, e),
-  })
+  }
+  for (const [event, handler] of Object.entries(handlers)) {
+    const hasSteps = (e: AtPath): boolean => event === 'fs.rename' || e.ifVersion !== undefined
+    kernel.serve({ [event]: (e: never, call) => order.run(() => handler(e, call), hasSteps(e)) })
+  }
 }

@@ -1,5 +1,6 @@
 import type { Kernel } from '../kernel/kernel.ts'
 import type { World } from '../worlds/world.ts'
+import { CallOrder } from './call-order.ts'
 import { serveClock } from './clock.ts'
 import { serveEnv } from './env.ts'
 import { serveFs } from './fs.ts'
@@ -8,12 +9,13 @@ import { completeInputs } from './inputs.ts'
 import { serveProcess } from './process.ts'
 import { serveStore } from './store.ts'
 
-/** Puts a world beneath a kernel's chain. */
-export function serveWorld(kernel: Kernel, world: World, cwd: string): void {
+/** Puts a world beneath a kernel's chain, and gives the line in which calls on files stand. */
+export function serveWorld(kernel: Kernel, world: World, cwd: string): CallOrder {
+  const fileCalls = new CallOrder()
   completeInputs(kernel, { baseOf: () => cwd, randomUUID: () => world.randomUUID() })
   serveClock(kernel)
   serveEnv(kernel, world)
-  serveFs(kernel, world.files, cwd)
+  serveFs(kernel, world.files, cwd, fileCalls)
   serveHttp(kernel, world)
   serveProcess(kernel, world, cwd)
   serveStore(kernel, world.store)
@@ -21,4 +23,5 @@ export function serveWorld(kernel: Kernel, world: World, cwd: string): void {
   kernel.serve({ 'audio.play': () => undefined })
   // tickover collects nothing, so beneath the hooks these end here.
   kernel.serve({ 'telemetry.log': () => undefined, 'telemetry.mark': () => undefined })
+  return fileCalls
 }

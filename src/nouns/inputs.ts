@@ -14,7 +14,7 @@ export interface InputContext {
   randomUUID(): string
 }
 
-export const HEADLESS_PRESENTATION = { isFullscreen: false, columns: 80 } as const
+const HEADLESS_PRESENTATION = { isFullscreen: false, columns: 80 } as const
 
 const originOf = (call: Call): Fields => ({ kind: 'plugin', name: call.mod.name })
 

@@ -21,6 +21,32 @@ describe('fs', () => {
     expect(value).toBe(1e5)
   })
 
+  test('a rename and a guarded write keep their place among calls that nobody awaits', async () => {
+    const { value } = await run(`$.fs.write('log', 'old'); $.fs.rename('log', 'log.1'); $.fs.write('log', 'new')
+      $.fs.write('f', 'first', { ifVersion: 0 }); $.fs.copy('f', 'g'); $.fs.write('f', 'second')
+      return Promise.all(['log.1', 'log', 'g', 'f'].map(file => $.fs.read(file)))`)
+    expect(value).toEqual(['old', 'new', 'first', 'second'])
+  })
+
+  test('of two writes guarded by one version, one wins', async () => {
+    const { value } = await run(`return Promise.all(['a', 'bb'].map(text => $.fs.write('f', text, { ifVersion: 0 })))`)
+    expect(value.map(write => write.isSet)).toEqual([true, false])
+  })
+
+  test('the end of the session finishes a write and a rename that nobody awaits', async () => {
+    const hooks = `on('session.end', ($, e, next) => ($.fs.write('new', 'saved'), $.fs.rename('new', 'f'), next(e)))`
+    const { session, world, cwd } = await openSession([commandMod('a', '', { hooks })], { isReal: true })
+    await session.end()
+    await world.close()
+    expect(fs.readdirSync(cwd)).toEqual(['f'])
+  })
+
+  test.skipIf(process.platform === 'win32')('copying a pipe fails, and holds up nothing', async () => {
+    const { value } = await run(`await $.process.run(['mkfifo', 'pipe']); await $.fs.write('f', '')
+      return Promise.all([$.fs.copy('pipe', 'g'), $.fs.copy('f', 'pipe')].map(call => call.catch(error => error.message)))`)
+    expect(value).toEqual([expect.stringContaining('EINVAL'), expect.stringContaining('EINVAL')])
+  })
+
   test('bytes and ranges', async () => {
     const { value } = await run(`await $.fs.write('f', { base64: btoa('abcdef') })
       return [await $.fs.read('f', { offset: 2, length: 3 }), await $.fs.read('f', { as: 'bytes', offset: 5 })]`)
@@ -143,6 +169,13 @@ describe('store', () => {
       const writes = [await $.store.set('b', 2, { ifVersion: version }), await $.store.set('b', 3, { ifVersion: version })]
       return [await $.store.keys(), writes.map(write => write.isSet), await $.store.get('b')]`)
     expect(value).toEqual([['b', '2', '__proto__'], [true, false], 2])
+  })
+
+  test('a burst of writes and deletes is counted against the limit as it goes', async () => {
+    const { value } = await run(`const big = 'x'.repeat(3e6)
+      const calls = [$.store.set('a', big), $.store.set('b', big), $.store.delete('a'), $.store.set('c', big)]
+      return [(await Promise.allSettled(calls)).map(call => call.status), await $.store.keys()]`)
+    expect(value).toEqual([['fulfilled', 'rejected', 'fulfilled', 'fulfilled'], ['c']])
   })
 
   test('a write past the limit is refused and loses nothing', async () => {

@@ -19,7 +19,7 @@ interface StateWrite extends StateAddress {
 }
 
 /** The form in which `Cause.reads` and `onChange` name an address. */
-export const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
+const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
 
 const asJson = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)))
 

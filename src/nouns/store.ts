@@ -10,10 +10,15 @@ interface Keyed {
   readonly isVersioned?: boolean
 }
 
+/** As of the latest `put`. Adding up every entry for each of a burst of writes would stall the whole session. */
+const knownSizes = new WeakMap<Shelf, { readonly version: number; readonly size: number }>()
+
 /** The length of a mod's values as one JSON object. */
-export function sizeOf({ entries }: Shelf): number {
+export function sizeOf(shelf: Shelf): number {
+  const known = knownSizes.get(shelf)
+  if (known?.version === shelf.version) return known.size
   let size = 1
-  for (const [key, { json }] of entries) size += entrySize(key, json)
+  for (const [key, { json }] of shelf.entries) size += entrySize(key, json)
   return size
 }
 
@@ -24,6 +29,7 @@ function put(shelf: Shelf, key: string, json: string): number {
   const size = sizeOf(shelf) + entrySize(key, json) - (old ? entrySize(key, old.json) : 0)
   if (size > LIMITS.bytes) throw new Error(`the store would hold ${size} characters, over the limit of ${LIMITS.bytes}`)
   shelf.entries.set(key, { json, version: ++shelf.version })
+  knownSizes.set(shelf, { version: shelf.version, size })
   return shelf.version
 }
 

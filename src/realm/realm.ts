@@ -100,6 +100,12 @@ export class Realm {
     }
   }
 
+  /** Takes its places from a program with the same code, whose source differs in types or spacing alone. */
+  relocate(program: Program): void {
+    for (const module of program.modules) this.#modules.set(module.file, module)
+    this.#positions.clear()
+  }
+
   mentions(words: RegExp): boolean {
     return [...this.#modules.values()].some(module => words.test(module.code))
   }

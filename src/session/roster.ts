@@ -74,7 +74,10 @@ export class Roster {
       }
       const options = resolveOptions(plugin.manifest, { ...optionsFor(settings, name), ...this.overrides.get(name) })
       const fingerprint = JSON.stringify([plugin.manifest, options, plugin.program?.modules.map(({ code }) => code)])
-      if (running && fingerprint === entry.fingerprint && !isForced) return
+      if (running && fingerprint === entry.fingerprint && !isForced) {
+        if (plugin.program) running.realm.relocate(plugin.program)
+        return
+      }
       entry.mod = await kernel.load({ plugin, options, rank: this.entries.indexOf(entry), replaces: running })
       entry.fingerprint = fingerprint
     } catch (error) {

@@ -30,6 +30,16 @@ describe('lifecycle', () => {
     expect(session.id).not.toBe(id)
   })
 
+  test('after a save that changes only types, a failure has its new line', async () => {
+    const dir = commandMod('a', '', { top: 'type A = 1', start: `$.clock.every(1000, () => { throw new Error('x') })` })
+    const { type, advance, failures } = await openSession([dir])
+    await advance(1000)
+    edit(dir, 'type A = 1', 'type A = 1\ntype B = 2\n')
+    await type('/reload-plugins')
+    await advance(1000)
+    expect(failures().map(({ position }) => position.line)).toEqual([5, 7])
+  })
+
   test('a reload restarts the changed mod alone, ends its timers and keeps its state', async () => {
     const dirs = [counter('a'), counter('b')]
     const { ask, type, advance, session } = await openSession(dirs)

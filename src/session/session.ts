@@ -4,6 +4,7 @@ import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
 import { expectNativeWork, Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import type { CallOrder } from '../nouns/call-order.ts'
 import { serveWorld } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
@@ -57,6 +58,7 @@ export class Session {
   settings: Settings
 
   readonly #watchedPaths: WatchedPaths
+  readonly #fileCalls: CallOrder
   #changes: Promise<unknown> = Promise.resolve()
   #ending: Promise<void> | undefined
   #stopWatching: (() => Promise<unknown>) | undefined
@@ -89,7 +91,7 @@ export class Session {
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
     this.config = new Config(this.kernel, this.roster, reloadSoon)
-    serveWorld(this.kernel, world, cwd)
+    this.#fileCalls = serveWorld(this.kernel, world, cwd)
     this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
     this.#addBuiltIns()
@@ -180,13 +182,14 @@ export class Session {
   async #raiseEnd(reason: string, only?: (mod: Mod) => boolean): Promise<void> {
     const { kernel, id: sessionId } = this
     const over = new Later<unknown>()
-    const cancel = kernel.clock.after(END_MS, () => over.resolve(undefined))
+    const cancel = kernel.timekeeper.deadline(END_MS, () => over.resolve(undefined))
     const raise = async (): Promise<void> => {
       const e = { reason, sessionId, resume: { id: sessionId } }
       await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
       if (!only) await this.classic('SessionEnd', { reason }, Cause.unattended('session.end'))
       // Calls that a hook made and did not await are on their way by then.
       await kernel.scheduler.settled()
+      await this.#fileCalls.begun()
     }
     raise().then(over.resolve, over.reject)
     await over

@@ -55,7 +55,12 @@ export class RealFiles implements Files {
   }
 
   copy(from: string, to: string): Promise<void> {
-    return this.#move(from, to, fs.copyFile)
+    return this.#move(from, to, async () => {
+      // Opening a pipe waits for its other end, and every later call would wait behind it.
+      const ends = await Promise.all([from, to].map(file => fs.stat(file).catch(() => undefined)))
+      if (ends.some(stats => stats?.isFIFO())) throw Object.assign(new Error('a pipe'), { code: 'EINVAL' })
+      await fs.copyFile(from, to)
+    })
   }
 
   remove(file: string): Promise<void> {
