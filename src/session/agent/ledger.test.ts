@@ -80,7 +80,7 @@ test("a mod's turn is one request with all of its tokens, and /spend shows it", 
 test('a call that a hook answers costs nothing, and a repeated turn.step costs a request', async () => {
   const cache = hooking(`
     on('model.complete', () => ({ value: { isAnswered: true, text: 'cached' } }))
-    on('turn.step', async function* ($, e, next) { await next(e).result; return yield* next(e) })`)
+    on('turn.step', async function* ($, e, next) { for await (const unused of next(e)); return yield* next(e) })`)
   const { say, spent, requests } = await openAgent([cache, commandMod('go', `return (await ${ASK}).text`)])
   expect((await say('/go')).text).toBe('{"value":"cached"}')
   expect((await say('hello')).text).toBe('ok')
