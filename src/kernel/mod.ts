@@ -44,6 +44,9 @@ export interface Seat {
 /** So that a burst of letters from one mod cannot hold up the others. */
 const LETTERS_PER_STEP = 32
 
+/** The kernel holds the arguments of open calls, a few times over, where no realm's measure would find them. */
+const OPEN_SIZE = LIMITS.memoryBytes / 4
+
 /** Task numbers never repeat, because a test file's realm outlives many kernels. */
 let lastTaskId = 0
 
@@ -60,6 +63,8 @@ export class Mod implements Lane {
   readonly tasks = new Map<number, Task>()
   readonly requests = new Map<number, Pipe>()
   readonly timers = new Map<number, Timer>()
+  /** The characters in the arguments of its open calls. */
+  openSize = 0
   isLoaded = true
   whyStopped: string | undefined
 
@@ -226,8 +231,9 @@ export class Mod implements Lane {
     const isNotice = id === 0
     if (isNotice && (method === 'ui.log' || method === 'ui.toast') && !this.#mayLog()) return
     const reply = new Reply(this, isNotice ? -this.kernel.newId() : id)
-    if (this.requests.size >= LIMITS.openCalls) {
-      reply.fail(new Error(`${this.name}: $.${method}: a mod may have ${LIMITS.openCalls} calls open at once`))
+    if (this.requests.size >= LIMITS.openCalls || this.openSize >= OPEN_SIZE) {
+      const most = this.openSize >= OPEN_SIZE ? `${OPEN_SIZE} characters in its calls` : `${LIMITS.openCalls} calls`
+      reply.fail(new Error(`${this.name}: $.${method}: a mod may have ${most} open at once`))
       return
     }
     const pipe = new Pipe(reply)
@@ -236,7 +242,7 @@ export class Mod implements Lane {
     pipe.source = start(this.kernel, facts, decode(data) as Fields, pipe)
     // A sleep is the hook's own time.
     if (!isNotice && method !== 'clock.sleep' && frame.run?.isOpen) reply.hold(frame.run.allowance)
-    reply.follow(pipe)
+    reply.follow(pipe, data.length)
     if (!this.isLoaded) pipe.cancel()
   }
 }

@@ -10,6 +10,7 @@ import type { Packet, Sink, Trail } from './sink.ts'
 export class Reply implements Sink {
   #isOver = false
   #isFollowed = false
+  #size = 0
   #held: Allowance | undefined
 
   /** A notice, whose answer nobody waits for, has an id below zero. */
@@ -27,9 +28,11 @@ export class Reply implements Sink {
   }
 
   /** Lets the realm pull from the pipe that feeds this reply, for as long as it is open. */
-  follow(pipe: Pipe): void {
+  follow(pipe: Pipe, size = 0): void {
     if (this.#isOver) return
     this.#isFollowed = true
+    this.#size = size
+    this.mod.openSize += size
     this.mod.requests.set(this.id, pipe)
   }
 
@@ -57,5 +60,7 @@ export class Reply implements Sink {
     this.#isOver = true
     this.#held?.resume()
     if (this.#isFollowed) this.mod.requests.delete(this.id)
+    this.mod.openSize -= this.#size
+    this.#size = 0
   }
 }

@@ -79,6 +79,29 @@ describe('fs', () => {
 })
 
 describe('process', () => {
+  /** A world whose children never end by themselves. */
+  function withIdleChildren() {
+    const start = vi.fn(() => ({ kill() {}, setPaused() {} }))
+    return { start, isReal: false, prepare: world => Object.assign(world.processes, { start }) }
+  }
+
+  test('children that wait their turn never start once their mod is unloaded', async () => {
+    const { start, ...options } = withIdleChildren()
+    const { session } = await run(`for (let n = 0; n < 1064; n++) $.process.run(['x']); await $.clock.now()`, options)
+    await session.end()
+    expect(start).toHaveBeenCalledTimes(64)
+  })
+
+  test('open calls may hold only so much between them, and give it back as they end', async () => {
+    const { start, ...options } = withIdleChildren()
+    const body = `const launch = () => $.process.run(['x'], { stdin: 'x'.repeat(4e6) })
+      await Promise.all(Array.from({ length: 35 }, launch))`
+    const { error, advance, session } = await run(body, options)
+    expect(error).toMatch(/134217728 characters in its calls/)
+    await advance(30_000)
+    expect(session.kernel.mods[0].openSize).toBe(0)
+  })
+
   test('spawn streams, and leaving the loop ends the child and what it started', async () => {
     const script = `console.log(require('child_process').spawn(process.execPath, ['-e', 'setInterval(() => {}, 1e3)']).pid)`
     const { value } = await run(

@@ -28,6 +28,7 @@ function refuseUnsupported(options: object): void {
 /** Lets a mod have only so many children at once. The others wait their turn. */
 class Nursery {
   #running = 0
+  #isStarting = false
   readonly #waiting: (() => void)[] = []
 
   admit(start: () => void): void {
@@ -44,9 +45,14 @@ class Nursery {
   }
 
   #startNext(): void {
-    if (this.#running >= LIMITS.children || this.#waiting.length === 0) return
-    this.#running++
-    this.#waiting.shift()?.()
+    // One that was killed as it waited leaves at once, and a thousand of those would overflow the stack.
+    if (this.#isStarting) return
+    this.#isStarting = true
+    while (this.#running < LIMITS.children && this.#waiting.length > 0) {
+      this.#running++
+      this.#waiting.shift()?.()
+    }
+    this.#isStarting = false
   }
 }
 
@@ -88,6 +94,8 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
 
     nursery.admit(() => {
       const request = { argv, cwd: path.resolve(sessionCwd, cwd), env: { ...world.env, ...env }, input }
+      // Unloading ends the running ones first, which must not make room for those that wait.
+      if (!call.mod.isLoaded) kill('its mod was unloaded')
       if (!isKilled) {
         running = world.processes.start(request, {
           output,
@@ -107,7 +115,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
     const { cwd, env, stdin, timeoutMs = DEFAULT_TIMEOUT_MS } = init
     const streams = { stdout: new Capture(), stderr: new Capture() }
     const child = launch({ argv, cwd, env, input: stdin }, call, (stream, text) => streams[stream].add(text))
-    const cancelTimeout = world.clock.after(timeoutMs, () => child.kill(`still running after ${timeoutMs}ms`))
+    const cancelTimeout = kernel.timekeeper.deadline(timeoutMs, () => child.kill(`still running after ${timeoutMs}ms`))
     const done = new Later<unknown>()
     child.exited.listen(cancelTimeout, cancelTimeout)
     child.exited.listen(({ code }) => {
