@@ -23,7 +23,7 @@ import type { Timeline } from './timeline.ts'
 import { DAY, plural } from './units.ts'
 import { MADE_UP_TEXT, worldFor } from './world.ts'
 
-export type { Finding, ModReport, Note, Report } from './report.ts'
+export type { Report } from './report.ts'
 export type { ScenarioEvent } from './scenario/schema.ts'
 
 export interface SimulateOptions extends Scenario {

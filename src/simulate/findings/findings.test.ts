@@ -111,6 +111,23 @@ test.each(['$.clock.sleep(30000)', 'new Promise(resolve => setTimeout(resolve, 3
   },
 )
 
+test.each([
+  [['overlapping-ticks'], ''],
+  [[], 'if (isBusy) return'],
+])('work that a tick leaves waiting on a bare setTimeout gives %j with the guard %j', async (rules, guard) => {
+  const source = start(`let isBusy = false
+    async function job() {
+      ${guard}
+      isBusy = true
+      await $.process.run(['git', 'fetch'])
+      await new Promise(resolve => setTimeout(resolve, 25000))
+      await $.process.run(['git', 'status'])
+      isBusy = false
+    }
+    setInterval(() => void job(), 10000)`)
+  expect((await run(source, { for: '10m' })).findings.map(({ rule }) => rule)).toEqual(rules)
+})
+
 test('a reload during a bare setTimeout leaves a flag stuck', async () => {
   const source = start(`$.clock.every(60000, async () => {
     if ((await $.state.get(${ref('busy')})).value) return

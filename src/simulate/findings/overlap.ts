@@ -14,6 +14,8 @@ interface Flight {
   /** The places where it has begun to wait. A realm gives one object for one place. */
   readonly passed: Set<Position | undefined>
   readonly waits: Set<Wait>
+  /** Its last wait that has ended, and when. */
+  last?: { readonly position: Position | undefined; readonly until: number }
 }
 
 interface Wait {
@@ -32,12 +34,30 @@ export function overlap(book: Casebook): Reader {
     watch(watch) {
       const flights = new WeakMap<Tick, Flight>()
       const waiting = new WeakMap<Timer, Set<Flight>>()
+      const newest = new WeakMap<Timer, Flight>()
       const peaks = new WeakMap<Timer, number>()
       const calls = new Map<number, Wait>()
       const timeouts = new Map<number, Wait>()
 
+      function report(timer: Timer, what: string, count: number): void {
+        peaks.set(timer, Math.max(peaks.get(timer) ?? 0, count))
+        const wording = () =>
+          `A tick outlasts its period of ${formatDuration(timer.ms)} waiting on ${what}, so ${peaks.get(timer)} ran at once`
+        book.find('overlapping-ticks', timer, wording)
+      }
+
+      /** Work that goes on after a pause was waiting all along, on a promise that no call shows. */
+      function judgePause(flight: Flight): void {
+        const { timer, waits, last } = flight
+        const rival = newest.get(timer)
+        if (!last || waits.size > 0 || last.until === book.elapsed || rival === flight) return
+        if (rival?.passed.has(last.position)) report(timer, 'a promise', 2)
+      }
+
       function begin(tick: Tick, timer: Timer, what: string, position: Position | undefined): Wait {
         const flight = entry(flights, tick, (): Flight => ({ timer, passed: new Set(), waits: new Set() }))
+        if (flight.passed.size === 0) newest.set(timer, flight)
+        else judgePause(flight)
         const wait = { flight, what, position, since: book.elapsed }
         flight.passed.add(position)
         flight.waits.add(wait)
@@ -57,10 +77,7 @@ export function overlap(book: Casebook): Reader {
           )
         for (const other of all) {
           if (!isRival(other)) continue
-          peaks.set(timer, Math.max(peaks.get(timer) ?? 0, all.size))
-          const wording = () =>
-            `A tick outlasts its period of ${formatDuration(timer.ms)} waiting on ${what}, so ${peaks.get(timer)} ran at once`
-          book.find('overlapping-ticks', timer, wording)
+          report(timer, what, all.size)
           return
         }
       }
@@ -71,6 +88,7 @@ export function overlap(book: Casebook): Reader {
         if (counts) judge(wait)
         waits.delete(id)
         wait.flight.waits.delete(wait)
+        wait.flight.last = { position: wait.position, until: book.elapsed }
         if (wait.flight.waits.size === 0) waiting.get(wait.flight.timer)?.delete(wait.flight)
       }
 
