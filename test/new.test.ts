@@ -29,7 +29,7 @@ test('a folder with files in it is left alone', async () => {
   expect(stderr).toContain('there already')
 })
 
-test.each(['My Mod', "it's", 'x'.repeat(65), 'engine', 'help'])(
+test.each(['My Mod', "it's", 'x'.repeat(65), 'engine', 'help', 'claude-timer', 'cc-plugin-timer'])(
   'the name %s is refused, and nothing is written',
   async name => {
     const cwd = folder()

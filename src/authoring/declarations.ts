@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../api/errors.ts'
-import { isFile, isFolder, readText } from '../plugin/files.ts'
-import { type Files, shippedFiles, writeFile } from './shipped.ts'
+import { isFile, isFolder, readText, writeText } from '../plugin/files.ts'
+import { type Files, shippedFiles } from './shipped.ts'
 
 /** Where Claude Code lays its own declarations, so that one tsconfig.json serves both. */
 const TYPES_FOLDER = path.join('.claude-plugin', 'types')
@@ -60,7 +60,7 @@ export function layDeclarations(dir: string): Laid {
   const laid: Laid = { written: [], kept: [] }
   const exists = (name: string) => fs.existsSync(path.join(dir, name))
   const write = (name: string, text: string) => {
-    writeFile(path.join(dir, name), text)
+    writeText(path.join(dir, name), text)
     laid.written.push(name)
   }
 

@@ -1,10 +1,11 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { InputError } from '../api/errors.ts'
-import { isFolder } from '../plugin/files.ts'
+import { isFolder, writeText } from '../plugin/files.ts'
+import { isOfficialName } from '../plugin/validate/fields.ts'
 import { RESERVED } from '../session/commands.ts'
 import { layDeclarations } from './declarations.ts'
-import { shippedFiles, writeFile } from './shipped.ts'
+import { shippedFiles } from './shipped.ts'
 
 /** The name that the template goes by. */
 const PLACEHOLDER = 'new-mod'
@@ -19,6 +20,9 @@ function checkName(name: string): void {
       `"${name}" cannot name a mod: use up to 64 lowercase letters, digits and hyphens, like "my-mod"`,
     )
   }
+  if (isOfficialName(name)) {
+    throw new InputError(`"${name}" reads as one of Anthropic's own plugins: leave out claude, anthropic and cc-plugin`)
+  }
   if (ENGINE_NAMES.includes(name) || RESERVED.has(name))
     throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
 }
@@ -31,7 +35,7 @@ export function scaffold(dir: string): string[] {
   if (!isFree) throw new InputError('this is there already; name a new or empty folder', { file: dir })
 
   const template = shippedFiles(path.join('templates', PLACEHOLDER))
-  for (const [file, text] of template) writeFile(path.join(dir, file), text.replaceAll(PLACEHOLDER, name))
+  for (const [file, text] of template) writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name))
   layDeclarations(dir)
   return [...template.keys(), 'tsconfig.json']
 }

@@ -1,6 +1,5 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { InputError, messageOf } from '../api/errors.ts'
 
 /** Texts by path, relative to some folder. */
 export type Files = ReadonlyMap<string, string>
@@ -14,13 +13,4 @@ export function shippedFiles(folder: string): Files {
       .filter(name => fs.statSync(path.join(root, name)).isFile())
       .map(name => [name, fs.readFileSync(path.join(root, name), 'utf8')]),
   )
-}
-
-export function writeFile(file: string, text: string): void {
-  try {
-    fs.mkdirSync(path.dirname(file), { recursive: true })
-    fs.writeFileSync(file, text)
-  } catch (error) {
-    throw new InputError(`the file cannot be written: ${messageOf(error)}`, { file })
-  }
 }

@@ -56,3 +56,13 @@ export function positionsIn(file: string, text: string): (offset: number) => Pos
     return { file, line: low + 1, column: offset - (starts[low] as number) + 1 }
   }
 }
+
+/** Writes a file, and the folders that lead to it. */
+export function writeText(file: string, text: string): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    fs.writeFileSync(file, text)
+  } catch (error) {
+    throw new InputError(`the file cannot be written: ${messageOf(error)}`, { file })
+  }
+}

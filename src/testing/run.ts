@@ -1,7 +1,5 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import { InputError, messageOf } from '../api/errors.ts'
 import { printable } from '../api/text.ts'
+import { writeText } from '../plugin/files.ts'
 import type { TestFile } from './discover.ts'
 import { type FileOptions, FileRun } from './file-run.ts'
 import { Plugins } from './plugins.ts'
@@ -25,15 +23,6 @@ export interface Verdict {
   readonly hasPassed: boolean
   /** By test file, the files and folders that it ran on. */
   readonly inputs: ReadonlyMap<string, ReadonlySet<string>>
-}
-
-function writeReport(file: string, text: string): void {
-  try {
-    fs.mkdirSync(path.dirname(file), { recursive: true })
-    fs.writeFileSync(file, text)
-  } catch (error) {
-    throw new InputError(`the report cannot be written: ${messageOf(error)}`, { file })
-  }
 }
 
 /** Runs test files one after another, and reports as it goes. */
@@ -73,7 +62,7 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
     ;(isQuiet ? process.stderr : process.stdout).write(`\n${printable(table)}`)
   }
   print(prettySummary(result))
-  if (reporter && outputFile !== undefined) writeReport(outputFile, REPORTS[reporter](result))
+  if (reporter && outputFile !== undefined) writeText(outputFile, REPORTS[reporter](result))
   else if (reporter) process.stdout.write(REPORTS[reporter](result))
 
   const isUnmatched = pattern !== undefined && found.length > 0 && files.length === 0

@@ -3,7 +3,7 @@ import path from 'node:path'
 import * as v from 'valibot'
 import { parse, stringify } from 'yaml'
 import { InputError } from '../api/errors.ts'
-import { readText } from '../plugin/files.ts'
+import { readText, writeText } from '../plugin/files.ts'
 
 const Entries = v.map(v.string(), v.array(v.string()))
 
@@ -44,8 +44,7 @@ export class SnapshotFile {
 
   save(): void {
     if (!this.#hasChanged) return
-    fs.mkdirSync(path.dirname(this.#file), { recursive: true })
     if (this.#entries.size === 0) fs.rmSync(this.#file)
-    else fs.writeFileSync(this.#file, stringify(this.#entries, { lineWidth: 0, blockQuote: 'literal' }))
+    else writeText(this.#file, stringify(this.#entries, { lineWidth: 0, blockQuote: 'literal' }))
   }
 }

@@ -10,6 +10,9 @@ const PATH_FIELDS = ['types', 'hooks', 'commands', 'agents', 'skills', 'outputSt
 const KEBAB_CASE = /^[a-z0-9]+(-[a-z0-9]+)*$/
 const RESERVED = /^(claude|anthropics?)(-|$)|^cc-plugin-|official\W(claude|anthropic)|(claude|anthropic)\Wofficial/i
 
+/** Whether validate refuses a name, or warns of it, for reading as Anthropic's. */
+export const isOfficialName = (name: string): boolean => RESERVED.test(name) || /claude|anthropic/.test(name)
+
 export function warnOfUnknownFields(document: Document, known: readonly string[]): void {
   for (const field of Object.keys(document.json ?? {})) {
     if (!known.includes(field))
@@ -21,7 +24,7 @@ function checkName(document: Document, name: string): void {
   if (RESERVED.test(name)) document.error(['name'], `"${name}" is reserved for Anthropic's own plugins; choose another`)
   else if (/[@/\\]/.test(name)) document.warn(['name'], 'a plugin with @, / or \\ in its name does not load')
   else if (!KEBAB_CASE.test(name)) document.warn(['name'], 'marketplaces want lowercase words and hyphens: "my-mod"')
-  else if (/claude|anthropic/.test(name)) document.warn(['name'], `"${name}" reads as one of Anthropic's own plugins`)
+  else if (isOfficialName(name)) document.warn(['name'], `"${name}" reads as one of Anthropic's own plugins`)
 }
 
 /** Gives the paths of a field that lead to something inside the plugin. */
