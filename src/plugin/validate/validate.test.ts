@@ -117,6 +117,11 @@ describe('warnings', () => {
     expect(check(hook(body))).toMatchObject({ errors: [], warnings: [] })
   })
 
+  test("an event of a misspelt noun is named, and another mod's is not", () => {
+    const { warnings } = check(registering("on('comand.run', pass); on('weather.forecast', pass)"))
+    expect(warnings).toEqual(['"comand.run" is not an event of the engine; did you mean "command.run"?'])
+  })
+
   test('a component that does not exist is named', () => {
     const { warnings } = check(registering("on('ui.render', { component: ['Panel', 'Pane', 'card'] }, pass)"))
     expect(warnings).toEqual(['no component is named "Panel"; did you mean "Pane"?'])

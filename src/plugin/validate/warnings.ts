@@ -1,6 +1,7 @@
 import { COMPONENTS, isOffered } from '../../api/elements.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { METHODS, NOUNS, nounOf } from '../../api/methods.ts'
+import { isExactName } from '../../api/patterns.ts'
 import { memberOf, type Node, userOf, withCasts } from '../ast.ts'
 import { type Module, missingImports } from '../graph.ts'
 import { suggestion } from '../nearest.ts'
@@ -112,9 +113,13 @@ function globalWarnings(module: Module): Warning[] {
   })
 }
 
-function eventWarning({ module, node, event }: Registration): Warning[] {
-  if (!/^(classic|engine)\.[^*]/.test(event) || isKnownEvent(event)) return []
-  return [{ module, node, message: `"${event}" is not an event of the engine${suggestion(event, EVENT_NAMES)}` }]
+function eventWarning({ module, node, event }: Registration, mayBeAdded: (noun: string) => boolean): Warning[] {
+  if (!isExactName(event) || isKnownEvent(event)) return []
+  const isEngines = /^(classic|engine)\./.test(event)
+  const hint = suggestion(event, EVENT_NAMES)
+  // Far from every name of the engine, it is more likely another mod's than a slip.
+  if (!isEngines && (mayBeAdded(nounOf(event)) || !suggestion(nounOf(event), NOUNS) || !hint)) return []
+  return [{ module, node, message: `"${event}" is not an event of the engine${hint}` }]
 }
 
 function componentWarnings({ module, event, matcher }: Registration): Warning[] {
@@ -131,7 +136,7 @@ export function findWarnings(
   mayBeAdded: (noun: string) => boolean,
 ): Warning[] {
   return [
-    ...registrations.flatMap(eventWarning),
+    ...registrations.flatMap(registration => eventWarning(registration, mayBeAdded)),
     ...registrations.flatMap(componentWarnings),
     ...callWarnings(sites, mayBeAdded),
     ...graph.modules.flatMap(globalWarnings),

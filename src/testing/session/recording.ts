@@ -1,6 +1,7 @@
 import { InputError } from '../../api/errors.ts'
-import type { Fields } from '../../api/methods.ts'
+import { type Fields, METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import type { SpendClass } from '../../kernel/cause.ts'
+import { suggestion } from '../../plugin/nearest.ts'
 import type { Session } from '../../session/session.ts'
 import { formatCount } from '../../simulate/units.ts'
 import { problemIn } from '../journal.ts'
@@ -36,6 +37,11 @@ export class Recording {
   }
 
   calls(method: string | undefined): RecordedCall[] {
+    // A misspelt name would pass every check that there was no such call. A noun that a mod adds is not known here.
+    const isKnown = method === undefined || Object.hasOwn(METHODS, method) || this.#calls.has(method)
+    if (!isKnown && (NOUNS.includes(nounOf(method)) || !/^\w+\.\w+$/.test(method))) {
+      throw new InputError(`"${method}" is no method of $${suggestion(method, Object.keys(METHODS))}`)
+    }
     const methods = method === undefined ? [...this.#calls.keys()] : [method]
     const lost = methods.find(name => this.#overflowed.has(name))
     if (lost)
