@@ -11,5 +11,7 @@ export default {
   ],
   // Mods are not this package's code: their own engine finds and runs them.
   project: ['src/**', 'test/{*,support/*}.ts', 'scripts/*', 'bench/*.js', 'conformance/{*.js,lib/*}', 'examples/*.js'],
+  // scripts/test-install.js runs this package's own command, where it has installed it.
+  ignoreBinaries: ['tickover'],
   ignoreExportsUsedInFile: { interface: true, type: true },
 }

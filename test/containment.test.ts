@@ -155,17 +155,32 @@ test('waitUntil holds the end of input until its work is done', async () => {
 })
 
 describe.skipIf(process.platform === 'win32')('the end of a session', () => {
-  test.each(['end of input', 'SIGINT', 'SIGTERM'])('%s sends session.end and leaves no child', async how => {
+  /** A mod with a child, which has used the store: the store's libraries listen for signals too. */
+  async function parent(onEnd) {
     const cwd = folder()
     const argv = JSON.stringify([process.execPath, '-e', 'console.log(process.pid); setInterval(() => {}, 1e3)'])
-    const body = `return Number((await $.process.spawn({ argv: ${argv} }).next()).value.text)`
-    const hooks = `on('session.end', ($, e, next) => { $.fs.write('ended', 'heard'); return next(e) })`
+    const body = `await $.store.set('k', 1); return Number((await $.process.spawn({ argv: ${argv} }).next()).value.text)`
+    const hooks = `on('session.end', ($, e, next) => { $.fs.write('ended', 'heard'); return ${onEnd} })`
     const session = openStream([commandMod('a', body, { hooks })], { cwd })
     const { value: pid } = await session.ask('/a')
+    return { session, pid, heard: () => fs.readFileSync(path.join(cwd, 'ended'), 'utf8') }
+  }
+
+  test.each(['end of input', 'SIGINT', 'SIGTERM'])('%s sends session.end and leaves no child', async how => {
+    const { session, pid, heard } = await parent('next(e)')
     if (how.startsWith('SIG')) session.child.kill(how)
     else session.child.stdin.end()
     await session.exited
-    expect(fs.readFileSync(path.join(cwd, 'ended'), 'utf8')).toBe('heard')
+    expect(heard()).toBe('heard')
+    await eventually(() => expect(isRunning(pid)).toBe(false))
+  })
+
+  test('a second signal leaves no child either', async () => {
+    const { session, pid, heard } = await parent('new Promise(() => {})')
+    session.child.kill('SIGINT')
+    await eventually(heard)
+    session.child.kill('SIGINT')
+    expect(await session.exited).toBe(130)
     await eventually(() => expect(isRunning(pid)).toBe(false))
   })
 })

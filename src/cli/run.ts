@@ -27,8 +27,15 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** Resolves to an exit status at a signal, or when the reader of the output goes away. */
 function whenStopped(): Promise<number> {
   return new Promise(resolve => {
-    // With its listener gone, a second signal ends the process at once.
-    for (const signal of SIGNALS) process.once(signal, () => resolve(128 + os.constants.signals[signal]))
+    let isStopping = false
+    const stop = (signal: NodeJS.Signals): void => {
+      const status = 128 + os.constants.signals[signal]
+      // A second signal waits for no hook. It is still an exit, which ends the mods' children.
+      if (isStopping) process.exit(status)
+      isStopping = true
+      resolve(status)
+    }
+    for (const signal of SIGNALS) process.on(signal, stop)
     process.stdout.on('error', () => resolve(1))
     process.stderr.on('error', () => {})
   })

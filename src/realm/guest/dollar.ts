@@ -64,7 +64,8 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   if (local) return local
   if (kind === 'timer') return timerMethod(name as TimerKind, setup)
 
-  const notesSite = setup.notesAllSites || spends
+  // A command can spend: /compact does.
+  const notesSite = setup.notesAllSites || spends || name === 'command.run'
   const functions = name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse'
   const siteNow = (): string | undefined => (notesSite ? site() : undefined)
   const post = (id: number, data: string, at = siteNow()): void =>
