@@ -19,6 +19,7 @@ import { Reply } from './reply.ts'
 import type { Lane } from './scheduler.ts'
 import { Timer } from './timers.ts'
 import type { Failure } from './trace.ts'
+import { watchdog } from './watchdog.ts'
 
 /** Something that the kernel has asked a realm to do. */
 export interface Task {
@@ -88,7 +89,7 @@ export class Mod implements Lane {
     this.origin = JSON.stringify({ plugin: seat.name, tier: seat.tier, pluginId: `${seat.name}@inline` })
     this.readsTrace = realm.mentions(/trace/)
     memoryGuard.blame(realm.context, this)
-    if (realm.mentions(/\b(for|while)\s*\(|\bfor await\b/)) memoryGuard.watch()
+    if (realm.mentions(/\b(for|while)\s*\(|\bfor await\b/)) watchdog.start()
   }
 
   get liveTimers(): Timer[] {

@@ -6,6 +6,7 @@ import { running } from '../realm/frames.ts'
 import { Later, takeNativeWork } from './later.ts'
 import { memoryGuard, OVER_MEMORY } from './memory.ts'
 import { startAfresh } from './start-afresh.ts'
+import { type Cut, watchdog } from './watchdog.ts'
 
 /** One mod's share of the loop. */
 export interface Lane {
@@ -21,8 +22,8 @@ const BATCH_MS = 8
 const runBatch = new vm.Script('batch()', { filename: 'tickover-scheduler' })
 
 /**
- * One synchronous loop that gives each mod with work a step in turn. A batch of steps runs under one `vm` timeout,
- * because each timeout starts a thread.
+ * One synchronous loop that gives each mod with work a step in turn. A batch of steps runs under the watchdog, or,
+ * until that is up, under one `vm` timeout, which starts a thread of its own each time.
  */
 export class Scheduler {
   readonly #stallMs: number
@@ -69,22 +70,28 @@ export class Scheduler {
   }
 
   #turn(): void {
-    memoryGuard.beginBatch(() => this.#endTurn(OVER_MEMORY))
-    let whyCut: string | undefined
+    const isWatched = watchdog.beginBatch(this.#stallMs, memoryGuard.look(), cut => this.#endTurn(cut))
+    let cut: Cut | undefined
     try {
-      runBatch.runInContext(this.#context, { timeout: this.#stallMs, displayErrors: false })
+      if (isWatched) this.#batch()
+      else runBatch.runInContext(this.#context, { timeout: this.#stallMs, displayErrors: false })
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
-      whyCut = `it ran for ${this.#stallMs / 1000} s without a pause`
+      cut = 'stall'
     } finally {
-      memoryGuard.endBatch()
-      this.#endTurn(whyCut)
+      watchdog.endBatch()
+      this.#endTurn(cut)
     }
   }
 
-  #endTurn(whyCut: string | undefined): void {
+  #endTurn(cut: Cut | undefined): void {
     running.frame = undefined
-    if (whyCut) this.#current?.stop(whyCut, performance.now() - this.#batchBegan)
+    if (cut) {
+      const reason = cut === 'memory' ? OVER_MEMORY : `it ran for ${this.#stallMs / 1000} s without a pause`
+      this.#current?.stop(reason, performance.now() - this.#batchBegan)
+      // What it held is garbage now, and a look sets off the collection.
+      memoryGuard.look()
+    }
     this.#current = undefined
     this.#isDue = false
     if (this.#ready.size + this.#idlers.size + this.#afterIdlers.size > 0) this.#schedule()
