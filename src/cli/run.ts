@@ -31,7 +31,8 @@ function whenStopped(): Promise<number> {
     const stop = (signal: NodeJS.Signals): void => {
       const status = 128 + os.constants.signals[signal]
       // A second signal waits for no hook. It is still an exit, which ends the mods' children.
-      if (isStopping) process.exit(status)
+      // A closing window hangs up twice, from the shell and from the system, and nobody is being impatient.
+      if (isStopping && signal !== 'SIGHUP') process.exit(status)
       isStopping = true
       resolve(status)
     }
