@@ -46,6 +46,16 @@ describe('settings', () => {
     expect(() => read({}, '{"a" 1}')).toThrow('--settings:1:6: invalid JSON: colon expected')
     expect(() => read({}, 'gone.json')).toThrow(/gone\.json: no such file/)
   })
+
+  test.each([
+    ['{"pluginConfigs": 5}', '1:19: pluginConfigs must be an object'],
+    ['{"pluginConfigs": {"m": "fast"}}', '1:25: pluginConfigs.m must be an object'],
+    ['{"pluginConfigs": {"m": {"options": []}}}', '1:37: pluginConfigs.m.options must be an object'],
+    ['{"enabledPlugins": ["m@inline"]}', '1:20: enabledPlugins must be an object'],
+    ['{"enabledPlugins": {"m@inline": "false"}}', '1:33: enabledPlugins.m@inline must be true or false'],
+  ])('%s is refused, not ignored', (text, message) => {
+    expect(() => read({}, text)).toThrow(`--settings:${message}`)
+  })
 })
 
 describe('options', () => {

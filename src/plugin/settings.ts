@@ -1,7 +1,8 @@
 import os from 'node:os'
 import path from 'node:path'
+import { InputError } from '../api/errors.ts'
 import { isFile, readText } from './files.ts'
-import { isObject, type JsonObject, parseJsonObject } from './json.ts'
+import { isObject, type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 import type { Options } from './options.ts'
 
 /** Weakest first. */
@@ -37,9 +38,28 @@ export function settingsOf(bySource: Settings['bySource'] = {}): Settings {
   return { merged: merged as JsonObject, bySource }
 }
 
+/** Refuses a value that would otherwise leave a mod on, or on its defaults, without a word. */
+function parseSettings(text: string, file: string): JsonObject {
+  const settings = parseJsonObject(text, file)
+  const refusal = (field: JsonPath, shape: string): InputError =>
+    new InputError(`${field.join('.')} must be ${shape}`, positionOfField(text, file, field))
+  const objectAt = (value: unknown, ...field: JsonPath): JsonObject => {
+    if (value == null) return {}
+    if (isObject(value)) return value
+    throw refusal(field, 'an object, such as {}')
+  }
+  for (const [name, config] of Object.entries(objectAt(settings.pluginConfigs, 'pluginConfigs'))) {
+    objectAt(objectAt(config, 'pluginConfigs', name).options, 'pluginConfigs', name, 'options')
+  }
+  for (const [name, isOn] of Object.entries(objectAt(settings.enabledPlugins, 'enabledPlugins'))) {
+    if (name.endsWith('@inline') && typeof isOn !== 'boolean') throw refusal(['enabledPlugins', name], 'true or false')
+  }
+  return settings
+}
+
 function readFile(file: string): JsonObject {
   const text = readText(file)
-  return text.trim() === '' ? {} : parseJsonObject(text, file)
+  return text.trim() === '' ? {} : parseSettings(text, file)
 }
 
 /** Reads Claude Code's settings files, which tickover never writes. Throws on one that is broken. */
@@ -56,7 +76,7 @@ export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
   }
   if (flag !== undefined) {
     const text = flag.trim()
-    bySource.flag = text.startsWith('{') ? parseJsonObject(text, '--settings') : readFile(path.resolve(cwd, flag))
+    bySource.flag = text.startsWith('{') ? parseSettings(text, '--settings') : readFile(path.resolve(cwd, flag))
   }
   return settingsOf(bySource)
 }
