@@ -70,7 +70,10 @@ describe('input and output', () => {
 
   test.each([
     [['-p'], '-p needs a prompt'],
-    [['simulte'], 'is not a command'],
+    [['simulte', 'my-mod'], '"simulte" is not a command'],
+    [['test', 'my-mod'], 'the command is "tickover plugin test"'],
+    [['plugin', 'validate', 'a', 'b'], 'too many arguments'],
+    [['-p', '/calls', '20'], 'put quotes around it'],
     [['-p', 'x', '--deny', 'fs.wirte'], '"fs.wirte"'],
     [['-p', 'x', '--max-turns', '0'], 'whole number'],
     [['-p', 'x', '--spend', 'some'], 'any, asked, none'],

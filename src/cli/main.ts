@@ -9,7 +9,7 @@ const program = new Command('tickover').description(manifest.description).versio
 addRunFlags(program)
   .enablePositionalOptions()
   .argument('[prompt]', 'with -p: a prompt or a /command')
-  .action(async (prompt, flags) => (await import('./run.ts')).run(prompt, flags))
+  .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags))
 
 program
   .command('preview <dir>')
@@ -85,6 +85,9 @@ program
   .option('--json', 'print the report as JSON')
   .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))
   .action(async (dirs, flags) => (await import('./audit.ts')).auditCommand(dirs, flags))
+
+// So that a misspelt command is named. It comes last, or the commands above would inherit it.
+program.allowExcessArguments()
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

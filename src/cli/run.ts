@@ -9,14 +9,16 @@ import { openSession } from './open-session.ts'
 type RunFlags = SessionFlags & Omit<HeadlessOptions, 'prompt'> & { readonly print?: boolean }
 
 function faultIn(
-  prompt: string | undefined,
+  [prompt, ...excess]: readonly string[],
   { print, inputFormat, outputFormat, debug }: RunFlags,
 ): string | undefined {
   if (!print) {
+    if (prompt === 'test' || prompt === 'validate') return `the command is "tickover plugin ${prompt}"`
     if (prompt !== undefined) return `"${prompt}" is not a command of tickover's; to send it to the session, add -p`
     if (inputFormat !== 'text' || outputFormat !== 'text' || debug)
       return '--input-format, --output-format and --debug need -p'
   }
+  if (excess.length > 0) return '-p takes one prompt; put quotes around it'
   if (inputFormat !== 'stream-json') return undefined
   if (outputFormat !== 'stream-json') return '--input-format stream-json needs --output-format stream-json'
   return prompt === undefined ? undefined : '--input-format stream-json takes its prompts on stdin, not as an argument'
@@ -45,8 +47,9 @@ function whenStopped(): Promise<number> {
 /** After a signal, a reader that has stopped reading is not waited for. */
 const LAST_FLUSH_MS = 1000
 
-export async function run(prompt: string | undefined, flags: RunFlags): Promise<void> {
-  const fault = faultIn(prompt, flags)
+export async function run(words: readonly string[], flags: RunFlags): Promise<void> {
+  const [prompt] = words
+  const fault = faultIn(words, flags)
   if (fault) throw new InputError(fault)
   if (!flags.print && !(process.stdin.isTTY && process.stdout.isTTY)) {
     throw new InputError('an interactive session needs a terminal; without one, give a prompt or a /command with -p')
