@@ -211,6 +211,17 @@ function losesContext(result: Fields, answered: unknown): boolean {
 const inventsOrigin = ({ origin }: Fields, e: Fields | undefined): boolean =>
   origin !== undefined && !isDeepStrictEqual(origin, e?.origin)
 
+/** A hook rewrites a row on the way in. Its answer only reports what was stored. */
+function faultInAppended(result: Fields, answered: unknown, e: Fields | undefined): string | undefined {
+  if (result.deny !== undefined) {
+    const isPlugins = isRecord(e?.origin) && e.origin.kind === 'plugin'
+    return isPlugins ? undefined : "returned { deny } for one of the engine's rows; only a plugin's can be refused"
+  }
+  if (!isRecord(answered)) return 'returned a row without calling next(); pass the rewritten row to next() instead'
+  if (result.uuid === answered.uuid && isDeepStrictEqual(result.message, answered.message)) return undefined
+  return 'returned another row than next() stored; pass the rewritten row to next() instead'
+}
+
 function faultAfterNext(event: string, result: Fields, answered: unknown): string | undefined {
   if ((event === 'tool.call' || (event === 'command.run' && result.context)) && losesContext(result, answered)) {
     return 'returned a result without the { context } that next() gave; add to that list instead'
@@ -232,5 +243,7 @@ export function faultInResult(event: string, result: unknown, answered?: unknown
   if (event === 'prompt.submit' && inventsOrigin(result as Fields, e)) {
     return 'returned an { origin } that the engine did not set; leave it out, or return it as it came'
   }
+  const misreport = event === 'session.append' ? faultInAppended(result as Fields, answered, e) : undefined
+  if (misreport) return misreport
   return answered === undefined || result === null ? undefined : faultAfterNext(event, result as Fields, answered)
 }
