@@ -2,6 +2,9 @@
 export const TIERS = ['prepend', 'user', 'append', 'builtin', 'core'] as const
 export type Tier = (typeof TIERS)[number]
 
+/** An organisation's plugins, as against the person's or the engine's. */
+export const isManaged = (tier: Tier): boolean => tier === 'prepend' || tier === 'append'
+
 /** Hooks on these events are async generators. */
 export const isStreamingEvent = (name: string): boolean => name === 'turn.step' || name === 'process.spawn'
 

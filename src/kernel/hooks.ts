@@ -1,6 +1,6 @@
 import { COMPONENTS, isOffered } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
-import { hears, isExactName } from '../api/patterns.ts'
+import { hears, isExactName, isManaged } from '../api/patterns.ts'
 import { matches } from '../realm/matcher.ts'
 import type { Dispatch } from './chain.ts'
 import type { Frame } from './frame.ts'
@@ -39,7 +39,7 @@ export function accepts(hook: Hook, event: string, e: Fields): boolean {
 function isDeafTo(hook: Hook, caller: Frame): boolean {
   // Work that has outlived its hook is like a timer's.
   if (hook.mod === caller.mod && (caller.isTimer || caller.run?.isOpen === false)) return true
-  if (caller.mod.tier === 'prepend' && hook.mod.tier === 'user') return true
+  if (isManaged(caller.mod.tier) && hook.mod.tier === 'user') return true
   // No hook hears a call that it led to, so hooks cannot feed each other for ever.
   for (let run = caller.run; run; run = run.dispatch.caller?.run) if (run.hook === hook) return true
   return false

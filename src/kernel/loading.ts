@@ -2,7 +2,7 @@ import { InputError, messageOf } from '../api/errors.ts'
 import { EVENT_NAMES } from '../api/events.ts'
 import { LIMITS } from '../api/limits.ts'
 import { type Fields, nounOf } from '../api/methods.ts'
-import { hears, isExactName } from '../api/patterns.ts'
+import { hears, isExactName, isManaged } from '../api/patterns.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { encode } from '../realm/codec.ts'
 import { running } from '../realm/frames.ts'
@@ -98,8 +98,7 @@ export function load(kernel: Kernel, request: LoadRequest): Later<Mod> {
 
 function faultInNouns(table: unknown, mod: Mod): string | undefined {
   const withheld = Object.keys(table as NounTable).find(noun => (table as NounTable)[noun]?.withheldBy === mod.name)
-  const mayWithhold = mod.tier === 'prepend' || mod.tier === 'append'
-  return withheld && !mayWithhold
+  return withheld && !isManaged(mod.tier)
     ? `it left out $.${withheld}, which only a prepend or append plugin may do`
     : undefined
 }
