@@ -7,6 +7,9 @@ export const LIMIT_MB = LIMITS.memoryBytes / MB
 /** After a measurement that finds no one at fault, the process may grow this much before the next. */
 const HEADROOM_MB = 64
 
+/** Reading the size is a system call, and costs as much as a short batch. */
+const LOOK_EVERY_MS = 8
+
 export const OVER_MEMORY = `it took more than ${LIMIT_MB} MB of memory`
 
 const sizeInMb = (): number => Math.round(process.memoryUsage.rss() / MB)
@@ -14,6 +17,7 @@ const sizeInMb = (): number => Math.round(process.memoryUsage.rss() / MB)
 /** Finds a mod that takes too much memory by degrees. The watchdog sees to one that takes it at once. */
 class MemoryGuard {
   readonly #owners = new WeakMap<vm.Context, { stop(reason: string): void }>()
+  #last = { at: -Infinity, size: 0 }
   #lowestMb = Infinity
   #measureAtMb = 0
   #isMeasuring = false
@@ -24,7 +28,10 @@ class MemoryGuard {
 
   /** Gives the size of the process, and measures each mod if it has grown by the limit. */
   look(): number {
+    const at = performance.now()
+    if (at - this.#last.at < LOOK_EVERY_MS) return this.#last.size
     const size = sizeInMb()
+    this.#last = { at, size }
     this.#lowestMb = Math.min(this.#lowestMb, size)
     this.#measureAtMb = Math.max(this.#lowestMb + LIMIT_MB, Math.min(this.#measureAtMb, size + HEADROOM_MB))
     if (size > this.#measureAtMb && !this.#isMeasuring) void this.#measure()
