@@ -48,7 +48,14 @@ const program = {
   ...base,
   input: { main: 'src/cli/main.ts', engine: 'src/library/engine-process.ts' },
   plugins: [guestPlugin(), polyfillPlugin(), noticesPlugin, oxcAddons, launchable],
-  output: { ...output, format: 'cjs', minify: ascii, cleanDir: true, chunkFileNames: '[name]-[hash].js' },
+  output: {
+    ...output,
+    format: 'cjs',
+    topLevelVar: true,
+    minify: ascii,
+    cleanDir: true,
+    chunkFileNames: '[name]-[hash].js',
+  },
 }
 
 const launcher = (entryFileNames, target) => ({

@@ -12,6 +12,7 @@ const RUNS = [
   ['plugin', 'validate', mod],
   ['-p', '/sample', '--plugin-dir', mod, '--spend', 'none'],
   ['plugin', 'test', mod],
+  ['plugin', 'test', path.join(root, 'templates/starter-mod')],
   ['simulate', mod, '--for', '10m'],
 ]
 

@@ -20,7 +20,14 @@ const DEFERRED = new Set([
   'node:worker_threads',
 ])
 
-const deferred = (name: string): object => Object.create(new Proxy({}, { get: (_, key) => requireOther(name)[key] }))
+function deferred(name: string): object {
+  let module: Record<PropertyKey, unknown> | undefined
+  const get = (_: object, key: PropertyKey): unknown => {
+    module ??= requireOther(name)
+    return module?.[key]
+  }
+  return Object.create(new Proxy({}, { get }))
+}
 
 export function requireOwn(name: string): unknown {
   if (DEFERRED.has(name)) return deferred(name)

@@ -1,5 +1,6 @@
 import type vm from 'node:vm'
 import { LIMITS } from '../api/limits.ts'
+import { elapsedMs } from '../api/stand-ins.ts'
 import { measureContexts } from '../realm/contexts.ts'
 
 const MB = 2 ** 20
@@ -28,7 +29,7 @@ class MemoryGuard {
 
   /** Gives the size of the process, and measures each mod if it has grown by the limit. */
   look(): number {
-    const at = performance.now()
+    const at = elapsedMs()
     if (at - this.#last.at < LOOK_EVERY_MS) return this.#last.size
     const size = sizeInMb()
     this.#last = { at, size }

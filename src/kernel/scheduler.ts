@@ -1,6 +1,7 @@
 import vm from 'node:vm'
 import Queue from 'yocto-queue'
 import { LIMITS } from '../api/limits.ts'
+import { elapsedMs } from '../api/stand-ins.ts'
 import { createContext } from '../realm/contexts.ts'
 import { running } from '../realm/frames.ts'
 import { Later, takeNativeWork } from './later.ts'
@@ -37,6 +38,11 @@ export class Scheduler {
 
   constructor({ stallMs = LIMITS.stallMs }: { stallMs?: number } = {}) {
     this.#stallMs = stallMs
+  }
+
+  /** Whether there is work for the next turn of the event loop. */
+  get isDue(): boolean {
+    return this.#isDue
   }
 
   /** A lane calls this when it goes from having no work to having some. */
@@ -88,7 +94,7 @@ export class Scheduler {
     running.frame = undefined
     if (cut) {
       const reason = cut === 'memory' ? OVER_MEMORY : `it ran for ${this.#stallMs / 1000} s without a pause`
-      this.#current?.stop(reason, performance.now() - this.#batchBegan)
+      this.#current?.stop(reason, elapsedMs() - this.#batchBegan)
       // What it held is garbage now, and a look sets off the collection.
       memoryGuard.look()
     }
@@ -99,7 +105,7 @@ export class Scheduler {
 
   #batch(): void {
     takeNativeWork()
-    this.#batchBegan = performance.now()
+    this.#batchBegan = elapsedMs()
     const end = this.#batchBegan + BATCH_MS
     do {
       const lane = this.#ready.dequeue()
@@ -111,6 +117,6 @@ export class Scheduler {
         if (waiting.size === 0 || takeNativeWork()) return
         waiting.dequeue()?.()
       }
-    } while (performance.now() < end)
+    } while (elapsedMs() < end)
   }
 }

@@ -17,7 +17,6 @@ const [IDLE, CUTTING] = [0, -1]
  */
 const THREAD = `
 const { workerData: shared, parentPort } = require('node:worker_threads')
-const { Session } = require('node:inspector')
 let watched, ranMs
 for (Atomics.store(shared, ${IS_READY}, 1); ; ) {
   Atomics.wait(shared, ${BATCH}, ${IDLE})
@@ -30,7 +29,7 @@ for (Atomics.store(shared, ${IS_READY}, 1); ; ) {
   const isLarge = process.memoryUsage.rss() / 2 ** 20 - Atomics.load(shared, ${SIZE_BEFORE}) > ${LIMIT_MB}
   if (!isLarge && ranMs < (Atomics.load(shared, ${STALL_MS}) || Infinity)) continue
   if (Atomics.compareExchange(shared, ${BATCH}, batch, ${CUTTING}) !== batch) continue
-  const inspector = new Session()
+  const inspector = new (require('node:inspector').Session)()
   inspector.connectToMainThread()
   inspector.post('Runtime.terminateExecution')
   parentPort.postMessage(isLarge ? 'memory' : 'stall')
@@ -50,7 +49,8 @@ class Watchdog {
   start(): void {
     // Under Node's permission model there are no threads, and the heap's own cap stands in.
     if (this.#thread || !threads.isMainThread || 'permission' in process) return
-    const thread = new threads.Worker(THREAD, { eval: true, workerData: this.#shared, env: {}, execArgv: [] })
+    const bare = { env: {}, execArgv: [], stdout: true, stderr: true, trackUnmanagedFds: false }
+    const thread = new threads.Worker(THREAD, { eval: true, workerData: this.#shared, ...bare })
     this.#thread = thread
     thread.on('error', () => Atomics.store(this.#shared, IS_READY, 0))
     thread.on('message', (cut: Cut) => {

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import vm from 'node:vm'
+import { elapsedMs } from '../api/stand-ins.ts'
 import type { HostFunctions, PolyfillName } from './guest/globals/host.ts'
 import disposal from './guest/globals/polyfills/disposal.ts?polyfill'
 import durationFormat from './guest/globals/polyfills/duration-format.ts?polyfill'
@@ -39,7 +40,7 @@ const stateless: Omit<HostFunctions, 'compilePolyfill'> = {
   decodeBase64: text => unlessInvalid(atob, text),
   randomBytes: count => crypto().randomBytes(count).toString('latin1'),
   digest: (algorithm, binary) => crypto().createHash(algorithm).update(binary, 'latin1').digest('binary'),
-  elapsed: () => performance.now(),
+  elapsed: () => elapsedMs(),
 }
 
 function unlessInvalid(convert: (text: string) => string, text: string): string | undefined {

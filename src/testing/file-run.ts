@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { elapsedMs } from '../api/stand-ins.ts'
 import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
 import type { Program } from '../plugin/program.ts'
@@ -124,7 +125,7 @@ export class FileRun {
     const test = realm.tests[index] as DeclaredTest
     const { title } = test
     const { file, modDir } = this.found
-    const startedAt = performance.now()
+    const startedAt = elapsedMs()
     const stage = realm.newStage(test, this.plugins)
     const { kernel, journal } = stage
     const testDir = path.dirname(file)
@@ -146,7 +147,7 @@ export class FileRun {
     else this.#keepSnapshots(key, request, taken)
     this.#keepStrays(`during "${title}"`, journal)
     const logs = [...this.#loadLogs.splice(0), ...journal.logs]
-    return { title, status: hasFailed ? 'fail' : 'pass', ms: performance.now() - startedAt, failures, warnings, logs }
+    return { title, status: hasFailed ? 'fail' : 'pass', ms: elapsedMs() - startedAt, failures, warnings, logs }
   }
 
   #keepSnapshots(key: string, { snapshots, writes }: TestRequest, taken: readonly string[]): void {

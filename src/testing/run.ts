@@ -1,3 +1,4 @@
+import { elapsedMs } from '../api/stand-ins.ts'
 import { printable } from '../api/text.ts'
 import { writeText } from '../plugin/files.ts'
 import type { TestFile } from './discover.ts'
@@ -32,7 +33,7 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
   const print = (text: string): void => void (isQuiet || process.stdout.write(text))
   const coverage = coverageDir === undefined ? undefined : await import('./coverage.ts')
   await coverage?.startCoverage()
-  const startedAt = performance.now()
+  const startedAt = elapsedMs()
   const plugins = new Plugins()
   const inputs = new Map<string, ReadonlySet<string>>()
   const files: FileResult[] = []
@@ -56,7 +57,7 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
     if (hasBailed) break
   }
 
-  const result: RunResult = { files, ms: performance.now() - startedAt, hasBailed }
+  const result: RunResult = { files, ms: elapsedMs() - startedAt, hasBailed }
   if (coverage && coverageDir !== undefined) {
     const table = await coverage.reportCoverage(plugins.read, coverageDir)
     ;(isQuiet ? process.stderr : process.stdout).write(`\n${printable(table)}`)

@@ -80,7 +80,7 @@ export class Stage {
       cancel()
       // Node tells of a rejection that nothing handled only between turns of its event loop.
       await setImmediate()
-      await setImmediate()
+      if (this.kernel.scheduler.isDue) await setImmediate()
     }
   }
 }

@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import type { Fields } from '../api/methods.ts'
+import { randomUUID } from '../api/stand-ins.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, Later } from '../kernel/later.ts'

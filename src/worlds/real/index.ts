@@ -1,5 +1,6 @@
 import os from 'node:os'
 import path from 'node:path'
+import { randomUUID } from '../../api/stand-ins.ts'
 import type { Model } from '../model.ts'
 import type { Network, World } from '../world.ts'
 import { realClock } from './clock.ts'
@@ -34,7 +35,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   return {
     ...{ clock: realClock, files, processes, network, store, model },
     env: { ...env },
-    randomUUID: () => crypto.randomUUID(),
+    randomUUID,
     async close() {
       processes.killAll()
       await Promise.all([files.flushed(), store.flushed()])

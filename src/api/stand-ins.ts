@@ -1,0 +1,12 @@
+// Stand-ins for two of Node's functions whose modules take a twentieth of a short run to load.
+
+/** As `performance.now()`. */
+export const elapsedMs = (): number => process.uptime() * 1000
+
+const hex = (digits: number): string =>
+  Math.floor(Math.random() * 16 ** digits)
+    .toString(16)
+    .padStart(digits, '0')
+
+/** As `crypto.randomUUID()`, for ids that are no secret. */
+export const randomUUID = (): string => `${hex(8)}-${hex(4)}-4${hex(3)}-8${hex(3)}-${hex(12)}`
