@@ -82,7 +82,7 @@ export class Call implements Link {
   }
 
   /** Sends a chunk. It is done when the reader wants the next, and never if the call is cancelled first. */
-  readonly emit = (chunk: unknown): Later<void> => {
+  emit(chunk: unknown): Later<void> {
     const wanted = new Later<void>()
     this.chunks.chunk(Packet.of(chunk), wanted.resolve)
     return wanted

@@ -44,8 +44,6 @@ export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check'>> 
   readonly staysInLoop?: boolean
 }
 
-const NO_INTERCEPTORS: readonly Interceptor[] = []
-
 const byPlace = ({ seat: a }: Mod, { seat: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
 
@@ -72,6 +70,8 @@ export class Kernel {
 
   readonly #handlers = new Map<string, Handler>()
   readonly #services = new Map<string, Handler>()
+  /** Outermost first. A kernel may live for one test and use few methods, so they are sorted out on demand. */
+  readonly #interceptorTables: Record<string, Interceptor>[] = []
   readonly #interceptors = new Map<string, readonly Interceptor[]>()
   #lastId = 0
 
@@ -179,9 +179,8 @@ export class Kernel {
 
   /** The latest interceptor of a method is its outermost. */
   intercept(interceptors: Record<string, Interceptor>): void {
-    for (const [method, interceptor] of Object.entries(interceptors)) {
-      this.#interceptors.set(method, [interceptor, ...this.interceptorsOf(method)])
-    }
+    this.#interceptorTables.unshift(interceptors)
+    this.#interceptors.clear()
   }
 
   /** Answers `runtime.ask(service)`. A service that nobody provides answers `undefined`. */
@@ -198,7 +197,12 @@ export class Kernel {
   }
 
   interceptorsOf(method: string): readonly Interceptor[] {
-    return this.#interceptors.get(method) ?? NO_INTERCEPTORS
+    let found = this.#interceptors.get(method)
+    if (!found) {
+      found = this.#interceptorTables.map(table => table[method]).filter(interceptor => interceptor !== undefined)
+      this.#interceptors.set(method, found)
+    }
+    return found
   }
 
   newId(): number {

@@ -48,6 +48,8 @@ const LETTERS_PER_STEP = 32
 /** The kernel holds the arguments of open calls, a few times over, where no realm's measure would find them. */
 const OPEN_SIZE = LIMITS.memoryBytes / 4
 
+const NO_LETTERS: readonly Letter[] = []
+
 /** Task numbers never repeat, because a test file's realm outlives many kernels. */
 let lastTaskId = 0
 
@@ -70,9 +72,9 @@ export class Mod implements Lane {
   whyStopped: string | undefined
 
   readonly #ownFrame: Frame = { mod: this, cause: Cause.unattended('load'), run: undefined, isTimer: false }
-  readonly #inbox = new Queue<[Message, Frame]>()
+  readonly #inbox = new Queue<{ readonly message: Message; readonly frame: Frame }>()
   readonly #clock: Clock | undefined
-  #letters: Letter[] = []
+  #letters = NO_LETTERS
   #lettersRead = 0
   #isAwake = false
   #logged = { second: 0, lines: 0 }
@@ -98,7 +100,7 @@ export class Mod implements Lane {
 
   post(message: Message, frame: Frame = this.#ownFrame): void {
     if (!this.isLoaded) return
-    this.#inbox.enqueue([message, frame])
+    this.#inbox.enqueue({ message, frame })
     if (this.#isAwake) return
     this.#isAwake = true
     this.kernel.scheduler.wake(this)
@@ -137,7 +139,7 @@ export class Mod implements Lane {
   release(): void {
     this.isLoaded = false
     this.#inbox.clear()
-    this.#letters = []
+    this.#letters = NO_LETTERS
     this.#lettersRead = 0
     for (const timer of [...this.timers.values()]) timer.cancel()
     for (const task of [...this.tasks.values()]) task.abandon()
@@ -159,8 +161,8 @@ export class Mod implements Lane {
     const mail = this.#inbox.dequeue()
     if (!mail) return
     this.#lettersRead = 0
-    this.#letters = []
-    const letters = this.realm.deliver(mail[0], mail[1], this.#clock?.now() ?? 0)
+    this.#letters = NO_LETTERS
+    const letters = this.realm.deliver(mail.message, mail.frame, this.#clock?.now() ?? 0)
     if (letters) this.#letters = letters
     else this.stop('it broke the globals that its realm runs on')
   }

@@ -11,7 +11,7 @@ export class Pipe implements Sink, Link {
   /** The link above reads it in place of the mod that asked, so it outlives that mod. */
   isTakenOver = false
   #error: Error | undefined
-  #readers: Sink[]
+  readonly #readers: Sink[]
   #held: [chunk: Packet, resume: () => void][] | undefined
   #resume: (() => void) | undefined
   #isWanted = false
@@ -75,9 +75,7 @@ export class Pipe implements Sink, Link {
       this.#readers.at(-1)?.chunk(next[0], () => this.pull())
     }
     if (this.isOpen || this.#held?.length) return
-    const readers = this.#readers
-    this.#readers = []
-    for (const reader of readers) {
+    for (let reader = this.#readers.shift(); reader; reader = this.#readers.shift()) {
       if (this.result) reader.answer(this.result, this.trail)
       else reader.fail(this.#error as Error)
     }

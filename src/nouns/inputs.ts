@@ -64,6 +64,7 @@ const PATH_FIELDS: Readonly<Record<string, readonly string[]>> = {
 
 /** A plugin hears only absolute paths, whether the caller wrote them or a plugin above, so its guards can compare them. */
 function resolvePaths(kernel: Kernel, baseOf: InputContext['baseOf']): void {
+  const interceptors: Record<string, Interceptor> = {}
   for (const [method, fields] of Object.entries(PATH_FIELDS)) {
     const resolve = (e: Fields, caller: Mod): Fields => {
       const resolved = { ...e }
@@ -71,8 +72,9 @@ function resolvePaths(kernel: Kernel, baseOf: InputContext['baseOf']): void {
       return resolved
     }
     kernel.normalizers.set(method, resolve)
-    kernel.intercept({ [method]: rewriting((e, call) => resolve(e, call.mod)) })
+    interceptors[method] = rewriting((e, call) => resolve(e, call.mod))
   }
+  kernel.intercept(interceptors)
 }
 
 /** What the engine adds to a call before any hook hears it. It is the same in every world. */

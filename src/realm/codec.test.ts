@@ -12,6 +12,10 @@ test('plain data comes back whole, with undefined, NaN and BigInts', () => {
   )
 })
 
+test.each([0, 7, -7, 0.1, 1e21, 1.5e-9, '7'])('%o comes back as it was', value => {
+  expect(cross(value)).toBe(value)
+})
+
 test('a cycle stays a cycle', () => {
   const ring = { name: 'ring', next: {} }
   ring.next = ring

@@ -24,6 +24,7 @@ function isJson(value: unknown, depth: number): boolean {
 /** Unlike JSON it keeps `undefined`, NaN, BigInts and cycles. A Date becomes its ISO string and a Map a plain object. */
 export function encode(value: unknown, functions: 'refuse' | 'drop' = 'refuse'): string {
   if (value === undefined) return ''
+  if (Number.isFinite(value)) return String(value)
   if (isJson(value, 0)) return JSON.stringify(value)
 
   const places = new Map<object, number>()
@@ -56,9 +57,12 @@ export function encode(value: unknown, functions: 'refuse' | 'drop' = 'refuse'):
   return TABLE_MARK + JSON.stringify(table)
 }
 
+const isDigit = (letter = ''): boolean => letter >= '0' && letter <= '9'
+
 export function decode(text: string): unknown {
   if (text === '') return undefined
   if (text === '{}') return {}
+  if (isDigit(text[0])) return Number(text)
   if (text[0] !== TABLE_MARK) return JSON.parse(text)
 
   const table = JSON.parse(text.slice(1)) as [Cell, ...Fields[]]

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto'
 import { InputError, messageOf } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
+import { randomUUID } from '../api/stand-ins.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -58,12 +58,14 @@ function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): Ev
   )
 }
 
+let lastToolUse = 0
+
 /** What the engine would have added to an event that the test raises. All else arrives as the test gave it. */
 function complete(event: string, e: Fields, envelope: Fields): Fields {
   if (event.startsWith('classic.')) return { ...envelope, ...e, hook_event_name: event.slice('classic.'.length) }
   if (event === 'skill.prompt') return { frontmatter: {}, source: 'built-in', ...e }
   if (event !== 'tool.call' || e.tool_use_id !== undefined) return e
-  return { ...e, tool_use_id: `toolu_${randomUUID().replaceAll('-', '')}` }
+  return { ...e, tool_use_id: `toolu_${String(++lastToolUse).padStart(24, '0')}` }
 }
 
 /** Answers the test's `$`. Gives what to call when the test is over. */
@@ -94,7 +96,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
   kernel.provide('kit.raise', ({ event, e }: { event: string; e: Fields }, call: Call) => {
     const options = {
       cause: Cause.perTurn(event),
-      ...(call.isStreamed && { onChunk: call.emit, signal: call.signal }),
+      ...(call.isStreamed && { onChunk: (chunk: unknown) => call.emit(chunk), signal: call.signal }),
       ...(event === 'session.append' && { core: storeRaised(e as unknown as Row) }),
     }
     return andThen(

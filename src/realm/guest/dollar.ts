@@ -67,6 +67,7 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   // A command can spend: /compact does.
   const notesSite = setup.notesAllSites || spends || name === 'command.run'
   const functions = name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse'
+  const takesNothing = !isAdded && row.params.length === 0 && !row.defaults
   const siteNow = (): string | undefined => (notesSite ? site() : undefined)
   const post = (id: number, data: string, at = siteNow()): void =>
     send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: at })
@@ -87,7 +88,11 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   }
   const call = (...args: unknown[]): Promise<unknown> => {
     try {
-      return prepare(args)()[1]
+      if (!takesNothing) return prepare(args)()[1]
+      const id = newId()
+      const answered = expectAnswer(id)
+      post(id, '{}')
+      return answered
     } catch (error) {
       if (error instanceof RangeError) throw error
       return Promise.reject(new HooksError(`${setup.runtime.plugin.name}: $.${name}: ${(error as Error).message}`))
