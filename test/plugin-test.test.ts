@@ -289,3 +289,29 @@ test('tickover/testing runs sessions in the virtual world', async () => {
   const run = await pluginTest(path.join(ROOT, 'test/fixtures/sessions'), '--strict')
   expect(run.stdout).toContain(' 14 pass\n 0 fail')
 })
+
+test("a stub's failure names the line that set it, however often the same stub is set", async () => {
+  const body = `const shared = () => ({ text: 2 })
+const inHelper = on => on('command.run', () => ({ text: 3 }))
+test('twin', async ($, on) => { on('command.run', () => ({ text: 1 })); await run($, 'x').catch(() => {}) })
+test('twin', async ($, on) => { on('command.run', () => ({ text: 1 })); await run($, 'x').catch(() => {}) })
+test('named', async ($, on) => { on('command.run', shared); await run($, 'x').catch(() => {}) })
+test('named', async ($, on) => { on('command.run', shared); await run($, 'x').catch(() => {}) })
+for (const _ of [1, 2, 3]) test('helped', async ($, on) => { inHelper(on); await run($, 'x').catch(() => {}) })`
+  const dir = greeter({ 'a.test.ts': suite(body), 'b.test.ts': suite(`\n${body}`) })
+  const { tests } = JSON.parse((await pluginTest(dir, '--reporter', 'json')).stdout)
+  const lines = [5, 6, 7, 8, 4, 4, 4]
+  expect(tests.map(({ failures }) => failures[0].line)).toEqual([...lines, ...lines.map(line => line + 1)])
+})
+
+test("every test runs the mod's modules afresh", async () => {
+  const counting = `let loads = 0
+import.meta.loads = (import.meta.loads ?? 0) + 1
+export const register = on => {
+  loads++
+  on('command.run', () => ({ text: loads + ' ' + import.meta.loads }))
+}`
+  const body = `for (const n of [1, 2]) test('run ' + n, async $ => expect(await run($, 'x')).toBe('1 1'))`
+  const dir = mod('counting', counting, { files: { 'a.test.ts': suite(body) } })
+  expect(titles(await pluginTest(dir))).toEqual(['pass run 1', 'pass run 2'])
+})

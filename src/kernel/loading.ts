@@ -16,6 +16,7 @@ import type { Kernel } from './kernel.ts'
 import { andThen, type Eventually, type Later } from './later.ts'
 import { Mod, type Seat } from './mod.ts'
 import { factsOf } from './plugin-facts.ts'
+import { NO_NOUNS } from './refusal.ts'
 
 export interface LoadRequest {
   readonly plugin: Plugin
@@ -46,11 +47,12 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
 }
 
 function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Realm {
-  const { name, root } = plugin
+  const spare = spares?.get(plugin)
+  spares?.delete(plugin)
+  if (spare) return spare
   // `performance.now` counts from the time that a realm finds at its birth.
   running.now = clock.now()
-  const realm = spares?.get(plugin) ?? new Realm({ ...realmOptions, name, root, mayReset: spares !== undefined })
-  spares?.delete(plugin)
+  const realm = new Realm({ ...realmOptions, name: plugin.name, root: plugin.root })
   if (plugin.program) realm.add(plugin.program)
   return realm
 }
@@ -126,8 +128,16 @@ function refuseDeadHooks(kernel: Kernel, table: NounTable): void {
   }
 }
 
+function handOut(kernel: Kernel, table: NounTable): void {
+  refuseDeadHooks(kernel, table)
+  if (Object.keys({ ...kernel.nouns, ...table }).length === 0) return
+  kernel.nouns = table
+  for (const mod of kernel.mods) mod.post({ op: 'nouns', data: encode(table) })
+}
+
 /** Raises `engine.create` and gives every realm the `$` that comes of it. A plugin that fails at it is unloaded. */
 export function assemble(kernel: Kernel): Eventually<void> {
+  if (!kernel.isHooked('engine.create')) return handOut(kernel, NO_NOUNS)
   const builders = kernel.hooks.hearing('engine.create').filter(hook => isExactName(hook.pattern))
   const broken = new Set<string>()
   const stopListening = kernel.trace.listen(
@@ -140,10 +150,7 @@ export function assemble(kernel: Kernel): Eventually<void> {
     table => {
       stopListening()
       for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
-      refuseDeadHooks(kernel, table)
-      if (Object.keys({ ...kernel.nouns, ...table }).length === 0) return
-      kernel.nouns = table
-      for (const mod of kernel.mods) mod.post({ op: 'nouns', data: encode(table) })
+      handOut(kernel, table)
     },
   )
 }

@@ -23,8 +23,6 @@ export interface RealmOptions {
   readonly sites?: 'all'
   /** Compile each module once for all realms. V8 never frees such code, so this is not for modules that reload. */
   readonly sharesCode?: boolean
-  /** Keep what `reset` needs. */
-  readonly mayReset?: boolean
 }
 
 /** What precedes a module's code in a shared script. Coverage offsets include it. */
@@ -50,8 +48,11 @@ export class Realm {
   readonly #sharesCode: boolean
   readonly #modules = new Map<string, CompiledModule>()
   readonly #positions = new Map<string, Position | undefined>()
+  readonly #mentioned = new Map<string, boolean>()
+  /** A reset cannot undo a change to a global or a built-in object. */
+  #mayBeAltered = false
 
-  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false, mayReset = false }: RealmOptions) {
+  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false }: RealmOptions) {
     this.#sharesCode = sharesCode
     const context = createContext({
       microtaskMode: 'afterEvaluate',
@@ -62,7 +63,7 @@ export class Realm {
     const seed =
       virtual && [...name].reduce((mixed, letter) => Math.imul(mixed, 31) + letter.charCodeAt(0), virtual.seed)
     const host = hostFunctions(context)
-    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all', mayReset })
+    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all' })
     for (const source of extensions) guest.extend(evaluate<Extension>(source, context))
     this.#inside = { context, guest }
   }
@@ -76,17 +77,25 @@ export class Realm {
     this.#inside = undefined
   }
 
-  /** Makes it as it was before any `add`, at a small part of the cost of a new one. Says whether it could. */
+  /** Makes it as it was before any module ran, at a small part of the cost of a new one. Says whether it could. */
   reset(): boolean {
-    // A few prototypes, such as that of RegExp, are not frozen, and a change to one would stay.
-    if (this.mentions(/prototype/) || !this.#open.guest.reset()) return false
+    if (this.#mayBeAltered) return false
+    this.#open.guest.reset()
+    return true
+  }
+
+  /** After a `reset`, makes room for another program. */
+  empty(): void {
+    this.#open.guest.empty()
     this.#modules.clear()
     this.#positions.clear()
-    return true
+    this.#mentioned.clear()
   }
 
   /** Makes a program's modules importable. None of them runs yet. */
   add(program: Program): void {
+    this.#mayBeAltered ||= program.mayAlterGlobals ?? true
+    this.#mentioned.clear()
     for (const module of program.modules) {
       const { file } = module
       this.#modules.set(file, module)
@@ -107,7 +116,10 @@ export class Realm {
   }
 
   mentions(words: RegExp): boolean {
-    return [...this.#modules.values()].some(module => words.test(module.code))
+    const isMentioned =
+      this.#mentioned.get(words.source) ?? [...this.#modules.values()].some(module => words.test(module.code))
+    this.#mentioned.set(words.source, isMentioned)
+    return isMentioned
   }
 
   /** Runs the mod until it has nothing left to do. Gives what it wrote meanwhile, or nothing if the realm is broken. */

@@ -1,16 +1,10 @@
 import { inlinePlugin, type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Realm } from '../realm/realm.ts'
 
-/** Realms that a test is done with, reset for the next. A reset cannot undo a change to a built-in object. */
-class Spares extends Map<Plugin, Realm> {
-  override set(plugin: Plugin, realm: Realm): this {
-    return plugin.program?.mayAlterGlobals ? this : super.set(plugin, realm)
-  }
-}
-
 /** The plugins of one run. Each is compiled once, and every test runs its modules afresh. */
 export class Plugins {
-  readonly spares = new Spares()
+  /** Realms that a test is done with, reset for the next. */
+  readonly spares = new Map<Plugin, Realm>()
   readonly #folders = new Map<string, Plugin>()
   readonly #inline = new Map<string, Plugin>()
 

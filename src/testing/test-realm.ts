@@ -31,13 +31,15 @@ export class TestRealm {
   #timers: readonly CarriedTimer[] = []
 
   constructor(private readonly program: Program) {
-    this.#realm = spare ?? new Realm({ name: TEST_SEAT, root: '', extensions: [kit], sharesCode: true, mayReset: true })
+    this.#realm = spare ?? new Realm({ name: TEST_SEAT, root: '', extensions: [kit], sharesCode: true })
     spare = undefined
   }
 
   /** Leaves its realm to the next file, unless this one may have changed a global. */
   close(): void {
-    if (!this.isBroken && !this.program.mayAlterGlobals && this.#realm.reset()) spare = this.#realm
+    if (this.isBroken || !this.#realm.reset()) return
+    this.#realm.empty()
+    spare = this.#realm
   }
 
   newStage(limits: TimeLimits = LOAD_LIMITS, plugins?: Plugins): Stage {

@@ -4,7 +4,7 @@ import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { decode, deepFreeze, encode } from '../codec.ts'
 import { matches, regExpsIn } from '../matcher.ts'
 import type { Blame, HookMessage, Runtime } from '../protocol.ts'
-import { site } from './errors.ts'
+import { siteOfHook } from './hook-sites.ts'
 import { importModule } from './modules.ts'
 import { Next, type Proceeding } from './next.ts'
 import { newId, send } from './outbox.ts'
@@ -49,7 +49,8 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
   const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
   const hook: Hook = { pattern, callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
   const id = newId()
-  send({ op: 'on', id, pattern, matcher: encode(plain), namesPlugin: 'plugin' in matcher, site: site() })
+  const site = siteOfHook(pattern, callback)
+  send({ op: 'on', id, pattern, matcher: encode(plain), namesPlugin: 'plugin' in matcher, site })
   hooks.set(id, hook)
   return Object.freeze({
     catch(handler: unknown): void {

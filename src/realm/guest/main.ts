@@ -6,14 +6,15 @@ import { buildDollar, type DollarSetup } from './dollar.ts'
 import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, installStacks, show, site } from './errors.ts'
 import { installGlobals } from './globals/index.ts'
+import { clearHookSites } from './hook-sites.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
-import { clearModules, define, importModule, provideModule } from './modules.ts'
+import { clearModules, define, importModule, provideModule, rewindModules } from './modules.ts'
 import { openOutbox, refuseFlood, send, takeLetters } from './outbox.ts'
+import { promiseOf } from './promise-of.ts'
 import { answer, ask, chunk, clearRequests, reject, streamOf } from './requests.ts'
 import { clearTasks, expose, invoke, release, taskOf } from './tasks.ts'
 import { clearTimers, disarm, fire, webTimers } from './timers.ts'
 import { Fragment, h, installUi } from './ui/index.ts'
-import { watchGlobals } from './untouched.ts'
 
 export interface Setup {
   readonly name: string
@@ -23,15 +24,16 @@ export interface Setup {
   /** Given in the virtual world. */
   readonly seed: number | undefined
   readonly notesAllSites: boolean
-  readonly mayReset: boolean
 }
 
 export interface Guest {
   receive(message: Message): void
   takeLetters(): Letter[]
   extend(extension: Extension): void
-  /** Forgets all that the mod did. False where it changed a global, which cannot be undone. */
-  reset(): boolean
+  /** Forgets all that the mod did, but for any change to a global. */
+  reset(): void
+  /** Forgets the modules too. */
+  empty(): void
   readonly define: typeof define
 }
 
@@ -44,7 +46,7 @@ function buildConsole(): object {
   return Object.fromEntries(levels.map(level => [level, (...values: unknown[]) => write(level, values)]))
 }
 
-export default function boot({ name, root, running, host, seed, notesAllSites, mayReset }: Setup): Guest {
+export default function boot({ name, root, running, host, seed, notesAllSites }: Setup): Guest {
   openOutbox(running)
   installStacks()
   Object.assign(globalThis, { h, Fragment, console: Object.freeze(buildConsole()), ...webTimers })
@@ -55,7 +57,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, m
   const runtime: Runtime = {
     plugin: Object.freeze({ name, root }),
     expose: callback => expose((...args) => callback(...args)),
-    ask: async (service, args) => ask(service, encode(args, 'drop'), false)[1],
+    ask: (service, args) => promiseOf(() => ask(service, encode(args, 'drop'), false)[1]),
     askStream: (service, args) => streamOf(...ask(service, encode(args, 'drop'), true), { cancelsOnLeave: true }),
     now: () => running.now,
     ...{ release, importModule, provideModule, on, clearHooks, site },
@@ -107,13 +109,16 @@ export default function boot({ name, root, running, host, seed, notesAllSites, m
     }
   }
 
-  const areGlobalsUntouched = mayReset ? watchGlobals() : () => false
-  function reset(): boolean {
-    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, clearModules, takeLetters]) clear()
+  function reset(): void {
+    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeLetters]) clear()
     if (Object.keys(nouns).length > 0) dollar = undefined
     nouns = {}
-    return areGlobalsUntouched()
   }
 
-  return { receive, takeLetters, reset, define, extend: extension => extension(runtime) }
+  function empty(): void {
+    clearModules()
+    clearHookSites()
+  }
+
+  return { receive, takeLetters, reset, empty, define, extend: extension => extension(runtime) }
 }

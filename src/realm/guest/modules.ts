@@ -28,6 +28,13 @@ export function clearModules(): void {
   modules.clear()
 }
 
+/** Each module runs afresh when it is next imported. */
+export function rewindModules(): void {
+  for (const module of modules.values()) module.namespace = module.topLevel = undefined
+}
+
+export const moduleTexts = (): string[] => Array.from(modules.values(), ({ body }) => String(body))
+
 function run(name: string): Namespace {
   const module = modules.get(name)
   if (!module) {
@@ -50,7 +57,7 @@ function run(name: string): Namespace {
       for (const key of fresh) publish(key, () => (source as Namespace)[key])
     },
     import: run,
-    meta: module.meta,
+    meta: { ...module.meta },
   })
   return namespace
 }

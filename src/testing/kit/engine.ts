@@ -1,6 +1,7 @@
 import { ENGINE_EVENTS, EVENT_NAMES } from '../../api/events.ts'
 import { type Fields, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
+import { promiseOf } from '../../realm/guest/promise-of.ts'
 import type { Runtime } from '../../realm/protocol.ts'
 import type { Cast, PluginTier } from '../protocol.ts'
 import { checkTier, type TestOptions } from './declare.ts'
@@ -10,7 +11,8 @@ import { kitUi } from './ui.ts'
 /** The engine raises these only on its way to something else, so a test has no call for them. */
 const INDIRECT = /^(engine|plugin)\.|^ui\.(resolve|fault|key|message|pointer)$|^classic\.PreToolUse$/
 const RAISED = Object.keys(ENGINE_EVENTS).filter(event => !INDIRECT.test(event))
-const RAISED_NOUNS = new Set(RAISED.map(nounOf))
+const RAISED_BY_NOUN = new Map<string, string[]>()
+for (const event of RAISED) RAISED_BY_NOUN.set(nounOf(event), [...(RAISED_BY_NOUN.get(nounOf(event)) ?? []), event])
 const ENDED = 'this test has ended: await its calls on $'
 const KNOWN_NOUNS = new Set([...NOUNS, ...EVENT_NAMES.map(nounOf)])
 
@@ -62,7 +64,7 @@ export class Engine {
   /** A noun is built when it is first read, since a test uses few. */
   buildDollar(): Fields {
     const dollar: Fields = {}
-    for (const noun of RAISED_NOUNS) {
+    for (const noun of RAISED_BY_NOUN.keys()) {
       let built: Fields | undefined
       const get = (): Fields => {
         built ??= this.#buildNoun(noun)
@@ -75,10 +77,10 @@ export class Engine {
 
   #buildNoun(noun: string): Fields {
     const methods: Fields = noun === 'ui' ? kitUi({ ask: this.#askLoaded }) : {}
-    for (const event of RAISED.filter(name => name.startsWith(`${noun}.`))) {
+    for (const event of RAISED_BY_NOUN.get(noun) ?? []) {
       methods[event.slice(noun.length + 1)] ??= isStreamingEvent(event)
         ? (e: unknown) => this.#stream(event, e)
-        : async (e: unknown) => await this.runtime.ask('kit.raise', this.#request(event, e))
+        : (e: unknown) => promiseOf(() => this.runtime.ask('kit.raise', this.#request(event, e)))
     }
     return methods
   }
