@@ -1,7 +1,12 @@
 // Stand-ins for two of Node's functions whose modules take a twentieth of a short run to load.
 
+const [firstSecond] = process.hrtime()
+
 /** As `performance.now()`. */
-export const elapsedMs = (): number => process.uptime() * 1000
+export function elapsedMs(): number {
+  const time = process.hrtime()
+  return (time[0] - firstSecond) * 1000 + time[1] / 1e6
+}
 
 const hex = (digits: number): string =>
   Math.floor(Math.random() * 16 ** digits)
