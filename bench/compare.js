@@ -3,9 +3,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
-import { copyMod, dirs, median, suiteOf, TICKOVER, time } from './support.js'
-
-const GNU_TIME = '/usr/bin/time'
+import { copyMod, dirs, GNU_TIME, median, peakMb, suiteOf, TICKOVER, time } from './support.js'
 
 const { values, positionals } = parseArgs({
   options: { runs: { type: 'string', default: '9' } },
@@ -48,6 +46,5 @@ for (const [name, workload] of Object.entries(workloads)) {
   if (isChosen(name)) compare(name, command => time(command, workload).ms, 'ms', workload.target)
 }
 if (isChosen('memory') && process.platform === 'linux' && fs.existsSync(GNU_TIME)) {
-  const peakKb = command => time([GNU_TIME, '-f', 'peak %M', ...command], workloads.start).output.match(/peak (\d+)/)[1]
-  compare('memory', command => peakKb(command) / 1024, 'MB', 0.6)
+  compare('memory', command => peakMb(command, workloads.start), 'MB', 0.6)
 }

@@ -1,24 +1,24 @@
-// Usage: npm run bench:scale [-- growth | reloads | ticks | idle]
-// How cost grows with size, and whether a long session stays flat. It reads /proc, so it needs Linux.
+// Usage: npm run bench:scale [-- growth | night | reloads | ticks | idle | runaways]
+// How cost grows with size, and whether a long session stays flat. It needs Linux and GNU time.
 import { spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import readline from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
-import { copyMod, dirs, env, median, suiteOf, TICKOVER, time, work } from './support.js'
+import { copyMod, dirs, env, median, peakMb, suiteOf, TICKOVER, time, work } from './support.js'
 
 const STREAM = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose']
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 
-/** A mod whose `/go` runs `command`. */
-function writeMod(name, { top = '', start = '', command = "return { text: 'done' }" }) {
+/** A mod whose one command, `/go` by default, runs `command`. */
+function writeMod(name, { top = '', start = '', verb = 'go', command = "return { text: 'done' }" }) {
   copyMod('calls', name)
   fs.writeFileSync(
     path.join(work, name, 'hooks/register.ts'),
     `${top}
 export const register = on => {
-  on('session.start', async ($, e, next) => { await $.command.register({ name: 'go', description: 'Go' }); ${start}; return next(e) })
-  on('command.run', { command: 'go' }, async $ => { ${command} })
+  on('session.start', async ($, e, next) => { await $.command.register({ name: '${verb}', description: 'Go' }); ${start}; return next(e) })
+  on('command.run', { command: '${verb}' }, async $ => { ${command} })
 }`,
   )
   return name
@@ -66,12 +66,21 @@ function growth() {
   }
 }
 
-function openSession(name) {
+function night() {
+  const name = writeMod('polling', { start: "$.clock.every(30_000, () => $.process.run(['git', 'status']))" })
+  for (const days of [1, 30]) {
+    const run = { args: ['simulate', name, '--for', `${days}d`, '--json'], prints: RegExp(`"ticks": ${days * 2880}`) }
+    const ms = median(times(5, () => time(TICKOVER, run).ms))
+    console.log(`simulate --for ${days}d: ${ms.toFixed(0)} ms, ${peakMb(TICKOVER, run).toFixed(0)} MB`)
+  }
+}
+
+function openSession(...names) {
   const [program, ...lead] = TICKOVER
-  const child = spawn(program, [...lead, ...STREAM, ...dirs([name])], {
+  const child = spawn(program, [...lead, ...STREAM, ...dirs(names)], {
     cwd: work,
     env,
-    stdio: ['pipe', 'pipe', 'inherit'],
+    stdio: 'pipe',
   })
   const lines = readline.createInterface(child.stdout)[Symbol.asyncIterator]()
   const proc = file => fs.readFileSync(`/proc/${child.pid}/${file}`, 'utf8')
@@ -83,6 +92,7 @@ function openSession(name) {
         if (line.type === 'result') return line.result
       }
     },
+    stopped: new Promise(resolve => child.stderr.on('data', text => /was stopped/.test(text) && resolve())),
     megabytes: () => Math.round(proc('status').match(/VmRSS:\s+(\d+)/)[1] / 1024),
     cpuMs: () =>
       fs
@@ -130,7 +140,30 @@ async function idle() {
   session.close()
 }
 
+const RUNAWAYS = {
+  'loop in a hook': 'for (;;);',
+  'loop in a timer': '$.clock.after(1, () => { for (;;); })',
+  microtasks: 'for (;;) await 0',
+  RegExp: "/(a+)+$/.test('a'.repeat(60) + 'b')",
+  'memory at once': 'for (const kept = []; ; ) kept.push(new Array(1e6).fill(1.5))',
+  'memory on each tick': 'const kept = []; $.clock.every(5, () => kept.push(new Uint8Array(1e7).fill(1)))',
+}
+
+async function runaways() {
+  const healthy = writeMod('healthy', { top: 'let n = 0', verb: 'count', command: 'return { text: String(++n) }' })
+  for (const [name, fault] of Object.entries(RUNAWAYS)) {
+    const session = openSession(writeMod('faulty', { command: `${fault}; return { text: '' }` }), healthy)
+    await session.send('/count')
+    const began = performance.now()
+    await session.send('/go')
+    await session.stopped
+    const answer = await session.send('/count')
+    console.log(`${name}: "${answer}" after ${((performance.now() - began) / 1000).toFixed(1)} s`)
+    session.close()
+  }
+}
+
 const chosen = process.argv.slice(2)
-for (const measure of [growth, reloads, ticks, idle]) {
+for (const measure of [growth, night, reloads, ticks, idle, runaways]) {
   if (chosen.length === 0 || chosen.includes(measure.name)) await measure()
 }

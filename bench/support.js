@@ -53,3 +53,8 @@ export function time([program, ...lead], { args, prints }) {
   console.error(`${output.slice(-600)}\nwrong answer from: ${[program, ...lead, ...args].join(' ')}`)
   process.exit(1)
 }
+
+export const GNU_TIME = '/usr/bin/time'
+
+export const peakMb = (command, workload) =>
+  time([GNU_TIME, '-f', 'peak %M', ...command], workload).output.match(/peak (\d+)/)[1] / 1024
