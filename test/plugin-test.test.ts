@@ -315,3 +315,11 @@ export const register = on => {
   const dir = mod('counting', counting, { files: { 'a.test.ts': suite(body) } })
   expect(titles(await pluginTest(dir))).toEqual(['pass run 1', 'pass run 2'])
 })
+
+test("a tool call that a test raises gets an id of Claude Code's form", async () => {
+  const body = `test('id', async ($, on) => {
+  on('tool.call', (_, e) => ({ result: e.tool_use_id }))
+  expect((await $.tool.call({ tool: 'Read', file_path: '/a' })).result).toMatch(/^toolu_[0-9a-f]{32}$/)
+})`
+  expect(titles(await pluginTest(greeter({ 'a.test.ts': suite(body) })))).toEqual(['pass id'])
+})

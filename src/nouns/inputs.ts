@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
 import { textOf } from '../api/text.ts'
 import type { Call, Handler } from '../kernel/call.ts'
@@ -134,7 +135,7 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
 
     'model.complete': rewriting(joinBlocks),
     'model.stream': rewriting(joinBlocks),
-    'tool.call': rewriting(e => ({ ...e, tool_use_id: e.tool_use_id ?? `toolu_${randomUUID().replaceAll('-', '')}` })),
+    'tool.call': rewriting(e => ({ ...e, tool_use_id: e.tool_use_id ?? toolUseId(randomUUID()) })),
     'ui.close': rewriting(e => ({ ...e, origin: { kind: 'plugin' } })),
     'ui.log': rewriting(e => ({ ...e, text: String(e.text) })),
     'ui.notify': rewriting((e, call) => ({ title: call.mod.name, ...e })),

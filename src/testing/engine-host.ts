@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../api/errors.ts'
+import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { randomUUID } from '../api/stand-ins.ts'
@@ -58,14 +59,12 @@ function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): Ev
   )
 }
 
-let lastToolUse = 0
-
 /** What the engine would have added to an event that the test raises. All else arrives as the test gave it. */
 function complete(event: string, e: Fields, envelope: Fields): Fields {
   if (event.startsWith('classic.')) return { ...envelope, ...e, hook_event_name: event.slice('classic.'.length) }
   if (event === 'skill.prompt') return { frontmatter: {}, source: 'built-in', ...e }
   if (event !== 'tool.call' || e.tool_use_id !== undefined) return e
-  return { ...e, tool_use_id: `toolu_${String(++lastToolUse).padStart(24, '0')}` }
+  return { ...e, tool_use_id: toolUseId(randomUUID()) }
 }
 
 /** Answers the test's `$`. Gives what to call when the test is over. */

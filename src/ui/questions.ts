@@ -1,3 +1,4 @@
+import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
 import { randomUUID } from '../api/stand-ins.ts'
 import type { Call, Handler } from '../kernel/call.ts'
@@ -56,7 +57,7 @@ export function interceptAsk(kernel: Kernel, core?: Handler): void {
   kernel.intercept({
     'ui.ask': (e: Fields, _, proceed) => {
       const question = toolQuestion(e)
-      const id = `toolu_${randomUUID().replaceAll('-', '')}`
+      const id = toolUseId(randomUUID())
       return andThen(
         () => proceed({ tool: 'AskUserQuestion', questions: [question], tool_use_id: id }, core),
         answered => {

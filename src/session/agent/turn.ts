@@ -1,5 +1,6 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import { messageOf } from '../../api/errors.ts'
+import { toolUseId } from '../../api/ids.ts'
 import { textOf } from '../../api/text.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Cause } from '../../kernel/cause.ts'
@@ -146,7 +147,7 @@ export class Turn {
         context.kernel.raise<StepResult>('turn.step', e, { cause, signal, core, onChunk }),
       )
       const streamed = reply.text
-      reply.finish(result, message, () => `toolu_${context.world.randomUUID().replaceAll('-', '')}`)
+      reply.finish(result, message, () => toolUseId(context.world.randomUUID()))
       if (reply.text !== streamed) context.emit({ kind: 'text', text: reply.text })
     } catch (error) {
       // The person has read this much. A tool call from half a reply is neither run nor kept.
