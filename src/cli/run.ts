@@ -2,7 +2,7 @@ import os from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '../api/errors.ts'
 import { type HeadlessOptions, runHeadless } from '../headless/index.ts'
-import { flushed } from '../headless/outlet.ts'
+import { outputFlushed } from '../headless/outlet.ts'
 import type { SessionFlags } from './flags.ts'
 import { openSession } from './open-session.ts'
 
@@ -60,8 +60,7 @@ export async function run(words: readonly string[], flags: RunFlags): Promise<vo
   const stopped = whenStopped()
   const ended = terminal ? terminal.runTerminal(session, stopped) : runHeadless(session, { ...flags, prompt }, stopped)
   const exitCode = await ended.finally(() => session.world.close())
-  const written = Promise.all([flushed(process.stdout), flushed(process.stderr)])
-  await Promise.race([written, stopped.then(() => sleep(LAST_FLUSH_MS))])
+  await Promise.race([outputFlushed(), stopped.then(() => sleep(LAST_FLUSH_MS))])
   // Open input and idle connections would keep the process alive.
   process.exit(exitCode)
 }

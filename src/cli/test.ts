@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../api/errors.ts'
-import { flushed } from '../headless/outlet.ts'
+import { outputFlushed } from '../headless/outlet.ts'
 import { discover, parseShard } from '../testing/discover.ts'
 import { type RunOptions, runTests } from '../testing/run.ts'
 
@@ -37,7 +37,7 @@ export async function test(paths: readonly string[], flags: TestFlags): Promise<
   const find = () => discover(targets, shard)
   if (flags.watch) return (await import('../testing/watch.ts')).watchTests(targets, find, options)
   const { hasPassed } = await runTests(find(), options)
-  await Promise.all([flushed(process.stdout), flushed(process.stderr)])
+  await outputFlushed()
   // Left to itself, Node would wait for the optimiser's threads and then take each realm apart.
   process.exit(hasPassed ? 0 : 1)
 }

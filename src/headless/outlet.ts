@@ -38,4 +38,7 @@ export class Outlet {
   }
 }
 
-export const flushed = (stream: Writable): Promise<unknown> => new Promise(resolve => stream.write('', resolve))
+const flushed = (stream: Writable): Promise<unknown> => new Promise(resolve => stream.write('', resolve))
+
+/** `process.exit` drops what a pipe has not taken yet. */
+export const outputFlushed = (): Promise<unknown> => Promise.all([flushed(process.stdout), flushed(process.stderr)])
