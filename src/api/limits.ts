@@ -19,3 +19,6 @@ export const LIMITS = {
   /** One file read or write, one stream of a process's output, one response, one mod's store. */
   bytes: 4 * 2 ** 20,
 } as const
+
+/** Work that a turn started is unattended once it has waited longer than this in all: the person may have left. */
+export const PER_TURN_WAIT_MS = 5 * 60_000
