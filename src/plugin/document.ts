@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { InputError, type Position } from '../api/errors.ts'
-import { readText } from './files.ts'
+import { readUtf8 } from './files.ts'
 import { type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 
 /** Something to say about a file. `path` names the field that it concerns. */
@@ -25,7 +25,7 @@ export class Document {
   ) {
     this.json = this.attempt('json', () => {
       // Claude Code takes a byte order mark in a manifest, and refuses it in hooks.json.
-      this.#text = readText(file, { keepsBom: type === 'hooks' })
+      this.#text = readUtf8(file, { keepsBom: type === 'hooks' })
       return parseJsonObject(this.#text, file)
     })
   }

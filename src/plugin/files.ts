@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
+import { decodeText } from '../api/decode.ts'
 import { InputError, messageOf, type Position } from '../api/errors.ts'
 
 /** The most that one module, manifest or settings file may hold. */
@@ -25,8 +26,7 @@ export function isInside(folder: string, file: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative)
 }
 
-/** A file's text as UTF-8. A byte order mark is dropped unless `keepsBom`. */
-export function readText(file: string, { keepsBom = false } = {}): string {
+function read(file: string, decode: (bytes: Uint8Array) => string): string {
   const stats = statOf(file)
   if (!stats?.isFile()) throw new InputError(stats ? 'this is not a file' : 'no such file', { file })
   if (stats.size > MAX_FILE_BYTES) {
@@ -34,13 +34,20 @@ export function readText(file: string, { keepsBom = false } = {}): string {
   }
   let text: string
   try {
-    text = new TextDecoder('utf-8', { ignoreBOM: keepsBom }).decode(fs.readFileSync(file))
+    text = decode(fs.readFileSync(file))
   } catch (error) {
     throw new InputError(`the file cannot be read: ${messageOf(error)}`, { file })
   }
   if (text.slice(0, 8).includes('\0')) throw new InputError('the file is UTF-16 or binary; save it as UTF-8', { file })
   return text
 }
+
+/** A file's text, in the encoding that its byte order mark names. */
+export const readText = (file: string): string => read(file, decodeText)
+
+/** For a plugin's own files, which Claude Code takes as UTF-8 only. A byte order mark is dropped unless `keepsBom`. */
+export const readUtf8 = (file: string, { keepsBom = false } = {}): string =>
+  read(file, bytes => new TextDecoder('utf-8', { ignoreBOM: keepsBom }).decode(bytes))
 
 /** Turns offsets in a text into lines and columns. Lines are indexed at the first question. */
 export function positionsIn(file: string, text: string): (offset: number) => Position {

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { InputError, type Position } from '../api/errors.ts'
-import { isFile, isInside, readText } from './files.ts'
+import { isFile, isInside, readUtf8 } from './files.ts'
 import { LANGUAGES, languageOf, parseSource, type Source } from './source.ts'
 
 const SUFFIXES = Object.keys(LANGUAGES).join(', ')
@@ -26,7 +26,7 @@ export class Sources {
   read(file: string): Source {
     const language = languageOf(file)
     if (!language) throw new InputError(`a module's name ends in one of ${SUFFIXES}`, { file })
-    const source = this.#parsed.get(file) ?? parseSource(file, this.#edits.get(file) ?? readText(file), language)
+    const source = this.#parsed.get(file) ?? parseSource(file, this.#edits.get(file) ?? readUtf8(file), language)
     this.#parsed.set(file, source)
     return source
   }

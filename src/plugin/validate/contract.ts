@@ -1,7 +1,7 @@
 import { type Program as ProgramNode, parseSync } from 'oxc-parser'
 import { type Node, nameOf } from '../ast.ts'
 import type { Finding } from '../document.ts'
-import { positionsIn, readText } from '../files.ts'
+import { positionsIn, readUtf8 } from '../files.ts'
 import type { StateAddress } from '../scan/state.ts'
 import { syntaxError } from '../source.ts'
 
@@ -43,7 +43,7 @@ const keysOf = (members: readonly Node[]): string[] =>
   members.flatMap(node => ('key' in node ? nameOf(node.key as Node) : []))
 
 export function readContract(file: string): Contract {
-  const text = readText(file)
+  const text = readUtf8(file)
   const at = positionsIn(file, text)
   const { program, comments, errors } = parseSync(file, text, { lang: 'dts', sourceType: 'module' })
   if (errors[0]) throw syntaxError(errors[0], at)
