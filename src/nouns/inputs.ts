@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
-import { textOf } from '../api/text.ts'
+import { joinMessages } from '../api/text.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Interceptor } from '../kernel/calls.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -44,7 +44,7 @@ function joinBlocks(e: Fields): Fields {
     const blocks = e[field]
     if (!Array.isArray(blocks)) continue
     if (blocks[0]?.role !== undefined) {
-      joined[field] = blocks.map(message => textOf(message?.content)).join('\n\n')
+      joined[field] = joinMessages(blocks)
       joined[`${field}Messages`] = blocks
       continue
     }

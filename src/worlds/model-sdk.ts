@@ -17,12 +17,32 @@ const TIMEOUT_MS = 10 * 60_000
 /** The SDK retries until the headers arrive. These waits are for a stream that then fails before any content. */
 const STREAM_RETRY_MS = [500, 1000]
 
+/** The SDK would wait for as long as `Retry-After` says, in silence. */
+const MAX_RETRY_WAIT_MS = 60_000
+
+const LONG_CONTEXT_HEADERS = { 'anthropic-beta': 'context-1m-2025-08-07' }
+
 /** An error inside a stream has a type and no status. */
 const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
   invalid_request_error: 400,
   rate_limit_error: 429,
   api_error: 500,
   overloaded_error: 529,
+}
+
+/** How long the server asks us to wait, or NaN. */
+function retryWaitOf(headers: Headers | undefined): number {
+  const after = headers?.get('retry-after') ?? ''
+  const ms = Number.parseFloat(headers?.get('retry-after-ms') ?? '')
+  return ms || Number.parseFloat(after) * 1000 || Date.parse(after) - Date.now()
+}
+
+const fetchWithoutLongWaits: typeof fetch = async (url, init) => {
+  const response = await fetch(url, init)
+  if (response.ok || !(retryWaitOf(response.headers) > MAX_RETRY_WAIT_MS)) return response
+  const headers = new Headers(response.headers)
+  headers.set('x-should-retry', 'false')
+  return new Response(response.body, { status: response.status, headers })
 }
 
 function rootCause(error: unknown): unknown {
@@ -33,38 +53,42 @@ function translate(error: unknown, otherwise: string): ModelError {
   if (error instanceof ModelError) return error
   const status = error instanceof APIError ? (error.status ?? STATUS_OF_TYPE[error.type ?? '']) : undefined
   if (status === undefined) return new ModelError(`${otherwise}: ${messageOf(rootCause(error))}`, null)
-  return new ModelError(`${status} ${(error as APIError).apiMessage ?? messageOf(error).replace(/^\d+ /, '')}`, status)
+  const { apiMessage, headers } = error as APIError
+  const wait = retryWaitOf(headers)
+  const advice = wait > MAX_RETRY_WAIT_MS ? ` (try again in ${Math.ceil(wait / 60_000)} minutes)` : ''
+  return new ModelError(`${status} ${apiMessage ?? messageOf(error).replace(/^\d+ /, '')}${advice}`, status)
 }
 
 export class SdkModel implements Model {
   readonly #client: Anthropic
 
   constructor(credentials: Credentials) {
-    this.#client = new Anthropic({ ...credentials, timeout: TIMEOUT_MS })
+    this.#client = new Anthropic({ ...credentials, timeout: TIMEOUT_MS, fetch: fetchWithoutLongWaits })
   }
 
-  async send(request: ModelRequest, { signal, onEvent }: SendOptions): Promise<Message> {
+  async send(request: ModelRequest, { signal, onEvent, isLongContext }: SendOptions): Promise<Message> {
+    const options = { signal, ...(isLongContext && { headers: LONG_CONTEXT_HEADERS }) }
     try {
-      return await (onEvent ? this.#stream(request, signal, onEvent) : this.#whole(request, signal))
+      return await (onEvent ? this.#stream(request, options, onEvent) : this.#whole(request, options))
     } catch (error) {
       signal.throwIfAborted()
       throw translate(error, `no answer from ${new URL(this.#client.baseURL).host}`)
     }
   }
 
-  async #whole(request: ModelRequest, signal: AbortSignal): Promise<Message> {
-    const message = await this.#client.messages.create({ ...request, stream: false }, { signal })
+  async #whole(request: ModelRequest, options: Anthropic.RequestOptions): Promise<Message> {
+    const message = await this.#client.messages.create({ ...request, stream: false }, options)
     if (!Array.isArray(message?.content)) throw new Error('what it sent is not a reply of the Messages API')
     return message
   }
 
   async #stream(
     request: ModelRequest,
-    signal: AbortSignal,
+    options: Anthropic.RequestOptions,
     onEvent: Required<SendOptions>['onEvent'],
   ): Promise<Message> {
     for (let attempt = 0; ; attempt++) {
-      const events = await this.#client.messages.create({ ...request, stream: true }, { signal })
+      const events = await this.#client.messages.create({ ...request, stream: true }, options)
       const builder = new MessageBuilder()
       try {
         for await (const event of events) {
@@ -77,7 +101,7 @@ export class SdkModel implements Model {
         const failure = translate(error, 'the reply was cut off')
         const wait = STREAM_RETRY_MS[attempt]
         if (builder.hasContent || wait === undefined || failure.kind === 'unknown') throw failure
-        await sleep(wait, undefined, { signal })
+        await sleep(wait, undefined, { signal: options.signal ?? undefined })
       }
     }
   }

@@ -4,6 +4,8 @@ export type ModelRequest = Omit<MessageCreateParamsBase, 'stream'>
 
 export interface SendOptions {
   readonly signal: AbortSignal
+  /** Asks for a window of a million tokens, from a model that has a smaller one by itself. */
+  readonly isLongContext?: boolean
   /** With this the reply is streamed. The next event waits for a returned promise. */
   readonly onEvent?: (event: RawMessageStreamEvent) => void | Promise<void>
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../../api/errors.ts'
+import { modelIdOf } from '../../api/models.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Proceed } from '../../kernel/calls.ts'
 import { Cause } from '../../kernel/cause.ts'
@@ -12,7 +13,6 @@ import type { AgentEvent, Finished, PromptOrigin } from './events.ts'
 import { listMessages, type MessagesQuery } from './history.ts'
 import { reminder } from './instructions.ts'
 import { Ledger, type Spender, spenderOf } from './ledger.ts'
-import { modelIdOf } from './models.ts'
 import { type AgentOptions, DEFAULT_MODEL } from './options.ts'
 import { Prompts } from './prompts.ts'
 import { deadlockError, JobQueue } from './queue.ts'
@@ -39,7 +39,7 @@ export class Agent {
     options: AgentOptions = {},
   ) {
     const { kernel, world, cwd, surface } = host
-    this.model = modelIdOf(options.model ?? DEFAULT_MODEL)
+    this.model = modelIdOf(options.model ?? DEFAULT_MODEL, world.env)
     this.ledger = new Ledger(kernel, options)
     this.#origin = { kind: surface ? 'composer' : 'sdk' }
     this.#context = {

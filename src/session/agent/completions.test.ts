@@ -11,12 +11,12 @@ test('every field of a completion reaches the request', async () => {
   const { value, requests } = await run(`return $.model.complete({
     model: 'sonnet', system: 's', prompt: [{ text: 'a', cache: true }, { text: 'b' }],
     maxTokens: 5000, effort: 'low', thinking: true, schema: { type: 'object' } })`)
-  expect(value).toMatchObject({ isAnswered: true, text: 'ok', effort: 'low', isSchemaApplied: true })
+  expect(value).toMatchObject({ isAnswered: true, text: 'ok', isSchemaApplied: true })
   expect(requests).toEqual([
     {
       ...{
         model: expect.stringMatching(/^claude-sonnet-/),
-        max_tokens: 5000,
+        max_tokens: 7048,
         system: 's',
         thinking: { type: 'adaptive' },
       },

@@ -1,35 +1,17 @@
 // `$.model`: single requests that stay out of the conversation.
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import { messageOf } from '../../api/errors.ts'
-import type { Fields } from '../../api/methods.ts'
+import { EFFORTS } from '../../api/models.ts'
 import { filled, having, list, listOf, oneOf, optional, string, wholeNumber } from '../../api/shapes.ts'
-import { textOf } from '../../api/text.ts'
 import type { Call } from '../../kernel/call.ts'
 import { ModelError, type ModelRequest } from '../../worlds/model.ts'
+import { type Completion, requestOf } from './completion-request.ts'
 import type { Context } from './context.ts'
-import { type Conversation, userMessage } from './conversation.ts'
-import type { ApiMessage, Block } from './history.ts'
+import type { Conversation } from './conversation.ts'
 import { SpendRefused, spenderOf, type Ticket } from './ledger.ts'
-import { answerOf, modelIdOf, NO_MODEL, send } from './models.ts'
+import { answerOf, NO_MODEL, send } from './models.ts'
 import { sumUsage, type Usage } from './usage.ts'
-
-type TextBlocks = readonly { readonly text: string; readonly cache?: boolean }[]
-
-interface Completion {
-  readonly model?: string
-  readonly prompt: string
-  readonly promptBlocks?: TextBlocks
-  readonly promptMessages?: readonly ApiMessage[]
-  readonly system?: string
-  readonly systemBlocks?: TextBlocks
-  readonly tools?: readonly { name: string; description: string; inputSchema: Fields }[]
-  readonly from?: { readonly agentId?: string; readonly upTo?: string }
-  readonly maxTokens?: number
-  readonly effort?: string
-  readonly schema?: Fields
-  readonly thinking?: boolean
-  readonly timeoutMs?: number
-}
+import { validRequest } from './valid-request.ts'
 
 type Answer = { readonly usage: Usage } & (
   | { readonly isAnswered: true; readonly text: string }
@@ -43,62 +25,35 @@ const faultInCompletion = having({
   tools: optional(list),
   maxTokens: optional(wholeNumber(1, 64_000)),
   timeoutMs: optional(wholeNumber(1, 2 ** 31 - 1)),
-  effort: optional(oneOf('low', 'medium', 'high', 'xhigh', 'max')),
+  effort: optional(oneOf(...EFFORTS)),
 })
 const faultInClassifying = having({ text: string, labels: listOf('strings that are not empty', filled) })
 
-/** A hook that rewrote the text has overruled the blocks that it was joined from. */
-function contentOf(text: string, blocks: TextBlocks | undefined): string | Block[] {
-  if (!blocks || blocks.map(block => block.text).join('') !== text) return text
-  return blocks.map(({ text, cache }) => ({
-    type: 'text',
-    text,
-    ...(cache && { cache_control: { type: 'ephemeral' } }),
-  }))
+/** The ways to stop after which a reply is the mod's to judge, even if its JSON is cut. */
+const KNOWN_STOPS = /^(end_turn|max_tokens|stop_sequence|tool_use|pause_turn|refusal|model_context_window_exceeded)$/
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
 }
 
-function requestOf(e: Completion, conversation: Conversation): ModelRequest {
-  const { model, prompt, system, tools, from, maxTokens, effort, schema, thinking } = e
-  const isAsGiven = e.promptMessages?.map(({ content }) => textOf(content)).join('\n') === prompt
-  const given = isAsGiven ? e.promptMessages : undefined
-  const output = { ...(effort && { effort }), ...(schema && { format: { type: 'json_schema', schema } }) }
-  const base = from
-    ? continued(conversation, e, given ?? [userMessage(prompt)])
-    : {
-        max_tokens: thinking ? 16_384 : 1024,
-        messages: given ?? [{ role: 'user', content: contentOf(prompt, e.promptBlocks) }],
-      }
-  return {
-    ...base,
-    ...(model && { model: modelIdOf(model) }),
-    ...(maxTokens && { max_tokens: maxTokens }),
-    ...(system && { system: contentOf(system, e.systemBlocks) }),
-    ...(tools && {
-      tools: tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
-    }),
-    ...((effort || schema) && { output_config: output }),
-    ...(thinking && { thinking: { type: 'adaptive' } }),
-  } as ModelRequest
-}
-
-function continued(conversation: Conversation, e: Completion, tail: readonly ApiMessage[]): ModelRequest {
-  const { agentId, upTo } = e.from ?? {}
-  const { rows } = conversation
-  const end = upTo === undefined ? rows.length : rows.findIndex(row => row.uuid === upTo) + 1
-  if (e.tools || e.schema || e.thinking) throw new Error('{ from } cannot stand beside tools, schema or thinking')
-  if (agentId !== undefined || !conversation.canFork || end === 0)
-    throw new Error('{ from } names no conversation or row')
-  return conversation.fork(tail, rows.slice(0, end))
-}
-
-function answerTo(e: Completion, message: Message): Answer {
-  const facts = { usage: sumUsage(message.usage), model: message.model, ...(e.effort && { effort: e.effort }) }
+function answerTo(e: Completion, request: ModelRequest, message: Message): Answer {
+  const { stop_reason: stop, content: blocks } = message
+  const sent = validRequest({ ...request, messages: [] }).output_config
+  const facts = { usage: sumUsage(message.usage), ...(e.from && sent?.effort && { effort: sent.effort }) }
   const text = answerOf(message)
-  const hasContent = e.tools !== undefined || e.promptMessages !== undefined
-  if (text === '' && !(hasContent && message.content.length > 0))
-    return { isAnswered: false, reason: 'empty-reply', ...facts }
-  const more = { ...(hasContent && { content: message.content }), ...(e.schema && { isSchemaApplied: true }) }
-  return { isAnswered: true, text, ...facts, ...more }
+  // A call that was cut short lacks arguments, and must not be run.
+  const content = stop === 'max_tokens' && blocks.at(-1)?.type === 'tool_use' ? blocks.slice(0, -1) : blocks
+  const hasContent = (e.tools ?? e.promptMessages) !== undefined
+  const isEmpty = text === '' && !(hasContent && content.some(block => block.type === 'tool_use'))
+  const isSchemaApplied = sent?.format !== undefined
+  const breaksSchema = isSchemaApplied && stop !== null && !KNOWN_STOPS.test(stop) && !isJson(text)
+  if (isEmpty || breaksSchema) return { isAnswered: false, reason: 'empty-reply', ...facts }
+  return { isAnswered: true, text, ...facts, ...(hasContent && { content }), ...(e.schema && { isSchemaApplied }) }
 }
 
 const aborted = (): Answer => ({ isAnswered: false, reason: 'aborted', usage: sumUsage() })
@@ -118,7 +73,8 @@ export function serveCompletions(context: Context, conversation: () => Conversat
   async function complete(e: Completion, call: Call): Promise<Answer> {
     const fault = faultInCompletion({ ...e })
     if (fault) throw new Error(fault)
-    const request = requestOf(e, conversation())
+    const request = requestOf(e, conversation(), world)
+    const named = e.model !== undefined && { model: request.model }
     if (call.isCancelled) return aborted()
     const ticket = admit(call)
     const controller = new AbortController()
@@ -132,11 +88,11 @@ export function serveCompletions(context: Context, conversation: () => Conversat
     try {
       const message = await send(world, request, controller.signal, call.isStreamed ? passOn : undefined)
       ticket?.record(sumUsage(message.usage))
-      return answerTo(e, message)
+      return { ...answerTo(e, request, message), ...named }
     } catch (error) {
-      if (controller.signal.aborted) return aborted()
+      if (controller.signal.aborted) return { ...aborted(), ...named }
       const { status, kind } = error instanceof ModelError ? error : new ModelError(messageOf(error), null, 'unknown')
-      return { isAnswered: false, reason: 'api-error', status, error: kind, usage: sumUsage() }
+      return { isAnswered: false, reason: 'api-error', status, error: kind, usage: sumUsage(), ...named }
     } finally {
       cancelTimeout?.()
     }

@@ -1,4 +1,5 @@
 import type { Fields } from '../../api/methods.ts'
+import { factsOf } from '../../api/models.ts'
 import { isRecord } from '../../api/shapes.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
@@ -6,7 +7,6 @@ import { Briefing } from './briefing.ts'
 import type { Context } from './context.ts'
 import { type ApiMessage, type Block, type Row, textBlock, toApi } from './history.ts'
 import { openingBlocks, reminder } from './instructions.ts'
-import { windowOf } from './models.ts'
 import type { Tool } from './tools/tool.ts'
 
 const MAX_REPLY_TOKENS = 32_000
@@ -59,7 +59,7 @@ export class Conversation {
 
   measure(model: string): Fields {
     const { tokens } = this
-    const window = windowOf(model)
+    const window = factsOf(model).window
     return tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
   }
 

@@ -1,22 +1,13 @@
 import type { Message, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
+import { isLongContext } from '../../api/models.ts'
 import { ModelError, type ModelRequest } from '../../worlds/model.ts'
 import { eventsOf } from '../../worlds/model-events.ts'
 import type { World } from '../../worlds/world.ts'
 import { untilAborted } from './context.ts'
-
-const ALIASES = new Map([
-  ['haiku', 'claude-haiku-5-5'],
-  ['sonnet', 'claude-sonnet-5-6'],
-  ['opus', 'claude-opus-5-6'],
-])
+import { validRequest } from './valid-request.ts'
 
 export const NO_MODEL =
   'there is no model to ask. Set ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, or play scripted replies with --model-script FILE'
-
-export const modelIdOf = (name: string): string => ALIASES.get(name.toLowerCase()) ?? name
-
-/** In tokens. A model that no alias names is taken to have the smaller window. */
-export const windowOf = (id: string): number => ([...ALIASES.values()].includes(id) ? 1_000_000 : 200_000)
 
 type Reader = (event: RawMessageStreamEvent) => Promise<void>
 
@@ -28,13 +19,15 @@ export async function send(
   read?: Reader,
 ): Promise<Message> {
   if (!model) throw new ModelError(NO_MODEL, null, 'authentication_failed')
-  if (!read) return await untilAborted(signal, () => model.send(request, { signal }))
+  const valid = validRequest(request)
+  const options = { signal, isLongContext: isLongContext(request.model) }
+  if (!read) return await untilAborted(signal, () => model.send(valid, options))
   let hasStreamed = false
   const onEvent: Reader = async event => {
     hasStreamed = true
     await untilAborted(signal, () => read(event))
   }
-  const message = await untilAborted(signal, () => model.send(request, { signal, onEvent }))
+  const message = await untilAborted(signal, () => model.send(valid, { ...options, onEvent }))
   if (!hasStreamed) for (const event of eventsOf(message)) await onEvent(event)
   return message
 }

@@ -1,6 +1,8 @@
 // From a prompt, the person's or a mod's, to the end of its turn.
+
 import { messageOf } from '../../api/errors.ts'
 import type { Fields } from '../../api/methods.ts'
+import { factsOf } from '../../api/models.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Proceed } from '../../kernel/calls.ts'
 import { Cause } from '../../kernel/cause.ts'
@@ -11,7 +13,6 @@ import { Conversation } from './conversation.ts'
 import type { Outcome, PromptOrigin } from './events.ts'
 import { textBlock } from './history.ts'
 import { spenderOf, type Ticket } from './ledger.ts'
-import { windowOf } from './models.ts'
 import { deadlockError, type JobQueue } from './queue.ts'
 import type { Toolbox } from './toolbox.ts'
 import { Turn } from './turn.ts'
@@ -211,7 +212,7 @@ export class Prompts {
   }
 
   async #compactIfFull(cause: Cause): Promise<void> {
-    if ((this.conversation.tokens ?? 0) < COMPACT_AT * windowOf(this.model)) return
+    if ((this.conversation.tokens ?? 0) < COMPACT_AT * factsOf(this.model).window) return
     await this.compact({ trigger: 'auto' }, cause).catch(error =>
       this.context.kernel.trace.emit('notice', { text: `could not compact the conversation: ${messageOf(error)}` }),
     )

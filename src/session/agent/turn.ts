@@ -1,6 +1,7 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import { messageOf } from '../../api/errors.ts'
 import { toolUseId } from '../../api/ids.ts'
+import { modelIdOf } from '../../api/models.ts'
 import { textOf } from '../../api/text.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Cause } from '../../kernel/cause.ts'
@@ -12,7 +13,7 @@ import type { Outcome, ToolUse } from './events.ts'
 import type { ClassicResult } from './gate.ts'
 import { type Block, INTERRUPTED, resultBlock, textBlock } from './history.ts'
 import { SpendRefused, type Ticket } from './ledger.ts'
-import { modelIdOf, send } from './models.ts'
+import { send } from './models.ts'
 import { chunkOf, Reply, type RequestedUse, resultOf, type StepChunk, type StepInput, type StepResult } from './step.ts'
 import type { Toolbox, ToolOutcome } from './toolbox.ts'
 import { sumUsage, tokensIn } from './usage.ts'
@@ -162,10 +163,11 @@ export class Turn {
 
   async #request({ model, effort }: StepInput, call: Call, ticket: Ticket | undefined): Promise<Message> {
     const { context, conversation, toolbox, cause } = this.setup
+    const id = modelIdOf(model, context.world.env)
     const more = typeof effort === 'string' ? { output_config: { effort } } : {}
     const tools = await conversation.briefing.tools(toolbox, cause)
-    this.#system ??= await conversation.briefing.systemPrompt(modelIdOf(model), tools, cause)
-    const request = conversation.request(modelIdOf(model), this.#system, tools, more)
+    this.#system ??= await conversation.briefing.systemPrompt(id, tools, cause)
+    const request = conversation.request(id, this.#system, tools, more)
     const message = await send(context.world, request, call.signal, async event => {
       const chunk = chunkOf(event)
       if (chunk) await call.emit(chunk)
