@@ -1,8 +1,15 @@
+import { PER_TURN_WAIT_MS } from '../api/limits.ts'
+import type { Clock } from './clock.ts'
+import { Stopwatch } from './stopwatch.ts'
+
 export const SPEND_CLASSES = ['asked', 'perTurn', 'unattended'] as const
 export type SpendClass = (typeof SPEND_CLASSES)[number]
 
 /** Once its dispatch has closed, work that the person started may still wait this often and spend this much. */
 export const AFTER_CLOSE = { waits: 1, requests: 10 } as const
+
+/** By mod: the requests made for one command or one turn, and for the turns that mods started from it. */
+export type RequestCounts = Map<string, number>
 
 /** The event outside the mods from which some work descends. */
 export interface Root {
@@ -13,6 +20,8 @@ export interface Root {
   readonly mod?: string
   isOpen: boolean
   lateRequests?: Map<string, number>
+  /** Unset for what is neither a command nor a turn. */
+  readonly requests?: RequestCounts
 }
 
 /** One firing of a timer. */
@@ -27,6 +36,8 @@ export class Cause {
   reads: Set<string> | undefined
   /** How many waits, one after another, have ended since the root closed. */
   waits = 0
+  /** For a hook's `perTurn` work: how long it has waited. Going by the clock covers every way to wait. */
+  stopwatch: Stopwatch | undefined
 
   private constructor(
     readonly root: Root,
@@ -35,11 +46,21 @@ export class Cause {
   ) {}
 
   static asked(mod: string, label = 'asked'): Cause {
-    return new Cause({ class: 'asked', label, mod, isOpen: true })
+    return new Cause({ class: 'asked', label, mod, isOpen: true, requests: new Map() })
   }
 
   static perTurn(label = 'turn'): Cause {
-    return new Cause({ class: 'perTurn', label, isOpen: true })
+    return new Cause({ class: 'perTurn', label, isOpen: true, requests: new Map() })
+  }
+
+  /** For the turn that a mod's prompt starts. Only the person's asking carries over, so a chain is soon unattended. */
+  static promptedBy(spendClass: SpendClass, requests: RequestCounts = new Map()): Cause {
+    return new Cause({
+      class: spendClass === 'asked' ? 'perTurn' : 'unattended',
+      label: 'turn',
+      isOpen: true,
+      requests,
+    })
   }
 
   static unattended(label: string, tick?: Tick): Cause {
@@ -52,10 +73,11 @@ export class Cause {
   }
 
   /** For one hook's run, so that its waits count against no other. */
-  fork(): Cause {
+  fork(clock: Clock): Cause {
     const cause = new Cause(this.root, this.tick)
     cause.waits = this.waits
     cause.reads = this.reads
+    if (this.root.class === 'perTurn') cause.stopwatch = new Stopwatch(clock, this.stopwatch?.ms)
     return cause
   }
 
@@ -64,12 +86,13 @@ export class Cause {
     if (!this.root.isOpen) this.waits = Math.max(this.waits, waitsBefore + 1)
   }
 
-  /** For the callback of a one-shot timer that was set at `waitsBefore`. */
-  afterTimer(waitsBefore: number, tick: Tick): Cause {
+  /** For the callback of a one-shot timer that was set at the fork `before`. */
+  afterTimer({ waits: waitsBefore, stopwatch }: Cause, tick: Tick): Cause {
     // The callback may only resolve a promise that the setter awaits, so the setter has waited too.
     this.waited(waitsBefore)
     const cause = new Cause(this.root, tick)
     cause.waits = waitsBefore
+    cause.stopwatch = stopwatch
     cause.waited(waitsBefore)
     return cause
   }
@@ -77,9 +100,15 @@ export class Cause {
   classFor(mod: string): SpendClass {
     const { root } = this
     if (root.mod !== undefined && root.mod !== mod) return 'unattended'
+    if ((this.stopwatch?.ms ?? 0) > PER_TURN_WAIT_MS) return 'unattended'
     if (root.isOpen) return root.class
     const isWithin = this.waits <= AFTER_CLOSE.waits && (root.lateRequests?.get(mod) ?? 0) < AFTER_CLOSE.requests
     return isWithin ? root.class : 'unattended'
+  }
+
+  /** What a request of the mod's counts towards. Unattended work that outlives its root has only the hourly limit. */
+  requestCountsFor(mod: string): RequestCounts | undefined {
+    return this.root.isOpen || this.classFor(mod) !== 'unattended' ? this.root.requests : undefined
   }
 
   /** Counts one request that is being sent, and gives its class. */

@@ -163,7 +163,7 @@ export function addedHandler(kernel: Kernel, event: string): Handler | undefined
   if (!method || !provider) return undefined
   return (e, call) => {
     const errand = new Errand(provider, id => ({ op: 'invoke', id, handle: method.handle, data: encode([e]) }), {
-      cause: call.cause.fork(),
+      cause: call.cause.fork(kernel.clock),
       onChunk: (chunk, resume) => call.emit(chunk).listen(resume, resume),
     })
     call.onCancel(() => errand.cancel())

@@ -152,7 +152,7 @@ export class PluginLink implements Link {
       hook.standIn(e, outer)
       return
     }
-    const run = new Run(this, hook, e, this.dispatch.cause.fork(), outer)
+    const run = new Run(this, hook, e, this.dispatch.cause.fork(this.#mod.kernel.clock), outer)
     this.#runs.push(run)
     if (this.#isCancelled) run.abort()
   }

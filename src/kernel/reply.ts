@@ -6,12 +6,14 @@ import type { Mod } from './mod.ts'
 import type { Pipe } from './pipe.ts'
 import type { Packet, Sink, Trail } from './sink.ts'
 
+type Pausable = Pick<Allowance, 'pause' | 'resume'>
+
 /** Carries the answer to a mod's request back into its realm. */
 export class Reply implements Sink {
   #isOver = false
   #isFollowed = false
   #size = 0
-  #held: Allowance | undefined
+  #held: Pausable | undefined
 
   /** A notice, whose answer nobody waits for, has an id below zero. */
   constructor(
@@ -20,10 +22,10 @@ export class Reply implements Sink {
   ) {}
 
   /** Stops a hook's clock until the answer. Most calls are answered before they get this far. */
-  hold(allowance: Allowance): this {
+  hold(clock: Pausable): this {
     if (this.#isOver) return this
-    this.#held = allowance
-    allowance.pause()
+    this.#held = clock
+    clock.pause()
     return this
   }
 

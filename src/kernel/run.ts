@@ -12,6 +12,7 @@ import type { Mod, Task } from './mod.ts'
 import type { PluginLink } from './plugin-link.ts'
 import { Reply } from './reply.ts'
 import { Packet, type Sink } from './sink.ts'
+import type { Stopwatch } from './stopwatch.ts'
 
 /** One hook, or its `.catch` handler, hearing one event in its realm. What comes of that is for its link to decide. */
 export class Run implements Task, Frame {
@@ -21,6 +22,8 @@ export class Run implements Task, Frame {
   readonly allowance: Allowance
   isOpen = true
   readonly #id: number
+  /** The engine's own work, such as a long tool call, is no wait of the hook's. Another mod's call may be one. */
+  readonly #stopwatch: Stopwatch | undefined
 
   constructor(
     private readonly link: PluginLink,
@@ -41,6 +44,7 @@ export class Run implements Task, Frame {
     this.#id = id
     allowance.resume()
     const { origin, dispatch } = link
+    this.#stopwatch = dispatch.caller ? undefined : cause.stopwatch
     mod.post({ op: 'hook', id, hook: hook.id, event: dispatch.event, data: e.text, origin, allowance, caught }, this)
   }
 
@@ -55,7 +59,7 @@ export class Run implements Task, Frame {
   receive(letter: TaskLetter): void {
     if (letter.op === 'next') {
       const e = letter.data === undefined ? this.e : Packet.from<Fields>(letter.data)
-      this.link.next(this, e, new Reply(this.mod, letter.id).hold(this.allowance), letter.tier)
+      this.link.next(this, e, new Reply(this.mod, letter.id).hold(this), letter.tier)
     } else if (letter.op === 'yield') this.#yield(letter.data)
     else {
       this.#close()
@@ -63,6 +67,17 @@ export class Run implements Task, Frame {
       else if (letter.op === 'throw') this.link.threw(this, letter)
       else this.link.returned(this, letter.data)
     }
+  }
+
+  /** While it waits for the rest of the chain. */
+  pause(): void {
+    this.allowance.pause()
+    this.#stopwatch?.pause()
+  }
+
+  resume(): void {
+    this.allowance.resume()
+    this.#stopwatch?.resume()
   }
 
   /** The hook is told through `next.signal`, and may still finish. */

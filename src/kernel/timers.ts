@@ -19,7 +19,7 @@ export class Timer implements TimerFacts {
   #isLive = true
   #stopWaiting: (() => void) | undefined
   readonly #setter: Frame
-  readonly #waitsBefore: number
+  readonly #causeWhenSet: Cause
   #latest: Cause
 
   constructor(
@@ -33,7 +33,7 @@ export class Timer implements TimerFacts {
     this.id = mod.kernel.newId()
     this.#setter = setter
     this.#latest = setter.cause
-    this.#waitsBefore = setter.cause.waits
+    this.#causeWhenSet = setter.cause.fork(mod.kernel.clock)
   }
 
   get position(): Position | undefined {
@@ -90,7 +90,9 @@ export class Timer implements TimerFacts {
   readonly #fire = (): void => {
     if (!this.#isLive) return
     const tick = { timer: this.id, count: ++this.ticks }
-    const cause = this.repeats ? Cause.unattended('tick', tick) : this.#setter.cause.afterTimer(this.#waitsBefore, tick)
+    const cause = this.repeats
+      ? Cause.unattended('tick', tick)
+      : this.#setter.cause.afterTimer(this.#causeWhenSet, tick)
     this.#stopWaiting = undefined
     this.#isLive = this.repeats
     this.#latest = cause

@@ -41,8 +41,8 @@ interface Records {
   failure: Failure
   console: { mod: string; level: string; text: string }
   spend: { mod: string; method: string; class: SpendClass; isAllowed: boolean; cause: Cause; position?: Position }
-  /** A remark of the engine's own, for the person. */
-  notice: { mod?: string; text: string }
+  /** A remark of the engine's own, for the person. `code` is for readers that act on one. */
+  notice: { mod?: string; text: string; code?: 'stop-overruled' }
   clear: object
 }
 

@@ -1,9 +1,9 @@
 import Queue from 'yocto-queue'
 import { formatPosition, type Position } from '../../api/errors.ts'
 import type { Call } from '../../kernel/call.ts'
-import { type Cause, SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
+import { type Cause, type RequestCounts, SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
-import { type AgentOptions, DEFAULT_MAX_UNATTENDED, type SpendRule } from './options.ts'
+import { type AgentOptions, DEFAULT_MAX_REQUESTS, DEFAULT_MAX_UNATTENDED, type SpendRule } from './options.ts'
 import { sumUsage, tokensIn, type Usage } from './usage.ts'
 
 const HOUR_MS = 3_600_000
@@ -26,6 +26,8 @@ export const spenderOf = ({ mod, method, cause, position }: Call): Spender => ({
 /** Leave to make one request. */
 export interface Ticket {
   readonly class: SpendClass
+  /** What it counted towards. A turn that it starts goes on with that count. */
+  readonly counts: RequestCounts | undefined
   record(usage: Usage): void
 }
 
@@ -37,32 +39,43 @@ export type Spending = Record<SpendClass, Usage & { requests: number }>
 export class Ledger {
   readonly #rule: SpendRule
   readonly #maxUnattended: number
+  readonly #maxRequests: number
   /** These go by a mod's name, so that a reload earns it nothing. */
   readonly #spending = new Map<string, Spending>()
   readonly #lastHour = new Map<string, Queue<number>>()
   readonly #told = new Set<string>()
+  readonly #toldOfMax = new WeakMap<RequestCounts, Set<string>>()
 
   constructor(
     private readonly kernel: Pick<Kernel, 'clock' | 'trace'>,
-    { spend = 'any', maxUnattended = DEFAULT_MAX_UNATTENDED }: AgentOptions,
+    { spend = 'any', maxUnattended = DEFAULT_MAX_UNATTENDED, maxRequests = DEFAULT_MAX_REQUESTS }: AgentOptions,
   ) {
     this.#rule = spend
     this.#maxUnattended = maxUnattended
+    this.#maxRequests = maxRequests
   }
 
   /** Counts a request that is about to be sent, or throws `SpendRefused`. */
   admit(spender: Spender): Ticket {
     const { mod, method, cause, position } = spender
     const spendClass = cause.classFor(mod)
-    const refusal = this.#refusalOf(mod, spendClass)
+    const counts = cause.requestCountsFor(mod)
+    const made = counts?.get(mod) ?? 0
+    const isUsedUp = counts !== undefined && made >= this.#maxRequests
+    const refusal = isUsedUp
+      ? `--max-requests allows each mod ${this.#maxRequests} requests for one command or one turn`
+      : this.#refusalOf(mod, spendClass)
     const what = `${method}${position ? ` at ${formatPosition(position)}` : ''}`
     this.kernel.trace.emit('spend', { ...spender, class: spendClass, isAllowed: refusal === undefined })
     if (refusal !== undefined) {
-      this.#tellOnce(mod, `${what} was not sent: ${refusal}`)
+      const text = `${what} was not sent: ${refusal}`
+      if (isUsedUp) this.#tellOnceFor(counts, mod, text)
+      else this.#tellOnce(mod, text)
       throw new SpendRefused(refusal)
     }
 
     cause.spend(mod)
+    counts?.set(mod, made + 1)
     if (spendClass === 'unattended' && Number.isFinite(this.#maxUnattended)) {
       this.#recentOf(mod).enqueue(this.kernel.clock.now())
       const limit = `It may make ${this.#maxUnattended} such requests an hour; --spend asked stops them`
@@ -72,7 +85,7 @@ export class Ledger {
     spending[spendClass].requests++
     const record = (usage: Usage): void =>
       void Object.assign(spending[spendClass], sumUsage(spending[spendClass], usage))
-    return { class: spendClass, record }
+    return { class: spendClass, counts, record }
   }
 
   /** Requests and tokens, by mod and class. */
@@ -115,6 +128,12 @@ export class Ledger {
     const spending = this.#spending.get(mod) ?? (Object.fromEntries(SPEND_CLASSES.map(none)) as Spending)
     this.#spending.set(mod, spending)
     return spending
+  }
+
+  #tellOnceFor(counts: RequestCounts, mod: string, text: string): void {
+    const told = this.#toldOfMax.get(counts) ?? new Set()
+    if (!told.has(mod)) this.kernel.trace.emit('notice', { mod, text })
+    this.#toldOfMax.set(counts, told.add(mod))
   }
 
   #tellOnce(mod: string, text: string, topic = text): void {

@@ -8,6 +8,7 @@ export type SpendRule = (typeof SPEND_RULES)[number]
 
 export const DEFAULT_MODEL = 'sonnet'
 export const DEFAULT_MAX_UNATTENDED = 60
+export const DEFAULT_MAX_REQUESTS = 100
 
 export interface AgentOptions {
   /** An alias or an id. */
@@ -20,6 +21,8 @@ export interface AgentOptions {
   readonly spend?: SpendRule | undefined
   /** For each mod, in any hour. */
   readonly maxUnattended?: number | undefined
+  /** For each mod, in one command or one turn. */
+  readonly maxRequests?: number | undefined
   /** In place of the built-in tools. Those are imported on first use, which virtual time does not wait for. */
   readonly tools?: readonly Tool[] | undefined
 }

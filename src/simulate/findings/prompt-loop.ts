@@ -1,7 +1,7 @@
 import type { Position } from '../../api/errors.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
 import { formatCount, HOUR } from '../units.ts'
-import type { Timer } from '../watch.ts'
+import type { Timer, Watch } from '../watch.ts'
 import type { Casebook, Reader } from './casebook.ts'
 
 /** A chain this long is a loop. A shorter one is a mod that tries a few times, unless it is still going at the end. */
@@ -11,15 +11,37 @@ const OPEN_LOOP_TURNS = 5
 const MAX_PROMPTS_AT_ONCE = 200
 /** So it is when a loop reaches this length within an hour, which no real model is quick enough for. */
 const MAX_QUICK_TURNS = 1000
+/** And when its `turn.step` hook keeps one turn going for this many replies. */
+const MAX_REPLIES = 2000
 
-/** A prompt that a mod submitted, and how many in a row led to it. */
+/** The hooks that can keep one turn going. */
+const PROLONGING = ['classic.Stop', 'turn.step']
+
+/** A prompt that a mod submitted, or a request by which it prolonged a turn, and how many in a row led to it. */
 interface Link {
   readonly mod: string
   readonly position: Position | undefined
+  readonly isSameTurn: boolean
   readonly length: number
   readonly at: number
   /** Shared by the whole chain. */
   readonly chain: { readonly since: number; longest: number }
+}
+
+/** A `turn.step` hook that never calls `next` spends nothing, and can still keep a turn from ending. */
+function stopEndlessReplies(book: Casebook, watch: Watch): void {
+  watch.on('dispatch', ({ event, e }) => {
+    if (event !== 'turn.step' || Number(e.index) <= MAX_REPLIES) return
+    const [hook] = watch.kernel.hooks.hearing(event)
+    if (!hook) return
+    const place = { mod: hook.mod.name, position: hook.mod.realm.locate(hook.site) }
+    book.find(
+      'prompt-loop',
+      place,
+      () => `It kept a turn going for ${formatCount(MAX_REPLIES)} replies, so the mod was stopped`,
+    )
+    watch.stopMod(place.mod, 'it prolonged a turn without end')
+  })
 }
 
 /** `prompt-loop`: the turn that a mod's prompt starts leads to its next prompt, with no person in between. */
@@ -28,15 +50,17 @@ export function promptLoop(book: Casebook): Reader {
 
   function report(link: Link, ending = ''): void {
     const { chain } = link
-    const wording = () =>
-      `Each turn that it starts leads to the next: ${formatCount(chain.longest)} in a row, with no person${ending}`
+    const what = link.isSameTurn
+      ? 'It keeps a turn going with further requests'
+      : 'Each turn that it starts leads to the next'
+    const wording = () => `${what}: ${formatCount(chain.longest)} in a row, with no person${ending}`
     book.find('prompt-loop', link, wording, { at: chain.since })
   }
 
   return {
     watch(watch) {
       const turns = new WeakMap<Root, Link>()
-      const blocks = new WeakMap<Root, Link>()
+      const prolonged = new WeakMap<Root, Link>()
       const timers = new WeakMap<Timer, Link | undefined>()
       const bursts = new Map<string, { at: number; count: number }>()
       /** Of the prompts that wait for a turn, the one with the longest chain. */
@@ -68,16 +92,20 @@ export function promptLoop(book: Casebook): Reader {
         turns.set(cause.root, waiting)
         waiting = undefined
       })
+      watch.on('notice', ({ mod = '', code }) => {
+        const link = latest.get(mod)
+        if (code === 'stop-overruled' && link) report(link, ', until its Stop hook was overruled')
+      })
+      stopEndlessReplies(book, watch)
       watch.on('spend', ({ mod, method, cause, position }) => {
-        // A Stop hook that always blocks keeps one turn going for ever.
-        const isBlock = method === 'classic.Stop'
-        if (!isBlock && method !== 'prompt.submit') return
+        const isSameTurn = PROLONGING.includes(method)
+        if (!isSameTurn && method !== 'prompt.submit') return
         const at = book.elapsed
         const { length = 0, chain = { since: at, longest: 0 } } =
-          (isBlock ? blocks.get(cause.root) : linkOf(cause)) ?? {}
-        const link = { mod, position, length: length + 1, at, chain }
+          (isSameTurn ? prolonged.get(cause.root) : linkOf(cause)) ?? {}
+        const link = { mod, position, isSameTurn, length: length + 1, at, chain }
         chain.longest = Math.max(chain.longest, link.length)
-        if (isBlock) blocks.set(cause.root, link)
+        if (isSameTurn) prolonged.set(cause.root, link)
         else if (link.length >= (waiting?.length ?? 0)) waiting = link
         if (link.length === LOOP_TURNS) report(link)
         latest.set(mod, link)
