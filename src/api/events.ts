@@ -64,7 +64,7 @@ export const ENGINE_EVENTS: Readonly<Record<string, EventRow>> = {
   'skill.prompt': testOnly('skill source? pluginName? path? +frontmatter'),
   'telemetry.log': live('to?'),
   'telemetry.mark': live(),
-  'tool.call': live('tool tool_use_id? agentId?'),
+  'tool.call': live('tool tool_use_id? agentId? $shadowed'),
   'tool.check': live('tool input tool_use_id? agentId?'),
   'tool.describe': live('tool provider? mcpServer?'),
   'tool.judge': testOnly('tool input tool_use_id? agentId?'),

@@ -1,8 +1,9 @@
 // For a host that keeps its own agent loop: its prompts and tool calls go through the chain, and nothing else runs.
 import type { Fields } from '../api/methods.ts'
+import { type ToolCall, withInput } from '../api/tool-calls.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
-import { admit, runAdmitted, type ToolCall } from '../session/agent/gate.ts'
+import { admit, runAdmitted } from '../session/agent/gate.ts'
 import type { Session } from '../session/session.ts'
 import type * as Api from './api.d.ts'
 
@@ -62,7 +63,7 @@ export async function passToolCall(
     }
   }
 
-  const e = { ...input, tool, tool_use_id: id }
+  const e = withInput({ tool, tool_use_id: id }, input)
   const { deny, isError, result, text, context = [] } = await raiseInTurn<ToolAnswer>(session, 'tool.call', e, core)
   if (deny === undefined && !isError) return { isError: false, result, context }
   return { isError: true, text: deny ?? text ?? String(result), context }

@@ -1,9 +1,10 @@
 import type { Fields } from '../api/methods.ts'
+import { inputOf, type ToolCall } from '../api/tool-calls.ts'
 import { Call } from '../kernel/call.ts'
 import { accepts } from '../kernel/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { NOWHERE } from '../kernel/sink.ts'
-import { admit, type Gate, inputOf, type ToolCall, type Verdict } from '../session/agent/gate.ts'
+import { admit, type Gate, type Verdict } from '../session/agent/gate.ts'
 
 export interface GateRequest {
   readonly e: ToolCall

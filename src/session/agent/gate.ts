@@ -1,11 +1,10 @@
 // What stands between `tool.call` and a tool. It needs only a kernel, so the test kit and a host's own loop use it too.
 import { messageOf } from '../../api/errors.ts'
 import type { Fields } from '../../api/methods.ts'
+import { inputOf, type ToolCall, withInput } from '../../api/tool-calls.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { Eventually, Later } from '../../kernel/later.ts'
-
-export type ToolCall = Fields & { readonly tool: string; readonly tool_use_id?: string }
 
 export interface Verdict {
   readonly decision: 'allow' | 'ask' | 'deny'
@@ -63,14 +62,13 @@ interface PreToolUse extends ClassicResult {
   readonly updatedInput?: Fields
 }
 
-export function inputOf({ tool, tool_use_id, consent, agentId, ...input }: ToolCall): Fields {
-  return input
-}
-
 const loopOf = ({ agentId }: ToolCall): Fields => (agentId === undefined ? {} : { agentId })
 
-const withInput = (e: ToolCall, input: Fields | undefined): ToolCall =>
-  input ? { ...input, tool: e.tool, tool_use_id: e.tool_use_id, ...loopOf(e) } : e
+/** A hook may build `updatedInput` from the flat `e` that it heard, engine's fields and all. */
+function updated(e: ToolCall, input: Fields | undefined): ToolCall {
+  if (!input) return e
+  return withInput(e, input.tool_use_id === e.tool_use_id ? inputOf({ ...input, tool: e.tool }) : input)
+}
 
 function raise<Result>({ kernel, call }: Gate, event: string, e: object, core: (e: never) => unknown): Later<Result> {
   // A hook that calls a tool would otherwise hear that call too, and so on for ever.
@@ -87,7 +85,7 @@ function raiseClassic(gate: Gate, name: string, e: ToolCall, more: Fields): Late
 export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
   const early = await raise<PreToolUse>(gate, 'classic.PreToolUse', given, () => ({}))
   if (early.deny !== undefined) return { refusal: early.deny }
-  const e = withInput(given, early.updatedInput)
+  const e = updated(given, early.updatedInput)
   const context = early.additionalContext ?? []
   const input = inputOf(e)
 
@@ -110,7 +108,7 @@ export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
   const reason = verdict.reason ?? `${e.tool} needs permission.`
   const { decision } = await raiseClassic(gate, 'PermissionRequest', e, e.agentId ? { agent_id: e.agentId } : {})
   if (decision?.behavior === 'allow') {
-    return { e: withInput(e, decision.updatedInput), context, isUnchecked: decision.updatedInput !== undefined }
+    return { e: updated(e, decision.updatedInput), context, isUnchecked: decision.updatedInput !== undefined }
   }
   const refusal = decision || !gate.ask ? (decision?.message ?? reason) : await gate.ask(input, reason)
   return refusal === undefined ? { e, context } : { refusal }

@@ -1,8 +1,8 @@
 import type { Fields } from '../../api/methods.ts'
+import type { Block } from '../../api/rows.ts'
 import { textOf } from '../../api/text.ts'
 
-/** A content block of the Messages API. */
-export type Block = Fields & { readonly type: string }
+export type { Block }
 
 export interface ApiMessage {
   readonly role: 'user' | 'assistant'

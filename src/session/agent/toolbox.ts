@@ -1,13 +1,14 @@
 import { messageOf } from '../../api/errors.ts'
 import { type Fields, nounOf } from '../../api/methods.ts'
 import { textOf } from '../../api/text.ts'
+import { inputOf, type ToolCall, withInput } from '../../api/tool-calls.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import { Later } from '../../kernel/later.ts'
 import type { Mod } from '../../kernel/mod.ts'
 import { type Context, envelopeOf, untilAborted } from './context.ts'
 import type { PermissionAnswer, ToolUse } from './events.ts'
-import { admit, type Gate, inputOf, runAdmitted, type ToolCall, type Verdict } from './gate.ts'
+import { admit, type Gate, runAdmitted, type Verdict } from './gate.ts'
 import type { Block } from './history.ts'
 import { Permissions } from './permissions.ts'
 import type { Tool } from './tools/tool.ts'
@@ -109,7 +110,7 @@ export class Toolbox {
       return { content: `${name} is not available.`, isError: true, isDenied: true }
     }
     const marks: Marks = {}
-    const e = { ...(this.#parse(tool, input).input ?? input), tool: name, tool_use_id: id }
+    const e = withInput({ tool: name, tool_use_id: id }, this.#parse(tool, input).input ?? input)
     const core = (passed: ToolCall, call: Call): Promise<ToolAnswer> => this.#run(tool, passed, call, marks)
     const answer = await untilAborted(signal, () =>
       this.context.kernel.raise<ToolAnswer>('tool.call', e, { cause, signal, core }),
@@ -170,7 +171,7 @@ export class Toolbox {
       verdictOf: checked => this.#verdictOf(tool, checked),
       ask: (asked, reason) => this.#ask({ id: String(e.tool_use_id), tool: e.tool, input: asked }, tool, reason, call),
     }
-    const admission = await admit(gate, { ...e, ...input })
+    const admission = await admit(gate, withInput(e, { ...inputOf(e), ...input }))
     marks.isDenied = 'refusal' in admission
     if ('refusal' in admission) return call.caller ? { deny: admission.refusal } : failed(admission.refusal)
 

@@ -1,0 +1,29 @@
+// Hooks see a tool's arguments flat on `e`, beside the engine's own fields. Arguments with one of those names travel
+// in `$shadowed`, as in Claude Code, so that they neither get lost nor pass for the engine's.
+import type { Fields } from './methods.ts'
+import { isRecord } from './shapes.ts'
+
+export type ToolCall = Fields & { readonly tool: string; readonly tool_use_id?: string }
+
+const RESERVED = new Set(['tool', 'tool_use_id', 'agentId', 'consent', 'requestMeta', '$shadowed'])
+
+const pick = (fields: Fields, isReserved: boolean): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([name]) => RESERVED.has(name) === isReserved))
+
+/** The `e` of `call` with `input` as its arguments. */
+export function withInput(call: ToolCall, input: Fields): ToolCall {
+  const { $shadowed: _, ...envelope } = pick(call, true)
+  const $shadowed = pick(input, true)
+  return {
+    ...pick(input, false),
+    ...envelope,
+    tool: call.tool,
+    ...(Object.keys($shadowed).length > 0 && { $shadowed }),
+  }
+}
+
+/** The arguments as the tool takes them. */
+export const inputOf = (e: ToolCall): Fields => ({
+  ...pick(e, false),
+  ...(isRecord(e.$shadowed) && pick(e.$shadowed, true)),
+})
