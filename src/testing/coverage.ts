@@ -1,6 +1,6 @@
 import { type Profiler, Session } from 'node:inspector/promises'
 import path from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import { convert } from 'ast-v8-to-istanbul'
 import libCoverage from 'istanbul-lib-coverage'
 import libReport from 'istanbul-lib-report'
@@ -30,6 +30,10 @@ function mappingsOf(module: CompiledModule): Segment[][] {
   )
 }
 
+/** The inspector and `pathToFileURL` escape different characters, so it is the paths that are compared. */
+const isOf = ({ url }: Profiler.ScriptCoverage, file: string): boolean =>
+  (url.startsWith('file:') ? fileURLToPath(url) : url) === file
+
 async function* measure(module: CompiledModule, scripts: readonly Profiler.ScriptCoverage[]) {
   const { file } = module
   const code = `${SHARED_PREFIX}${module.code}\n})`
@@ -46,7 +50,7 @@ async function* measure(module: CompiledModule, scripts: readonly Profiler.Scrip
     mappings,
   }
   // A test that imports the file has a script of its own. One of another length is an edit made by a test.
-  const runs = scripts.filter(script => script.url === url && script.functions[0]?.ranges[0]?.endOffset === code.length)
+  const runs = scripts.filter(script => isOf(script, file) && script.functions[0]?.ranges[0]?.endOffset === code.length)
   for (const { functions } of runs.length > 0 ? runs : [{ functions: [] }]) {
     const ast = parseSync(file, code, { lang: 'js' }).program
     yield await convert({ ast, code, sourceMap: sourceMap as never, coverage: { url, functions }, ignoreNode })
