@@ -30,6 +30,7 @@ export async function test(paths: readonly string[], flags: TestFlags): Promise<
     ...flags,
     pattern: flags.testNamePattern === undefined ? undefined : patternOf(flags.testNamePattern),
     coverageDir: flags.coverageDir ?? (flags.coverage ? 'coverage' : undefined),
+    forbidsOnly: Boolean(process.env.CI),
     writes: flags.updateSnapshots ? 'all' : process.env.CI ? 'none' : 'new',
   }
   // The reader has gone, as after `| head`.

@@ -31,6 +31,7 @@ export class Scheduler {
   readonly #ready = new Queue<Lane>()
   readonly #idlers = new Queue<() => void>()
   readonly #afterIdlers = new Queue<() => void>()
+  readonly #afterEachStep = new Set<() => void>()
   readonly #context = Object.assign(createContext(), { batch: () => this.#batch() })
   #current: Lane | undefined
   #isDue = false
@@ -63,9 +64,16 @@ export class Scheduler {
     this.#schedule()
   }
 
-  settled(): Later<void> {
+  /** Done when no mod has anything left to run, or sooner if `isEnough`, which is asked after every step. */
+  settled(isEnough?: () => boolean): Later<void> {
     const later = new Later<void>()
-    this.whenIdle(later.resolve)
+    const end = (): void => {
+      this.#afterEachStep.delete(look)
+      later.resolve()
+    }
+    const look = (): void => void (isEnough?.() && end())
+    if (isEnough) this.#afterEachStep.add(look)
+    this.whenIdle(end)
     return later
   }
 
@@ -112,6 +120,7 @@ export class Scheduler {
       this.#current = lane
       if (lane) {
         if (lane.step()) this.#ready.enqueue(lane)
+        if (this.#afterEachStep.size > 0) for (const look of this.#afterEachStep) look()
       } else {
         const waiting = this.#idlers.size > 0 ? this.#idlers : this.#afterIdlers
         if (waiting.size === 0 || takeNativeWork()) return

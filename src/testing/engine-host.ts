@@ -15,9 +15,10 @@ import { resolveOptions } from '../plugin/options.ts'
 import { type Row, serveAppending, storeRaised } from './appending.ts'
 import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
-import type { Cast } from './protocol.ts'
+import { type Cast, ENDED } from './protocol.ts'
 import { GATE_EVENTS, type GateRequest, passGate } from './tool-gate.ts'
 import { serveKitUi } from './ui-host.ts'
+import { callsAnswered } from './waiting.ts'
 
 export interface EngineContext {
   readonly plugins: Plugins
@@ -98,13 +99,23 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
       ...(call.isStreamed && { onChunk: (chunk: unknown) => call.emit(chunk), signal: call.signal }),
       ...(event === 'session.append' && { core: storeRaised(e as unknown as Row) }),
     }
+    const raise = (): Later<unknown> => kernel.raise(event, complete(event, e, envelope), options)
+    const afterCalls = <T>(work: () => Eventually<T>): Later<T> => andThen(() => callsAnswered(kernel), work)
     return andThen(
-      () => loaded,
-      () => kernel.raise(event, complete(event, e, envelope), options),
+      () =>
+        andThen(
+          () => loaded,
+          () => afterCalls(raise),
+        ),
+      result => afterCalls(() => result),
     )
   })
 
   kernel.provide('kit.gate', (request: GateRequest, call: Call) => passGate(kernel, envelope, request, call))
 
-  return () => ui?.dispose()
+  return () => {
+    loaded.reject(new Error(ENDED))
+    ui?.dispose()
+    ui = undefined
+  }
 }

@@ -17,6 +17,8 @@ export interface FileOptions {
   /** Only tests whose title it matches are run. */
   readonly pattern?: RegExp | undefined
   readonly strict?: boolean | undefined
+  /** A `test.only` fails, since it would let a run pass with most of its tests left out. */
+  readonly forbidsOnly?: boolean | undefined
   readonly writes: TestRequest['writes']
 }
 
@@ -93,6 +95,11 @@ export class FileRun {
     if (this.options.writes === 'all') this.#snapshots?.keepOnly(keys)
 
     for (const [index, { title, mode }] of tests.entries()) {
+      if (mode === 'only' && this.options.forbidsOnly) {
+        const message = "test.only skips the file's other tests, so it fails where CI is set: take out .only"
+        yield { ...bare(title, 'fail'), failures: [{ message, position: realm.positionOf(index) }] }
+        continue
+      }
       if (this.options.pattern && !this.options.pattern.test(title)) continue
       if (mode === 'skip' || (hasOnly && mode !== 'only')) {
         yield bare(title, 'skip')
@@ -102,6 +109,8 @@ export class FileRun {
       if (!(realm instanceof TestRealm)) return yield realm
       yield await this.#run(realm, index, keys[index] as string)
     }
+    const last = await realm.linger()
+    if (last) this.#keepStrays('after the last test', last)
     realm.close()
   }
 
@@ -131,6 +140,7 @@ export class FileRun {
     const testDir = path.dirname(file)
     const context = { plugins: this.plugins, inputs: this.inputs, journal, modDir, testDir, cwd: modDir ?? testDir }
     const stopEngine = serveEngine(kernel, context)
+    stage.endings.push(stopEngine)
     const stopSessions = this.#serveSessions?.(kernel, context)
 
     const request = { index, snapshots: this.#snapshots?.get(key) ?? [], writes: this.options.writes }

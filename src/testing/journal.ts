@@ -67,6 +67,8 @@ export class Journal {
   readonly caught = new Problems()
   /** Errors that belong to nothing that the test awaited. As in Claude Code, they fail the file. */
   readonly strays = new Problems()
+  /** From here on, a tick or hook that throws was only cut short. */
+  hasEnded = false
   readonly #logs: string[] = []
   #logCount = 0
 
@@ -76,7 +78,8 @@ export class Journal {
       failure => {
         // The test's own errand says so too, and knows where the test is.
         if (failure.mod === TEST_SEAT && failure.where === 'stopped') return
-        this.#placeFor(failure).add(problemIn(failure))
+        const place = this.#placeFor(failure)
+        if (!this.hasEnded || place !== this.warnings) place.add(problemIn(failure))
       },
       ['failure'],
     )

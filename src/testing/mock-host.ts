@@ -9,10 +9,21 @@ import { WAITS } from './protocol.ts'
 /** A wait that is given up still falls due, and nobody hears it. */
 const NO_CANCEL = { cancel() {} }
 
-/** The runner's half of `mock.clock` and `mock.store` (kit/mock.ts). The clock counts from 0. */
-export function serveMocks(seat: Mod, clock: VirtualClock): void {
+/**
+ * The runner's half of `mock.clock` and `mock.store` (kit/mock.ts). The clock counts from 0. Gives a way to
+ * refuse the waits that plugins still have on it.
+ */
+export function serveMocks(seat: Mod, clock: VirtualClock): () => void {
   const { kernel } = seat
   const { scheduler } = kernel
+  const sleepers = new Set<(result: object) => void>()
+
+  function wait(event: string, ms: number, reply: (result: object) => void): void {
+    // A timer just ends with its mod.
+    if (event !== 'clock.sleep') return void clock.after(ms, () => reply(DONE))
+    sleepers.add(reply)
+    clock.after(ms, () => sleepers.delete(reply) && reply(DONE))
+  }
 
   /** Stands in for the hook that the test has just set on `event`. */
   function standIn(event: string, answer: (e: never, reply: (result: object) => void) => void): void {
@@ -32,11 +43,22 @@ export function serveMocks(seat: Mod, clock: VirtualClock): void {
     clock.after(ms, over.resolve)
     return over
   })
+  kernel.provide('kit.clock.wait', ({ event, ms }: { event: string; ms: number }) => {
+    const over = new Later<object>()
+    wait(event, ms, over.resolve)
+    return over
+  })
   kernel.provide('kit.clock.answer', (start: number) => {
     standIn('clock.now', (_, reply) => reply({ value: start + clock.now() }))
-    for (const event of WAITS) standIn(event, (e: { ms: number }, reply) => clock.after(e.ms, () => reply(DONE)))
+    for (const event of WAITS) standIn(event, (e: { ms: number }, reply) => wait(event, e.ms, reply))
   })
   kernel.provide('kit.store.answer', (initial: Fields) => {
     for (const [event, answer] of Object.entries(storeAnswers(initial))) standIn(event, (e, reply) => reply(answer(e)))
   })
+
+  return () => {
+    for (const reply of sleepers)
+      reply({ deny: 'the test ended during this sleep: advance the clock past it, or catch this' })
+    sleepers.clear()
+  }
 }

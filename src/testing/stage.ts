@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { LIMITS } from '../api/limits.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
-import type { Later } from '../kernel/later.ts'
+import { andThen, type Eventually, type Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
 import { Timer } from '../kernel/timers.ts'
@@ -13,10 +13,11 @@ import { VirtualClock } from '../worlds/virtual/clock.ts'
 import { Journal, TEST_SEAT } from './journal.ts'
 import { serveMocks } from './mock-host.ts'
 import type { DeclaredTest } from './protocol.ts'
+import { atRest } from './waiting.ts'
 
 export type TimeLimits = Pick<DeclaredTest, 'timeoutMs' | 'stallMs'>
 
-/** A timer that a file set while it loaded. Unlike a test's own, it goes on from one stage to the next. */
+/** A timer of a test file, which goes on from one stage to the next. */
 export interface CarriedTimer {
   readonly handle: number
   readonly kind: TimerKind
@@ -41,6 +42,8 @@ export class Stage {
   readonly journal = new Journal()
   readonly kernel: Kernel
   readonly seat: Mod
+  /** What to stop when the test's body is over. */
+  readonly endings: (() => void)[] = []
 
   constructor(
     realm: Realm,
@@ -52,7 +55,8 @@ export class Stage {
     this.journal.follow(this.kernel.trace)
     const clock = new VirtualClock(0)
     this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true, clock })
-    serveMocks(this.seat, clock)
+    this.endings.push(serveMocks(this.seat, clock))
+    this.kernel.provide('kit.end', () => this.#end())
     for (const { handle, kind, ms } of carried) {
       const frame = { mod: this.seat, cause: Cause.unattended('load'), run: undefined, isTimer: false }
       const timer = new Timer(this.seat, handle, kind, ms, undefined, frame)
@@ -82,5 +86,21 @@ export class Stage {
       await setImmediate()
       if (this.kernel.scheduler.isDue) await setImmediate()
     }
+  }
+
+  /** Lets the calls that the test did not await come to their end, so that a check that follows one still runs. */
+  #end(): Eventually<void> {
+    const { kernel, seat } = this
+    const isBusy = (): boolean => kernel.mods.some(mod => mod.requests.size > 0 || (mod !== seat && mod.tasks.size > 0))
+    const cutShort = (): Eventually<void> => {
+      this.journal.hasEnded = true
+      seat.hooks.length = 0
+      kernel.hooks.forget()
+      for (const end of this.endings) end()
+      return atRest(kernel)
+    }
+    if (seat.requests.size > 0) return cutShort()
+    // How far the plugins' own work has come is a race in Claude Code, so here it may finish first.
+    return isBusy() ? andThen(() => atRest(kernel), cutShort) : undefined
   }
 }

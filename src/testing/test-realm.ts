@@ -1,9 +1,12 @@
+import type { Position } from '../api/errors.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Errand } from '../kernel/errand.ts'
+import { Later } from '../kernel/later.ts'
 import type { Program } from '../plugin/program.ts'
 import { encode } from '../realm/codec.ts'
 import { Realm } from '../realm/realm.ts'
-import { framesOf, problemOf, sentenceOf, TEST_SEAT } from './journal.ts'
+import { realClock } from '../worlds/real/clock.ts'
+import { framesOf, type Journal, problemOf, sentenceOf, TEST_SEAT } from './journal.ts'
 import kit from './kit/main.ts?guest'
 import type { Plugins } from './plugins.ts'
 import {
@@ -16,8 +19,14 @@ import {
   type Thrown,
 } from './protocol.ts'
 import { type CarriedTimer, Stage, type TimeLimits } from './stage.ts'
+import { atRest } from './waiting.ts'
 
 const LOAD_LIMITS = { timeoutMs: DEFAULT_TIMEOUT_MS, stallMs: DEFAULT_TIMEOUT_MS }
+
+/** Claude Code ends a file about this long after its last test. A timer that falls due by then still runs. */
+const LINGER_MS = 5
+/** The least that a test which loads plugins takes there. A timer that it outlasts there must fire here too. */
+const SLOW_TEST_MS = 20
 
 let spare: Realm | undefined
 
@@ -61,6 +70,10 @@ export class TestRealm {
     this.#timers = stage.timers
   }
 
+  positionOf(index: number): Position | undefined {
+    return this.#realm.locate(this.tests[index]?.site)
+  }
+
   /** Gives the snapshots that the test took. */
   async run(stage: Stage, request: TestRequest): Promise<readonly string[]> {
     const site = this.tests[request.index]?.site
@@ -71,8 +84,23 @@ export class TestRealm {
       snapshots = outcome.snapshots
       if (outcome.thrown) this.#fail(stage, outcome.thrown, site)
     })
-    this.#timers = stage.timers.filter(({ handle }) => this.#timers.some(timer => timer.handle === handle))
+    const isSlow = stage.kernel.mods.length > 1
+    this.#timers = stage.timers.map(timer => {
+      const before = isSlow && timer.kind === 'setTimeout' && this.#timers.find(({ handle }) => handle === timer.handle)
+      return before ? { ...timer, ms: Math.min(timer.ms, before.ms - SLOW_TEST_MS) } : timer
+    })
     return snapshots
+  }
+
+  /** After the last test, runs the timers that are about to fire. Gives what they did, if there were any. */
+  async linger(): Promise<Journal | undefined> {
+    if (this.isBroken || !this.#timers.some(({ ms }) => ms <= LINGER_MS)) return undefined
+    const stage = this.newStage()
+    const over = new Later<void>()
+    realClock.after(LINGER_MS, () => atRest(stage.kernel).listen(over.resolve, over.reject))
+    await this.#attend(stage, undefined, () => stage.watch(over))
+    stage.kernel.dispose()
+    return stage.journal
   }
 
   async #attend(stage: Stage, site: string | undefined, work: () => Promise<void>): Promise<void> {

@@ -4,6 +4,7 @@ import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Errand, GuestError } from '../kernel/errand.ts'
 import type { Kernel } from '../kernel/kernel.ts'
+import type { Later } from '../kernel/later.ts'
 import { Mod } from '../kernel/mod.ts'
 import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
@@ -15,6 +16,7 @@ import { finishTree } from '../ui/finish.ts'
 import { faultInJson, faultInTree } from '../ui/rules.ts'
 import clients from './kit/ui-client.ts?guest'
 import { CLIENT_ENTRY, type ClientOutcome, type ClientStep, type Region } from './kit/ui-protocol.ts'
+import { atRest } from './waiting.ts'
 
 const REASON_CHARACTERS = 200
 
@@ -116,14 +118,15 @@ export class Client {
     } catch (error) {
       return this.#fail(step.kind === 'show' || step.kind === 'frame' ? 'render' : 'run', error)
     }
-    for (const data of posts) await this.post(data)
+    for (const data of posts) this.post(data)
+    if (posts.length > 0) await atRest(this.kernel)
   }
 
-  /** What is not plain data is not sent. */
-  async post(data: unknown): Promise<void> {
+  /** What is not plain data is not sent. Nobody waits for the answer: its hook may be asleep on a mock clock. */
+  post(data: unknown): void {
     if (data === undefined || faultInJson(data)) return
-    const { props } = await this.#raise('ui.message', { data })
-    if (props !== undefined) await this.show(props)
+    const showAnswer = ({ props }: Fields): void => void (props !== undefined && this.show(props))
+    this.#raise('ui.message', { data }).listen(showAnswer, () => {})
   }
 
   end(): void {
@@ -143,9 +146,9 @@ export class Client {
     this.drawing.invalidate()
   }
 
-  async #raise(event: string, fields: Fields): Promise<Fields> {
+  #raise(event: string, fields: Fields): Later<Fields> {
     const { surface, component, requestId } = this.drawing.site
     const e = { surface, component, requestId, element: this.key, module: this.module, ...fields }
-    return await this.kernel.raise(event, e, { only: mod => mod.name === this.plugin || mod.isTest, core: () => ({}) })
+    return this.kernel.raise(event, e, { only: mod => mod.name === this.plugin || mod.isTest, core: () => ({}) })
   }
 }

@@ -8,7 +8,8 @@ import { interceptFocus } from '../ui/pointing.ts'
 import { interceptAsk } from '../ui/questions.ts'
 import { Sites } from '../ui/sites.ts'
 import { ClientRealm } from './ui-clients.ts'
-import { aftermath, Mounted, theOne } from './ui-mounted.ts'
+import { Mounted, theOne } from './ui-mounted.ts'
+import { aftermath } from './waiting.ts'
 
 export interface KitUiOptions {
   /** Fails the running test. */

@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
@@ -16,9 +15,9 @@ import {
 } from '../ui/acts.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import { elementsOf } from '../ui/tree.ts'
-import { realClock } from '../worlds/real/clock.ts'
 import type { Region, Shape } from './kit/ui-protocol.ts'
 import { Client, type ClientRealm } from './ui-clients.ts'
+import { aftermath, atRest } from './waiting.ts'
 
 interface Scope {
   readonly in?: string
@@ -48,21 +47,6 @@ export function theOne(
   }
   if (first) return first
   throw new Error(`no ${type} of ${plugin} keyed "${key}" is drawn; the controls are: ${known.join(', ') || 'none'}`)
-}
-
-/** How long an act waits for a test's stub that answers a little late. */
-const PATIENCE_MS = 20
-
-/** Waits for the work that an act set going, awaited or not. Work that is asleep on a mock clock is left to the test. */
-export async function aftermath({ scheduler, clock, mods }: Kernel): Promise<void> {
-  const deadline = clock.now() + PATIENCE_MS
-  for (;;) {
-    await scheduler.settled()
-    const isCalling = mods.some(mod => !mod.isTest && mod.requests.size > 0)
-    const isStubDue = mods.some(mod => mod.isTest && mod.liveTimers.some(({ dueAt }) => dueAt <= deadline))
-    if (!isCalling || !isStubDue || clock !== realClock) return
-    await setTimeout(1)
-  }
 }
 
 /** What `$.ui.mount` gives a test. Its async methods are those of the test's handle. */
@@ -98,7 +82,7 @@ export class Mounted {
   }
 
   async drawn(scope?: string): Promise<Element> {
-    await this.kernel.scheduler.settled()
+    await atRest(this.kernel)
     await this.refresh()
     const tree = this.#requireTree()
     if (scope === undefined) return tree
@@ -130,7 +114,7 @@ export class Mounted {
   }
 
   post(data: unknown, scope?: Scope): Promise<void> {
-    return this.#settling(() => this.#client(scope?.in).post(data))
+    return this.#settling(async () => this.#client(scope?.in).post(data))
   }
 
   advance(ms: number): Promise<void> {
@@ -208,7 +192,7 @@ export class Mounted {
   #requireTree(): Element {
     const { tree, pass, site } = this.drawing
     const refusal = pass?.refusals.find(({ plugin }) => plugin === this.plugin)
-    if (refusal && !this.#hasTestDrawn) {
+    if (refusal && !this.#hasTestDrawn && !pass?.recovered.has(this.plugin)) {
       throw new Error(`${this.plugin} drew nothing on the ${site.surface} surface: ${refusal.reason}`)
     }
     return tree as Element

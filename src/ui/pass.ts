@@ -84,6 +84,8 @@ export class Pass {
   /** The keys of the state that its hooks read. */
   readonly reads = new Set<string>()
   readonly refusals: Refusal[] = []
+  /** The plugins whose `.catch` handler made up for a refusal. */
+  readonly recovered = new Set<string>()
   /** The mods whose hooks drew, where others only passed on. */
   readonly authors = new Set<Mod>()
   readonly #cause = Cause.unattended('ui.render')
@@ -166,6 +168,7 @@ export class Pass {
   #raise(e: Site, core: (e: Site) => Element = () => this.#engineNode()): Later<Element> {
     const check = (tree: unknown, mod: Mod): string | undefined => {
       const reason = this.#judge(tree as Element, mod, false)
+      if (!reason && this.refusals.some(({ plugin }) => plugin === mod.name)) this.recovered.add(mod.name)
       if (reason) this.refusals.push({ plugin: mod.name, reason })
       else if ((tree as Element).type !== 'engine') this.authors.add(mod)
       return reason

@@ -3,7 +3,7 @@ import { type Fields, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { promiseOf } from '../../realm/guest/promise-of.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import type { Cast, PluginTier } from '../protocol.ts'
+import { type Cast, ENDED, type PluginTier } from '../protocol.ts'
 import { checkTier, type TestOptions } from './declare.ts'
 import { isObject } from './equality.ts'
 import { kitUi } from './ui.ts'
@@ -13,7 +13,6 @@ const INDIRECT = /^(engine|plugin)\.|^ui\.(resolve|fault|key|message|pointer)$|^
 const RAISED = Object.keys(ENGINE_EVENTS).filter(event => !INDIRECT.test(event))
 const RAISED_BY_NOUN = new Map<string, string[]>()
 for (const event of RAISED) RAISED_BY_NOUN.set(nounOf(event), [...(RAISED_BY_NOUN.get(nounOf(event)) ?? []), event])
-const ENDED = 'this test has ended: await its calls on $'
 const KNOWN_NOUNS = new Set([...NOUNS, ...EVENT_NAMES.map(nounOf)])
 
 function faultIn(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {

@@ -45,14 +45,39 @@ function sameFields(received: Fields, expected: Fields, likeness: Likeness, same
   return extra.every(key => received[key] === undefined) && keys.every(key => same(received[key], expected[key]))
 }
 
-export function equals(received: unknown, expected: unknown, likeness: Likeness = 'loose'): boolean {
+export type Equals = (received: unknown, expected: unknown, likeness?: Likeness) => boolean
+
+/** What an object holds apart from its enumerable fields, for the kinds that keep their meaning there. */
+function hiddenPartOf(value: object): Fields | undefined {
+  if (value instanceof Error) {
+    const { name, message, cause, errors } = value as AggregateError
+    return { name, message, ...(cause !== undefined && { cause }), ...(errors && { errors }) }
+  }
+  if (value instanceof URL) return { href: value.href }
+  if (value instanceof URLSearchParams) return { query: String(value) }
+  return value instanceof ArrayBuffer ? { bytes: [...new Uint8Array(value)] } : undefined
+}
+
+/** As in Claude Code, which sees only enumerable fields: any two errors or URLs are equal. */
+export const equals: Equals = (received, expected, likeness = 'loose') => compare(received, expected, likeness)
+
+/** For `tickover/testing`, where they differ. */
+export const ownEquals: Equals = (received, expected, likeness = 'loose') =>
+  compare(received, expected, likeness, hiddenPartOf)
+
+function compare(received: unknown, expected: unknown, likeness: Likeness, hiddenOf?: typeof hiddenPartOf): boolean {
   const open: [unknown, unknown][] = []
+
+  function sameHidden(left: Fields, right: Fields): boolean {
+    const wanted = hiddenOf?.(right)
+    return (likeness === 'partial' && !wanted) || same(hiddenOf?.(left), wanted)
+  }
 
   function sameContents(left: Fields, right: Fields): boolean {
     if (left instanceof Date) return Object.is(Number(left), Number(right))
     if (left instanceof RegExp) return String(left) === String(right)
     if (left instanceof Map || left instanceof Set) return pairUp(left, right as never, same)
-    if (!Array.isArray(left)) return sameFields(left, right, likeness, same)
+    if (!Array.isArray(left)) return sameHidden(left, right) && sameFields(left, right, likeness, same)
     return left.length === right.length && Array.from(left).every((item, index) => same(item, right[index]))
   }
 
@@ -74,13 +99,13 @@ export function equals(received: unknown, expected: unknown, likeness: Likeness 
 
 /** `expected` with every part that `received` satisfies taken from `received`, so that a diff shows only what failed. */
 export function reconcile(received: unknown, expected: unknown, likeness: Likeness, above: unknown[] = []): unknown {
-  if (equals(received, expected, likeness)) return received
+  if (ownEquals(received, expected, likeness)) return received
   if (!isObject(received) || !isObject(expected) || expected instanceof Rule || above.includes(expected))
     return expected
   const part = (key: string | number): unknown =>
     reconcile(received[key], expected[key], likeness, [...above, expected])
   if (Array.isArray(expected)) return expected.map((_, index) => part(index))
-  if (kindOf(expected) || kindOf(received)) return expected
+  if (kindOf(expected) || kindOf(received) || hiddenPartOf(expected)) return expected
 
   const isIgnored = ([, value]: [string, unknown]): boolean =>
     likeness === 'partial' || (likeness === 'loose' && value === undefined)

@@ -1,5 +1,6 @@
+import { equals as claudeEquals, type Equals } from './equality.ts'
 import { format } from './format.ts'
-import { MATCHERS, type Matcher, RULES, type Sides } from './matchers.ts'
+import { type Matcher, matchersOf, rulesOf, type Sides } from './matchers.ts'
 
 /** A longer value is cut in a message. The diff has all of it. */
 const SHOWN_CHARACTERS = 2_000
@@ -51,8 +52,8 @@ async function checkSettled(subject: Subject, name: string, matcher: Matcher, ar
 }
 
 /** An `expect` with the matchers of `claude-code/testing`, and with `extra` ones. */
-export function createExpect(extra: Record<string, Matcher> = {}) {
-  const matchers = Object.entries<Matcher>({ ...MATCHERS, ...extra })
+export function createExpect(equals: Equals = claudeEquals, extra: Record<string, Matcher> = {}) {
+  const matchers = Object.entries<Matcher>({ ...matchersOf(equals), ...extra })
 
   class Expectation {
     constructor(readonly subject: Subject) {}
@@ -83,5 +84,5 @@ export function createExpect(extra: Record<string, Matcher> = {}) {
 
   const expect = (received: unknown, message?: string): object =>
     new Expectation({ received, message, isNegated: false, settles: undefined })
-  return Object.assign(expect, RULES)
+  return Object.assign(expect, rulesOf(equals))
 }

@@ -11,6 +11,7 @@ import {
 } from '../protocol.ts'
 import { Suite, type Test } from './declare.ts'
 import { Engine } from './engine.ts'
+import { ownEquals } from './equality.ts'
 import { AssertionError, createExpect } from './expect.ts'
 import { createMock } from './mock.ts'
 import { startSession } from './session.ts'
@@ -46,6 +47,8 @@ async function loadFile(runtime: Runtime, file: string): Promise<void> {
       running.engine = new Engine(runtime, suite.tier ?? 'user', options)
       return body(running.engine.buildDollar(), running.engine.on)
     })
+    if (running.engine) running.engine.hasEnded = true
+    if (running === current) await runtime.ask('kit.end')
     return { thrown, snapshots: running.snapshots }
   }
 
@@ -67,7 +70,7 @@ async function loadFile(runtime: Runtime, file: string): Promise<void> {
   })
   runtime.provideModule('tickover/testing', {
     ...shared,
-    expect: createExpect({ toMatchSnapshot }),
+    expect: createExpect(ownEquals, { toMatchSnapshot }),
     startSession: startSession.bind(undefined, runtime),
     paint: async (tree: unknown, options?: object) => await runtime.ask('kit.paint', { ...options, tree }),
     test: Object.assign(declaring('run'), {

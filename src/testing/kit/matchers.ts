@@ -1,4 +1,4 @@
-import { equals, isObject, type Likeness, Rule, reconcile } from './equality.ts'
+import { type Equals, isObject, type Likeness, ownEquals, Rule, reconcile } from './equality.ts'
 import { format, spread } from './format.ts'
 
 export interface Sides {
@@ -28,7 +28,7 @@ function sidesOf(received: unknown, expected: unknown, likeness: Likeness): Side
 }
 
 const alike =
-  (likeness: Likeness) =>
+  (equals: Equals, likeness: Likeness) =>
   (received: unknown, expected: unknown): Verdict => ({
     holds: equals(received, expected, likeness),
     expected: () => format(expected),
@@ -52,7 +52,7 @@ const hasText = (text: unknown, pattern: string | RegExp): boolean =>
   typeof text === 'string' && (typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0)
 
 function toBe(received: unknown, expected: unknown): Verdict {
-  const isCopy = (): boolean => !Object.is(received, expected) && equals(received, expected, 'strict')
+  const isCopy = (): boolean => !Object.is(received, expected) && ownEquals(received, expected, 'strict')
   return {
     holds: Object.is(received, expected),
     expected: () => format(expected) + (isCopy() ? ' (the very same object: toEqual compares contents)' : ''),
@@ -60,7 +60,12 @@ function toBe(received: unknown, expected: unknown): Verdict {
   }
 }
 
-function toHaveProperty(received: unknown, path: string | readonly string[], ...value: unknown[]): Verdict {
+function toHaveProperty(
+  equals: Equals,
+  received: unknown,
+  path: string | readonly string[],
+  ...value: unknown[]
+): Verdict {
   let found = received
   const isThere = (typeof path === 'string' ? path.split('.') : path).every(key => {
     if (found === null || found === undefined || !(key in Object(found))) return false
@@ -90,46 +95,50 @@ function toThrow(received: unknown, description?: unknown): Verdict {
   }
 }
 
-export const MATCHERS = {
-  toBe,
-  toEqual: alike('loose'),
-  toStrictEqual: alike('strict'),
-  toMatchObject: alike('partial'),
-  toContain: relates('to contain', (received, item) =>
-    typeof received === 'string'
-      ? typeof item === 'string' && received.includes(item)
-      : itemsOf(received).includes(item),
-  ),
-  toContainEqual: relates('an item equal to', (received, item) => itemsOf(received).some(own => equals(own, item))),
-  toHaveLength: (received: unknown, length: number): Verdict => ({
-    holds: Object(received).length === length,
-    expected: () => `a length of ${length}`,
-    received: () => `a length of ${Object(received).length}: ${format(received)}`,
-  }),
-  toHaveProperty,
-  toBeUndefined: is('undefined', received => received === undefined),
-  toBeDefined: is('defined', received => received !== undefined),
-  toBeNull: is('null', received => received === null),
-  toBeTruthy: is('truthy', received => Boolean(received)),
-  toBeFalsy: is('falsy', received => !received),
-  toBeNaN: is('NaN', Number.isNaN),
-  toBeGreaterThan: relates('>', (received, bound: number) => (received as number) > bound),
-  toBeGreaterThanOrEqual: relates('>=', (received, bound: number) => (received as number) >= bound),
-  toBeLessThan: relates('<', (received, bound: number) => (received as number) < bound),
-  toBeLessThanOrEqual: relates('<=', (received, bound: number) => (received as number) <= bound),
-  toMatch: relates('to match', hasText),
-  toStartWith: relates('to start with', (text, prefix: string) => typeof text === 'string' && text.startsWith(prefix)),
-  toEndWith: relates('to end with', (text, suffix: string) => typeof text === 'string' && text.endsWith(suffix)),
-  toBeInstanceOf: relates('an instance of', (received, expected: Class) => received instanceof expected),
-  toThrow,
-} satisfies Record<string, Matcher>
+export const matchersOf = (equals: Equals) =>
+  ({
+    toBe,
+    toEqual: alike(equals, 'loose'),
+    toStrictEqual: alike(equals, 'strict'),
+    toMatchObject: alike(equals, 'partial'),
+    toContain: relates('to contain', (received, item) =>
+      typeof received === 'string'
+        ? typeof item === 'string' && received.includes(item)
+        : itemsOf(received).includes(item),
+    ),
+    toContainEqual: relates('an item equal to', (received, item) => itemsOf(received).some(own => equals(own, item))),
+    toHaveLength: (received: unknown, length: number): Verdict => ({
+      holds: Object(received).length === length,
+      expected: () => `a length of ${length}`,
+      received: () => `a length of ${Object(received).length}: ${format(received)}`,
+    }),
+    toHaveProperty: toHaveProperty.bind(undefined, equals),
+    toBeUndefined: is('undefined', received => received === undefined),
+    toBeDefined: is('defined', received => received !== undefined),
+    toBeNull: is('null', received => received === null),
+    toBeTruthy: is('truthy', received => Boolean(received)),
+    toBeFalsy: is('falsy', received => !received),
+    toBeNaN: is('NaN', Number.isNaN),
+    toBeGreaterThan: relates('>', (received, bound: number) => (received as number) > bound),
+    toBeGreaterThanOrEqual: relates('>=', (received, bound: number) => (received as number) >= bound),
+    toBeLessThan: relates('<', (received, bound: number) => (received as number) < bound),
+    toBeLessThanOrEqual: relates('<=', (received, bound: number) => (received as number) <= bound),
+    toMatch: relates('to match', hasText),
+    toStartWith: relates(
+      'to start with',
+      (text, prefix: string) => typeof text === 'string' && text.startsWith(prefix),
+    ),
+    toEndWith: relates('to end with', (text, suffix: string) => typeof text === 'string' && text.endsWith(suffix)),
+    toBeInstanceOf: relates('an instance of', (received, expected: Class) => received instanceof expected),
+    toThrow,
+  }) satisfies Record<string, Matcher>
 
 /** A primitive counts as its own wrapper, but not as an `Object`. */
 const isOfClass = (value: unknown, expected: Class): boolean =>
   value instanceof expected || (expected !== Object && Object(value).constructor === expected)
 
 /** `expect.any` and its kin. */
-export const RULES = {
+export const rulesOf = (equals: Equals) => ({
   any: (expected: Class): Rule => new Rule(`Any<${expected.name}>`, value => isOfClass(value, expected)),
   anything: (): Rule => new Rule('Anything', value => value !== null && value !== undefined),
   stringContaining: (text: string): Rule => new Rule(`StringContaining ${format(text)}`, value => hasText(value, text)),
@@ -142,4 +151,4 @@ export const RULES = {
       `ArrayContaining ${format(items)}`,
       value => Array.isArray(value) && items.every(item => value.some(own => equals(own, item))),
     ),
-}
+})

@@ -2,7 +2,7 @@ import type { Fields } from '../../api/methods.ts'
 import type { Runtime } from '../../realm/protocol.ts'
 import { WAITS } from '../protocol.ts'
 import { isObject } from './equality.ts'
-import { DONE, type StoreRequest, storeAnswers } from './mock-store.ts'
+import { type StoreRequest, storeAnswers } from './mock-store.ts'
 
 type On = (event: string, hook: ($: unknown, e: never, next: (e: unknown) => Promise<Fields>) => unknown) => unknown
 
@@ -21,7 +21,7 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
     const now = (): number => start + elapsed()
     const sleep = (ms: number): Promise<unknown> => ask('kit.clock.sleep', ms)
     on('clock.now', () => ({ value: now() }))
-    for (const event of WAITS) on(event, (_, e: { ms: number }) => sleep(e.ms).then(() => DONE))
+    for (const event of WAITS) on(event, (_, { ms }: { ms: number }) => ask('kit.clock.wait', { event, ms }))
     if (isPlain(on)) void ask('kit.clock.answer', start)
 
     async function advance(ms: number): Promise<unknown> {
