@@ -45,7 +45,7 @@ function resultOf(session: Session, finished: Finished): Fields {
     stop_reason: turn?.stopReason ?? null,
     duration_ms: Math.round(turn?.durationMs ?? 0),
     session_id: session.id,
-    usage: turn?.usage ?? sumUsage(),
+    usage: (finished.kind === 'command' ? finished.usage : finished.outcome.usage) ?? sumUsage(),
     permission_denials: denials.map(({ id, tool, input }) => ({ tool_name: tool, tool_use_id: id, tool_input: input })),
     spend: session.agent.ledger.totals(),
     model_script: session.world.model?.scriptName,

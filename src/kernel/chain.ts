@@ -1,11 +1,13 @@
 import type { Fields } from '../api/methods.ts'
 import { isStreamingEvent, TIERS } from '../api/patterns.ts'
+import type { TaskLetter } from '../realm/protocol.ts'
 import type { Cause } from './cause.ts'
 import type { Beneath } from './edge.ts'
 import type { Frame } from './frame.ts'
 import { type Hook, takes } from './hooks.ts'
 import type { Mod } from './mod.ts'
 import { PluginLink } from './plugin-link.ts'
+import type { Run } from './run.ts'
 import type { Link, Packet, Sink } from './sink.ts'
 
 /** One event on its way down the chain. */
@@ -18,6 +20,8 @@ export interface Dispatch {
   readonly only: ((mod: Mod) => boolean) | undefined
   /** A further rule for a hook's result. It gives the fault. */
   readonly check: ((result: unknown, mod: Mod, e: Fields) => string | undefined) | undefined
+  /** Hears what each hook does: its calls of `next`, its chunks and its end. */
+  readonly onLetter?: ((letter: TaskLetter, run: Run) => void) | undefined
   bottom(e: Packet<Fields>, sink: Sink): Link
 }
 

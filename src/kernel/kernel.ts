@@ -33,7 +33,7 @@ export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
   readonly unanswered?: (event: string) => string
 }
 
-export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check'>> {
+export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check' | 'onLetter'>> {
   readonly cause?: Cause
   /** Answers at the bottom, in place of what is served. */
   readonly core?: Handler
@@ -129,7 +129,7 @@ export class Kernel {
 
   /** Sends one of the engine's events down the chain. */
   raise<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): Later<Result> {
-    const { cause = Cause.unattended(event), core, onChunk, signal, only, check } = options
+    const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
     const done = new Later<Result>()
     const id = this.newId()
     this.trace.emit('dispatch', { id, event, e: e as Fields, cause })
@@ -137,7 +137,16 @@ export class Kernel {
 
     const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
     const bottom = bottomOf(this, event, facts, core)
-    const dispatch = { event, hooks: this.hooks.hearing(event), cause, caller: undefined, only, check, bottom }
+    const dispatch = {
+      event,
+      hooks: this.hooks.hearing(event),
+      cause,
+      caller: undefined,
+      only,
+      check,
+      onLetter,
+      bottom,
+    }
     const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
       chunk: (chunk, resume) => whenDone(() => onChunk?.(chunk.value as never), resume, done.reject),
       answer: result => done.resolve(result.value as Result),

@@ -57,6 +57,7 @@ export class Run implements Task, Frame {
   }
 
   receive(letter: TaskLetter): void {
+    this.dispatch.onLetter?.(letter, this)
     if (letter.op === 'next') {
       const e = letter.data === undefined ? this.e : Packet.from<Fields>(letter.data)
       this.link.next(this, e, new Reply(this.mod, letter.id).hold(this), letter.tier)

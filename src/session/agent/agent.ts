@@ -17,6 +17,7 @@ import { type AgentOptions, DEFAULT_MODEL } from './options.ts'
 import { Prompts } from './prompts.ts'
 import { deadlockError, JobQueue } from './queue.ts'
 import { Toolbox } from './toolbox.ts'
+import type { Usage } from './usage.ts'
 
 /** How long an aborted turn has to tell its hooks before the session ends. */
 const WIND_DOWN_MS = 500
@@ -33,6 +34,8 @@ export class Agent {
   readonly #listeners = new Set<(event: AgentEvent) => void>()
   /** The mod whose `$.command.run` holds the queue. It pays if the command is `/compact`. */
   #commandCaller: Spender | undefined
+  /** What the person's `/compact` has cost, until its result says so. */
+  #compactUsage: Usage | undefined
 
   constructor(
     private readonly host: AgentHost,
@@ -128,7 +131,13 @@ export class Agent {
       const row = { type: 'user', isMeta: true, content: notes.map(reminder) } as const
       await this.conversation.append(row, 'command', this.#origin, Cause.unattended(`/${command.name}`))
     }
-    const finished = { kind: 'command', name: command.name, outcome } as const
+    const finished = {
+      kind: 'command',
+      name: command.name,
+      outcome,
+      ...(this.#compactUsage && { usage: this.#compactUsage }),
+    } as const
+    this.#compactUsage = undefined
     this.#emit(finished)
     return finished
   }
@@ -203,8 +212,11 @@ export class Agent {
   async #compactByCommand(instructions: string): Promise<CommandResult> {
     const spender = this.#commandCaller
     const cause = spender?.cause ?? Cause.perTurn('/compact')
+    const onUsage = (usage: Usage): void => {
+      if (!spender) this.#compactUsage = usage
+    }
     try {
-      const { skip } = await this.#prompts.compact({ trigger: 'manual', instructions, spender }, cause)
+      const { skip } = await this.#prompts.compact({ trigger: 'manual', instructions, spender, onUsage }, cause)
       return { text: skip ?? 'Compacted.' }
     } catch (error) {
       return { text: `Not compacted: ${messageOf(error)}`, exitCode: 1 }

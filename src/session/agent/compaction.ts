@@ -5,13 +5,15 @@ import { type Conversation, userMessage } from './conversation.ts'
 import { type Row, type RowSummary, resultBlock, summarize, textBlock } from './history.ts'
 import type { Spender } from './ledger.ts'
 import { answerOf, send } from './models.ts'
-import { sumUsage } from './usage.ts'
+import { sumUsage, type Usage } from './usage.ts'
 
 export interface Compacting {
   readonly trigger: 'manual' | 'auto' | 'plugin'
   readonly instructions?: string | undefined
   /** Set where a mod wants it done. */
   readonly spender?: Spender | undefined
+  /** Hears what the summary cost, whatever hooks then make of it. */
+  readonly onUsage?: (usage: Usage) => void
 }
 
 export interface Compacted {
@@ -42,7 +44,7 @@ function rowOf(summary: RowSummary, rows: ReadonlyMap<string, Row>, newId: () =>
 export async function compact(
   context: Context,
   conversation: Conversation,
-  { trigger, instructions, spender }: Compacting,
+  { trigger, instructions, spender, onUsage }: Compacting,
   dispatch: (e: object, core: Handler) => Eventually<unknown>,
 ): Promise<Compacted> {
   const { world, ledger } = context
@@ -65,6 +67,7 @@ export async function compact(
     const message = await send(world, conversation.fork([question], rowsOf(e.messages)), signal)
     const usage = sumUsage(message.usage)
     ticket?.record(usage)
+    onUsage?.(usage)
     const summary = answerOf(message)
     if (!summary.trim()) throw new Error('the model wrote no summary, so the conversation was kept')
     await raiseClassic(context, 'PostCompact', { trigger: classicTrigger, compact_summary: summary }, { cause })

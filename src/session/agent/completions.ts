@@ -10,7 +10,7 @@ import type { Context } from './context.ts'
 import type { Conversation } from './conversation.ts'
 import { SpendRefused, spenderOf, type Ticket } from './ledger.ts'
 import { answerOf, NO_MODEL, send } from './models.ts'
-import { sumUsage, type Usage } from './usage.ts'
+import { Meter, sumUsage, type Usage } from './usage.ts'
 import { validRequest } from './valid-request.ts'
 
 type Answer = { readonly usage: Usage } & (
@@ -81,13 +81,15 @@ export function serveCompletions(context: Context, conversation: () => Conversat
     const abort = (): void => controller.abort()
     const cancelTimeout = e.timeoutMs === undefined ? undefined : world.clock.after(e.timeoutMs, abort)
     call.onCancel(abort)
+    const meter = new Meter(more => ticket?.record(more))
     const passOn: Parameters<typeof send>[3] = async event => {
+      meter.hear(event)
       if (event.type === 'content_block_delta' && event.delta.type === 'text_delta')
         await call.emit({ text: event.delta.text })
     }
     try {
       const message = await send(world, request, controller.signal, call.isStreamed ? passOn : undefined)
-      ticket?.record(sumUsage(message.usage))
+      meter.reach(message.usage)
       return { ...answerTo(e, request, message), ...named }
     } catch (error) {
       if (controller.signal.aborted) return { ...aborted(), ...named }

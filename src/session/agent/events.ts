@@ -39,7 +39,7 @@ export interface Outcome {
 /** The end of a turn or of a command, whoever started it. */
 export type Finished =
   | { readonly kind: 'result'; readonly outcome: Outcome }
-  | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome }
+  | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome; readonly usage?: Usage }
 
 export type AgentEvent =
   | { readonly kind: 'prompt'; readonly text: string; readonly origin: PromptOrigin }

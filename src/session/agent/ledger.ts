@@ -2,6 +2,7 @@ import Queue from 'yocto-queue'
 import { formatPosition, type Position } from '../../api/errors.ts'
 import type { Call } from '../../kernel/call.ts'
 import { type Cause, type RequestCounts, SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
+import type { Hook } from '../../kernel/hooks.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import { type AgentOptions, DEFAULT_MAX_REQUESTS, DEFAULT_MAX_UNATTENDED, type SpendRule } from './options.ts'
 import { sumUsage, tokensIn, type Usage } from './usage.ts'
@@ -21,6 +22,14 @@ export const spenderOf = ({ mod, method, cause, position }: Call): Spender => ({
   method,
   cause,
   position,
+})
+
+/** For a request that a hook's answer causes. */
+export const hookSpender = ({ mod, site }: Hook, event: string, cause: Cause): Spender => ({
+  mod: mod.name,
+  method: event,
+  cause,
+  position: mod.realm.locate(site),
 })
 
 /** Leave to make one request. */

@@ -126,8 +126,7 @@ export class Prompts {
   async #runQueued(entry: Entry): Promise<void> {
     if (!this.#waiting.delete(entry)) return
     if (this.phase === 'ended') return entry.entered.resolve(ENDING)
-    // Only the person's asking carries over. So turns that start each other soon count as unattended.
-    const cause = entry.ticket?.class === 'asked' ? Cause.perTurn() : Cause.unattended('turn')
+    const cause = Cause.promptedBy(entry.ticket?.class ?? 'unattended', entry.ticket?.counts)
     await this.#runTurn(entry, cause).finally(() => cause.close())
   }
 
@@ -196,7 +195,7 @@ export class Prompts {
       isAborted,
       steps,
       stopReason: reply.stopReason,
-      usage,
+      usage: sumUsage(usage, turn.compactionUsage),
       durationMs,
       denials,
     })
@@ -213,7 +212,8 @@ export class Prompts {
 
   async #compactIfFull(cause: Cause): Promise<void> {
     if ((this.conversation.tokens ?? 0) < COMPACT_AT * factsOf(this.model).window) return
-    await this.compact({ trigger: 'auto' }, cause).catch(error =>
+    const { turn } = this
+    await this.compact({ trigger: 'auto', onUsage: usage => turn?.countCompaction(usage) }, cause).catch(error =>
       this.context.kernel.trace.emit('notice', { text: `could not compact the conversation: ${messageOf(error)}` }),
     )
   }

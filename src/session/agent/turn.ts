@@ -5,18 +5,18 @@ import { modelIdOf } from '../../api/models.ts'
 import { textOf } from '../../api/text.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Cause } from '../../kernel/cause.ts'
-import type { Mod } from '../../kernel/mod.ts'
 import { ModelError } from '../../worlds/model.ts'
 import { type Context, raiseClassic, untilAborted } from './context.ts'
 import type { Conversation } from './conversation.ts'
 import type { Outcome, ToolUse } from './events.ts'
-import type { ClassicResult } from './gate.ts'
 import { type Block, INTERRUPTED, resultBlock, textBlock } from './history.ts'
-import { SpendRefused, type Ticket } from './ledger.ts'
+import { type Spender, SpendRefused, type Ticket } from './ledger.ts'
 import { send } from './models.ts'
 import { chunkOf, Reply, type RequestedUse, resultOf, type StepChunk, type StepInput, type StepResult } from './step.ts'
+import { StepPayers } from './step-payers.ts'
+import { StopHooks } from './stop-hooks.ts'
 import type { Toolbox, ToolOutcome } from './toolbox.ts'
-import { sumUsage, tokensIn } from './usage.ts'
+import { Meter, sumUsage, tokensIn, type Usage } from './usage.ts'
 
 export interface TurnSetup {
   readonly context: Context
@@ -42,7 +42,10 @@ export class Turn {
   readonly id: string
   readonly denials: ToolUse[] = []
   steps = 0
+  /** Of its replies. */
   usage = sumUsage()
+  /** Of the compactions that the engine made for it. */
+  compactionUsage = sumUsage()
   /** The latest reply from the model itself. */
   message: Message | undefined
   reply = new Reply()
@@ -50,7 +53,9 @@ export class Turn {
   #ticket: Ticket | undefined
   #system: string | undefined
   #isInterrupted = false
-  #wasSentBack = false
+  /** It passes `steps` where a `turn.step` hook calls `next` again. */
+  #requests = 0
+  #isCutShort = false
 
   constructor(private readonly setup: TurnSetup) {
     this.id = setup.context.world.randomUUID()
@@ -67,12 +72,19 @@ export class Turn {
     this.#controller.abort(new Error(INTERRUPTED))
   }
 
+  /** A mod that pays for the turn pays for these too. */
+  countCompaction(usage: Usage): void {
+    this.#ticket?.record(usage)
+    this.compactionUsage = sumUsage(this.compactionUsage, usage)
+  }
+
   /** It never rejects. */
   async run(): Promise<Ending> {
     const { context, conversation, cause } = this.setup
     try {
       return await this.#loop()
     } catch (error) {
+      if (this.#isCutShort) return this.#outOfTurns
       if (this.signal.aborted) {
         if (this.#isInterrupted) await conversation.appendContext(['The person interrupted this turn.'], cause)
         return { ending: 'aborted', text: this.reply.text }
@@ -87,14 +99,24 @@ export class Turn {
     }
   }
 
+  get #maxTurns(): number {
+    return this.setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
+  }
+
+  get #outOfTurns(): Ending {
+    return { ending: 'max-turns', text: `Error: reached --max-turns ${this.#maxTurns}` }
+  }
+
   async #loop(): Promise<Ending> {
     const { context, conversation, cause, beforeNextStep } = this.setup
-    const { maxTurns = Number.POSITIVE_INFINITY } = context.options
+    const stopHooks = new StopHooks(context, conversation, cause, this.signal)
     for (;;) {
       await untilAborted(this.signal, () => conversation.open(cause))
       conversation.releaseNotes()
       conversation.holdNotes()
-      const message = await this.#step()
+      const payers = new StepPayers(context.kernel, cause)
+      const requestsBefore = this.#requests
+      const message = await this.#step(payers)
       const { text, uses, stopReason } = this.reply
       if (stopReason === 'refusal') return { ending: 'refusal', text: text || 'The model declined to answer.' }
       if (stopReason === 'model_context_window_exceeded')
@@ -105,27 +127,40 @@ export class Turn {
 
       const isEnded = await this.#useTools(uses)
       const isDone = isEnded || (uses.length === 0 && stopReason !== 'pause_turn')
-      if (isDone && !(await this.#isSentBack(text, !isEnded))) return { ending: 'answer', text }
-      if (this.steps >= maxTurns) return { ending: 'max-turns', text: `Error: reached --max-turns ${maxTurns}` }
-      // The model was done, so it is a `turn.step` hook's own tool call or stop reason that needs another request.
-      const isProlonged = !isDone && message && !needsAnswer(message)
-      if (isProlonged && !this.#goesOnWith(() => this.#admitStepHook())) return { ending: 'answer', text }
+      if (uses.length > 0) stopHooks.noteToolUse()
+      const objection = isDone ? await stopHooks.ask(text) : undefined
+      if (isEnded || (isDone && !objection)) return { ending: 'answer', text }
+      if (Math.max(this.steps, this.#requests) >= this.#maxTurns) return this.#outOfTurns
+      // As in Claude Code, an answer that was blocked to the end is not the turn's result.
+      if (objection && stopHooks.overrules(objection)) return { ending: 'answer', text: objection.reason ? '' : text }
+
+      // The model was done, or was cut off, so it is a `turn.step` hook that needs another request.
+      const isProlonged = this.#requests > requestsBefore && !(message && needsAnswer(message))
+      const payer = objection?.spender ?? (isProlonged ? payers.prolonger : undefined)
+      if (payer && !this.#goesOnWith(payer)) return { ending: 'answer', text }
+      if (objection?.reason) await conversation.appendContext([objection.reason], cause)
       await beforeNextStep()
     }
   }
 
   /** Gives the model's own reply, unless a hook answered in its place. */
-  async #step(): Promise<Message | undefined> {
+  async #step(payers: StepPayers): Promise<Message | undefined> {
     const { context, conversation, model, cause } = this.setup
     const { signal } = this
     const reply = new Reply()
     const e: StepInput = { turnId: this.id, index: this.steps, model, messageCount: conversation.rows.length }
-    let requests = 0
+    const requestsBefore = this.#requests
     let message: Message | undefined
     let failure: unknown
     const core = async (passed: StepInput, call: Call): Promise<StepResult> => {
       try {
-        message = await this.#request(passed, call, requests++ === 0 ? this.#ticket : this.#admitStepHook())
+        // An abort, since a hook could catch an error and ask again.
+        this.#isCutShort ||= this.#requests >= this.#maxTurns
+        if (this.#isCutShort) this.abort('other')
+        signal.throwIfAborted()
+        const ticket = this.#requests === requestsBefore ? this.#ticket : this.#admit(payers.repeater)
+        this.#requests++
+        message = await this.#request(passed, call, ticket)
       } catch (error) {
         failure = error
         throw error
@@ -145,7 +180,7 @@ export class Turn {
     this.reply = reply
     try {
       const result = await untilAborted(signal, () =>
-        context.kernel.raise<StepResult>('turn.step', e, { cause, signal, core, onChunk }),
+        context.kernel.raise<StepResult>('turn.step', e, { cause, signal, core, onChunk, onLetter: payers.hear }),
       )
       const streamed = reply.text
       reply.finish(result, message, () => toolUseId(context.world.randomUUID()))
@@ -168,34 +203,29 @@ export class Turn {
     const tools = await conversation.briefing.tools(toolbox, cause)
     this.#system ??= await conversation.briefing.systemPrompt(id, tools, cause)
     const request = conversation.request(id, this.#system, tools, more)
+    const meter = new Meter(more => {
+      ticket?.record(more)
+      this.usage = sumUsage(this.usage, more)
+    })
     const message = await send(context.world, request, call.signal, async event => {
+      meter.hear(event)
       const chunk = chunkOf(event)
       if (chunk) await call.emit(chunk)
     })
-    const usage = sumUsage(message.usage)
-    ticket?.record(usage)
-    conversation.tokens = tokensIn(usage)
-    this.usage = sumUsage(this.usage, usage)
+    meter.reach(message.usage)
+    conversation.tokens = tokensIn(sumUsage(message.usage))
     this.message = message
     return message
   }
 
-  /** The bottom cannot see which `turn.step` hook wants a further request, so the outermost one pays. */
-  #admitStepHook(): Ticket | undefined {
-    const [hook] = this.setup.context.kernel.hooks.hearing('turn.step')
-    return hook && this.#admitHook(hook.mod, 'turn.step')
-  }
-
-  #admitHook(mod: Mod, event: string): Ticket {
-    const { context, cause } = this.setup
-    const site = context.kernel.hooks.hearing(event).find(hook => hook.mod === mod)?.site
-    return context.ledger.admit({ mod: mod.name, method: event, cause, position: mod.realm.locate(site) })
+  #admit(spender: Spender | undefined): Ticket | undefined {
+    return spender && this.setup.context.ledger.admit(spender)
   }
 
   /** Says whether the spending rule allows the next request. */
-  #goesOnWith(admit: () => Ticket | undefined): boolean {
+  #goesOnWith(payer: Spender): boolean {
     try {
-      this.#ticket = admit()
+      this.#ticket = this.#admit(payer)
       return true
     } catch (error) {
       if (error instanceof SpendRefused) return false
@@ -251,31 +281,5 @@ export class Turn {
     )
     await conversation.appendContext(additionalContext, cause)
     return preventContinuation === true
-  }
-
-  /** A `classic.Stop` hook may send the model back to work. That is a request of its mod's, so the ledger decides. */
-  async #isSentBack(answer: string, mayGoOn: boolean): Promise<boolean> {
-    const { context, conversation, cause } = this.setup
-    const { signal } = this
-    let blocker: Mod | undefined
-    const check = (result: unknown, mod: Mod): undefined => {
-      blocker = (result as ClassicResult | undefined)?.block === undefined ? undefined : (blocker ?? mod)
-    }
-    const e = {
-      stop_hook_active: this.#wasSentBack,
-      last_assistant_message: answer,
-      background_tasks: [],
-      session_crons: [],
-    }
-    const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
-      raiseClassic(context, 'Stop', e, { cause, signal, check }),
-    )
-    await conversation.appendContext(additionalContext, cause)
-    if (block === undefined || !blocker || preventContinuation || !mayGoOn) return false
-    const payer = blocker
-    if (!this.#goesOnWith(() => this.#admitHook(payer, 'classic.Stop'))) return false
-    this.#wasSentBack = true
-    await conversation.appendContext([`The ${blocker.name} mod does not let the turn end yet: ${block}`], cause)
-    return true
   }
 }
