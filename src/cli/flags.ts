@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import {
   type AgentOptions,
+  DEFAULT_MAX_REQUESTS,
   DEFAULT_MAX_UNATTENDED,
   DEFAULT_MODEL,
   PERMISSION_MODES,
@@ -41,6 +42,11 @@ function addSessionFlags(command: Command): Command {
     .option('--disallowed-tools, --disallowedTools <rules...>', 'tool calls that are always refused')
     .addOption(new Option('--permission-mode <mode>', 'what else needs no permission').choices(PERMISSION_MODES))
     .addOption(new Option('--spend <rule>', 'which model requests mods may make (default: any)').choices(SPEND_RULES))
+    .option(
+      '--max-requests <n>',
+      `requests for each mod in one command or turn (default: ${DEFAULT_MAX_REQUESTS})`,
+      wholeFrom(0),
+    )
     .option(
       '--max-unattended <n>',
       `unattended requests for each mod in any hour (default: ${DEFAULT_MAX_UNATTENDED})`,

@@ -23,6 +23,8 @@ export interface EngineOptions {
 
   /** Who may make model requests. The default is `any`. */
   readonly spend?: 'any' | 'asked' | 'none'
+  /** Requests that each mod may make for one command or one turn. The default is 100. */
+  readonly maxRequests?: number
   /** Unattended requests that each mod may make in any hour. The default is 60. */
   readonly maxUnattended?: number
   /** Nouns and methods of `$` that no mod may call, such as `process` or `fs.write`. */

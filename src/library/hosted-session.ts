@@ -72,7 +72,7 @@ function relayQuestions({ screen, agent }: Session, { ask }: Host): void {
 
 /** The session that the CLI runs, with the host in the place of the flags and the terminal. */
 export async function startHosted(setup: Setup, host: Host): Promise<HostedSession> {
-  const { env, cwd, mods: dirs, spend, maxUnattended, modelName: model, allowedTools = [] } = setup
+  const { env, cwd, mods: dirs, spend, maxRequests, maxUnattended, modelName: model, allowedTools = [] } = setup
   if (!setup.hasFiles && !fs.existsSync(cwd)) throw new InputError('no such folder, for cwd', { file: cwd })
   const machine = realWorld({
     env,
@@ -91,6 +91,7 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
     agent: {
       model,
       spend,
+      maxRequests,
       maxUnattended,
       tools,
       allowedTools: [...allowedTools, ...(tools ?? []).map(({ name }) => name)],

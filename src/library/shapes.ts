@@ -21,6 +21,7 @@ export const Options = v.strictObject({
       settings: fields,
       watch: v.boolean(),
       spend: v.picklist(SPEND_RULES, `must be one of ${SPEND_RULES.join(', ')}`),
+      maxRequests: v.pipe(v.number(), v.minValue(0)),
       maxUnattended: v.pipe(v.number(), v.minValue(0)),
       deny: texts,
       stallLimitMs: v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(100), v.maxValue(2 ** 31)),

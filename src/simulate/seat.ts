@@ -45,7 +45,12 @@ export class Seat {
       virtual: { seed: (scenario.seed ?? 0) + number - 1 },
       sites: sites ? undefined : 'all',
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
-      agent: { tools: BUILTIN_TOOLS, permissionMode: 'bypassPermissions', maxUnattended: Number.POSITIVE_INFINITY },
+      agent: {
+        tools: BUILTIN_TOOLS,
+        permissionMode: 'bypassPermissions',
+        maxRequests: Infinity,
+        maxUnattended: Infinity,
+      },
     })
     this.#override(scenario.options)
     this.watch = new Watch(this.session.kernel, number, sites)

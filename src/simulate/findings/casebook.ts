@@ -40,7 +40,7 @@ const FIXES: Readonly<Record<Rule, string>> = {
   'timer-pileup': 'Keep the handle and cancel it before setting another, or set the timer once, in session.start.',
   'unattended-spend': 'Spend from a command or a button. From a timer, show a toast and let the person decide.',
   'prompt-loop':
-    "Do not submit in answer to a turn that the mod began: check the prompt's origin, or stop after a few.",
+    "Do not submit in answer to a turn that the mod began: check the prompt's origin, or stop after a few. Let a turn end: give way once e.stop_hook_active is true, or e.index is high.",
   'store-growth': 'Keep only the latest entries, and delete the keys that are no longer needed.',
   'lost-store-write':
     'Read with { isVersioned: true }, write with { ifVersion }, and try again when isSet is false. Or give each session a key of its own.',

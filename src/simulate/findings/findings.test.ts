@@ -88,6 +88,18 @@ test.each([
   expect(mods.healthy.ticks).toBe(1440)
 })
 
+const PAUSE = `{ kind: 'stop', stopReason: 'pause_turn', usage: null }`
+
+test.each([
+  `yield* next(e); yield ${PAUSE}`,
+  'for (;;) yield* next(e)',
+  `return { turnId: e.turnId, index: e.index, answer: '', toolUses: [], stopReason: 'pause_turn', usage: null }`,
+])('a turn.step hook that never lets a turn end is stopped: %s', { timeout: 60_000 }, async body => {
+  const source = `on('turn.step', async function* ($, e, next) { ${body} })`
+  const { findings } = await run(source, { for: '1m', events: [{ at: '1s', prompt: 'go' }] })
+  expect(findings).toMatchObject([{ rule: 'prompt-loop', mod: 'probe' }])
+})
+
 test('a Stop hook that never lets a turn end is a prompt loop', async () => {
   const { findings } = await run(`on('classic.Stop', () => ({ block: 'more' }))`, { for: '1h', events: [PROMPTS] })
   expect(findings.map(({ rule }) => rule)).toEqual(['prompt-loop'])
@@ -95,7 +107,7 @@ test('a Stop hook that never lets a turn end is a prompt loop', async () => {
 
 test.each([
   `on('turn.complete', ($, e, next) => { $.clock.after(1, () => $.prompt.submit({ text: 'again' })); return next(e) })`,
-  `on('classic.Stop', () => ({ block: 'more' }))`,
+  `on('turn.step', async function* ($, e, next) { yield* next(e); yield ${PAUSE} })`,
 ])('a loop of turns that take a moment each is stopped: %s', { timeout: 60_000 }, async source => {
   const scenario = { events: [{ at: '1m', prompt: 'go' }], replies: { model: [{ takes: '1ms' }] } }
   expect((await run(source, scenario)).findings).toContainEqual(

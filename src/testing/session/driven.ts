@@ -19,6 +19,9 @@ import { Recording } from './recording.ts'
 import { check, millisecondsOf, Setup } from './setup.ts'
 import { View } from './view.ts'
 
+/** For one command or turn. It is only there so that a loop of requests cannot hang a test. */
+const MAX_REQUESTS = 1000
+
 export interface Place {
   readonly scheduler: Scheduler
   /** The mod under test, then those beside it. */
@@ -67,7 +70,12 @@ export class DrivenSession {
       surface: setup.headless ? null : 'terminal',
       virtual: { seed: setup.seed ?? 0 },
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
-      agent: { tools: BUILTIN_TOOLS, permissionMode: 'bypassPermissions', maxUnattended: Infinity },
+      agent: {
+        tools: BUILTIN_TOOLS,
+        permissionMode: 'bypassPermissions',
+        maxRequests: MAX_REQUESTS,
+        maxUnattended: Infinity,
+      },
     })
     this.session.roster.overrides.set(mod.name, setup.options)
     this.recording = new Recording(this.session)
