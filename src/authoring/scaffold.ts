@@ -35,7 +35,14 @@ export function scaffold(dir: string): string[] {
   if (!isFree) throw new InputError('this is there already; name a new or empty folder', { file: dir })
 
   const template = shippedFiles(path.join('templates', PLACEHOLDER))
-  for (const [file, text] of template) writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name))
-  layDeclarations(dir)
+  try {
+    for (const [file, text] of template) writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name))
+    layDeclarations(dir)
+  } catch (error) {
+    // Half a mod would not run, and would keep its folder from a second try.
+    const made = isFolder(dir) ? fs.readdirSync(dir).filter(entry => entry !== '.git') : []
+    for (const entry of made) fs.rmSync(path.join(dir, entry), { recursive: true })
+    throw error
+  }
   return [...template.keys(), 'tsconfig.json']
 }

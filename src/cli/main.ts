@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../api/errors.ts'
 import { printable } from '../api/text.ts'
 import { addRunFlags } from './flags.ts'
+import { failOnLostOutput } from './lost-output.ts'
 
 const program = new Command('tickover').description(manifest.description).version(manifest.version)
 
@@ -89,11 +90,7 @@ program
 // So that a misspelt command is named. It comes last, or the commands above would inherit it.
 program.allowExcessArguments()
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') console.error(`tickover: cannot write the output: ${error.message}`)
-  process.exitCode = 1
-})
+failOnLostOutput()
 
 program.parseAsync().catch(error => {
   if (!(error instanceof InputError)) throw error

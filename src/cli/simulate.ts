@@ -1,7 +1,7 @@
-import fs from 'node:fs'
 import path from 'node:path'
-import { InputError, messageOf } from '../api/errors.ts'
+import { InputError } from '../api/errors.ts'
 import { isFolder } from '../plugin/files.ts'
+import { writeReports } from '../plugin/reports.ts'
 import { readSettings } from '../plugin/settings.ts'
 import { isMoment, MOMENT_HINT, ZONE_HINT, zoneNamed } from '../simulate/calendar.ts'
 import { simulateWithTimeline } from '../simulate/index.ts'
@@ -83,9 +83,5 @@ export async function simulateCommand(dirs: readonly string[], flags: SimulateFl
   if (report.unmet.length > 0) process.exitCode = 1
   if (flags.html === undefined) return
   const page = (await import('../simulate/page/index.ts')).pageOf(report, timeline)
-  try {
-    fs.writeFileSync(flags.html, page)
-  } catch (error) {
-    throw new InputError(`the page cannot be written: ${messageOf(error)}`, { file: flags.html })
-  }
+  writeReports('--html', new Map([[flags.html, page]]))
 }

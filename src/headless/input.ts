@@ -1,9 +1,11 @@
 import { once } from 'node:events'
 import type { Readable } from 'node:stream'
+import { decodeText } from '../api/decode.ts'
 import { InputError, messageOf } from '../api/errors.ts'
 import { isRecord } from '../api/shapes.ts'
 
 const MAX_CHARACTERS = 16 * 2 ** 20
+const MAX_BYTES_PER_CHARACTER = 4
 /** A caller that passes the prompt as an argument may leave the input open and never write to it. */
 const FIRST_BYTE_MS = 3000
 
@@ -16,12 +18,17 @@ async function* piecesOf(input: Readable): AsyncGenerator<string> {
 }
 
 export async function readAll(input: Readable): Promise<string> {
-  let text = ''
-  for await (const piece of piecesOf(input)) {
-    text += piece
-    if (text.length > MAX_CHARACTERS) throw new InputError(tooLong('a prompt'), { file: 'stdin' })
+  const pieces: Buffer[] = []
+  let size = 0
+  for await (const piece of input) {
+    pieces.push(piece)
+    size += piece.length
+    if (size > MAX_CHARACTERS * MAX_BYTES_PER_CHARACTER) break
   }
-  if (text.includes('\0')) throw new InputError('it is not UTF-8 text: it is binary, or UTF-16', { file: 'stdin' })
+  const text = decodeText(Buffer.concat(pieces))
+  if (text.length > MAX_CHARACTERS) throw new InputError(tooLong('a prompt'), { file: 'stdin' })
+  if (text.includes('\0'))
+    throw new InputError('it is not UTF-8 text: it is binary, or UTF-16 with no byte order mark', { file: 'stdin' })
   return text.replaceAll('\r\n', '\n').trimEnd()
 }
 

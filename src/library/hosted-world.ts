@@ -17,7 +17,8 @@ function hostedFiles(ask: AskHost, supplied: readonly string[]): Files {
       throw Object.assign(new Error(`the host has no files.${name}`), { code: 'ENOSYS' })
     }
   return {
-    ...{ read: method('read'), write: method('write'), rename: method('rename'), copy: method('copy') },
+    ...{ read: method('read'), rename: method('rename'), copy: method('copy') },
+    write: (path, bytes) => method('write')(path, bytes),
     ...{ remove: method('remove'), list: method('list'), stat: method('stat'), realPath: method('realPath') },
   }
 }
@@ -46,20 +47,30 @@ const hostedNetwork = (ask: AskHost): Network => ({
 
 function hostedStore(ask: AskHost): Store {
   let latest: Promise<unknown> = Promise.resolve()
-  const change = <T>(mod: string, edit: (shelf: Shelf) => T): Promise<T> => {
+  /** The host is asked every time, but a text that it has given before is not parsed again. */
+  const parsed = new Map<string, { text: string; shelf: Shelf }>()
+  const withShelf = <T>(mod: string, use: (shelf: Shelf) => T | Promise<T>): Promise<T> => {
     const done = latest.then(async () => {
       const text = await ask<string | null | undefined>('store.get', [mod])
-      const shelf =
-        typeof text === 'string' ? parseShelf(text, `the store of ${mod}`) : { version: 0, entries: new Map() }
-      const before = shelf.version
-      const result = edit(shelf)
-      if (shelf.version !== before) await ask('store.set', [mod, formatShelf(shelf)])
-      return result
+      if (typeof text !== 'string') return use({ version: 0, entries: new Map() })
+      const known = parsed.get(mod)
+      const shelf = known?.text === text ? known.shelf : parseShelf(text, `the store of ${mod}`)
+      parsed.set(mod, { text, shelf })
+      return use(shelf)
     })
     latest = done.catch(() => {})
     return done
   }
-  return { change, read: mod => change(mod, shelf => shelf) }
+  return {
+    read: mod => withShelf(mod, shelf => shelf),
+    change: (mod, edit) =>
+      withShelf(mod, async ({ version, entries }) => {
+        const shelf = { version, entries: new Map(entries) }
+        const result = edit(shelf)
+        if (shelf.version !== version) await ask('store.set', [mod, formatShelf(shelf)])
+        return result
+      }),
+  }
 }
 
 const hostedModel = (ask: AskHost): Model => ({

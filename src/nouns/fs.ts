@@ -7,6 +7,7 @@ import { andThen, type Eventually } from '../kernel/later.ts'
 import type { FileFacts, Files } from '../worlds/world.ts'
 import type { CallOrder } from './call-order.ts'
 import { type AncestorsRequest, readAncestors } from './fs-ancestors.ts'
+import { FsGuards } from './fs-guards.ts'
 
 interface AtPath {
   readonly path: string
@@ -40,7 +41,12 @@ function byNameIgnoringCase({ name: a }: { name: string }, { name: b }: { name: 
   return left < right ? -1 : 1
 }
 
-/** A failure reads `<mod>: $.fs.read(<path>) failed: ENOENT`. */
+/** Reads `<mod>: $.fs.read(<path>) failed: ENOENT`. */
+function failure(e: AtPath | Move, call: Call, error: unknown): Error {
+  const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
+  return call.error(`(${'path' in e ? e.path : e.from}) failed: ${reason}`)
+}
+
 const naming =
   <E extends AtPath | Move>(handler: Handler<E>): Handler<E> =>
   (e: E, call: Call) =>
@@ -48,15 +54,27 @@ const naming =
       () => handler(e, call),
       same,
       error => {
-        const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
-        throw call.error(`(${'path' in e ? e.path : e.from}) failed: ${reason}`)
+        throw failure(e, call, error)
       },
     )
 
 export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOrder): void {
-  const versionAt = (path: string): Eventually<number> =>
+  /** A link that leads nowhere stands for itself. */
+  const look = (path: string): Eventually<FileFacts> =>
     andThen(
       () => files.stat(path),
+      same,
+      error => {
+        if (!files.lstat) throw error
+        return files.lstat(path)
+      },
+    )
+
+  const factsAt = (path: string): Eventually<FileFacts | undefined> => andThen(() => look(path), same, nothing)
+
+  const versionAt = (path: string): Eventually<number> =>
+    andThen(
+      () => look(path),
       versionOf,
       () => 0,
     )
@@ -89,18 +107,27 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
   function write(e: Write): Eventually<unknown> {
     const bytes = e.base64 === undefined ? Buffer.from(e.text ?? '') : Buffer.from(e.base64, 'base64')
     if (bytes.length > LIMITS.bytes) throw new Error(TOO_LARGE)
-    return conditionally(e, 'isSet', () => files.write(e.path, bytes))
+    const set = (): Eventually<unknown> => conditionally(e, 'isSet', () => files.write(e.path, bytes))
+    if (e.ifVersion === undefined) return set()
+    return andThen(
+      () => factsAt(e.path),
+      facts => {
+        if (facts?.isLink || facts?.kind === 'dir') throw new Error('ifVersion takes a file, not a link or a folder')
+        return set()
+      },
+    )
   }
 
   const stat = ({ path, resolve }: AtPath & { resolve: boolean }): Eventually<unknown> =>
     andThen(
-      () => files.stat(path),
+      () => look(path),
       (facts): Eventually<unknown> => {
         const found = { ...facts, version: versionOf(facts) }
         return resolve
           ? andThen(
               () => files.realPath(path),
               realPath => ({ ...found, realPath }),
+              () => found,
             )
           : found
       },
@@ -119,9 +146,10 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
 
   const rename = ({ from, to }: Move): Eventually<unknown> =>
     andThen(
-      () => andThen(() => files.stat(from), same, nothing),
+      () => factsAt(from),
       facts => {
-        if (facts?.kind === 'dir' && !facts.isLink) throw new Error('EISDIR')
+        if (facts?.isLink) throw new Error('a link is not moved')
+        if (facts?.kind === 'dir') throw new Error('EISDIR')
         return files.rename(from, to)
       },
     )
@@ -144,8 +172,26 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
       ),
     'fs.ancestors': (e: AncestorsRequest) => readAncestors(files, cwd, e),
   }
+  const questions: Record<string, (guards: FsGuards, e: never) => Promise<void>> = {
+    'fs.remove': (guards, { path }: AtPath) => guards.remove(path),
+    'fs.rename': (guards, { from, to }: Move) => guards.rename(from, to),
+    'fs.copy': (guards, { from, to }: Move) => guards.copy(from, to),
+  }
   for (const [event, handler] of Object.entries(handlers)) {
     const hasSteps = (e: AtPath): boolean => event === 'fs.rename' || e.ifVersion !== undefined
-    kernel.serve({ [event]: (e: never, call) => order.run(() => handler(e, call), hasSteps(e)) })
+    const ask = questions[event]
+    const serve = (e: never, call: Call): Eventually<unknown> => {
+      const act = (): Eventually<unknown> => order.run(() => handler(e, call), hasSteps(e))
+      if (!ask || !(kernel.isHooked('fs.write') || kernel.isHooked('fs.read'))) return act()
+      // Outside the order, which a guard's own calls would wait on.
+      return andThen(
+        () => ask(new FsGuards(kernel, files, order, call), e),
+        act,
+        error => {
+          throw (error as NodeJS.ErrnoException).code ? failure(e, call, error) : error
+        },
+      )
+    }
+    kernel.serve({ [event]: serve })
   }
 }

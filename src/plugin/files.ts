@@ -3,12 +3,16 @@ import { createRequire } from 'node:module'
 import path from 'node:path'
 import { decodeText } from '../api/decode.ts'
 import { InputError, messageOf, type Position } from '../api/errors.ts'
+import { writeWhole } from '../api/write-file.ts'
 
 /** The most that one module, manifest or settings file may hold. */
 export const MAX_FILE_BYTES = 8 * 1024 * 1024
 
 /** Loads a dependency at first need, where the caller cannot wait for `import()`. */
 export const loadLazily = createRequire(import.meta.url)
+
+/** Every file that this process has read for its work, by absolute path. No report may take the place of one. */
+export const inputFiles = new Set<string>()
 
 function statOf(file: string): fs.Stats | undefined {
   try {
@@ -29,6 +33,7 @@ export function isInside(folder: string, file: string): boolean {
 function read(file: string, decode: (bytes: Uint8Array) => string): string {
   const stats = statOf(file)
   if (!stats?.isFile()) throw new InputError(stats ? 'this is not a file' : 'no such file', { file })
+  inputFiles.add(path.resolve(file))
   if (stats.size > MAX_FILE_BYTES) {
     throw new InputError(`the file has ${stats.size} bytes, and the limit is ${MAX_FILE_BYTES} (8 MiB)`, { file })
   }
@@ -64,11 +69,11 @@ export function positionsIn(file: string, text: string): (offset: number) => Pos
   }
 }
 
-/** Writes a file, and the folders that lead to it. */
-export function writeText(file: string, text: string): void {
+/** Writes a file whole, and the folders that lead to it. */
+export function writeText(file: string, text: string | Uint8Array): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true })
-    fs.writeFileSync(file, text)
+    writeWhole(file, text)
   } catch (error) {
     throw new InputError(`the file cannot be written: ${messageOf(error)}`, { file })
   }

@@ -1,6 +1,7 @@
 import { elapsedMs } from '../api/stand-ins.ts'
 import { printable } from '../api/text.ts'
-import { writeText } from '../plugin/files.ts'
+import { inputFiles } from '../plugin/files.ts'
+import { writeReports } from '../plugin/reports.ts'
 import type { TestFile } from './discover.ts'
 import { type FileOptions, FileRun } from './file-run.ts'
 import { Plugins } from './plugins.ts'
@@ -38,6 +39,8 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
   const inputs = new Map<string, ReadonlySet<string>>()
   const files: FileResult[] = []
   let hasBailed = false
+  // Those that --bail keeps from being read count too.
+  for (const { file } of found) inputFiles.add(file)
 
   for (const testFile of found) {
     const { file } = testFile
@@ -63,7 +66,8 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
     ;(isQuiet ? process.stderr : process.stdout).write(`\n${printable(table)}`)
   }
   print(prettySummary(result))
-  if (reporter && outputFile !== undefined) writeText(outputFile, REPORTS[reporter](result))
+  if (reporter && outputFile !== undefined)
+    writeReports('--output-file', new Map([[outputFile, REPORTS[reporter](result)]]))
   else if (reporter) process.stdout.write(REPORTS[reporter](result))
 
   const isUnmatched = pattern !== undefined && found.length > 0 && files.length === 0

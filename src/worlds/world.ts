@@ -27,8 +27,11 @@ export interface FileFacts {
 export interface Files {
   /** At most `length` bytes from `offset`. */
   read(path: string, offset: number, length: number): Eventually<Uint8Array>
-  /** `write`, `rename` and `copy` make the folders that they need. */
-  write(path: string, bytes: Uint8Array): Eventually<void>
+  /**
+   * `write`, `rename` and `copy` make the folders that they need. What is new is its owner's alone, except after a
+   * `write` that `isShared`.
+   */
+  write(path: string, bytes: Uint8Array, options?: { readonly isShared?: boolean }): Eventually<void>
   rename(from: string, to: string): Eventually<void>
   copy(from: string, to: string): Eventually<void>
   /** Removes a file, a link or an empty folder. */
@@ -37,6 +40,8 @@ export interface Files {
   list(path: string): Eventually<(FileFacts & { name: string })[]>
   /** Links are followed. */
   stat(path: string): Eventually<FileFacts>
+  /** Of a link itself. Absent where the world has no links that lead nowhere. */
+  lstat?(path: string): Eventually<FileFacts>
   realPath(path: string): Eventually<string>
 }
 

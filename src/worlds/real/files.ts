@@ -1,6 +1,7 @@
 import { constants, type Stats } from 'node:fs'
 import fs from 'node:fs/promises'
 import path from 'node:path'
+import { copyWhole, writeWhole } from '../../api/write-file.ts'
 import type { FileFacts, Files } from '../world.ts'
 
 const READ_STEP = 64 * 1024
@@ -10,7 +11,10 @@ function factsOf(stats: Stats, isLink: boolean): FileFacts {
   return { kind, size: stats.size, mtimeMs: stats.mtimeMs, isLink }
 }
 
-const makeFolderFor = (file: string): Promise<unknown> => fs.mkdir(path.dirname(file), { recursive: true })
+const makeFolderFor = (file: string, isShared = false): Promise<unknown> =>
+  fs.mkdir(path.dirname(file), { recursive: true, mode: isShared ? 0o777 : 0o700 })
+
+const statIfThere = (file: string): Promise<Stats | undefined> => fs.stat(file).catch(() => undefined)
 
 export class RealFiles implements Files {
   #changes: Promise<unknown> = Promise.resolve()
@@ -41,12 +45,14 @@ export class RealFiles implements Files {
     }
   }
 
-  write(file: string, bytes: Uint8Array): Promise<void> {
-    const flag = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NONBLOCK
+  write(file: string, bytes: Uint8Array, { isShared = false } = {}): Promise<void> {
     return this.#inOrder(async () => {
+      const old = await statIfThere(file)
+      // A pipe with no reader must fail, not wait.
+      if (old && !old.isFile()) return fs.writeFile(file, bytes, { flag: constants.O_WRONLY | constants.O_NONBLOCK })
       // If the folder cannot be made, the write says why in its own terms.
-      await makeFolderFor(file).catch(() => {})
-      await fs.writeFile(file, bytes, { flag })
+      if (!old) await makeFolderFor(file, isShared).catch(() => {})
+      writeWhole(file, bytes, { isPrivate: !isShared })
     })
   }
 
@@ -57,9 +63,9 @@ export class RealFiles implements Files {
   copy(from: string, to: string): Promise<void> {
     return this.#move(from, to, async () => {
       // Opening a pipe waits for its other end, and every later call would wait behind it.
-      const ends = await Promise.all([from, to].map(file => fs.stat(file).catch(() => undefined)))
-      if (ends.some(stats => stats?.isFIFO())) throw Object.assign(new Error('a pipe'), { code: 'EINVAL' })
-      await fs.copyFile(from, to)
+      const odd = (await Promise.all([from, to].map(statIfThere))).find(stats => stats && !stats.isFile())
+      if (odd) throw Object.assign(new Error('not a regular file'), { code: odd.isDirectory() ? 'EISDIR' : 'EINVAL' })
+      await copyWhole(from, to)
     })
   }
 
@@ -81,6 +87,11 @@ export class RealFiles implements Files {
     await this.#changes
     const own = await fs.lstat(file)
     return own.isSymbolicLink() ? factsOf(await fs.stat(file), true) : factsOf(own, false)
+  }
+
+  async lstat(file: string): Promise<FileFacts> {
+    const own = await fs.lstat(file)
+    return factsOf(own, own.isSymbolicLink())
   }
 
   realPath(file: string): Promise<string> {

@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
+import { decodeText } from '../../api/decode.ts'
+import { writeWhole } from '../../api/write-file.ts'
 import type { Shelf, Store } from '../world.ts'
 import { DamagedShelf, formatShelf, parseShelf } from './shelf-file.ts'
 
@@ -15,14 +17,33 @@ interface Job {
   reject(error: unknown): void
 }
 
-function load(file: string): Shelf {
-  if (!fs.existsSync(file)) return { version: 0, entries: new Map() }
-  return parseShelf(new TextDecoder().decode(fs.readFileSync(file)), file)
+/** Enough of a store's first line to hold its version. */
+const HEAD_BYTES = 64
+
+const copyOf = ({ version, entries }: Shelf): Shelf => ({ version, entries: new Map(entries) })
+
+/** Tells one content from the next. Two writes can share a size, a time and an inode, but never a version. */
+function stampOf(handle: number): string {
+  const { ino, size, mtimeMs, ctimeMs } = fs.fstatSync(handle)
+  const head = Buffer.alloc(HEAD_BYTES)
+  fs.readSync(handle, head, 0, HEAD_BYTES, 0)
+  return [ino, size, mtimeMs, ctimeMs, head.toString('latin1')].join()
+}
+
+function withOpen<T>(file: string, use: (handle: number) => T): T {
+  const handle = fs.openSync(file, 'r')
+  try {
+    return use(handle)
+  } finally {
+    fs.closeSync(handle)
+  }
 }
 
 /** One file per mod, replaced whole under a lock. Changes that queue up together share one write. */
 export class RealStore implements Store {
   readonly #queues = new Map<string, Job[]>()
+  /** By file, what it held when last read or written. These shelves are never changed. */
+  readonly #known = new Map<string, { readonly stamp: string; readonly shelf: Shelf }>()
   readonly #swept = new Set<string>()
   readonly #working = new Set<Promise<void>>()
 
@@ -31,8 +52,8 @@ export class RealStore implements Store {
     private readonly warn: (text: string) => void,
   ) {}
 
-  read(mod: string): Promise<Shelf> {
-    return this.#enqueue(mod, true, ({ version, entries }) => ({ version, entries: new Map(entries) }))
+  read(mod: string): Promise<Readonly<Shelf>> {
+    return this.#enqueue(mod, true, shelf => shelf)
   }
 
   change<T>(mod: string, edit: (shelf: Shelf) => T): Promise<T> {
@@ -68,7 +89,8 @@ export class RealStore implements Store {
     while (queue.length > 0) {
       const jobs = queue.splice(0)
       try {
-        const answers = (jobs.every(job => job.isRead) && readOnly(file, jobs)) || (await this.#underLock(file, jobs))
+        const answers =
+          (jobs.every(job => job.isRead) && this.#readOnly(file, jobs)) || (await this.#underLock(file, jobs))
         for (const answer of answers) answer()
       } catch (error) {
         for (const job of jobs) job.reject(error)
@@ -77,11 +99,33 @@ export class RealStore implements Store {
     this.#queues.delete(mod)
   }
 
+  #load(file: string): Shelf {
+    if (!fs.existsSync(file)) return { version: 0, entries: new Map() }
+    return withOpen(file, handle => {
+      const stamp = stampOf(handle)
+      const known = this.#known.get(file)
+      if (known?.stamp === stamp) return known.shelf
+      const shelf = parseShelf(decodeText(fs.readFileSync(handle)), file)
+      this.#known.set(file, { stamp, shelf })
+      return shelf
+    })
+  }
+
+  /** A reader needs no lock, since a write replaces the file whole. Setting a damaged file aside does need it. */
+  #readOnly(file: string, jobs: Job[]): (() => void)[] | undefined {
+    // One with a hard link is written in place, and could be met half done.
+    if ((fs.statSync(file, { throwIfNoEntry: false })?.nlink ?? 1) > 1) return undefined
+    try {
+      const shelf = this.#load(file)
+      return jobs.map(job => job.run(shelf))
+    } catch (error) {
+      if (error instanceof DamagedShelf) return undefined
+      throw error
+    }
+  }
+
   async #underLock(file: string, jobs: Job[]): Promise<(() => void)[]> {
-    const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
-      import('proper-lockfile'),
-      import('write-file-atomic'),
-    ])
+    const { default: lockfile } = await import('proper-lockfile')
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 })
     let unlock: (() => void) | undefined
     while (!unlock) {
@@ -95,10 +139,14 @@ export class RealStore implements Store {
     // Nothing is awaited while the lock is held, so a runaway mod cannot make it go stale.
     try {
       this.#sweep(file)
-      const shelf = this.#loadOrSetAside(file)
-      const before = shelf.version
-      const answers = jobs.map(job => job.run(shelf))
-      if (shelf.version !== before) writeAtomically.sync(file, formatShelf(shelf), { mode: 0o600 })
+      const before = this.#loadOrSetAside(file)
+      const shelf = copyOf(before)
+      // A read is answered later, and must not see the changes queued behind it.
+      const answers = jobs.map(job => job.run(job.isRead ? copyOf(shelf) : shelf))
+      if (shelf.version !== before.version) {
+        writeWhole(file, formatShelf(shelf), { isPrivate: true, flush: true })
+        this.#known.set(file, { stamp: withOpen(file, stampOf), shelf })
+      }
       return answers
     } finally {
       unlock()
@@ -110,13 +158,13 @@ export class RealStore implements Store {
     if (this.#swept.has(file)) return
     this.#swept.add(file)
     for (const name of fs.readdirSync(this.folder)) {
-      if (name.replace(/\.\d+$/, '.') === `${path.basename(file)}.`) fs.rmSync(path.join(this.folder, name))
+      if (name.replace(/\.\d+~?$/, '.') === `${path.basename(file)}.`) fs.rmSync(path.join(this.folder, name))
     }
   }
 
   #loadOrSetAside(file: string): Shelf {
     try {
-      return load(file)
+      return this.#load(file)
     } catch (error) {
       if (!(error instanceof DamagedShelf)) throw error
       const aside = `${file}.damaged-${Date.now()}`
@@ -124,18 +172,7 @@ export class RealStore implements Store {
       this.warn(
         `the store ${file} is damaged (${error.message}). It is kept as ${aside}, and the mod starts with an empty one`,
       )
-      return load(file)
+      return this.#load(file)
     }
-  }
-}
-
-/** A reader needs no lock, since a write replaces the file whole. Setting a damaged file aside does need it. */
-function readOnly(file: string, jobs: Job[]): (() => void)[] | undefined {
-  try {
-    const shelf = load(file)
-    return jobs.map(job => job.run(shelf))
-  } catch (error) {
-    if (error instanceof DamagedShelf) return undefined
-    throw error
   }
 }

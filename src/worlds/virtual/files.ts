@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Clock } from '../../kernel/clock.ts'
+import { inputFiles } from '../../plugin/files.ts'
 import type { FileFacts, Files } from '../world.ts'
 
 type Entry = { kind: 'file'; bytes: Uint8Array; mtimeMs: number } | { kind: 'dir'; mtimeMs: number } | { kind: 'gone' }
@@ -42,6 +43,7 @@ export class VirtualFiles implements Files {
     const entry = this.#entry(file)
     if (entry?.kind === 'file') return entry.bytes.subarray(offset, offset + length)
     const bytes = new Uint8Array(Math.max(0, Math.min(length, size - offset)))
+    inputFiles.add(file)
     const handle = fs.openSync(file, 'r')
     try {
       return bytes.subarray(0, fs.readSync(handle, bytes, 0, bytes.length, offset))

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { structuredPatch } from 'diff'
 import * as v from 'valibot'
+import { decodeText, encodingOf } from '../../../api/decode.ts'
 import type { Files } from '../../../worlds/world.ts'
 import { about, defineTool, filePath, whole } from './define.ts'
 
@@ -36,10 +37,17 @@ async function bytesOf(files: Files, file: string, limit = MAX_FILE_BYTES): Prom
 /** Keeps a BOM, and refuses bytes that writing the text back would destroy. */
 function exactText(bytes: Uint8Array, file: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes)
+    return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes)
   } catch {
     throw new Error(`${file} is not UTF-8 text, so it was left as it is`)
   }
+}
+
+function encodedLike(original: Uint8Array | undefined, text: string): Uint8Array {
+  const encoding = original ? encodingOf(original) : 'utf-8'
+  if (encoding === 'utf-8') return Buffer.from(text)
+  const bytes = Buffer.from(text, 'utf16le')
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes
 }
 
 const patchOf = (before: string, after: string) =>
@@ -76,8 +84,9 @@ export const read = defineTool(
           file: { base64: Buffer.from(bytes).toString('base64'), type, originalSize: bytes.length },
         }
       }
-      if (bytes.includes(0)) throw new Error(`${filePath} is not UTF-8 text: it is binary, or saved as UTF-16`)
-      const all = new TextDecoder().decode(bytes).split(/\r?\n/)
+      const text = decodeText(bytes)
+      if (text.includes('\0')) throw new Error(`${filePath} is not UTF-8 text: it is binary`)
+      const all = text.split(/\r?\n/)
       const startLine = offset || 1
       const lines = all.slice(startLine - 1, startLine - 1 + limit).map(clipped)
       const content = lines.join('\n')
@@ -107,8 +116,8 @@ export const write = defineTool(
     pathOf: input => input.file_path,
     async run({ file_path: filePath, content }, { world }) {
       const bytes = await bytesOf(world.files, filePath)
-      const originalFile = bytes ? new TextDecoder().decode(bytes) : null
-      await world.files.write(filePath, Buffer.from(content))
+      const originalFile = bytes ? decodeText(bytes) : null
+      await world.files.write(filePath, Buffer.from(content), { isShared: true })
       const structuredPatch = originalFile === null ? [] : patchOf(originalFile, content)
       return { type: bytes ? 'update' : 'create', filePath, content, structuredPatch, originalFile }
     },
@@ -152,7 +161,7 @@ export const edit = defineTool(
       if (!bytes && oldString !== '') throw new Error(`File does not exist: ${filePath}`)
       const originalFile = bytes ? exactText(bytes, filePath) : ''
       const edited = replaced(originalFile, oldString, newString, replaceAll)
-      await world.files.write(filePath, Buffer.from(edited))
+      await world.files.write(filePath, encodedLike(bytes, edited), { isShared: true })
       const structuredPatch = patchOf(originalFile, edited)
       return { filePath, oldString, newString, originalFile, structuredPatch, userModified: false, replaceAll }
     },

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import ignore, { type Ignore } from 'ignore'
+import { decodeText } from '../../../api/decode.ts'
 import type { FileFacts } from '../../../worlds/world.ts'
 import { resolvePath } from './define.ts'
 import { MAX_FILE_BYTES } from './files.ts'
@@ -75,6 +76,6 @@ const orElse = <T>(work: () => Promise<T>, otherwise: T): Promise<T> => work().c
 /** Empty for a file that is binary or cannot be read. */
 export const textOf = (file: string, size: number, { files }: ToolContext['world']): Promise<string> =>
   orElse(async () => {
-    const bytes = await files.read(file, 0, size)
-    return bytes.includes(0) ? '' : new TextDecoder().decode(bytes)
+    const text = decodeText(await files.read(file, 0, size))
+    return text.includes('\0') ? '' : text
   }, '')
