@@ -1,0 +1,3 @@
+export function register(on) {
+  on('classic.Stop', () => ({ block: 'NOT YET' }))
+}
