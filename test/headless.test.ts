@@ -175,7 +175,8 @@ describe('turns', () => {
   })
 
   test('a refusal runs none of its calls', async () => {
-    const { cwd, results } = await converse([{ content: [touch], stop_reason: 'refusal' }], '--allowedTools', 'Bash')
+    const refusal = { content: [touch], stop_reason: 'refusal' }
+    const { cwd, results } = await converse([refusal, refusal], '--allowedTools', 'Bash')
     expect(results).toMatchObject([{ is_error: true, stop_reason: 'refusal' }, { result: 'ok' }])
     expect(fs.readdirSync(cwd)).toEqual([])
   })

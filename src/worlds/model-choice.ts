@@ -11,6 +11,7 @@ export function apiModel(env: Environment): Model | undefined {
   if (!apiKey && !authToken) return undefined
   let loaded: Promise<Model> | undefined
   return {
+    canDeferTools: true,
     async send(request, options) {
       if (baseURL && !(/^https?:\/\//i.test(baseURL) && URL.canParse(baseURL))) {
         throw new ModelError('ANTHROPIC_BASE_URL must be an address such as https://api.anthropic.com', null, 'unknown')

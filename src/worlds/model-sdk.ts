@@ -20,7 +20,8 @@ const STREAM_RETRY_MS = [500, 1000]
 /** The SDK would wait for as long as `Retry-After` says, in silence. */
 const MAX_RETRY_WAIT_MS = 60_000
 
-const LONG_CONTEXT_HEADERS = { 'anthropic-beta': 'context-1m-2025-08-07' }
+const LONG_CONTEXT_BETA = 'context-1m-2025-08-07'
+const LATE_TOOLS_BETA = 'mid-conversation-tool-changes-2026-07-01'
 
 /** An error inside a stream has a type and no status. */
 const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
@@ -67,7 +68,9 @@ export class SdkModel implements Model {
   }
 
   async send(request: ModelRequest, { signal, onEvent, isLongContext }: SendOptions): Promise<Message> {
-    const options = { signal, ...(isLongContext && { headers: LONG_CONTEXT_HEADERS }) }
+    const hasLateTools = request.tools?.some(tool => 'defer_loading' in tool)
+    const betas = [isLongContext && LONG_CONTEXT_BETA, hasLateTools && LATE_TOOLS_BETA].filter(Boolean).join(',')
+    const options = { signal, ...(betas && { headers: { 'anthropic-beta': betas } }) }
     try {
       return await (onEvent ? this.#stream(request, options, onEvent) : this.#whole(request, options))
     } catch (error) {

@@ -13,6 +13,8 @@ export interface SendOptions {
 export interface Model {
   /** Set where the replies come from a script, so that they are never taken for a model's. */
   readonly scriptName?: string
+  /** It takes a deferred tool that a `system` message offers in the middle of a conversation. */
+  readonly canDeferTools?: boolean
   /** One request, retries included. */
   send(request: ModelRequest, options: SendOptions): Promise<Message>
 }

@@ -1,10 +1,11 @@
 import type { Call, Handler } from '../../kernel/call.ts'
 import type { Eventually } from '../../kernel/later.ts'
 import { type Context, raiseClassic } from './context.ts'
-import { type Conversation, userMessage } from './conversation.ts'
+import type { Conversation } from './conversation.ts'
 import { type Row, type RowSummary, resultBlock, summarize, textBlock } from './history.ts'
 import type { Spender } from './ledger.ts'
 import { answerOf, send } from './models.ts'
+import { askForSummary } from './summary.ts'
 import { sumUsage, type Usage } from './usage.ts'
 
 export interface Compacting {
@@ -12,6 +13,8 @@ export interface Compacting {
   readonly instructions?: string | undefined
   /** Set where a mod wants it done. */
   readonly spender?: Spender | undefined
+  /** Leaves the last reply and what follows it as they are, since they have yet to be answered. */
+  readonly keepsLatest?: boolean
   /** Hears what the summary cost, whatever hooks then make of it. */
   readonly onUsage?: (usage: Usage) => void
 }
@@ -26,9 +29,6 @@ interface CompactInput {
   readonly messages: readonly RowSummary[]
 }
 
-const QUESTION =
-  'Call no tool. Summarize this conversation so that you could carry on from the summary alone: what was asked, what was done and decided, the files involved, and what is left to do.'
-
 /** The row that a handle names, or else a new one from what a hook wrote. */
 function rowOf(summary: RowSummary, rows: ReadonlyMap<string, Row>, newId: () => string): Row {
   const { role, text, toolUses = [], toolResults = [], handle = '' } = summary
@@ -40,11 +40,16 @@ function rowOf(summary: RowSummary, rows: ReadonlyMap<string, Row>, newId: () =>
   return rows.get(handle) ?? { uuid: newId(), type: role, content }
 }
 
+/** Where the last reply starts. It has a row for each of its blocks. */
+function startOfLatest(messages: readonly RowSummary[]): number {
+  return messages.findLastIndex(({ role }, at) => role === 'assistant' && messages[at - 1]?.role !== 'assistant')
+}
+
 /** Puts a summary in the conversation's place. `dispatch` sends `session.compact` down the chain. */
 export async function compact(
   context: Context,
   conversation: Conversation,
-  { trigger, instructions, spender, onUsage }: Compacting,
+  { trigger, instructions, spender, keepsLatest, onUsage }: Compacting,
   dispatch: (e: object, core: Handler) => Eventually<unknown>,
 ): Promise<Compacted> {
   const { world, ledger } = context
@@ -56,22 +61,27 @@ export async function compact(
   let hasAsked = false
 
   async function writeSummary(e: CompactInput, { cause, signal }: Call): Promise<object> {
-    if (!conversation.canFork) return { skip: 'There is no conversation to compact.' }
+    const end = keepsLatest ? startOfLatest(e.messages) : e.messages.length
+    if (!conversation.canFork || (keepsLatest && end <= 0)) return { skip: 'There is no conversation to compact.' }
     if (hasAsked) return { skip: 'The summary has been asked for already.' }
     hasAsked = true
     const ahead = { trigger: classicTrigger, custom_instructions: e.instructions ?? null }
     const { block } = await raiseClassic(context, 'PreCompact', ahead, { cause })
     if (block) return { skip: block }
     const ticket = spender && ledger.admit(spender)
-    const question = userMessage([QUESTION, e.instructions].filter(Boolean).join('\n\n'))
-    const message = await send(world, conversation.fork([question], rowsOf(e.messages)), signal)
+    const message = await askForSummary(conversation, rowsOf(e.messages.slice(0, end)), e.instructions, request =>
+      conversation.sendFork(request, sent => send(world, sent, signal)),
+    )
     const usage = sumUsage(message.usage)
     ticket?.record(usage)
     onUsage?.(usage)
     const summary = answerOf(message)
     if (!summary.trim()) throw new Error('the model wrote no summary, so the conversation was kept')
     await raiseClassic(context, 'PostCompact', { trigger: classicTrigger, compact_summary: summary }, { cause })
-    const messages = [{ role: 'user', text: `A summary of the conversation so far:\n\n${summary}`, toolUses: [] }]
+    const messages = [
+      { role: 'user', text: `A summary of the conversation so far:\n\n${summary}`, toolUses: [] },
+      ...e.messages.slice(end),
+    ]
     return { messages, tokensBefore: conversation.tokens, tokensAfter: usage.output_tokens, usage }
   }
 
@@ -82,9 +92,7 @@ export async function compact(
     writeSummary,
   )) as Compacted
   if (!result.messages) return result
-  conversation.rows = [...rowsOf(result.messages), ...conversation.rows.slice(before.length)]
-  conversation.tokens = undefined
-  conversation.forgetOpening()
+  conversation.restart([...rowsOf(result.messages), ...conversation.rows.slice(before.length)])
   context.emit({ kind: 'compacted' })
   return result
 }

@@ -88,7 +88,9 @@ export function serveCompletions(context: Context, conversation: () => Conversat
         await call.emit({ text: event.delta.text })
     }
     try {
-      const message = await send(world, request, controller.signal, call.isStreamed ? passOn : undefined)
+      const post = (sent: ModelRequest): Promise<Message> =>
+        send(world, sent, controller.signal, call.isStreamed ? passOn : undefined)
+      const message = await (e.from ? conversation().sendFork(request, post) : post(request))
       meter.reach(message.usage)
       return { ...answerTo(e, request, message), ...named }
     } catch (error) {

@@ -1,12 +1,16 @@
+import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type { Fields } from '../../api/methods.ts'
 import { factsOf } from '../../api/models.ts'
+import { restoreBlocks } from '../../api/rows.ts'
 import { isRecord } from '../../api/shapes.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
 import { Briefing } from './briefing.ts'
 import type { Context } from './context.ts'
 import { type ApiMessage, type Block, type Row, textBlock, toApi } from './history.ts'
-import { openingBlocks, reminder } from './instructions.ts'
+import { type ContextBlock, contextBlocks, openingOf, reminder } from './instructions.ts'
+import { LateTools } from './late-tools.ts'
+import { isBadRequest, isStaleThinking, isTooLong } from './rejections.ts'
 import type { Tool } from './tools/tool.ts'
 
 const MAX_REPLY_TOKENS = 32_000
@@ -22,6 +26,17 @@ export interface Appending {
 const isContent = (content: unknown): content is Block[] =>
   Array.isArray(content) && content.every(block => isRecord(block) && typeof block.type === 'string')
 
+const isThinking = ({ type }: Block): boolean => type.endsWith('thinking')
+
+function withoutThinking(request: ModelRequest): ModelRequest {
+  const messages = request.messages as unknown as ApiMessage[]
+  if (!messages.some(({ content }) => content.some(isThinking))) return request
+  const rows = messages.map(({ role, content }) => ({ type: role, content: content.filter(one => !isThinking(one)) }))
+  return { ...request, messages: toApi(rows) } as unknown as ModelRequest
+}
+
+type Post = (request: ModelRequest) => Promise<Message>
+
 /**
  * Marks the end of the messages for the cache, and the end of the request before: the API looks back only 20 blocks
  * from a mark, and one reply with its results can have more.
@@ -30,7 +45,7 @@ function withCacheMarks(messages: readonly ApiMessage[]): ApiMessage[] {
   const lastReply = messages.findLastIndex(({ role }) => role === 'assistant')
   return messages.map(({ role, content }, index) => {
     const isMarked = index === messages.length - 1 || index === lastReply - 1
-    const last = isMarked ? content.findLastIndex(({ type }) => !type.endsWith('thinking')) : -1
+    const last = isMarked ? content.findLastIndex(block => !isThinking(block)) : -1
     return { role, content: content.map((block, at) => (at === last ? { ...block, ...CACHED } : block)) }
   })
 }
@@ -45,7 +60,12 @@ export class Conversation {
   /** The latest request, less its messages. */
   #head: Omit<ModelRequest, 'messages'> | undefined
   #opening: Block[] = []
+  /** The latest answer of `prompt.context` since the conversation began or was compacted. */
+  #contextBlocks: readonly ContextBlock[] | undefined
   #isOpeningStale = true
+  readonly #lateTools = new LateTools()
+  /** Thinking that the API no longer takes. The rows keep it, and requests leave it out. */
+  readonly #staleThinking = new WeakSet<Block>()
   /** Mods' notes wait here while a reply is under way, so that they never split it from its results. */
   #held: Row[] | undefined
 
@@ -63,7 +83,7 @@ export class Conversation {
     return tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
   }
 
-  /** Adds one of the engine's rows. A `session.append` hook may change its content, but not keep it out. */
+  /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
   async append(
     { result, ...message }: Omit<Row, 'uuid'>,
     door: Appending['door'],
@@ -74,8 +94,8 @@ export class Conversation {
     const uuid = world.randomUUID()
     let { content } = message
     const core = (e: Appending): object => {
-      if (isContent(e.message.content)) content = e.message.content
-      return { message: e.message, uuid }
+      if (isContent(e.message.content)) content = restoreBlocks(message.content, e.message.content)
+      return { message: { ...e.message, content }, uuid }
     }
     await kernel.raise(
       'session.append',
@@ -126,7 +146,27 @@ export class Conversation {
   async open(cause: Cause): Promise<void> {
     if (!this.#isOpeningStale) return
     this.#isOpeningStale = false
-    this.#opening = await openingBlocks(this.context, cause)
+    const told = this.#contextBlocks
+    const blocks = await contextBlocks(this.context, cause)
+    this.#contextBlocks = blocks
+    if (!told) {
+      this.#opening = openingOf(blocks)
+      return
+    }
+    // The first message stays as it was sent, so changed instructions follow as a note.
+    const [before, now] = [told, blocks].map(list => list.find(({ name }) => name === 'claudeMd')?.text)
+    if (now !== undefined && now !== before)
+      await this.appendContext([`The instructions have changed.\n\n${now}`], cause)
+  }
+
+  /** Puts a compaction's rows in place. The prefix is new anyway, so it takes the changes that were waiting. */
+  restart(rows: Row[]): void {
+    this.rows = rows
+    this.tokens = undefined
+    this.#contextBlocks = undefined
+    this.forgetOpening()
+    this.briefing.renew()
+    this.#lateTools.clear()
   }
 
   /** The next request of a turn. */
@@ -148,9 +188,41 @@ export class Conversation {
 
   /** The latest request and all that came of it, then `tail`, which is not cached. */
   fork(tail: readonly ApiMessage[], rows: readonly Row[] = this.rows): ModelRequest {
-    const prefix = withCacheMarks(toApi([{ type: 'user', content: this.#opening }, ...rows]))
+    const sent = rows.map(({ type, content }) => ({
+      type,
+      content: content.filter(one => !this.#staleThinking.has(one)),
+    }))
+    const prefix = withCacheMarks(toApi([{ type: 'user', content: this.#opening }, ...sent]))
     const messages = [...prefix, ...tail].map(({ role, content }) => ({ type: role, content }))
     return { ...this.#head, messages: toApi(messages) } as unknown as ModelRequest
+  }
+
+  /** Sends what `request` gave. What it had to leave out stays out, so that the next one is not refused too. */
+  send(request: ModelRequest, post: Post): Promise<Message> {
+    if (this.context.world.model?.canDeferTools) this.#lateTools.add(request)
+    return this.sendFork(request, post, () => {
+      for (const block of this.rows.flatMap(({ content }) => content.filter(isThinking))) this.#staleThinking.add(block)
+      this.#lateTools.clear()
+      if (this.context.world.model?.canDeferTools) this.#lateTools.add(request)
+    })
+  }
+
+  /**
+   * Sends what `fork` gave. If the API refuses its thinking, or a late tool, which not every model and gateway takes,
+   * it goes once more: with no thinking, and with every tool listed plainly.
+   */
+  async sendFork(request: ModelRequest, post: Post, onRecovered?: () => void): Promise<Message> {
+    const first = this.#lateTools.defer(request)
+    try {
+      return await post(first)
+    } catch (error) {
+      const mayBeLateTool = first !== request && isBadRequest(error) && !isTooLong(error)
+      const plain = withoutThinking(request)
+      if (plain === first || !(mayBeLateTool || isStaleThinking(error))) throw error
+      const message = await post(plain)
+      onRecovered?.()
+      return message
+    }
   }
 
   #add(row: Row): void {

@@ -48,8 +48,13 @@ function localDate(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 }
 
-/** Raises `prompt.context`, and gives the blocks that open the first message. */
-export async function openingBlocks({ kernel, world, cwd }: Context, cause: Cause): Promise<Block[]> {
+export interface ContextBlock {
+  readonly name: string
+  readonly text: string
+}
+
+/** Raises `prompt.context`. */
+export async function contextBlocks({ kernel, world, cwd }: Context, cause: Cause): Promise<ContextBlock[]> {
   const instructionFiles = await instructionFilesOf(world.files, cwd)
   const instructions = instructionFiles.map(file => `The project's instructions in ${file.path}:\n\n${file.content}`)
   const given = [
@@ -58,5 +63,10 @@ export async function openingBlocks({ kernel, world, cwd }: Context, cause: Caus
   ]
   const e = { blocks: given, instructionFiles }
   const { blocks } = await kernel.raise<typeof e>('prompt.context', e, { cause, core: passed => passed })
+  return blocks
+}
+
+/** What opens the first message. */
+export function openingOf(blocks: readonly ContextBlock[]): Block[] {
   return blocks.length > 0 ? [reminder(blocks.map(({ name, text }) => `# ${name}\n${text}`).join('\n\n'))] : []
 }

@@ -152,7 +152,8 @@ export class Prompts {
     const { prompt, entered, ticket } = entry
     const startedAt = context.world.clock.now()
     const beforeNextStep = (): Promise<void> => this.#betweenSteps(cause)
-    const turn = new Turn({ context, conversation, toolbox, model, cause, ticket, beforeNextStep })
+    const makeRoom = (): Promise<boolean> => this.#compactUnasked(cause, true)
+    const turn = new Turn({ context, conversation, toolbox, model, cause, ticket, beforeNextStep, makeRoom })
     const observe = <T>(event: string, e: object, core: (e: never) => T): Promise<T | undefined> =>
       this.queue.observe(event, () => context.kernel.raise<T>(event, e, { cause, core }))
 
@@ -212,10 +213,19 @@ export class Prompts {
 
   async #compactIfFull(cause: Cause): Promise<void> {
     if ((this.conversation.tokens ?? 0) < COMPACT_AT * factsOf(this.model).window) return
+    await this.#compactUnasked(cause, false)
+  }
+
+  /** Says whether the conversation was replaced. */
+  async #compactUnasked(cause: Cause, keepsLatest: boolean): Promise<boolean> {
     const { turn } = this
-    await this.compact({ trigger: 'auto', onUsage: usage => turn?.countCompaction(usage) }, cause).catch(error =>
-      this.context.kernel.trace.emit('notice', { text: `could not compact the conversation: ${messageOf(error)}` }),
-    )
+    try {
+      const request: Compacting = { trigger: 'auto', keepsLatest, onUsage: usage => turn?.countCompaction(usage) }
+      return (await this.compact(request, cause)).messages !== undefined
+    } catch (error) {
+      this.context.kernel.trace.emit('notice', { text: `could not compact the conversation: ${messageOf(error)}` })
+      return false
+    }
   }
 
   #report(outcome: Outcome): Outcome {

@@ -12,9 +12,11 @@ import type { Outcome, ToolUse } from './events.ts'
 import { type Block, INTERRUPTED, resultBlock, textBlock } from './history.ts'
 import { type Spender, SpendRefused, type Ticket } from './ledger.ts'
 import { send } from './models.ts'
+import { isTooLong } from './rejections.ts'
 import { chunkOf, Reply, type RequestedUse, resultOf, type StepChunk, type StepInput, type StepResult } from './step.ts'
 import { StepPayers } from './step-payers.ts'
 import { StopHooks } from './stop-hooks.ts'
+import { Stops, TurnFailure } from './stops.ts'
 import type { Toolbox, ToolOutcome } from './toolbox.ts'
 import { Meter, sumUsage, tokensIn, type Usage } from './usage.ts'
 
@@ -28,14 +30,15 @@ export interface TurnSetup {
   readonly ticket: Ticket | undefined
   /** Lets in the prompts that do not wait for the turn to end. */
   beforeNextStep(): Promise<void>
+  /** Compacts a conversation that the API found too long. Says whether it did. */
+  makeRoom(): Promise<boolean>
 }
 
 type Ending = Pick<Outcome, 'ending' | 'text'>
 
 const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
 
-const needsAnswer = ({ stop_reason, content }: Message): boolean =>
-  stop_reason === 'pause_turn' || content.some(block => block.type === 'tool_use')
+const callsTool = ({ content }: Message): boolean => content.some(block => block.type === 'tool_use')
 
 /** The loop of one turn: ask the model, run the tools that it calls, and again until it stops. */
 export class Turn {
@@ -51,10 +54,11 @@ export class Turn {
   reply = new Reply()
   readonly #controller = new AbortController()
   #ticket: Ticket | undefined
-  #system: string | undefined
   #isInterrupted = false
   /** It passes `steps` where a `turn.step` hook calls `next` again. */
   #requests = 0
+  /** Requests that only made up for the one before. As in Claude Code, `--max-turns` leaves them out. */
+  #retries = 0
   #isCutShort = false
 
   constructor(private readonly setup: TurnSetup) {
@@ -91,8 +95,11 @@ export class Turn {
       }
       const isOfApi = error instanceof ModelError && context.world.model && !context.world.model.scriptName
       const text = `${isOfApi ? 'API Error' : 'Error'}: ${messageOf(error)}`
-      const failure = { error: error instanceof ModelError ? error.kind : 'unknown', error_details: messageOf(error) }
+      const kind = error instanceof ModelError || error instanceof TurnFailure ? error.kind : 'unknown'
+      const failure = { error: kind, error_details: messageOf(error) }
       await raiseClassic(context, 'StopFailure', { ...failure, last_assistant_message: text }, { cause })
+      const isRefusal = error instanceof TurnFailure && this.reply.stopReason === 'refusal'
+      if (isRefusal) return { ending: 'refusal', text: this.reply.text || 'The model declined to answer.' }
       return { ending: 'error', text }
     } finally {
       conversation.releaseNotes()
@@ -108,37 +115,51 @@ export class Turn {
   }
 
   async #loop(): Promise<Ending> {
-    const { context, conversation, cause, beforeNextStep } = this.setup
+    const { context, conversation, cause, beforeNextStep, makeRoom } = this.setup
     const stopHooks = new StopHooks(context, conversation, cause, this.signal)
+    const stops = new Stops()
+    let hasMadeRoom = false
     for (;;) {
       await untilAborted(this.signal, () => conversation.open(cause))
       conversation.releaseNotes()
       conversation.holdNotes()
       const payers = new StepPayers(context.kernel, cause)
       const requestsBefore = this.#requests
-      const message = await this.#step(payers)
-      const { text, uses, stopReason } = this.reply
-      if (stopReason === 'refusal') return { ending: 'refusal', text: text || 'The model declined to answer.' }
-      if (stopReason === 'model_context_window_exceeded')
-        throw new Error('the conversation is too long: /compact or /clear it')
-      if (stopReason === 'max_tokens' && uses.length === 0) {
-        context.kernel.trace.emit('notice', { text: 'The reply reached its token limit and stops short.' })
+      let message: Message | undefined
+      try {
+        message = await this.#step(payers)
+        hasMadeRoom = false
+      } catch (error) {
+        if (!isTooLong(error)) throw error
+        hasMadeRoom = !hasMadeRoom && (await makeRoom())
+        if (!hasMadeRoom) throw new TurnFailure('invalid_request', `${messageOf(error)}. Run /compact or /clear.`)
+        this.steps++
+        this.#retries++
+        continue
       }
+      const { text, stopReason } = this.reply
+      const uses = stopReason === 'refusal' ? [] : this.reply.uses
+      const note = stops.noteFor(this.reply, message)
+      if (note && uses.length === 0) this.#retries++
+      const isModelsStop = stopReason === message?.stop_reason
 
       const isEnded = await this.#useTools(uses)
-      const isDone = isEnded || (uses.length === 0 && stopReason !== 'pause_turn')
+      const isPausedByHook = stopReason === 'pause_turn' && !isModelsStop
+      const isDone = isEnded || (uses.length === 0 && !note && !isPausedByHook)
       if (uses.length > 0) stopHooks.noteToolUse()
       const objection = isDone ? await stopHooks.ask(text) : undefined
       if (isEnded || (isDone && !objection)) return { ending: 'answer', text }
-      if (Math.max(this.steps, this.#requests) >= this.#maxTurns) return this.#outOfTurns
+      if (Math.max(this.steps, this.#requests) - this.#retries >= this.#maxTurns) return this.#outOfTurns
       // As in Claude Code, an answer that was blocked to the end is not the turn's result.
       if (objection && stopHooks.overrules(objection)) return { ending: 'answer', text: objection.reason ? '' : text }
 
       // The model was done, or was cut off, so it is a `turn.step` hook that needs another request.
-      const isProlonged = this.#requests > requestsBefore && !(message && needsAnswer(message))
+      const needsAnswer = message && (callsTool(message) || (note && isModelsStop))
+      const isProlonged = this.#requests > requestsBefore && !needsAnswer
       const payer = objection?.spender ?? (isProlonged ? payers.prolonger : undefined)
       if (payer && !this.#goesOnWith(payer)) return { ending: 'answer', text }
       if (objection?.reason) await conversation.appendContext([objection.reason], cause)
+      if (note) await conversation.appendContext([note], cause)
       await beforeNextStep()
     }
   }
@@ -155,7 +176,7 @@ export class Turn {
     const core = async (passed: StepInput, call: Call): Promise<StepResult> => {
       try {
         // An abort, since a hook could catch an error and ask again.
-        this.#isCutShort ||= this.#requests >= this.#maxTurns
+        this.#isCutShort ||= this.#requests - this.#retries >= this.#maxTurns
         if (this.#isCutShort) this.abort('other')
         signal.throwIfAborted()
         const ticket = this.#requests === requestsBefore ? this.#ticket : this.#admit(payers.repeater)
@@ -201,17 +222,19 @@ export class Turn {
     const id = modelIdOf(model, context.world.env)
     const more = typeof effort === 'string' ? { output_config: { effort } } : {}
     const tools = await conversation.briefing.tools(toolbox, cause)
-    this.#system ??= await conversation.briefing.systemPrompt(id, tools, cause)
-    const request = conversation.request(id, this.#system, tools, more)
+    const system = await conversation.briefing.systemPrompt(this.id, id, tools, cause)
+    const request = conversation.request(id, system, tools, more)
     const meter = new Meter(more => {
       ticket?.record(more)
       this.usage = sumUsage(this.usage, more)
     })
-    const message = await send(context.world, request, call.signal, async event => {
-      meter.hear(event)
-      const chunk = chunkOf(event)
-      if (chunk) await call.emit(chunk)
-    })
+    const message = await conversation.send(request, sent =>
+      send(context.world, sent, call.signal, async event => {
+        meter.hear(event)
+        const chunk = chunkOf(event)
+        if (chunk) await call.emit(chunk)
+      }),
+    )
     meter.reach(message.usage)
     conversation.tokens = tokensIn(sumUsage(message.usage))
     this.message = message
