@@ -1,32 +1,25 @@
-import path from 'node:path'
 import { structuredPatch } from 'diff'
 import * as v from 'valibot'
 import { decodeText, encodingOf } from '../../../api/decode.ts'
 import type { Files } from '../../../worlds/world.ts'
 import { about, defineTool, filePath, whole } from './define.ts'
+import { type Image, imageOf } from './image.ts'
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20
-const MAX_IMAGE_BYTES = 3.75 * 2 ** 20
 const DEFAULT_LINES = 2000
 const MAX_LINE = 2000
 const MAX_READ_CHARACTERS = 100_000
 /** Past this many changed lines, working out the patch would hold up every mod. */
 const MAX_PATCH_EDITS = 2000
 
-const IMAGE_TYPES: Readonly<Record<string, string>> = {
-  '.gif': 'image/gif',
-  '.jpeg': 'image/jpeg',
-  '.jpg': 'image/jpeg',
-  '.png': 'image/png',
-  '.webp': 'image/webp',
-}
+const IMAGE_NAME = /\.(gif|jpe?g|png|webp)$/i
 
 /** `undefined` where there is no such file. */
-async function bytesOf(files: Files, file: string, limit = MAX_FILE_BYTES): Promise<Uint8Array | undefined> {
+async function bytesOf(files: Files, file: string): Promise<Uint8Array | undefined> {
   try {
     const { kind, size } = await files.stat(file)
     if (kind !== 'file') throw new Error(`${file} is ${kind === 'dir' ? 'a folder' : 'not a regular file'}`)
-    if (size > limit) throw new Error(`${file} has ${size} bytes, and the limit is ${limit}`)
+    if (size > MAX_FILE_BYTES) throw new Error(`${file} has ${size} bytes, and the limit is ${MAX_FILE_BYTES}`)
     return await files.read(file, 0, size)
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
@@ -56,7 +49,7 @@ const patchOf = (before: string, after: string) =>
 const clipped = (line: string): string => (line.length > MAX_LINE ? `${line.slice(0, MAX_LINE).toWellFormed()}…` : line)
 
 type ReadResult =
-  | { type: 'image'; file: { base64: string; type: string; originalSize: number } }
+  | { type: 'image'; file: Image }
   | {
       type: 'text'
       file: { filePath: string; content: string; numLines: number; startLine: number; totalLines: number }
@@ -75,15 +68,9 @@ export const read = defineTool(
     actsAs: 'fs.read',
     pathOf: input => input.file_path,
     async run({ file_path: filePath, offset, limit = DEFAULT_LINES }, { world }): Promise<ReadResult> {
-      const type = IMAGE_TYPES[path.extname(filePath).toLowerCase()]
-      const bytes = await bytesOf(world.files, filePath, type ? MAX_IMAGE_BYTES : MAX_FILE_BYTES)
+      const bytes = await bytesOf(world.files, filePath)
       if (!bytes) throw new Error(`File does not exist: ${filePath}`)
-      if (type && bytes.length > 0) {
-        return {
-          type: 'image',
-          file: { base64: Buffer.from(bytes).toString('base64'), type, originalSize: bytes.length },
-        }
-      }
+      if (IMAGE_NAME.test(filePath)) return { type: 'image', file: await imageOf(bytes, filePath) }
       const text = decodeText(bytes)
       if (text.includes('\0')) throw new Error(`${filePath} is not UTF-8 text: it is binary`)
       const all = text.split(/\r?\n/)
