@@ -1,4 +1,3 @@
-import os from 'node:os'
 import path from 'node:path'
 import { LIMITS } from '../api/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -70,11 +69,11 @@ export function serveFacts(session: Facts): void {
     'session.version': () => ({ version: REFERENCE_VERSION, base: REFERENCE_VERSION }),
     'session.info': () => ({
       transcriptPath: '',
-      platform: PLATFORMS[process.platform] ?? 'unknown',
+      platform: PLATFORMS[world.machine.platform] ?? 'unknown',
       ...{ isHosted: false, isScreenReader: false, isWorkspaceRemote: false },
     }),
     'session.machine': async () => ({
-      ...{ sysname: os.type(), release: os.release(), machine: os.machine() },
+      ...world.machine.uname(),
       packageManagers: await onPath(world, ['npm', 'yarn', 'pnpm']),
       runtimes: await onPath(world, ['bun', 'deno', 'node']),
     }),

@@ -13,7 +13,16 @@ export interface World {
   readonly model: Model | undefined
   /** The session's own copy of the environment. `$.env.set` writes here, and children inherit it. */
   readonly env: Record<string, string | undefined>
+  readonly machine: Machine
   randomUUID(): string
+}
+
+export interface Machine {
+  readonly platform: NodeJS.Platform
+  /** The person's home folder. */
+  readonly home: string
+  /** As `uname` gives them. */
+  uname(): { sysname: string; release: string; machine: string }
 }
 
 export interface FileFacts {

@@ -2,7 +2,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { randomUUID } from '../../api/stand-ins.ts'
 import type { Model } from '../model.ts'
-import type { Network, World } from '../world.ts'
+import type { Machine, Network, World } from '../world.ts'
 import { realClock } from './clock.ts'
 import { RealFiles } from './files.ts'
 import { RealProcesses } from './processes.ts'
@@ -27,6 +27,8 @@ const network: Network = {
   },
 }
 
+const uname: Machine['uname'] = () => ({ sysname: os.type(), release: os.release(), machine: os.machine() })
+
 export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   const home = env.TICKOVER_HOME ? path.resolve(env.TICKOVER_HOME) : path.join(os.homedir(), '.tickover')
   const files = new RealFiles()
@@ -35,6 +37,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   return {
     ...{ clock: realClock, files, processes, network, store, model },
     env: { ...env },
+    machine: { platform: process.platform, home: os.homedir(), uname },
     randomUUID,
     async close() {
       processes.killAll()

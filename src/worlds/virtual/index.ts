@@ -44,6 +44,12 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
     store: new MemoryStore(),
     model: options.model,
     env: { ...options.env },
+    // The same on every computer, so that a run repeats there too.
+    machine: {
+      platform: 'linux',
+      home: options.env?.HOME ?? '/home/user',
+      uname: () => ({ sysname: 'Linux', release: '6.1.0', machine: 'x86_64' }),
+    },
     randomUUID: seededIds(seed),
     inventions,
   }
