@@ -12,6 +12,7 @@ import {
   isRecord,
   list,
   listOf,
+  listWith,
   matching,
   objectWith,
   oneOf,
@@ -38,7 +39,20 @@ const storeKey = shape(
 const markdownName = matching('a relative .md file name', /^(?![/\\])(?!(.*[/\\])?\.\.[/\\]).*\.md$/i)
 const notificationKey = matching('a string of 1 to 64 characters', /^.{1,64}$/su)
 const duration = shape('a number of milliseconds, 0 or more', value => Number.isFinite(value) && (value as number) >= 0)
-const prompt = either(string, list)
+const textBlocks = listWith({ text: string })
+/** The API would fetch a URL for the mod, past `--deny http`. */
+const isInline = (block: unknown): boolean =>
+  isRecord(block) &&
+  !/^(url|file)$/.test(Object(block.source).type) &&
+  [block.content, Object(block.source).content].every(inner => !Array.isArray(inner) || inner.every(isInline))
+const turns = listWith({ role: oneOf('user', 'assistant'), content: listOf('blocks', shape('a block', isInline)) })
+const messages = shape(
+  "messages { role, content: [blocks] }, the first and the last a user's, 3.5 MiB at most, with no media by URL or file id",
+  value =>
+    turns.fits(value) &&
+    [0, -1].every(index => (value as { role: string }[]).at(index)?.role === 'user') &&
+    Buffer.byteLength(JSON.stringify(value)) <= 3.5 * 2 ** 20,
+)
 const argv = shape(
   'a list of strings, the program first',
   value => Array.isArray(value) && filled.fits(value[0]) && value.every(string.fits),
@@ -64,7 +78,12 @@ function only(shapes: Record<string, Shape>): Check {
 const onePath = having({ path })
 const twoPaths = having({ from: path, to: path })
 const fetching = withInit({ url: filled }, { timeoutMs, redirect: optional(oneOf('follow', 'manual')) })
-const completion = having({ prompt, system: optional(prompt), thinking: maybeFlag, schema: optional(record) })
+const completion = having({
+  prompt: either(string, textBlocks, messages),
+  system: optional(either(string, textBlocks)),
+  thinking: maybeFlag,
+  schema: optional(record),
+})
 // A request that extends a conversation takes that conversation's model.
 const completing: Check = e =>
   e.from === undefined && typeof e.model !== 'string' ? '{ model } must be a string' : completion(e)

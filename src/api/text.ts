@@ -14,7 +14,3 @@ export const textOf = (content: unknown): string =>
   Array.isArray(content)
     ? content.flatMap(block => (block?.type === 'text' ? [block.text] : [])).join('\n')
     : String(content ?? '')
-
-/** A prompt of several messages, as a hook reads it. */
-export const joinMessages = (messages: readonly { readonly content?: unknown }[]): string =>
-  messages.map(message => textOf(message?.content)).join('\n\n')

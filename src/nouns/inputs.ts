@@ -1,8 +1,8 @@
 import path from 'node:path'
 import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
-import { joinMessages } from '../api/text.ts'
-import type { Call, Handler } from '../kernel/call.ts'
+import { messagesText, textBlocksOf, toolsText } from '../api/prompt-text.ts'
+import type { Call, CallFacts, Handler } from '../kernel/call.ts'
 import type { Interceptor } from '../kernel/calls.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen } from '../kernel/later.ts'
@@ -13,9 +13,16 @@ export interface InputContext {
   /** The folder that a mod's relative paths start from. */
   baseOf(mod: Mod): string
   randomUUID(): string
+  /** Where a command's answer will show. */
+  presentation?(): Presentation
 }
 
-const HEADLESS_PRESENTATION = { isFullscreen: false, columns: 80 } as const
+export interface Presentation {
+  readonly isFullscreen: boolean
+  readonly columns: number
+}
+
+export const HEADLESS_PRESENTATION: Presentation = { isFullscreen: false, columns: 80 }
 
 const originOf = (call: Call): Fields => ({ kind: 'plugin', name: call.mod.name })
 
@@ -37,22 +44,27 @@ const bytesWithText = ({ base64 }: { base64: string }): Fields => ({
   base64,
 })
 
-/** A hook hears a prompt in blocks as one string, with the blocks beside it. */
-function joinBlocks(e: Fields): Fields {
+/** A hook hears a prompt in blocks or messages as one string, with what it was joined from beside it. */
+function joinBlocks(e: Fields, call: Call): Fields {
   const joined = { ...e }
-  for (const field of ['prompt', 'system']) {
+  const isMessages = Array.isArray(e.prompt) && e.prompt[0]?.role !== undefined
+  for (const field of isMessages ? ['system'] : ['prompt', 'system']) {
     const blocks = e[field]
     if (!Array.isArray(blocks)) continue
-    if (blocks[0]?.role !== undefined) {
-      joined[field] = joinMessages(blocks)
-      joined[`${field}Messages`] = blocks
-      continue
-    }
     joined[field] = blocks.map(block => block?.text ?? '').join('')
     joined[`${field}Blocks`] = blocks
   }
-  return joined
+  if (!isMessages && (e.tools ?? e.from) === undefined) return joined
+  const promptMessages = isMessages ? e.prompt : [{ role: 'user', content: textBlocksOf(e.prompt) }]
+  const { promptBlocks: _, ...rest } = joined
+  toolOpenings.set(call.facts, toolsText(e.tools))
+  return { ...rest, prompt: toolOpeningOf(call) + messagesText(promptMessages), promptMessages }
 }
+
+const toolOpenings = new WeakMap<CallFacts, string>()
+
+/** The text of the caller's own tools, which still opens the prompt after a hook has swapped `tools`. */
+export const toolOpeningOf = (call: Call): string => toolOpenings.get(call.facts) ?? ''
 
 const PATH_FIELDS: Readonly<Record<string, readonly string[]>> = {
   ...Object.fromEntries(['exists', 'list', 'read', 'remove', 'stat', 'write'].map(name => [`fs.${name}`, ['path']])),
@@ -79,7 +91,8 @@ function resolvePaths(kernel: Kernel, baseOf: InputContext['baseOf']): void {
 }
 
 /** What the engine adds to a call before any hook hears it. It is the same in every world. */
-export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputContext): void {
+export function completeInputs(kernel: Kernel, { baseOf, randomUUID, presentation }: InputContext): void {
+  const withToolUseId = rewriting(e => ({ ...e, tool_use_id: e.tool_use_id ?? toolUseId(randomUUID()) }))
   const withOrigin = rewriting((e, call) => ({ ...e, origin: originOf(call) }))
 
   shapeAnswers(kernel)
@@ -91,7 +104,7 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
     })),
     'command.run': rewriting((e, call) => {
       refuseInsideCommand(call)
-      return { ...e, origin: originOf(call), presentation: HEADLESS_PRESENTATION }
+      return { ...e, origin: originOf(call), presentation: presentation?.() ?? HEADLESS_PRESENTATION }
     }),
     'prompt.submit': rewriting(({ asUser, consent, ...e }, call) => {
       if (consent === undefined) refuseInsideCommand(call)
@@ -135,7 +148,8 @@ export function completeInputs(kernel: Kernel, { baseOf, randomUUID }: InputCont
 
     'model.complete': rewriting(joinBlocks),
     'model.stream': rewriting(joinBlocks),
-    'tool.call': rewriting(e => ({ ...e, tool_use_id: e.tool_use_id ?? toolUseId(randomUUID()) })),
+    'tool.call': withToolUseId,
+    'ui.ask': withToolUseId,
     'ui.close': rewriting(e => ({ ...e, origin: { kind: 'plugin' } })),
     'ui.log': rewriting(e => ({ ...e, text: String(e.text) })),
     'ui.notify': rewriting((e, call) => ({ title: call.mod.name, ...e })),

@@ -1,6 +1,4 @@
-import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
-import { randomUUID } from '../api/stand-ins.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, Later } from '../kernel/later.ts'
@@ -57,9 +55,8 @@ export function interceptAsk(kernel: Kernel, core?: Handler): void {
   kernel.intercept({
     'ui.ask': (e: Fields, _, proceed) => {
       const question = toolQuestion(e)
-      const id = toolUseId(randomUUID())
       return andThen(
-        () => proceed({ tool: 'AskUserQuestion', questions: [question], tool_use_id: id }, core),
+        () => proceed({ tool: 'AskUserQuestion', questions: [question] }, core),
         answered => {
           const { result, deny } = answered as ToolAnswer
           const answer = result?.answers?.[question.question]

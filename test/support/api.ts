@@ -9,8 +9,8 @@ const USAGE = { input_tokens: 10, output_tokens: 5, cache_creation_input_tokens:
 export const text = text => ({ type: 'text', text })
 export const use = (name, input, id = `toolu_${name}`) => ({ type: 'tool_use', id, name, input })
 
-function fail(response, { status, type = 'api_error' }) {
-  response.writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '1' })
+function fail(response, { status, type = 'api_error', headers = { 'retry-after-ms': '1' } }) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers })
   response.end(JSON.stringify({ type: 'error', error: { type, message: 'the server says no' } }))
 }
 

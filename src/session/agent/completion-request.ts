@@ -1,13 +1,13 @@
 // What a mod asks of `$.model`, as a request of the Messages API.
 import type { Fields } from '../../api/methods.ts'
 import { factsOf, type ModelFacts, modelIdOf } from '../../api/models.ts'
-import { joinMessages } from '../../api/text.ts'
+import type { Call } from '../../kernel/call.ts'
+import { toolOpeningOf } from '../../nouns/inputs.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
 import type { World } from '../../worlds/world.ts'
+import { contentOf, messagesOf, type TextBlocks } from './completion-messages.ts'
 import { type Conversation, userMessage } from './conversation.ts'
-import type { ApiMessage, Block } from './history.ts'
-
-type TextBlocks = readonly { readonly text: string; readonly cache?: boolean }[]
+import type { ApiMessage } from './history.ts'
 
 export interface Completion {
   readonly model?: string
@@ -31,16 +31,6 @@ const ROOM_FOR_THINKING = 2048
 /** Half of this is the smallest budget that the API takes. */
 const LEAST_TO_THINK = 2048
 
-/** A hook that rewrote the text has overruled the blocks that it was joined from. */
-function contentOf(text: string, blocks: TextBlocks | undefined): string | Block[] {
-  if (!blocks || blocks.map(block => block.text).join('') !== text) return text
-  return blocks.map(({ text, cache }) => ({
-    type: 'text',
-    text,
-    ...(cache && { cache_control: { type: 'ephemeral' } }),
-  }))
-}
-
 function thinkingOf({ thinking, maxTokens }: Completion, facts: ModelFacts): Fields {
   const isAsked = thinking && facts.thinking !== 'never' && (maxTokens ?? LEAST_TO_THINK) >= LEAST_TO_THINK
   const cap = maxTokens ?? DEFAULT_TOKENS[isAsked ? 'thinking' : 'plain']
@@ -60,9 +50,19 @@ function continued(conversation: Conversation, e: Completion, tail: readonly Api
   return conversation.fork(tail, rows.slice(0, end))
 }
 
-export function requestOf(e: Completion, conversation: Conversation, { env }: World): ModelRequest {
-  const { prompt, promptMessages, system, tools, from, maxTokens, effort, schema } = e
-  const given = promptMessages && joinMessages(promptMessages) === prompt ? promptMessages : undefined
+/** The prompt as hooks left it. Where that is no longer an exchange with these tools, it goes as one text without them. */
+function exchangeOf(
+  { prompt, promptMessages, tools }: Completion,
+  opening: string,
+): { messages?: ApiMessage[]; tools?: Completion['tools'] } {
+  if (!promptMessages) return {}
+  const messages = prompt.startsWith(opening) && messagesOf(prompt.slice(opening.length), promptMessages)
+  return messages ? { messages, tools } : {}
+}
+
+export function requestOf(e: Completion, call: Call, conversation: Conversation, { env }: World): ModelRequest {
+  const { prompt, system, from, maxTokens, effort, schema } = e
+  const { messages: given, tools } = exchangeOf(e, toolOpeningOf(call))
   const prefix = from && continued(conversation, e, given ?? [userMessage(prompt)])
   const model = e.model ? modelIdOf(e.model, env) : (prefix?.model ?? '')
   const facts = factsOf(model)

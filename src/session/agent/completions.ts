@@ -48,7 +48,7 @@ function answerTo(e: Completion, request: ModelRequest, message: Message): Answe
   const text = answerOf(message)
   // A call that was cut short lacks arguments, and must not be run.
   const content = stop === 'max_tokens' && blocks.at(-1)?.type === 'tool_use' ? blocks.slice(0, -1) : blocks
-  const hasContent = (e.tools ?? e.promptMessages) !== undefined
+  const hasContent = e.promptMessages !== undefined
   const isEmpty = text === '' && !(hasContent && content.some(block => block.type === 'tool_use'))
   const isSchemaApplied = sent?.format !== undefined
   const breaksSchema = isSchemaApplied && stop !== null && !KNOWN_STOPS.test(stop) && !isJson(text)
@@ -73,7 +73,7 @@ export function serveCompletions(context: Context, conversation: () => Conversat
   async function complete(e: Completion, call: Call): Promise<Answer> {
     const fault = faultInCompletion({ ...e })
     if (fault) throw new Error(fault)
-    const request = requestOf(e, conversation(), world)
+    const request = requestOf(e, call, conversation(), world)
     const named = e.model !== undefined && { model: request.model }
     if (call.isCancelled) return aborted()
     const ticket = admit(call)
