@@ -91,7 +91,7 @@ export class Session {
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
     this.config = new Config(this.kernel, this.roster, reloadSoon)
-    this.#fileCalls = serveWorld(this.kernel, world, cwd)
+    this.#fileCalls = serveWorld(this.kernel, world, cwd, () => this.commands.presentation)
     this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
     this.#addBuiltIns()
