@@ -146,6 +146,9 @@ describe('an engine', () => {
     ])
     const call = { tool: 'T', input: { n: 2 } }
     expect(await engine.passToolCall(call, ({ n }) => n + 1)).toEqual({ isError: false, result: 5, context: [] })
+    const input = { tool: 'hammer', agentId: 'a7', consent: true }
+    const echoed = await engine.passToolCall({ tool: 'T', input: { ...input, n: 1 } }, given => given)
+    expect(echoed.result).toMatchObject(input)
     expect(await engine.passToolCall(call, () => Promise.reject(new Error('broke')))).toMatchObject({
       isError: true,
       text: 'broke',
