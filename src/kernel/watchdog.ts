@@ -7,7 +7,7 @@ export type Cut = 'stall' | 'memory'
 const LATEST_START_MS = 30
 
 // Slots of the memory that the two threads share. BATCH holds the running batch's number, or one of the values below.
-const [BATCH, SIZE_BEFORE, STALL_MS, RECOVERED, IS_READY] = [0, 1, 2, 3, 4]
+const [BATCH, SIZE_BEFORE, STALL_MS, RECOVERED, IS_READY, PARENT] = [0, 1, 2, 3, 4, 5]
 const [IDLE, CUTTING] = [0, -1]
 
 /**
@@ -27,7 +27,8 @@ for (Atomics.store(shared, ${IS_READY}, 1); ; ) {
   watched = batch
   if (batch === ${IDLE} || batch !== Atomics.load(shared, ${BATCH})) continue
   const isLarge = process.memoryUsage.rss() / 2 ** 20 - Atomics.load(shared, ${SIZE_BEFORE}) > ${LIMIT_MB}
-  if (!isLarge && ranMs < (Atomics.load(shared, ${STALL_MS}) || Infinity)) continue
+  const isOrphan = ![0, process.ppid].includes(Atomics.load(shared, ${PARENT}))
+  if (!isLarge && !isOrphan && ranMs < (Atomics.load(shared, ${STALL_MS}) || Infinity)) continue
   if (Atomics.compareExchange(shared, ${BATCH}, batch, ${CUTTING}) !== batch) continue
   const inspector = new (require('node:inspector').Session)()
   inspector.connectToMainThread()
@@ -40,10 +41,15 @@ for (Atomics.store(shared, ${IS_READY}, 1); ; ) {
 
 /** A thread that cuts off a batch which has run away. */
 class Watchdog {
-  readonly #shared = new Int32Array(new SharedArrayBuffer(5 * Int32Array.BYTES_PER_ELEMENT))
+  readonly #shared = new Int32Array(new SharedArrayBuffer(6 * Int32Array.BYTES_PER_ELEMENT))
   #batch = 0
   #thread: threads.Worker | undefined
   #onCut: ((cut: Cut) => void) | undefined
+
+  /** Once this process's parent has gone, a long batch is cut whatever its limit, so that the process can hear of it. */
+  followParent(): void {
+    Atomics.store(this.#shared, PARENT, process.ppid)
+  }
 
   /** Starts the thread, unless it is running. */
   start(): void {

@@ -1,11 +1,15 @@
 // The entry of the process that `createEngine` starts.
 import { createBirpc } from 'birpc'
+import { watchdog } from '../kernel/watchdog.ts'
 import type { Session } from '../session/session.ts'
 import type { Drawing } from '../ui/screen.ts'
 import type { Drawings, Tree } from './api.d.ts'
 import { type HostedSession, startHosted } from './hosted-session.ts'
 import { passPrompt, passToolCall } from './passing.ts'
 import type { AskHost, EngineSide, HostSide } from './wire.ts'
+
+/** How long the mods and their writes may take to end, once there is no host to end this process. */
+const ORPHAN_MS = 3000
 
 let hosted: HostedSession | undefined
 let lastTicket = 0
@@ -120,4 +124,8 @@ const host = createBirpc<HostSide, EngineSide>(engine, {
 
 // Ctrl-C reaches the whole group, and what it means is for the host to say. If the host ends, so does the channel.
 process.on('SIGINT', () => {})
-process.on('SIGTERM', end).on('disconnect', end)
+process.on('SIGTERM', end).on('disconnect', () => {
+  setTimeout(() => process.exit(1), ORPHAN_MS)
+  void end()
+})
+watchdog.followParent()

@@ -12,6 +12,10 @@ export interface Answer {
 
 const send = (answer: Answer): Promise<void> => new Promise(resolve => process.send?.(answer, () => resolve()))
 
+// The time limit is the parent's to keep, so nothing else would end a run that outlived it.
+process.on('disconnect', () => process.exit(1))
+if (!process.connected) process.exit(1)
+
 process.once('message', async (parcel: Parcel) => {
   const plugin = unpack(parcel)
   const given = {

@@ -21,6 +21,16 @@ test('reads fall through to the readable folder, and no further', () => {
   expect(names('..')).toEqual(['work'])
 })
 
+test('a link does not lead out of its readable folder, even into another', () => {
+  const { at } = setUp()
+  for (const [name, target] of Object.entries({ near: 'a.txt', up: '..', far: '../../secret.txt' }))
+    fs.symlinkSync(target, at(`sub/${name}`))
+  const { files } = virtualWorld({ readable: [at('.'), at('sub')] })
+  expect(files.stat(at('sub/near'))).toMatchObject({ kind: 'file', isLink: true })
+  for (const name of ['sub/far', 'sub/up', 'sub/up/notes.md'])
+    for (const method of ['stat', 'list', 'realPath', 'read']) expect(() => files[method](at(name))).toThrow('ENOENT')
+})
+
 test('writes, renames and removals show in the world and leave the disk alone', () => {
   const { files, at, text, names } = setUp()
   files.write(at('new/deep/é.txt'), Buffer.from('fresh'))

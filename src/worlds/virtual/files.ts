@@ -70,7 +70,7 @@ export class VirtualFiles implements Files {
   remove(file: string): void {
     const { kind, isLink } = this.stat(file)
     if (kind === 'dir' && !isLink && this.list(file).length > 0) throw failure('ENOTEMPTY', file)
-    if (this.#isOnDisk(file) && fs.existsSync(file)) this.#set(file, { kind: 'gone' })
+    if (this.#isOnDisk(file)) this.#set(file, { kind: 'gone' })
     else this.#changes.get(path.dirname(file))?.delete(path.basename(file))
   }
 
@@ -100,7 +100,7 @@ export class VirtualFiles implements Files {
 
   realPath(file: string): string {
     this.stat(file)
-    return this.#entry(file) || !this.#isOnDisk(file) ? file : fs.realpathSync(file)
+    return this.#entry(file) || !this.#isOnDisk(file) ? file : fs.realpathSync.native(file)
   }
 
   /** Makes a folder and those above it. */
@@ -126,7 +126,7 @@ export class VirtualFiles implements Files {
 
   #askDisk(file: string): FileFacts | undefined {
     if (path.dirname(file) === file) return { kind: 'dir', size: 0, mtimeMs: 0, isLink: false }
-    if (!this.#isOnDisk(file) || !fs.existsSync(file)) return undefined
+    if (!this.#isOnDisk(file)) return undefined
     return factsOf(fs.statSync(file), fs.lstatSync(file).isSymbolicLink())
   }
 
@@ -136,8 +136,16 @@ export class VirtualFiles implements Files {
     return [...new Set(roots.map(root => path.basename(root)))]
   }
 
+  /** A link that leads out of its readable folder leads nowhere. */
   #isOnDisk(file: string): boolean {
-    return this.readable.some(folder => isWithin(folder, file))
+    // The innermost, so that a mod's folder is a boundary even inside the working folder.
+    const [root] = this.readable.filter(folder => isWithin(folder, file)).sort((a, b) => b.length - a.length)
+    if (root === undefined) return false
+    try {
+      return isWithin(fs.realpathSync.native(root), fs.realpathSync.native(file))
+    } catch {
+      return false
+    }
   }
 
   #entry(file: string): Entry | undefined {
