@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { InputError } from '../api/errors.ts'
+import { shippedCommand } from '../api/shipped-commands.ts'
 import { isFolder, writeText } from '../plugin/files.ts'
 import { isOfficialName } from '../plugin/validate/fields.ts'
-import { RESERVED } from '../session/commands.ts'
 import { layDeclarations } from './declarations.ts'
 import { shippedFiles } from './shipped.ts'
 
@@ -23,7 +23,7 @@ function checkName(name: string): void {
   if (isOfficialName(name)) {
     throw new InputError(`"${name}" reads as one of Anthropic's own plugins: leave out claude, anthropic and cc-plugin`)
   }
-  if (ENGINE_NAMES.includes(name) || RESERVED.has(name))
+  if (ENGINE_NAMES.includes(name) || shippedCommand(name))
     throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
 }
 

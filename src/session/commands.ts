@@ -1,4 +1,5 @@
 import type { Fields } from '../api/methods.ts'
+import { shippedCommand } from '../api/shipped-commands.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -40,13 +41,11 @@ export interface Invocation {
 export interface CommandOutcome extends CommandResult {
   /** The text as the person sees it, after the mod's name. */
   readonly shown: string
+  /** Nothing ran: there is no such command, and a mod that failed may have been meant to register it. */
+  readonly isMissing?: true
 }
 
-/** Claude Code keeps these for itself. A mod that took one here would lose it there. */
-export const RESERVED = new Set(
-  `add-dir agents clear compact config context cost doctor exit export fork help hooks init login logout mcp memory model
-  permissions plugin reload-plugins rename resume rewind status usage`.split(/\s+/),
-)
+export const RESERVED = { has: (name: string): boolean => shippedCommand(name) !== undefined }
 
 const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...aliases].map(each => each.toLowerCase())
 
@@ -55,6 +54,8 @@ export class Commands {
   presentation: { isFullscreen: boolean; columns: number } = { isFullscreen: false, columns: 80 }
   readonly #builtIns = new Map<string, BuiltIn>()
   readonly #commands = new Map<string, Command>()
+  /** Mods that failed before they could register their commands, with the step that they failed at. */
+  readonly #failed = new Map<string, 'load' | 'start'>()
 
   constructor(private readonly kernel: Kernel) {
     kernel.serve({
@@ -72,6 +73,14 @@ export class Commands {
         for (const [name, { mod }] of this.#commands) if (mod?.name === record.mod) this.#commands.delete(name)
       },
       ['load', 'unload'],
+    )
+    kernel.trace.listen(({ mod }) => this.#failed.delete(mod), ['load'])
+    kernel.trace.listen(
+      ({ mod, where, event }) => {
+        if (where === 'load') this.#failed.set(mod, 'load')
+        else if (event === 'session.start' || where === 'stopped') this.#failed.set(mod, 'start')
+      },
+      ['failure'],
     )
   }
 
@@ -94,6 +103,14 @@ export class Commands {
     const [, name, args = ''] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
     const command = name === undefined ? undefined : this.find(name)
     return command && { command, args }
+  }
+
+  /** The answer to an unknown command while a mod is broken. As a prompt, it would cost a request and seem to work. */
+  missing(name: string): CommandOutcome | undefined {
+    if (this.#failed.size === 0) return undefined
+    const reasons = [...this.#failed].map(([mod, step]) => `${mod} did not ${step}`)
+    const text = `There is no ${name}, and ${reasons.join(' and ')}. Nothing was sent to the model.`
+    return { text, shown: text, exitCode: 1, isMissing: true }
   }
 
   /** Runs a command that the person typed. */
@@ -132,9 +149,12 @@ export class Commands {
   }
 
   #register(spec: CommandSpec, { mod }: Call): { command: string } {
-    for (const name of namesOf(spec)) {
-      if (RESERVED.has(name)) throw new Error(`"/${name}" refused: it is the built-in /${name}`)
-      const holder = [...this.#commands.values()].find(other => other.mod !== mod && namesOf(other).includes(name))
+    for (const name of [spec.name, ...(spec.aliases ?? [])]) {
+      const shipped = shippedCommand(name)
+      if (shipped) throw new Error(`"/${name}" refused: it is the built-in /${shipped}`)
+      const holder = [...this.#commands.values()].find(
+        other => other.mod !== mod && namesOf(other).includes(name.toLowerCase()),
+      )
       if (holder) throw new Error(`"/${name}" refused: ${holder.mod?.name} has it`)
     }
     this.#commands.set(spec.name, { ...spec, run: undefined, mod })

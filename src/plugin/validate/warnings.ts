@@ -2,6 +2,7 @@ import { COMPONENTS, isOffered } from '../../api/elements.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName } from '../../api/patterns.ts'
+import { shippedCommand } from '../../api/shipped-commands.ts'
 import { memberOf, type Node, userOf, withCasts } from '../ast.ts'
 import { type Module, missingImports } from '../graph.ts'
 import { suggestion } from '../nearest.ts'
@@ -131,6 +132,16 @@ function componentWarnings({ module, event, matcher }: Registration): Warning[] 
   })
 }
 
+function commandWarnings({ module, node, method }: CallSite): Warning[] {
+  if (method !== 'command.register') return []
+  const spec = spell(module, node.arguments[0])
+  const names = ['name', 'aliases'].flatMap(field => stringsOf(fieldOf(spec, field)) ?? [])
+  return names.filter(shippedCommand).map(name => {
+    const message = `"/${name}" is a command of Claude Code's, so $.command.register rejects; choose another name`
+    return { module, node, message }
+  })
+}
+
 export function findWarnings(
   { graph, registrations, sites }: Survey,
   mayBeAdded: (noun: string) => boolean,
@@ -139,6 +150,7 @@ export function findWarnings(
     ...registrations.flatMap(registration => eventWarning(registration, mayBeAdded)),
     ...registrations.flatMap(componentWarnings),
     ...callWarnings(sites, mayBeAdded),
+    ...[...new Map(sites.map(site => [site.node, site])).values()].flatMap(commandWarnings),
     ...graph.modules.flatMap(globalWarnings),
     // These stop a load, but Claude Code's validate passes them.
     ...missingImports(graph),
