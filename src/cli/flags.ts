@@ -7,6 +7,7 @@ import {
   PERMISSION_MODES,
   SPEND_RULES,
 } from '../session/agent/options.ts'
+import { once } from './placement.ts'
 
 export interface SessionFlags extends Omit<AgentOptions, 'tools'> {
   readonly pluginDir?: readonly string[]
@@ -31,12 +32,15 @@ function seconds(text: string): number {
   throw new InvalidArgumentError('It must be a number of seconds from 0.1 to 3600.')
 }
 
+export const denyOption = (): Option =>
+  new Option('--deny <calls>', 'refuse these nouns or methods to every mod: process,http,fs.write').argParser(repeated)
+
 function addSessionFlags(command: Command): Command {
   return command
     .option('--plugin-dir <dir>', 'load the mod in this folder; repeat it for more, outermost first', repeated)
-    .option('--settings <file-or-json>', "settings on top of the user's and the project's")
+    .option('--settings <file-or-json>', "settings on top of the user's and the project's", once)
     .option('--model <name>', `haiku, sonnet, opus or a model's id (default: ${DEFAULT_MODEL})`)
-    .option('--model-script <file>', 'play scripted replies in place of a model')
+    .option('--model-script <file>', 'play scripted replies in place of a model', once)
     .option('--max-turns <n>', 'end a turn after this many replies', wholeFrom(1))
     .option('--allowed-tools, --allowedTools <rules...>', 'tool calls that need no permission: Edit "Bash(git log *)"')
     .option('--disallowed-tools, --disallowedTools <rules...>', 'tool calls that are always refused')
@@ -52,7 +56,7 @@ function addSessionFlags(command: Command): Command {
       `unattended requests for each mod in any hour (default: ${DEFAULT_MAX_UNATTENDED})`,
       wholeFrom(0),
     )
-    .option('--deny <calls>', 'refuse these nouns or methods to every mod: process,http,fs.write', repeated)
+    .addOption(denyOption())
     .option('--stall-limit <seconds>', 'unload a mod that runs this long without a pause (default: 3)', seconds)
 }
 

@@ -2,13 +2,15 @@ import { Command, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../api/errors.ts'
 import { printable } from '../api/text.ts'
-import { addRunFlags } from './flags.ts'
+import { addRunFlags, denyOption } from './flags.ts'
 import { failOnLostOutput } from './lost-output.ts'
+import { obeyEarlyFlags, once } from './placement.ts'
 
 const program = new Command('tickover').description(manifest.description).version(manifest.version)
 
 addRunFlags(program)
   .enablePositionalOptions()
+  .hook('preAction', obeyEarlyFlags)
   .argument('[prompt]', 'with -p: a prompt or a /command')
   .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags))
 
@@ -20,7 +22,8 @@ program
     line,
   ])
   .option('--columns <n>', "the window's width (default: the terminal's, or 80)")
-  .option('--settings <file-or-json>', "settings on top of the user's and the project's")
+  .option('--settings <file-or-json>', "settings on top of the user's and the project's", once)
+  .addOption(denyOption())
   .action(async (dir, flags) => (await import('./preview.ts')).preview(dir, flags))
 
 const plugin = program.command('plugin').description('Check and test mods')
@@ -35,7 +38,7 @@ plugin
 plugin
   .command('test [paths...]')
   .description('Run the *.test.ts and *.test.tsx files of folders, or single files')
-  .option('-t, --test-name-pattern <pattern>', 'run only tests whose title matches this regular expression')
+  .option('-t, --test-name-pattern <pattern>', 'run only tests whose title matches this regular expression', once)
   .option('-w, --watch', 'run again whatever a saved file affects')
   .option('--strict', 'fail a test during which a tick or hook threw')
   .option('--bail', 'stop at the first failure')
@@ -65,8 +68,8 @@ program
   .option('--from <date>', 'where the clock starts, such as 2026-03-28T22:00, or now (default: 2026-01-05T09:00)')
   .option('--tz <zone>', 'the time zone, such as Europe/Lisbon (default: UTC)')
   .option('--seed <number>', 'the seed of all randomness (default: 0)')
-  .option('--scenario <file>', 'YAML or JSON: what happens when, scripted replies, and expectations')
-  .option('--settings <file-or-json>', "settings that hold the mods' options")
+  .option('--scenario <file>', 'YAML or JSON: what happens when, scripted replies, and expectations', once)
+  .option('--settings <file-or-json>', "settings that hold the mods' options", once)
   .option('--html <file>', 'also write the timeline and the report as one page')
   .option('--json', 'print the report as JSON')
   .action(async (dirs, flags) => (await import('./simulate.ts')).simulateCommand(dirs, flags))
