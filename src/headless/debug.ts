@@ -25,7 +25,6 @@ function detailOf(record: TraceRecord): string {
     case 'dispatched':
       return `${record.event}${record.error ? ` failed: ${record.error}` : ''}`
     case 'call':
-      // These carry keys and tokens, and a debug log gets pasted into bug reports.
       return `${record.mod} $.${record.method} ${isSecret(record.method) ? '' : brief(record.e)} [${record.cause.root.label}]`
     case 'answered':
       return `${record.mod} $.${record.method} ${record.error ?? (isSecret(record.method) ? '' : brief(record.value))}`
@@ -44,6 +43,7 @@ function detailOf(record: TraceRecord): string {
   }
 }
 
+/** These can carry a credential that has no telling name or form, so their values are left out whole. */
 const isSecret = (method: string): boolean => /^(env|http|settings)\./.test(method)
 
 /** One line of `--debug`. */

@@ -26,9 +26,9 @@ function reportOn(session: Session, output: Output, debug: boolean): FailureLog 
   }
   if (debug) {
     const startedAt = world.clock.now()
-    kernel.trace.listen(record => warn(debugLine(record, startedAt)))
+    kernel.trace.listenRedacted(record => warn(debugLine(record, startedAt)))
   }
-  kernel.trace.listen(({ mod, text }) => remark(mod, `${mod ?? 'tickover'}: ${text}`), ['notice'])
+  kernel.trace.listenRedacted(({ mod, text }) => remark(mod, `${mod ?? 'tickover'}: ${text}`), ['notice'])
   screen.listen(event => {
     if (event.kind !== 'log' && event.kind !== 'status' && event.kind !== 'toast') return
     if (event.kind === 'log' && event.to === 'debug') return
@@ -82,9 +82,11 @@ export async function runHeadless(
   const output = outputOf(options.outputFormat, session)
   const failures = reportOn(session, output, options.debug ?? false)
   let exitCode = 0
+  let hasMissedCommand = false
   session.agent.listen(event => {
     output.hear(event)
     if (isFinished(event)) exitCode = exitCodeOf(event)
+    if (event.kind === 'command' && event.outcome.isMissing) hasMissedCommand = true
   })
 
   async function work(): Promise<number> {
@@ -93,7 +95,7 @@ export async function runHeadless(
     await (options.inputFormat === 'stream-json' ? runStream(session, output) : runOnce(session, options.prompt))
     await session.agent.finish()
     await session.holds.released()
-    return exitCode
+    return exitCode || Number(hasMissedCommand)
   }
 
   try {

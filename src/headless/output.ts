@@ -39,7 +39,7 @@ function resultOf(session: Session, finished: Finished): Fields {
   return {
     type: 'result',
     subtype: (turn && SUBTYPES[turn.ending]) ?? 'success',
-    is_error: turn !== undefined && exitCodeOf(finished) !== 0,
+    is_error: finished.kind === 'command' ? Boolean(finished.outcome.isMissing) : exitCodeOf(finished) !== 0,
     result: textOf(finished),
     num_turns: turn?.steps ?? 0,
     stop_reason: turn?.stopReason ?? null,

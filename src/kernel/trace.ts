@@ -3,6 +3,7 @@ import type { Fields } from '../api/methods.ts'
 import type { ErrorFacts, TimerKind } from '../realm/protocol.ts'
 import type { Cause, SpendClass } from './cause.ts'
 import type { Clock } from './clock.ts'
+import { Secrets } from './secrets.ts'
 
 export interface TimerFacts {
   /** Unique in the kernel. */
@@ -59,8 +60,12 @@ const RECORD_TYPES: readonly RecordType[] = [
 
 type Reader = (record: never) => void
 
+/** The fields of a record that can hold a mod's data. */
+const DATA_FIELDS = ['e', 'value', 'error', 'text']
+
 /** All that happens, as one stream of records. It keeps none, and a record that nobody reads is never built. */
 export class Trace {
+  readonly secrets = new Secrets()
   readonly #readers = Object.fromEntries(RECORD_TYPES.map(type => [type, [] as Reader[]])) as Record<
     RecordType,
     Reader[]
@@ -75,6 +80,15 @@ export class Trace {
     return () => {
       for (const type of heard) this.#readers[type] = this.#readers[type].filter(other => other !== reader)
     }
+  }
+
+  /** As `listen`, for a reader that prints records or passes them on. It gets copies that hold no secret. */
+  listenRedacted<T extends RecordType>(reader: (record: TraceRecord<T>) => void, types?: readonly T[]): () => void {
+    return this.listen(record => {
+      const copy: Record<string, unknown> = { ...record }
+      for (const field of DATA_FIELDS) if (field in copy) copy[field] = this.secrets.hide(copy[field])
+      reader(copy as TraceRecord<T>)
+    }, types)
   }
 
   hears(type: RecordType): boolean {

@@ -29,8 +29,10 @@ export function resolveOptions(manifest: Manifest, given: Options = {}): Options
     }
     if (isUnset) return [key, spec.default ?? '']
     const fault = value === '' ? undefined : faultOfOption(spec, value)
-    if (fault)
-      throw new InputError(`option "${key}" of ${manifest.name} must be ${fault}, not ${JSON.stringify(value)}`)
+    if (fault) {
+      const found = spec.sensitive ? '' : `, not ${JSON.stringify(value)}`
+      throw new InputError(`option "${key}" of ${manifest.name} must be ${fault}${found}`)
+    }
     return [key, value]
   })
   return { ...given, ...Object.fromEntries(declared) }

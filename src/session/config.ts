@@ -82,7 +82,9 @@ export class Config {
   }
 
   #completed(e: Fields): Fields {
-    const { value: previous, provider } = this.#find(e.key).row
+    const { row, spec } = this.#find(e.key)
+    if (spec.sensitive) this.kernel.trace.secrets.add(e.value)
+    const { value: previous, provider } = row
     return { ...e, previous, provider }
   }
 

@@ -32,7 +32,7 @@ export class FailureLog {
   readonly #seen = new Map<string, Repeated>()
 
   constructor(trace: Trace, onFirst: (failure: Failure) => void) {
-    trace.listen(
+    trace.listenRedacted(
       record => {
         if (record.type === 'load') {
           // A new version may fail anew in the same place.

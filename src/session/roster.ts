@@ -73,6 +73,7 @@ export class Roster {
         return
       }
       const options = resolveOptions(plugin.manifest, { ...optionsFor(settings, name), ...this.overrides.get(name) })
+      kernel.trace.secrets.addOptions(plugin.manifest, options)
       const fingerprint = JSON.stringify([plugin.manifest, options, plugin.program?.modules.map(({ code }) => code)])
       if (running && fingerprint === entry.fingerprint && !isForced) {
         if (plugin.program) running.realm.relocate(plugin.program)

@@ -1,5 +1,6 @@
 import type { Element, Node } from '../api/elements.ts'
 import type { Later } from '../kernel/later.ts'
+import type { Secrets } from '../kernel/secrets.ts'
 import type { ActResult } from '../ui/acts.ts'
 import type { Drawing, Screen } from '../ui/screen.ts'
 import { entry } from './maps.ts'
@@ -40,9 +41,11 @@ export class Gallery {
     return [...(this.#controls.get(mod) ?? [])]
   }
 
-  async drawnBy(mod: string): Promise<Drawn[]> {
+  async drawnBy(mod: string, secrets: Secrets): Promise<Drawn[]> {
     const drawn: Drawn[] = []
-    for (const [place, { content, at }] of this.#pictures.get(mod) ?? []) {
+    for (const [place, { content: drawing, at }] of this.#pictures.get(mod) ?? []) {
+      // Before painting, which may break a secret over two lines.
+      const content = secrets.hide(drawing)
       // The painter is slow to load, and a mod that only sets its status line does not need it.
       const text =
         typeof content === 'string'

@@ -2,6 +2,7 @@ import path from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { InputError } from '../api/errors.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
+import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Invention } from '../worlds/virtual/inventions.ts'
@@ -11,6 +12,7 @@ import { Gallery } from './drawings.ts'
 import { Casebook, type Reader } from './findings/casebook.ts'
 import { readersFor } from './findings/index.ts'
 import { initialValues } from './findings/initial-values.ts'
+import { hideInReport, hideInTimeline } from './hide-secrets.ts'
 import { Recorder } from './recorder.ts'
 import type { ModReport, Note, Report } from './report.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
@@ -72,7 +74,10 @@ function noteOn({ kind, name, count }: Invention): Note {
   return { rule: 'made-up', message: `Made up: ${messages[kind]}` }
 }
 
-async function run(options: SimulateOptions & Variation, tz: string): Promise<Run & { timeline: Timeline }> {
+async function run(
+  options: SimulateOptions & Variation,
+  tz: string,
+): Promise<Run & { timeline: Timeline; secrets: Secrets }> {
   const { for: durationMs = DAY, settings = {}, locate = nowhere, columns = 1, onProgress } = options
   const { stopAt = durationMs, mostWork = Number.POSITIVE_INFINITY, failsUnscripted } = options
   const cwd = path.resolve(options.cwd ?? '.')
@@ -123,11 +128,12 @@ async function run(options: SimulateOptions & Variation, tz: string): Promise<Ru
     }
   }
 
+  const secrets = Secrets.of(director.seats.map(({ session }) => session.kernel.trace.secrets))
   const modReports: [string, ModReport][] = []
   for (const name of byName.keys()) {
     modReports.push([
       name,
-      { ...tally.reportOf(name), controls: gallery.controlsOf(name), drawn: await gallery.drawnBy(name) },
+      { ...tally.reportOf(name), controls: gallery.controlsOf(name), drawn: await gallery.drawnBy(name, secrets) },
     ])
   }
   for (const field of unusedReplies()) book.note('no-effect', { position: locate(field) }, 'This reply was never used')
@@ -143,7 +149,7 @@ async function run(options: SimulateOptions & Variation, tz: string): Promise<Ru
     madeUp,
     unmet: [],
   }
-  return { report, timeline: recorder.timeline(), storeOf: mod => world.store.valuesOf(mod) }
+  return { report, timeline: recorder.timeline(), secrets, storeOf: mod => world.store.valuesOf(mod) }
 }
 
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
@@ -154,7 +160,8 @@ export function simulateWithTimeline(options: SimulateOptions): Promise<{ report
     const quietly = { ...options, columns: 1, onProgress: undefined }
     const report = await withSecondLook(first, variation => run({ ...quietly, ...variation }, tz))
     const unmet = unmetIn(report, options.expect ?? {}, options.locate ?? nowhere)
-    return { report: { ...report, unmet }, timeline: first.timeline }
+    const { timeline, secrets } = first
+    return { report: hideInReport({ ...report, unmet }, secrets), timeline: hideInTimeline(timeline, secrets) }
   })
 }
 

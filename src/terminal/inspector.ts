@@ -67,15 +67,17 @@ export class Inspector {
 
   #note(record: TraceRecord<'call' | 'answered' | 'spend'>): void {
     const { calls, spent } = this.#activityOf(record.mod)
+    // Only what is shown is searched: a redacted copy of every record would slow each large read.
+    const { secrets } = this.session.kernel.trace
     if (record.type === 'spend') {
       const kind = record.isAllowed ? record.class : 'refused'
       spent.set(kind, (spent.get(kind) ?? 0) + 1)
     } else if (record.type === 'answered') {
       const call = calls.find(({ id }) => id === record.id)
-      if (call) call.outcome = { ms: record.time - call.time, error: record.error }
+      if (call) call.outcome = { ms: record.time - call.time, error: secrets.hide(record.error) }
     } else if (!UNLISTED.test(record.method)) {
       const { id, time, method, e, cause } = record
-      const given = [e[SUBJECTS.find(name => e[name] !== undefined) ?? ''] ?? []].flat().join(' ')
+      const given = secrets.hide([e[SUBJECTS.find(name => e[name] !== undefined) ?? ''] ?? []].flat().join(' '))
       const named = e.path ? path.basename(given) : given
       const subject = named.length > SUBJECT_CHARACTERS ? `${named.slice(0, SUBJECT_CHARACTERS)}…` : named
       if (calls.push({ id, time, method, subject, cause: cause.root.label }) > CALLS_KEPT) calls.shift()
@@ -119,12 +121,13 @@ export class Inspector {
   }
 
   #state(name: string): string[][] {
+    const { secrets } = this.session.kernel.trace
     return this.session.state
       .entries()
       .filter(({ plugin }) => plugin === name)
       .map(({ key, id, value }) => [
-        oneLine(id === undefined ? key : `${key}[${id}]`),
-        this.theme.dim(oneLine(String(JSON.stringify(value)).slice(0, VALUE_CHARACTERS))),
+        oneLine(secrets.hide(id === undefined ? key : `${key}[${id}]`)),
+        this.theme.dim(oneLine(String(JSON.stringify(secrets.hide(value, key))).slice(0, VALUE_CHARACTERS))),
       ])
   }
 

@@ -58,7 +58,7 @@ export class Terminal {
       view.inspector.isOpen = !view.inspector.isOpen
     }
     addTerminalCommands(session, { ask: view.dialogs.ask, toggleInspector, exit })
-    trace.listen(record => this.#onRecord(record), ['load', 'unload', 'failure', 'console', 'notice', 'clear'])
+    trace.listenRedacted(record => this.#onRecord(record), ['load', 'unload', 'failure', 'console', 'notice', 'clear'])
     session.screen.listen(event => this.#onScreen(event))
     session.agent.listen(event => this.#onAgent(event))
     this.#welcome()

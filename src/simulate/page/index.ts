@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { Position } from '../../api/errors.ts'
 import { printable } from '../../api/text.ts'
+import { Secrets } from '../../kernel/secrets.ts'
 import { readText } from '../../plugin/files.ts'
 import type { Finding, ModReport, Report } from '../report.ts'
 import { factsOf, placeOf, shortPlaceOf, titleOf } from '../summary.ts'
@@ -20,7 +21,7 @@ function sourcesOf(positions: readonly (Position | undefined)[]): PageData['sour
   )
   const sourceOf = ({ file, line = 1 }: Position) => ({
     place: printable(shortPlaceOf({ file, line })),
-    text: printable(files.get(file)?.[line - 1]?.trim().slice(0, MAX_LINE) ?? ''),
+    text: printable(new Secrets().hide(files.get(file)?.[line - 1]?.trim() ?? '').slice(0, MAX_LINE)),
   })
   return Object.fromEntries(known.map(position => [sourceKey(position), sourceOf(position)]))
 }
