@@ -15,6 +15,22 @@ export interface World {
   readonly env: Record<string, string | undefined>
   readonly machine: Machine
   randomUUID(): string
+  /** The image, no larger than a model takes. Fails for bytes that are none of `IMAGE_FORMATS`. */
+  fitImage(bytes: Uint8Array): Eventually<FittedImage>
+}
+
+export const IMAGE_FORMATS: readonly string[] = ['png', 'jpeg', 'gif', 'webp']
+
+export interface ImageSize {
+  readonly width: number
+  readonly height: number
+}
+
+export interface FittedImage {
+  readonly bytes: Uint8Array
+  readonly format: string
+  readonly size: ImageSize
+  readonly originalSize: ImageSize
 }
 
 export interface Machine {

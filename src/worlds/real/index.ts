@@ -5,6 +5,7 @@ import type { Model } from '../model.ts'
 import type { Machine, Network, World } from '../world.ts'
 import { realClock } from './clock.ts'
 import { RealFiles } from './files.ts'
+import { fitImage } from './images.ts'
 import { RealProcesses } from './processes.ts'
 import { RealStore } from './store.ts'
 
@@ -39,6 +40,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
     env: { ...env },
     machine: { platform: process.platform, home: os.homedir(), uname },
     randomUUID,
+    fitImage,
     async close() {
       processes.killAll()
       await Promise.all([files.flushed(), store.flushed()])

@@ -3,6 +3,7 @@ import type { World } from '../world.ts'
 import { VirtualClock } from './clock.ts'
 import { VirtualFiles } from './files.ts'
 import { seededIds } from './ids.ts'
+import { unscaledImage } from './images.ts'
 import { Inventions } from './inventions.ts'
 import { type NetworkScript, VirtualNetwork } from './network.ts'
 import { type ProcessScript, VirtualProcesses } from './processes.ts'
@@ -50,6 +51,7 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
       home: options.env?.HOME ?? '/home/user',
       uname: () => ({ sysname: 'Linux', release: '6.1.0', machine: 'x86_64' }),
     },
+    fitImage: unscaledImage,
     randomUUID: seededIds(seed),
     inventions,
   }

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import { decodeText, encodingOf } from '../../../api/decode.ts'
 import type { Files } from '../../../worlds/world.ts'
 import { about, defineTool, filePath, whole } from './define.ts'
-import { type Image, imageOf } from './image.ts'
+import { type Image, imageBlock, imageOf } from './image.ts'
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20
 const DEFAULT_LINES = 2000
@@ -70,7 +70,7 @@ export const read = defineTool(
     async run({ file_path: filePath, offset, limit = DEFAULT_LINES }, { world }): Promise<ReadResult> {
       const bytes = await bytesOf(world.files, filePath)
       if (!bytes) throw new Error(`File does not exist: ${filePath}`)
-      if (IMAGE_NAME.test(filePath)) return { type: 'image', file: await imageOf(bytes, filePath) }
+      if (IMAGE_NAME.test(filePath)) return { type: 'image', file: await imageOf(world, bytes, filePath) }
       const text = decodeText(bytes)
       if (text.includes('\0')) throw new Error(`${filePath} is not UTF-8 text: it is binary`)
       const all = text.split(/\r?\n/)
@@ -83,7 +83,7 @@ export const read = defineTool(
       return { type: 'text', file: { filePath, content, numLines: lines.length, startLine, totalLines: all.length } }
     },
     render({ type, file }) {
-      if (type === 'image') return [{ type, source: { type: 'base64', media_type: file.type, data: file.base64 } }]
+      if (type === 'image') return [imageBlock(file)]
       const { content, startLine, numLines, totalLines } = file
       if (numLines === 0) return `The file ends at line ${totalLines}.`
       if (totalLines === 1 && content === '') return 'The file is empty.'

@@ -1,6 +1,9 @@
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
-import { imageOf } from './image.ts'
+import { imageOf as imageIn } from '../../session/agent/tools/image.ts'
+import { fitImage } from './images.ts'
+
+const imageOf = (bytes, name) => imageIn({ fitImage }, bytes, name)
 
 const picture = (format, width, height, more) =>
   sharp({ create: { width, height, channels: 3, background: 'red', ...more } })
