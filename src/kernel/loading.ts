@@ -52,7 +52,7 @@ function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Real
   if (spare) return spare
   // `performance.now` counts from the time that a realm finds at its birth.
   running.now = clock.now()
-  const realm = new Realm({ ...realmOptions, name: plugin.name, root: plugin.root })
+  const realm = new Realm({ ...realmOptions, name: plugin.name, root: plugin.root, isReusable: spares !== undefined })
   if (plugin.program) realm.add(plugin.program)
   return realm
 }

@@ -195,24 +195,3 @@ describe('refusals name the place and the cause', () => {
     expect(() => link(Object.fromEntries(files))).toThrow(/limit of 1000 modules/)
   })
 })
-
-test.each([
-  ['new URL(String([1].filter(Boolean))); console.log(Math.PI, typeof process, <b />)', false],
-  ['(globalThis as any).setTimeout(() => Temporal.Now.instant(), undefined)', false],
-  ['const URL = {}; URL.canParse = 1', false],
-  ['(Temporal.Now as any).instant = () => 0', true],
-  ['const now = Temporal.Now', true],
-  ['Object.assign(URL, { a: 1 })', true],
-  ['globalThis.count = 1', true],
-  ['globalThis.valueOf().count = 1', true],
-  ['[Date] = [Object]', true],
-  ['({ a: Date } = { a: Object })', true],
-  ['for (Date of [Object]);', true],
-  ['RegExp.prototype.test.call(/a/, "a")', true],
-  ['delete URL.canParse', true],
-  ['Date.now.calls++', true],
-  ['f(RegExp.$1)', true],
-  ['Object.getPrototypeOf(/a/).a = 1', true],
-])('%s may alter the globals: %s', (source, mayAlter) => {
-  expect(link({ 'main.tsx': source }).mayAlterGlobals).toBe(mayAlter)
-})

@@ -3,7 +3,6 @@ import type { SourceMapInput, TraceMap } from '@jridgewell/trace-mapping'
 import type MagicString from 'magic-string'
 import { InputError } from '../api/errors.ts'
 import { loadLazily } from './files.ts'
-import { mayAlterGlobals } from './globals.ts'
 import { type Builtins, type Graph, missingImports, readGraph } from './graph.ts'
 import type { CompiledModule, Program } from './program.ts'
 import { rewrite } from './rewrite.ts'
@@ -38,7 +37,7 @@ export function linkGraph(graph: Graph): Program {
     const edits = rewrite(script, module, graph)
     return { file: module.file, code: edits.toString(), locate: locator(module.file, edits, makeMap) }
   })
-  return { entry: graph.entry.file, modules, mayAlterGlobals: graph.modules.some(mayAlterGlobals) }
+  return { entry: graph.entry.file, modules }
 }
 
 /**

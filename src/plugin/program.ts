@@ -16,8 +16,6 @@ export interface CompiledModule {
 export interface Program {
   readonly entry: string
   readonly modules: readonly CompiledModule[]
-  /** It may change a built-in object, so a realm that has run it is of no use to other code. */
-  readonly mayAlterGlobals?: boolean
 }
 
 /** What a realm hands to each module's code. */

@@ -135,6 +135,8 @@ export interface Runtime {
   clearHooks(): void
   /** The place in the realm's modules that is calling now, for `Realm.locate`. */
   site(): string | undefined
+  /** Names objects that modules can reach and that outlive them. A realm in which one changes is not used again. */
+  watch(value: unknown): void
 }
 
 export type Extension = (runtime: Runtime) => void

@@ -23,10 +23,15 @@ export interface RealmOptions {
   readonly sites?: 'all'
   /** Compile each module once for all realms. V8 never frees such code, so this is not for modules that reload. */
   readonly sharesCode?: boolean
+  /** Watch for changes to its built-in objects, so that it can be `reset`. */
+  readonly isReusable?: boolean
 }
 
 /** What precedes a module's code in a shared script. Coverage offsets include it. */
 export const SHARED_PREFIX = '(function(__module){'
+
+/** Every way to change an object that leaves it with no new enumerable field. */
+const REFLECTION = /definePropert|__define|setPrototypeOf|__proto__|preventExtensions|seal|freeze|Symbol|\bdelete\s/
 
 const SITE = /^(.+):(\d+):(\d+)$/
 const FRAME = /(?<=^ {4}at .*? \()(.+:\d+:\d+)(?=\)$)/gm
@@ -49,10 +54,8 @@ export class Realm {
   readonly #modules = new Map<string, CompiledModule>()
   readonly #positions = new Map<string, Position | undefined>()
   readonly #mentioned = new Map<string, boolean>()
-  /** A reset cannot undo a change to a global or a built-in object. */
-  #mayBeAltered = false
 
-  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false }: RealmOptions) {
+  constructor({ name, root, extensions = [], virtual, sites, sharesCode = false, isReusable = false }: RealmOptions) {
     this.#sharesCode = sharesCode
     const context = createContext({
       microtaskMode: 'afterEvaluate',
@@ -63,7 +66,7 @@ export class Realm {
     const seed =
       virtual && [...name].reduce((mixed, letter) => Math.imul(mixed, 31) + letter.charCodeAt(0), virtual.seed)
     const host = hostFunctions(context)
-    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all' })
+    const guest = boot({ name, root, running, host, seed, notesAllSites: sites === 'all', isReusable })
     for (const source of extensions) guest.extend(evaluate<Extension>(source, context))
     this.#inside = { context, guest }
   }
@@ -79,9 +82,7 @@ export class Realm {
 
   /** Makes it as it was before any module ran, at a small part of the cost of a new one. Says whether it could. */
   reset(): boolean {
-    if (this.#mayBeAltered) return false
-    this.#open.guest.reset()
-    return true
+    return this.#open.guest.reset(this.mentions(REFLECTION))
   }
 
   /** After a `reset`, makes room for another program. */
@@ -94,7 +95,6 @@ export class Realm {
 
   /** Makes a program's modules importable. None of them runs yet. */
   add(program: Program): void {
-    this.#mayBeAltered ||= program.mayAlterGlobals ?? true
     this.#mentioned.clear()
     for (const module of program.modules) {
       const { file } = module

@@ -40,11 +40,12 @@ export class TestRealm {
   #timers: readonly CarriedTimer[] = []
 
   constructor(private readonly program: Program) {
-    this.#realm = spare ?? new Realm({ name: TEST_SEAT, root: '', extensions: [kit], sharesCode: true })
+    this.#realm =
+      spare ?? new Realm({ name: TEST_SEAT, root: '', extensions: [kit], sharesCode: true, isReusable: true })
     spare = undefined
   }
 
-  /** Leaves its realm to the next file, unless this one may have changed a global. */
+  /** Leaves its realm to the next file, unless this one changed a built-in object. */
   close(): void {
     if (this.isBroken || !this.#realm.reset()) return
     this.#realm.empty()

@@ -2,13 +2,15 @@
 import { decode, encode } from '../codec.ts'
 import type { Extension, Letter, Message, NounTable, Running, Runtime } from '../protocol.ts'
 import { atom, derive, memberOf, read, update } from './atoms.ts'
+import { isUnchanged, startWatching, watch } from './changes.ts'
 import { buildDollar, type DollarSetup } from './dollar.ts'
 import { engineCreateAdapter } from './engine-create.ts'
-import { factsOf, installStacks, show, site } from './errors.ts'
+import { factsOf, HooksError, installStacks, show, site } from './errors.ts'
 import { installGlobals } from './globals/index.ts'
 import { clearHookSites } from './hook-sites.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
 import { clearModules, define, importModule, provideModule, rewindModules } from './modules.ts'
+import { Next } from './next.ts'
 import { openOutbox, refuseFlood, send, takeLetters } from './outbox.ts'
 import { promiseOf } from './promise-of.ts'
 import { answer, ask, chunk, clearRequests, reject, streamOf } from './requests.ts'
@@ -24,14 +26,15 @@ export interface Setup {
   /** Given in the virtual world. */
   readonly seed: number | undefined
   readonly notesAllSites: boolean
+  readonly isReusable: boolean
 }
 
 export interface Guest {
   receive(message: Message): void
   takeLetters(): Letter[]
   extend(extension: Extension): void
-  /** Forgets all that the mod did, but for any change to a global. */
-  reset(): void
+  /** Forgets all that the mod did, and says so. It cannot where that changed a built-in object. */
+  reset(usesReflection: boolean): boolean
   /** Forgets the modules too. */
   empty(): void
   readonly define: typeof define
@@ -46,13 +49,14 @@ function buildConsole(): object {
   return Object.fromEntries(levels.map(level => [level, (...values: unknown[]) => write(level, values)]))
 }
 
-export default function boot({ name, root, running, host, seed, notesAllSites }: Setup): Guest {
+export default function boot({ name, root, running, host, seed, notesAllSites, isReusable }: Setup): Guest {
   openOutbox(running)
   installStacks()
   Object.assign(globalThis, { h, Fragment, console: Object.freeze(buildConsole()), ...webTimers })
   const virtual = seed === undefined ? undefined : { seed, now: () => running.now }
   installGlobals({ host, setTimer: webTimers.setTimeout, virtual })
-  provideModule('claude-code', Object.freeze({ atom, derive, memberOf, read, update }))
+  const exported = Object.freeze({ atom, derive, memberOf, read, update })
+  provideModule('claude-code', exported)
 
   const runtime: Runtime = {
     plugin: Object.freeze({ name, root }),
@@ -60,7 +64,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites }:
     ask: (service, args) => promiseOf(() => ask(service, encode(args, 'drop'), false)[1]),
     askStream: (service, args) => streamOf(...ask(service, encode(args, 'drop'), true), { cancelsOnLeave: true }),
     now: () => running.now,
-    ...{ release, importModule, provideModule, on, clearHooks, site },
+    ...{ release, importModule, provideModule, on, clearHooks, site, watch },
   }
   const ui = installUi(runtime)
   const setup: DollarSetup = {
@@ -68,6 +72,8 @@ export default function boot({ name, root, running, host, seed, notesAllSites }:
     notesAllSites,
     local: { 'ui.resolve': e => ui.resolve(e as never), 'ui.render': ui.render },
   }
+  if (isReusable) startWatching()
+  watch([exported, setup.local, HooksError, Next])
   let nouns: NounTable = {}
   let dollar: unknown
 
@@ -109,10 +115,15 @@ export default function boot({ name, root, running, host, seed, notesAllSites }:
     }
   }
 
-  function reset(): void {
+  function reset(usesReflection: boolean): boolean {
+    if (!isUnchanged(usesReflection))
+      return false
+      // `RegExp.$1` and its kin remember the last match.
+    ;/^/.test('')
     for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeLetters]) clear()
-    if (Object.keys(nouns).length > 0) dollar = undefined
+    dollar = undefined
     nouns = {}
+    return true
   }
 
   function empty(): void {

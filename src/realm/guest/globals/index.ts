@@ -1,3 +1,4 @@
+import { watch } from '../changes.ts'
 import { abortGlobals, type SetTimer } from './abort.ts'
 import { installRecentBuiltIns } from './built-ins.ts'
 import { structuredClone } from './clone.ts'
@@ -21,7 +22,12 @@ export interface GlobalsOptions {
 const ABSENT = ['WeakRef', 'FinalizationRegistry', 'Atomics', 'SharedArrayBuffer', 'WebAssembly']
 
 function defineTogether<Name extends string>(names: Name[], make: () => Record<NoInfer<Name>, unknown>): void {
-  const made = once(make)
+  const made = once(() => {
+    const globals = make()
+    // One of them leads to another: `new URL(…).searchParams`.
+    watch(globals)
+    return globals
+  })
   for (const name of names) defineLazy(globalThis, name, () => made()[name])
 }
 

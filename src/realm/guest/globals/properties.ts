@@ -1,3 +1,5 @@
+import { watch } from '../changes.ts'
+
 /** Defines a property the way built-ins are: writable, and left out of `for…in`. */
 export function define(owner: object, name: PropertyKey, value: unknown): void {
   Object.defineProperty(owner, name, { value, writable: true, configurable: true })
@@ -8,7 +10,13 @@ export function defineLazy(owner: object, name: string, make: () => unknown): vo
   let value: unknown
   Object.defineProperty(owner, name, {
     configurable: true,
-    get: () => (value ??= make()),
+    get() {
+      if (value === undefined) {
+        value = make()
+        watch(value)
+      }
+      return value
+    },
     set(assigned) {
       define(this, name, assigned)
     },

@@ -1,4 +1,5 @@
 import { SURFACES, type Surface } from '../../../api/elements.ts'
+import { watch } from '../changes.ts'
 import { buildTable, type Table } from './constructors.ts'
 import type { Draft } from './jsx.ts'
 import { type Listener, seal } from './seal.ts'
@@ -52,6 +53,7 @@ export function installUi({ plugin, expose, ask, site }: Runtime): Ui {
       }
       const table = tables.get(surface) ?? buildTable(surface, path => pathFrom(plugin.root, site() ?? '', path))
       tables.set(surface, table)
+      watch(table)
       return table
     },
 
