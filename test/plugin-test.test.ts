@@ -186,6 +186,63 @@ test('a change to a built-in object reaches neither the next test nor the next f
 })
 
 test.each([
+  '/x/.constructor',
+  '[].map',
+  '({}).toString',
+  '(async () => {}).constructor',
+  '(function* () {})().constructor',
+  "new URL('a:b').searchParams.constructor",
+  "new Intl.NumberFormat('en').resolvedOptions",
+  '[].values().toArray',
+  "(await $.fs.read('a').catch(error => error)).constructor",
+  "$.ui.resolve({ surface: 'terminal' }).Box",
+  'console.log',
+])('a field put on %s does not reach the next test', async object => {
+  const source = `export const register = on => {
+    on('command.run', async $ => { const held = ${object}; return { text: String((held.n = (held.n ?? 0) + 1)) } })
+  }`
+  const body = `for (const name of 'ab') test(name, async $ => expect(await run($, 'count')).toBe('1'))`
+  const run = await pluginTest(mod('counter', source, { files: { 'a.test.ts': suite(body) } }))
+  expect(titles(run)).toEqual(['pass a', 'pass b'])
+})
+
+test('neither does a hidden field, nor the last match', async () => {
+  const source = `export const register = on => {
+    on('command.run', { command: 'hide' }, () => ({ text: String(Reflect.defineProperty(parseInt, 'n', { value: Math.random() })) }))
+    on('command.run', { command: 'match' }, () => ({ text: RegExp.$1 + /(left)/.test('left') }))
+  }`
+  const body = `for (const name of ['hide', 'hide', 'match', 'match']) test(name, async $ => expect(await run($, name)).toBe('true'))`
+  const run = await pluginTest(mod('counter', source, { files: { 'a.test.ts': suite(body) } }))
+  expect(titles(run)).toEqual(['pass hide', 'pass hide', 'pass match', 'pass match'])
+})
+
+test('a wrong expectation that nothing awaits fails its file', async () => {
+  const bodies = [
+    `[1].forEach(async () => expect(await run($, 'greet')).toBe('no'))`,
+    `await run($, 'greet'); [1].forEach(async () => expect(await run($, 'greet')).toBe('no'))`,
+    `await run($, 'greet'); expect(run($, 'greet')).resolves.toBe('no')`,
+    `setTimeout(() => expect(1).toBe(2), 0)`,
+    `new Promise(resolve => setTimeout(resolve, 1)).then(() => expect(1).toBe(2))`,
+    `mock.clock(on).advance(10).then(() => expect(1).toBe(2))`,
+  ]
+  const files = bodies.map((body, at) => [`${at}.test.ts`, suite(`test('a', async ($, on) => { ${body} })`)])
+  const run = await pluginTest(greeter(Object.fromEntries(files)))
+  expect(titles(run)).toEqual(bodies.flatMap(() => ['pass a', 'fail errors that nothing handled']))
+})
+
+test('test.only fails in CI', async () => {
+  const cwd = greeter({ 'a.test.ts': suite(`test.only('this', () => {})`, 'tickover/testing') })
+  const run = await tickover(['plugin', 'test'], { cwd, env: { CI: 'true' } })
+  expect(run).toMatchObject({ status: 1, stdout: expect.stringMatching(/take out \.only[^]*a\.test\.ts:3/) })
+})
+
+test('coverage is counted whatever the path holds', async () => {
+  const dir = path.join(folder(), '[a] ~1 ^ 50% #é')
+  fs.cpSync(greeter({ 'a.test.ts': PASSING }), dir, { recursive: true })
+  expect((await pluginTest(dir, '--coverage')).stdout).toMatch(/greet\.ts +\| +66\.66 /)
+})
+
+test.each([
   [`import { it } from 'claude-code/testing'`, 'exports no "it", only describe, expect, mock, test, tier'],
   [`import { On } from 'claude-code'; test('a', () => {})`, 'write `type` before it'],
   [`test.skip('a', () => {})`, 'It is in tickover/testing'],

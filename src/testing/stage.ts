@@ -27,6 +27,9 @@ export interface CarriedTimer {
 /** The longest stall limit that `vm` takes. */
 const LONGEST_STALL_MS = 2 ** 31 - 1
 
+/** Enough for what a test left behind to fail and be heard. A spinning timer would take any number. */
+const LAST_TURNS = 4
+
 /** Each holds a `vm` context, so tests with the same time limit share one. */
 const schedulers = new Map<number, Scheduler>()
 
@@ -84,7 +87,7 @@ export class Stage {
       cancel()
       // Node tells of a rejection that nothing handled only between turns of its event loop.
       await setImmediate()
-      if (this.kernel.scheduler.isDue) await setImmediate()
+      for (let turn = 0; turn < LAST_TURNS && this.kernel.scheduler.isDue; turn++) await setImmediate()
     }
   }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { equals } from './equality.ts'
+import { equals, ownEquals } from './equality.ts'
 import { createExpect } from './expect.ts'
 import { format } from './format.ts'
 
@@ -19,6 +19,24 @@ const changedLines = ({ sides }) => {
   const [expected, received] = [sides.expected.split('\n'), sides.received.split('\n')]
   return [expected.filter(line => !received.includes(line)), received.filter(line => !expected.includes(line))]
 }
+
+test.each([
+  [() => new Error('a'), new Error('b')],
+  [() => new Error('a'), new TypeError('a')],
+  [() => new Error('a', { cause: 1 }), new Error('a', { cause: 2 })],
+  [() => new Error('a'), {}],
+  [() => new URL('https://a.test/'), new URL('https://b.test/')],
+  [() => new URLSearchParams('a=1'), new URLSearchParams('a=2')],
+])("only tickover's own kit tells %s from %s", (make, other) => {
+  const own = createExpect(ownEquals)
+  check([make()]).toEqual([other])
+  own([make()]).toEqual([make()])
+  own([make()]).not.toEqual([other])
+  own([make()]).not.toContainEqual(other)
+  own([other]).not.toEqual(own.arrayContaining([make()]))
+  own({ a: other }).not.toMatchObject({ a: make() })
+  own({ a: make() }).not.toHaveProperty('a', other)
+})
 
 test('a copy equals its original in every likeness', () => {
   fc.assert(
