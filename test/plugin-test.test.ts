@@ -209,7 +209,7 @@ test.each([
 test('neither does a hidden field, nor the last match', async () => {
   const source = `export const register = on => {
     on('command.run', { command: 'hide' }, () => ({ text: String(Reflect.defineProperty(parseInt, 'n', { value: Math.random() })) }))
-    on('command.run', { command: 'match' }, () => ({ text: RegExp.$1 + /(left)/.test('left') }))
+    on('command.run', { command: 'match' }, () => ({ text: String(RegExp.$1 !== 'left' && /(left)/.test('left')) }))
   }`
   const body = `for (const name of ['hide', 'hide', 'match', 'match']) test(name, async $ => expect(await run($, name)).toBe('true'))`
   const run = await pluginTest(mod('counter', source, { files: { 'a.test.ts': suite(body) } }))
@@ -230,10 +230,26 @@ test('a wrong expectation that nothing awaits fails its file', async () => {
   expect(titles(run)).toEqual(bodies.flatMap(() => ['pass a', 'fail errors that nothing handled']))
 })
 
+test('a sleep that the end of its test cuts short is a rejection', async () => {
+  const source = `export const register = on => {
+    on('command.run', $ => { $.clock.sleep(100).then(() => {}); return { text: '' } })
+  }`
+  const body = `test('a', async ($, on) => { mock.clock(on); await run($, 'nap') })`
+  const run = await pluginTest(mod('napper', source, { files: { 'a.test.ts': suite(body) } }))
+  expect(titles(run)).toEqual(['pass a', 'fail errors that nothing handled'])
+})
+
+test('a module over 1 MiB does not load, though a test file may be larger', async () => {
+  const padding = `//${'x'.repeat(2 ** 20)}`
+  const run = await pluginTest(greeter({ 'hooks/greet.ts': GREET + padding, 'a.test.ts': PASSING + padding }))
+  expect(titles(run)).toEqual(['fail greets'])
+  expect(run.stdout).toContain('over 1 MiB')
+})
+
 test('test.only fails in CI', async () => {
   const cwd = greeter({ 'a.test.ts': suite(`test.only('this', () => {})`, 'tickover/testing') })
   const run = await tickover(['plugin', 'test'], { cwd, env: { CI: 'true' } })
-  expect(run).toMatchObject({ status: 1, stdout: expect.stringMatching(/take out \.only[^]*a\.test\.ts:3/) })
+  expect(run).toMatchObject({ status: 1, stdout: expect.stringMatching(/take out \.only.*a\.test\.ts:3/s) })
 })
 
 test('coverage is counted whatever the path holds', async () => {

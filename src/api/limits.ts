@@ -14,6 +14,9 @@ export const LIMITS = {
   linesPerSecond: 5_000,
   /** Characters of JSON in `$.state`. */
   stateSize: 64 * 2 ** 20,
+  /** Characters of JSON in one value of `$.state` or `$.store`, and in one that `lasts`. */
+  valueSize: 4 * 2 ** 20,
+  lastingValueSize: 100_000,
   children: 64,
   waitingChildren: 1_000,
   /** One file read or write, one stream of a process's output, one response, one mod's store. */

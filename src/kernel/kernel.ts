@@ -102,6 +102,7 @@ export class Kernel {
   /** Puts a realm that is not a plugin's in the chain. It hooks through its extensions. */
   seat(realm: Realm, seat: Seat): Mod {
     const mod = new Mod(this, realm, seat)
+    latestSeats.set(realm, mod)
     this.add(mod, false)
     return mod
   }
@@ -226,6 +227,10 @@ export class Kernel {
 }
 
 /** Only the mod's realm may look at what was thrown, since looking can run the mod's code. */
+/** A test file's realm moves from kernel to kernel, and its unfinished work moves with it. */
+const latestSeats = new WeakMap<Realm, Mod>()
+
 function tellOfUnhandled(frame: object, reason: unknown): void {
-  ;(frame as Frame).mod.post({ op: 'unhandled', reason }, frame as Frame)
+  const { mod } = frame as Frame
+  ;(latestSeats.get(mod.realm) ?? mod).post({ op: 'unhandled', reason }, frame as Frame)
 }

@@ -2,6 +2,7 @@ import type { Fields } from '../api/methods.ts'
 import type { Interceptor } from '../kernel/calls.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen } from '../kernel/later.ts'
+import { jsonCopy } from './json-copy.ts'
 
 function versioned(answer: unknown): unknown {
   if (typeof (answer as Fields | undefined)?.version === 'number') return answer
@@ -18,7 +19,7 @@ const nothing = (): undefined => undefined
 const asItIs = (answer: unknown): unknown => answer
 
 /** A hook, and so a test's store, gets the value that would come back from disk. */
-const asStored = (e: Fields): Fields => ({ ...e, value: JSON.parse(JSON.stringify(e.value)) })
+const asStored = (e: Fields): Fields => ({ ...e, value: jsonCopy(e.value) })
 
 /** `$.agent.spawn` is heard as a call of the Agent tool, and reads that tool's result. */
 const spawnAgent: Interceptor<Fields> = ({ subagentType, ...e }, _, proceed) => {

@@ -1,5 +1,6 @@
 import { LIMITS } from '../api/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
+import { jsonCopy } from './json-copy.ts'
 
 export interface StateAddress {
   readonly plugin: string
@@ -16,12 +17,11 @@ export interface StateEntry extends StateAddress {
 interface StateWrite extends StateAddress {
   readonly value: unknown
   readonly ifVersion?: number
+  readonly lasts?: string
 }
 
 /** The form in which `Cause.reads` and `onChange` name an address. */
 const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
-
-const asJson = (value: unknown): unknown => (value === undefined ? value : JSON.parse(JSON.stringify(value)))
 
 /** `$.state`: values that outlive a reload and end with the conversation. */
 export class State {
@@ -41,7 +41,9 @@ export class State {
         if (e.plugin !== call.mod.name) throw new Error(`${e.plugin}.${e.key} is for ${e.plugin} alone to write`)
         if (call.cause.reads && call.isInside('ui.render')) throw new Error('state cannot be written while drawing')
         const entry = this.get(e)
-        return proceed({ ...e, value: asJson(e.value), ...(entry && { previous: entry.value }) })
+        const value =
+          e.value === undefined ? undefined : jsonCopy(e.value, e.lasts ? LIMITS.lastingValueSize : undefined)
+        return proceed({ ...e, value, ...(entry && { previous: entry.value }) })
       },
     })
     kernel.serve({

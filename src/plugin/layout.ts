@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { InputError } from '../api/errors.ts'
 import { Document } from './document.ts'
 import { isFile, isInside } from './files.ts'
 import { type Builtins, type Graph, readGraph } from './graph.ts'
@@ -7,6 +8,10 @@ import type { Sources } from './sources.ts'
 
 /** What a hooks module may import besides its plugin's files. */
 export const BUILTINS: Builtins = { 'claude-code': ['atom', 'derive', 'memberOf', 'read', 'update'] }
+
+/** Claude Code's limits on a hooks module and what it imports. A test file may be larger. */
+const MODULE_BYTES = 2 ** 20
+const ALL_MODULES_BYTES = 8 * 2 ** 20
 
 export const manifestFile = (root: string): string => path.resolve(root, '.claude-plugin', 'plugin.json')
 
@@ -36,9 +41,17 @@ export function readHooksFiles(root: string, declared: unknown): HooksDocument[]
 /** The module that a hooks file names, with all that it imports. */
 export function readEntry(sources: Sources, document: Document, entry: string): Graph {
   const file = path.resolve(path.dirname(document.file), entry)
-  return readGraph(
+  const graph = readGraph(
     sources,
     sources.follow(file, entry, () => document.positionOf(['modules', 0])),
     BUILTINS,
   )
+  let total = 0
+  for (const { text, file } of graph.modules) {
+    const bytes = Buffer.byteLength(text)
+    total += bytes
+    if (bytes > MODULE_BYTES) throw new InputError('a module over 1 MiB does not load; split this one', { file })
+    if (total > ALL_MODULES_BYTES) throw new InputError('with this file the modules pass 8 MiB in all', { file })
+  }
+  return graph
 }

@@ -33,7 +33,6 @@ declare var AbortSignal: {
   prototype: AbortSignal
   abort(reason?: unknown): AbortSignal
   any(signals: AbortSignal[]): AbortSignal
-  timeout(ms: number): AbortSignal
 }
 interface AbortController {
   readonly signal: AbortSignal

@@ -1,4 +1,3 @@
-import { InputError } from '../../api/errors.ts'
 import type { Document, Finding } from '../document.ts'
 import type { JsonObject } from '../json.ts'
 import { BUILTINS, readEntry } from '../layout.ts'
@@ -10,9 +9,6 @@ import type { Contract } from './contract.ts'
 import { type Gate, gatesOf, notesOn } from './notes.ts'
 import { readNounChanges } from './nouns.ts'
 import { findWarnings } from './warnings.ts'
-
-/** Claude Code does not read a larger module. */
-const PORTABLE_BYTES = 1024 * 1024
 
 export interface Surroundings {
   readonly sources: Sources
@@ -51,10 +47,7 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   const { sources, manifest, contract } = surroundings
   const path = `modules.${entry}`
   const read = document.attempt(path, () => {
-    const graph = readEntry(sources, document, entry)
-    const large = graph.modules.find(({ text }) => Buffer.byteLength(text) > PORTABLE_BYTES)
-    if (large) throw new InputError('Claude Code reads no module over 1 MiB; split this one', { file: large.file })
-    const found = survey(graph)
+    const found = survey(readEntry(sources, document, entry))
     return { survey: found, scan: summarize(found) }
   })
   if (!read) return undefined

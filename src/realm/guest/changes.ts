@@ -27,7 +27,7 @@ const isBare = (value: object): boolean =>
 export function watch(value: unknown): void {
   if (!seen || (typeof value !== 'function' && typeof value !== 'object') || value === null || seen.has(value)) return
   seen.add(value)
-  if (isBare(value)) return void bareFunctions.push(value)
+  if (typeof value === 'function' && isBare(value)) return void bareFunctions.push(value)
   const prototype = getPrototypeOf(value)
   const keys = ownKeys(value)
   const properties = keys.map(key => {

@@ -27,12 +27,6 @@ export function abortGlobals(setTimer: SetTimer) {
       return signal
     }
 
-    static timeout(ms: number): AbortSignal {
-      const signal = new AbortSignal(permit)
-      setTimer(() => signal.#abort(namedError('TimeoutError', 'The operation timed out')), ms)
-      return signal
-    }
-
     static any(signals: Iterable<AbortSignal>): AbortSignal {
       const signal = new AbortSignal(permit)
       for (const source of signals) {

@@ -117,16 +117,15 @@ test('a stack overflow inside a host function reaches the mod as an error of its
   expect(realm()(expression)).toEqual([true, true])
 })
 
-test('a listener that throws stops nothing, and a timeout aborts', () => {
+test('a listener that throws stops nothing', () => {
   const expression = `{
-    const controller = new AbortController(), late = AbortSignal.timeout(5)
+    const controller = new AbortController()
     controller.signal.onabort = () => { throw new Error('x') }
     const follower = AbortSignal.any([controller.signal])
     controller.abort()
-    timers[0]()
-    return [follower.aborted, late.reason.name, timers.length]
+    return [follower.aborted, timers.length]
   }`
-  expect(realm()(expression)).toEqual([true, 'TimeoutError', 2])
+  expect(realm()(expression)).toEqual([true, 1])
 })
 
 describe('freezing', () => {
