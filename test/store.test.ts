@@ -72,3 +72,14 @@ test('200 kills in mid-write lose no acknowledged write', { timeout: 300_000 }, 
   expect(locksLeft).toBeGreaterThan(20)
   expect(fs.readdirSync(home).filter(name => !name.endsWith('.lock')).length).toBeLessThanOrEqual(2)
 })
+
+test("an unchanged store is not parsed again, and another writer's change is seen at once", async () => {
+  const home = folder()
+  const [reader, writer] = [0, 1].map(() => new RealStore(home, expect.unreachable))
+  for (const json of ['1', '2', '3']) {
+    await writer.change('a', shelf => shelf.entries.set('key', { json, version: ++shelf.version }))
+    const shelf = await reader.read('a')
+    expect(shelf.entries.get('key').json).toBe(json)
+    expect(await reader.read('a')).toBe(shelf)
+  }
+})

@@ -10,7 +10,9 @@ import { InputError, messageOf } from '../api/errors.ts'
 import { readText } from '../plugin/files.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { CompiledModule } from '../plugin/program.ts'
+import { writeReports } from '../plugin/reports.ts'
 import { SHARED_PREFIX } from '../realm/realm.ts'
+import { CoverageFiles } from './coverage-files.ts'
 
 type Segment = [column: number, source: 0, sourceLine: number, sourceColumn: number]
 
@@ -74,12 +76,15 @@ export async function reportCoverage(plugins: readonly Plugin[], dir: string): P
     for await (const measured of measure(module, scripts)) coverageMap.merge(measured)
   }
   const context = libReport.createContext({ dir, coverageMap })
+  const files = new CoverageFiles(dir)
+  Object.defineProperty(context, 'writer', { value: files })
   try {
     reports.create('lcovonly').execute(context)
     reports.create('html').execute(context)
     reports.create('text', { file: 'table.txt', maxCols: process.stdout.columns || 120 }).execute(context)
   } catch (error) {
-    throw new InputError(`the coverage report cannot be written: ${messageOf(error)}`, { file: dir })
+    throw new InputError(`the coverage report cannot be made: ${messageOf(error)}`, { file: dir })
   }
-  return readText(path.join(dir, 'table.txt'))
+  writeReports('--coverage-dir', files.contents)
+  return String(files.contents.get(path.join(dir, 'table.txt')))
 }

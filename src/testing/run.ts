@@ -1,6 +1,8 @@
+import { InputError } from '../api/errors.ts'
 import { elapsedMs } from '../api/stand-ins.ts'
 import { printable } from '../api/text.ts'
 import { inputFiles } from '../plugin/files.ts'
+import { readPlugin } from '../plugin/plugin.ts'
 import { writeReports } from '../plugin/reports.ts'
 import type { TestFile } from './discover.ts'
 import { type FileOptions, FileRun } from './file-run.ts'
@@ -27,6 +29,18 @@ export interface Verdict {
   readonly inputs: ReadonlyMap<string, ReadonlySet<string>>
 }
 
+/** No report may overwrite a test or its mod, even one that the run never came to read. */
+function noteInputs(found: readonly TestFile[], plugins: Plugins): void {
+  for (const { file } of found) inputFiles.add(file)
+  for (const dir of new Set(found.flatMap(({ modDir }) => modDir ?? []))) {
+    try {
+      if (!plugins.read.some(({ root }) => root === dir)) readPlugin(dir)
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+    }
+  }
+}
+
 /** Runs test files one after another, and reports as it goes. */
 export async function runTests(found: readonly TestFile[], options: RunOptions): Promise<Verdict> {
   const { reporter, outputFile, coverageDir, pattern, bail } = options
@@ -39,8 +53,6 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
   const inputs = new Map<string, ReadonlySet<string>>()
   const files: FileResult[] = []
   let hasBailed = false
-  // Those that --bail keeps from being read count too.
-  for (const { file } of found) inputFiles.add(file)
 
   for (const testFile of found) {
     const { file } = testFile
@@ -61,6 +73,7 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
   }
 
   const result: RunResult = { files, ms: elapsedMs() - startedAt, hasBailed }
+  if (outputFile !== undefined || coverage) noteInputs(found, plugins)
   if (coverage && coverageDir !== undefined) {
     const table = await coverage.reportCoverage(plugins.read, coverageDir)
     ;(isQuiet ? process.stderr : process.stdout).write(`\n${printable(table)}`)

@@ -1,6 +1,7 @@
 // Finds a run's folder and reads its files, each only when it has changed.
 import type { EngineInterface, FsEntry } from 'claude-code'
 import type { FileProblem } from '../types/index.d.ts'
+import { readText } from './text.ts'
 
 /** One `$.fs.read` gives 4 MiB at most. */
 const HEAD_BYTES = 4_000_000
@@ -116,14 +117,14 @@ export async function reread<T>(
     file.modifiedAt = mtimeMs
 
     if (file.upkeep === 'appended' && size > TAIL_BYTES) {
-      const tail = await $.fs.read(path, { offset: size - TAIL_BYTES, length: TAIL_BYTES })
+      const tail = await readText($, path, { offset: size - TAIL_BYTES, length: TAIL_BYTES })
       accept(file, tail.slice(tail.indexOf('\n') + 1), stamp, now)
     } else if (size > HEAD_BYTES) {
-      const head = await $.fs.read(path, { length: HEAD_BYTES })
+      const head = await readText($, path, { length: HEAD_BYTES })
       accept(file, head.slice(0, head.lastIndexOf('\n') + 1) || head, stamp, now)
       file.problem ??= 'huge'
     } else {
-      accept(file, await $.fs.read(path), stamp, now)
+      accept(file, await readText($, path), stamp, now)
     }
   } catch {
     Object.assign(file, { stamp: undefined, problem: 'unreadable' })

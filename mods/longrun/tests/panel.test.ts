@@ -181,6 +181,32 @@ describe('status', () => {
   }
 })
 
+describe('files saved as UTF-16', () => {
+  for (const isLittle of [true, false]) {
+    test(`${isLittle ? 'little' : 'big'}-endian ones read like any other, and so does the end of a long log`, async ($, on) => {
+      const utf16 = text =>
+        Uint8Array.from(
+          `\uFEFF${text}`.split('').flatMap(unit => {
+            const pair = [unit.charCodeAt(0) >> 8, unit.charCodeAt(0) & 255]
+            return isLittle ? pair.reverse() : pair
+          }),
+        )
+      const texts = {
+        'goal.md': GOAL,
+        'plan.md': `${PLAN}- [ ] Revisão 🚀\n`,
+        'loop.log': 'still working\n'.repeat(3000),
+      }
+      const { start, write, run } = project($, on, texts)
+      await start()
+      const expected = await run()
+      for (const [name, text] of Object.entries(texts)) write(name, utf16(text))
+      expect(await run()).toBe(expected)
+      write('plan.md', utf16('- [x] Measure\n'))
+      expect(await run()).toMatch(/1\/1 \(100%\)/)
+    })
+  }
+})
+
 describe('damaged files', () => {
   for (const [damage, text] of [
     ['emptied', ''],
@@ -188,7 +214,7 @@ describe('damaged files', () => {
     ['cut in a line after a tick', PLAN.replace('[ ]', '[x]').slice(0, 32)],
     ['cut in a box', '- [x] New\n- ['],
     ['rewritten as far as its title', '# Novo plano\n'],
-    ['saved as UTF-16', [...PLAN].join('\0')],
+    ['full of zeros', [...PLAN].join('\0')],
   ]) {
     test(`a plan ${damage} keeps its last good value`, async ($, on) => {
       const { start, write, run } = project($, on)

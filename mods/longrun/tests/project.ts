@@ -44,9 +44,12 @@ export function project($, on, initial = { 'goal.md': GOAL, 'plan.md': PLAN }, s
     }
     return names.size > 0 ? { value: [...names].map(entry) } : { deny: 'ENOENT' }
   })
-  on('fs.read', (_, { path, offset = 0, length = Infinity }) => {
+  on('fs.read', (_, { path, as, offset = 0, length = Infinity }) => {
     seen.reads.push(path.slice(RUN.length + 1))
     const text = files.get(path).text.slice(offset, offset + length)
+    const bytes = () => (typeof text === 'string' ? new TextEncoder().encode(text) : text)
+    if (as === 'bytes') return { value: { base64: bytes().toBase64() } }
+    if (typeof text !== 'string') return { value: new TextDecoder().decode(text) }
     return text.length > 4_194_304 ? { deny: 'too large' } : { value: text }
   })
   on('process.run', async (_, e) => {

@@ -1,5 +1,6 @@
 // What the model is told before the conversation begins.
 import path from 'node:path'
+import { decodeText } from '../../api/decode.ts'
 import { LIMITS } from '../../api/limits.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Files } from '../../worlds/world.ts'
@@ -37,7 +38,7 @@ async function instructionFilesOf(files: Files, folder: string): Promise<Instruc
   try {
     const { kind, size } = await files.stat(file)
     if (kind !== 'file') return above
-    const content = new TextDecoder().decode(await files.read(file, 0, Math.min(size, LIMITS.bytes)))
+    const content = decodeText(await files.read(file, 0, Math.min(size, LIMITS.bytes)))
     return [...above, { path: file, kind: 'project', content }]
   } catch {
     return above

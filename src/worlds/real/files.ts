@@ -5,6 +5,7 @@ import { copyWhole, writeWhole } from '../../api/write-file.ts'
 import type { FileFacts, Files } from '../world.ts'
 
 const READ_STEP = 64 * 1024
+const COARSEST_CLOCK_MS = 2000
 
 function factsOf(stats: Stats, isLink: boolean): FileFacts {
   const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other'
@@ -15,6 +16,13 @@ const makeFolderFor = (file: string, isShared = false): Promise<unknown> =>
   fs.mkdir(path.dirname(file), { recursive: true, mode: isShared ? 0o777 : 0o700 })
 
 const statIfThere = (file: string): Promise<Stats | undefined> => fs.stat(file).catch(() => undefined)
+
+/** A file's version is its size and time, and a file system's clock can stand still between two writes. */
+async function dateAfter(file: string, earlierMs: number): Promise<void> {
+  const { atime, mtimeMs } = await fs.stat(file)
+  const hasStoodStill = mtimeMs <= earlierMs && earlierMs - mtimeMs < COARSEST_CLOCK_MS
+  if (hasStoodStill) await fs.utimes(file, atime, (earlierMs + 1) / 1000).catch(() => {})
+}
 
 export class RealFiles implements Files {
   #changes: Promise<unknown> = Promise.resolve()
@@ -53,6 +61,7 @@ export class RealFiles implements Files {
       // If the folder cannot be made, the write says why in its own terms.
       if (!old) await makeFolderFor(file, isShared).catch(() => {})
       writeWhole(file, bytes, { isPrivate: !isShared })
+      if (old?.size === bytes.length) await dateAfter(file, old.mtimeMs)
     })
   }
 

@@ -20,6 +20,8 @@ interface Job {
 /** Enough of a store's first line to hold its version. */
 const HEAD_BYTES = 64
 
+const ignore = (): void => {}
+
 const copyOf = ({ version, entries }: Shelf): Shelf => ({ version, entries: new Map(entries) })
 
 /** Tells one content from the next. Two writes can share a size, a time and an inode, but never a version. */
@@ -126,6 +128,8 @@ export class RealStore implements Store {
 
   async #underLock(file: string, jobs: Job[]): Promise<(() => void)[]> {
     const { default: lockfile } = await import('proper-lockfile')
+    // With only the library listening, a write past `ulimit -f` would end the process instead of failing.
+    process.off('SIGXFSZ', ignore).on('SIGXFSZ', ignore)
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 })
     let unlock: (() => void) | undefined
     while (!unlock) {
