@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { InputError } from '../api/errors.ts'
-import { shippedCommand } from '../api/shipped-commands.ts'
+import { mayBeShipped } from '../api/shipped-commands.ts'
 import { isFolder, writeText } from '../plugin/files.ts'
 import { isOfficialName } from '../plugin/validate/fields.ts'
 import { layDeclarations } from './declarations.ts'
@@ -23,7 +23,7 @@ function checkName(name: string): void {
   if (isOfficialName(name)) {
     throw new InputError(`"${name}" reads as one of Anthropic's own plugins: leave out claude, anthropic and cc-plugin`)
   }
-  if (ENGINE_NAMES.includes(name) || shippedCommand(name))
+  if (ENGINE_NAMES.includes(name) || mayBeShipped(name))
     throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
 }
 

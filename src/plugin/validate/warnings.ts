@@ -2,7 +2,7 @@ import { COMPONENTS, isOffered } from '../../api/elements.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName } from '../../api/patterns.ts'
-import { shippedCommand } from '../../api/shipped-commands.ts'
+import { mayBeShipped, shippedCommand } from '../../api/shipped-commands.ts'
 import { memberOf, type Node, userOf, withCasts } from '../ast.ts'
 import { type Module, missingImports } from '../graph.ts'
 import { suggestion } from '../nearest.ts'
@@ -136,8 +136,9 @@ function commandWarnings({ module, node, method }: CallSite): Warning[] {
   if (method !== 'command.register') return []
   const spec = spell(module, node.arguments[0])
   const names = ['name', 'aliases'].flatMap(field => stringsOf(fieldOf(spec, field)) ?? [])
-  return names.filter(shippedCommand).map(name => {
-    const message = `"/${name}" is a command of Claude Code's, so $.command.register rejects; choose another name`
+  return names.filter(mayBeShipped).map(name => {
+    const where = shippedCommand(name) ? '' : ' for users who have it'
+    const message = `"/${name}" is a command of Claude Code's, so $.command.register rejects${where}; choose another name`
     return { module, node, message }
   })
 }
