@@ -39,3 +39,8 @@ describe.each([
     expect(fs.readFileSync(path.join(cwd, 'notes'))).toEqual(save('um\r\ntrês'))
   })
 })
+
+test('a scenario in a legacy code page is refused, not misread', () => {
+  const cwd = folder({ 'day.yaml': Buffer.from('for: 1h # olá', 'latin1') })
+  expect(() => readScenario(path.join(cwd, 'day.yaml'))).toThrow('save it as UTF-8')
+})

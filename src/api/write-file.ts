@@ -12,6 +12,8 @@ export interface WriteOptions {
 
 /** The folder is closed to us, the owner is another, or the file is a mount. It may still take a write. */
 const CANNOT_REPLACE = ['EACCES', 'EPERM', 'EROFS', 'EBUSY', 'EXDEV']
+/** These look like files, but stand for a stream or a setting. */
+const SYSTEM_PATH = /^\/(dev\/(stdout$|stderr$|fd\/)|proc\/|sys\/)/
 /** With a suffix, a longer name could pass the file system's limit. */
 const LONG_NAME_BYTES = 200
 
@@ -90,7 +92,7 @@ export function writeWhole(file: string, content: string | Uint8Array, { isPriva
   const bytes = typeof content === 'string' ? Buffer.from(content) : content
   const old = fs.statSync(file, { throwIfNoEntry: false })
   // A device or a pipe has no content to keep.
-  if (old && !old.isFile()) fs.writeFileSync(file, bytes)
+  if (old && (!old.isFile() || SYSTEM_PATH.test(file))) fs.writeFileSync(file, bytes, { flag: 'a' })
   else if (old && old.nlink > 1) overwrite(file, bytes)
   else {
     const draft = new Draft(file, old)

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
-import { decodeText } from '../api/decode.ts'
+import { decodeExactly, decodeText } from '../api/decode.ts'
 import { InputError, messageOf, type Position } from '../api/errors.ts'
 import { writeWhole } from '../api/write-file.ts'
 
@@ -49,6 +49,9 @@ function read(file: string, decode: (bytes: Uint8Array) => string): string {
 
 /** A file's text, in the encoding that its byte order mark names. */
 export const readText = (file: string): string => read(file, decodeText)
+
+/** As `readText`, but a file in a legacy code page is refused, where its accents would turn into other characters. */
+export const readExactText = (file: string): string => read(file, decodeExactly)
 
 /** For a plugin's own files, which Claude Code takes as UTF-8 only. A byte order mark is dropped unless `keepsBom`. */
 export const readUtf8 = (file: string, { keepsBom = false } = {}): string =>

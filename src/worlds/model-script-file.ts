@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import * as v from 'valibot'
 import { isNode, LineCounter, parseDocument } from 'yaml'
-import { encodingOf } from '../api/decode.ts'
+import { decodeExactly } from '../api/decode.ts'
 import { InputError } from '../api/errors.ts'
 import type { Clock } from '../kernel/clock.ts'
 import type { Model } from './model.ts'
@@ -74,10 +74,9 @@ function read(file: string): string {
     throw new InputError('--model-script needs a file, and there is none here', { file })
   if (facts.size > MAX_BYTES) throw new InputError(`a model script may have ${MAX_BYTES} bytes at most`, { file })
   try {
-    const bytes = fs.readFileSync(file)
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes)
+    return decodeExactly(fs.readFileSync(file))
   } catch (error) {
-    throw new InputError(error instanceof TypeError ? 'save it as UTF-8' : (error as Error).message, { file })
+    throw new InputError((error as Error).message, { file })
   }
 }
 

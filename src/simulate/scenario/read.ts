@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
 import { InputError, messageOf, type Position } from '../../api/errors.ts'
-import { readText } from '../../plugin/files.ts'
+import { readExactText } from '../../plugin/files.ts'
 import type { FieldPath, Locate } from './check.ts'
 import { Scenario } from './schema.ts'
 
@@ -121,4 +121,4 @@ export function parseScenario(text: string, file: string): ScenarioFile {
   return { scenario: result.output, locate }
 }
 
-export const readScenario = (file: string): ScenarioFile => parseScenario(readText(file), file)
+export const readScenario = (file: string): ScenarioFile => parseScenario(readExactText(file), file)
