@@ -2,6 +2,7 @@ import path from 'node:path'
 import { COMPONENTS } from '../../api/elements.ts'
 import { CALL_EVENTS, isEngineEvent } from '../../api/events.ts'
 import { hears, isExactName } from '../../api/patterns.ts'
+import { mayBeShipped } from '../../api/shipped-commands.ts'
 import { fieldOf, printMatcher, spell, stringsOf } from '../scan/matcher.ts'
 import { nextOf } from '../scan/next.ts'
 import type { Registration } from '../scan/registrations.ts'
@@ -71,7 +72,7 @@ export function gatesOf(survey: Survey): Gate[] {
     const { module, event, matcher, hook, handler } = registration
     const isOwn =
       event === 'command.run' &&
-      stringsOf(fieldOf(spell(module, matcher), 'command'))?.every(name => commands.has(name)) &&
+      stringsOf(fieldOf(spell(module, matcher), 'command'))?.every(name => commands.has(name) && !mayBeShipped(name)) &&
       [hook, handler].every(one => !one || !nextOf(one)?.references.length)
     return { pattern: event, hook: nameOfHook(registration), hasCatch: !!handler, isOwnCommand: !!isOwn }
   })
