@@ -1,5 +1,5 @@
 import Queue from 'yocto-queue'
-import { type Eventually, Later, whenDone } from '../kernel/later.ts'
+import { andThen, type Eventually, Later, whenDone } from '../kernel/later.ts'
 
 /**
  * Keeps calls in the order in which they were made, awaited or not. The world does so for single steps. A call of
@@ -7,6 +7,7 @@ import { type Eventually, Later, whenDone } from '../kernel/later.ts'
  */
 export class CallOrder {
   readonly #waiting = new Queue<() => void>()
+  readonly #expected = new Set<Later<unknown>>()
   #isHeld = false
   #isDraining = false
 
@@ -21,9 +22,19 @@ export class CallOrder {
     return done
   }
 
+  /** Notes a call that will join this line once it has waited elsewhere. */
+  expect(call: Later<unknown>): Later<unknown> {
+    const forget = (): void => void this.#expected.delete(call)
+    this.#expected.add(call)
+    call.listen(forget, forget)
+    return call
+  }
+
   /** Every call made so far has reached the world. */
   begun(): Later<void> {
-    return this.run<void>(() => undefined)
+    const [call] = this.#expected
+    const again = (): Later<void> => this.begun()
+    return call ? andThen(() => call, again, again) : this.run<void>(() => undefined)
   }
 
   readonly #release = (): void => {

@@ -29,6 +29,13 @@ describe.each([true, false])('in the real world: %s', isReal => {
     expect(await run([dir], CHANGES)).toEqual(allRefused(reason))
   })
 
+  test('calls that nobody awaits keep their order under a guard', async () => {
+    const dir = guard(`on('fs.write', ($, e, next) => next(e))`)
+    const body = `$.fs.rename('kept', 'moved'); await $.fs.write('kept', 'new')
+      return [await $.fs.read('moved'), await $.fs.read('kept')]`
+    expect(await run([dir], body)).toEqual({ value: ['K', 'new'] })
+  })
+
   test('a guard hears the content of a copy, and may use $.fs meanwhile', async () => {
     const dir = guard(
       `on('fs.write', async ($, e, next) => (e.text === (await $.fs.read('kept')) ? { deny: 'secret' } : next(e)))`,
@@ -45,4 +52,13 @@ test.skipIf(process.platform === 'win32')('a guard on fs.read hears where a link
   const dir = guard(`on('fs.read', ($, e, next) => (e.path.endsWith('kept') ? { deny: 'mine' } : next(e)))`)
   const { ask } = await openSession([dir, commandMod('a', `await $.fs.copy('link', 'leak')`)], { isReal: true, cwd })
   expect(await ask('/a')).toEqual({ error: 'a: $.fs.read: mine' })
+})
+
+test('the end of the session finishes a guarded rename that nobody awaits', async () => {
+  const hooks = `on('session.end', ($, e, next) => ($.fs.rename('old', 'new'), next(e)))`
+  const dirs = [guard(`on('fs.write', ($, e, next) => next(e))`), commandMod('a', '', { hooks })]
+  const { session, world, cwd } = await openSession(dirs, { isReal: true, cwd: folder({ old: '' }) })
+  await session.end()
+  await world.close()
+  expect(fs.readdirSync(cwd)).toEqual(['new'])
 })

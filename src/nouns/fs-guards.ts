@@ -66,11 +66,15 @@ export class FsGuards {
     if (!this.kernel.isHooked(method)) return
     let hasPassed = false
     const inner = new Call({ ...this.call.facts, method }, NOWHERE)
-    this.call.onCancel(() => inner.cancel())
-    const answer = await dispatchCall(this.kernel, inner, e, NOWHERE, passed => {
+    const answered = dispatchCall(this.kernel, inner, e, NOWHERE, passed => {
       hasPassed = isSame(passed, e)
       return value
     })
+    this.call.onCancel(() => {
+      inner.cancel()
+      answered.reject(new Error('the caller gave up'))
+    })
+    const answer = await answered
     if (hasPassed && isSame(answer, value)) return
     throw this.call.error(`: ${e.path} refused: a hook changed or answered its ${method}`)
   }

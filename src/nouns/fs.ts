@@ -4,8 +4,9 @@ import { LIMITS } from '../api/limits.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type Eventually } from '../kernel/later.ts'
+import type { Mod } from '../kernel/mod.ts'
 import type { FileFacts, Files } from '../worlds/world.ts'
-import type { CallOrder } from './call-order.ts'
+import { CallOrder } from './call-order.ts'
 import { type AncestorsRequest, readAncestors } from './fs-ancestors.ts'
 import { FsGuards } from './fs-guards.ts'
 
@@ -28,6 +29,8 @@ interface Move {
 }
 
 const TOO_LARGE = `over the limit of ${LIMITS.bytes} bytes at once`
+
+const GUARDED = ['fs.read', 'fs.write']
 
 const same = <T>(value: T): T => value
 const nothing = (): undefined => undefined
@@ -177,12 +180,14 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
     'fs.rename': (guards, { from, to }: Move) => guards.rename(from, to),
     'fs.copy': (guards, { from, to }: Move) => guards.copy(from, to),
   }
+  /** While guards are asked about a call, its mod's later calls wait. A guard's own calls never do. */
+  const ownOrders = new WeakMap<Mod, CallOrder>()
   for (const [event, handler] of Object.entries(handlers)) {
     const hasSteps = (e: AtPath): boolean => event === 'fs.rename' || e.ifVersion !== undefined
     const ask = questions[event]
-    const serve = (e: never, call: Call): Eventually<unknown> => {
+    const serveGuarded = (e: never, call: Call): Eventually<unknown> => {
       const act = (): Eventually<unknown> => order.run(() => handler(e, call), hasSteps(e))
-      if (!ask || !(kernel.isHooked('fs.write') || kernel.isHooked('fs.read'))) return act()
+      if (!ask) return act()
       // Outside the order, which a guard's own calls would wait on.
       return andThen(
         () => ask(new FsGuards(kernel, files, order, call), e),
@@ -191,6 +196,13 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
           throw (error as NodeJS.ErrnoException).code ? failure(e, call, error) : error
         },
       )
+    }
+    const serve = (e: never, call: Call): Eventually<unknown> => {
+      if (!GUARDED.some(name => kernel.isHooked(name))) return order.run(() => handler(e, call), hasSteps(e))
+      if (!call.caller || GUARDED.some(name => call.isInside(name))) return serveGuarded(e, call)
+      const own = ownOrders.get(call.caller) ?? new CallOrder()
+      ownOrders.set(call.caller, own)
+      return order.expect(own.run(() => serveGuarded(e, call), ask !== undefined))
     }
     kernel.serve({ [event]: serve })
   }
