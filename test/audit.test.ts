@@ -84,6 +84,22 @@ describe('audit', () => {
     })
   })
 
+  test('--max-spend fails on what a marketplace lists and the audit did not see', async () => {
+    const plugins = [
+      { name: 'far', source: { source: 'github', repo: 'tickover/far' } },
+      { name: 'near', source: './near', mcpServers: { a: { command: 'claude' } } },
+    ]
+    const root = folder({
+      '.claude-plugin/marketplace.json': JSON.stringify({ name: 'shop', owner: { name: 'tickover' }, plugins }),
+      'near/hooks/hooks.json': '{ "hooks": {} }',
+    })
+    expect((await json(root)).status).toBe(0)
+    expect(await json(root, '--max-spend', 'unattended')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/far was not audited.*near was not audited/s),
+    })
+  })
+
   test('--sarif gives each way to spend as a code flow', async () => {
     const { status, stdout } = await tickover(['audit', '.', '--sarif', '--max-spend', 'asked'], { cwd: drain() })
     const { version, runs } = JSON.parse(stdout)

@@ -1,149 +1,83 @@
 // What a call on `$` does to the world, as far as its arguments show.
-import path from 'node:path'
-import { hostOf, isAgentCli, isModelApi, programsOf } from '../api/agent-cli.ts'
-import { METHODS } from '../api/methods.ts'
-import { isFile, isInside, readText } from '../plugin/files.ts'
-import { type Cell, isConstant, isShape, OPTION, type Shape, UNKNOWN, type Use } from './flow/values.ts'
-import type { EffectKind } from './report.ts'
-
-export interface Effect {
-  readonly kind: EffectKind
-  readonly label: string
-  readonly targets: readonly string[]
-  /** What had to be assumed. */
-  readonly doubt?: string
-}
+import { hostOf, isModelApi } from '../api/agent-cli.ts'
+import { METHODS, nounOf } from '../api/methods.ts'
+import { commandLines, fieldOf, settingsOf, textsOf } from './arguments.ts'
+import { NEXT_STEP } from './flow/engine.ts'
+import { type Cell, OPTION, UNKNOWN, type Use } from './flow/values.ts'
+import { processEffect } from './processes.ts'
+import type { Effect } from './report.ts'
+import { filesOf, shown, targetsOf } from './targets.ts'
 
 export interface Owner {
   readonly name: string
   readonly root: string
   /** The commands that the mod registers or answers. */
   readonly commands: ReadonlySet<string>
+  /** The nouns that it adds to `$`. */
+  readonly nouns: ReadonlySet<string>
 }
 
 const WRITES = /^(fs\.(write|remove|rename|copy)|store\.(set|delete)|(config|env)\.set)$/
-const TOOLS_THAT_SPEND = /^(Agent|Task|WebFetch|WebSearch|Skill|SlashCommand|SendMessage|CronCreate|ScheduleWakeup)$/
+const TOOLS_THAT_SPEND =
+  /^(Agent|Task|WebFetch|WebSearch|Skill|SlashCommand|SendMessage|CronCreate|ScheduleWakeup|Workflow)$/
 const TOOLS_THAT_WRITE = /^(Write|Edit|MultiEdit|NotebookEdit)$/
 const COMMANDS_THAT_ARE_FREE =
   /^(clear|config|context|cost|exit|help|hooks|mcp|model|permissions|plugin|reload-plugins|status|usage)$/
 
-const shown = (text: string): string => text.replaceAll(OPTION, '<option>').replace(new RegExp(`${UNKNOWN}+`, 'g'), '…')
-const shapesIn = (cell?: Cell): Shape[] => [...(cell?.values ?? [])].filter(isShape)
-
-/** The texts that some cells may hold. It is never empty: what was not followed is `UNKNOWN`. */
-export function textsOf(...cells: (Cell | undefined)[]): string[] {
-  const texts = cells.flatMap(cell => [...(cell?.values ?? [])].filter(isConstant).map(String))
-  return texts.length > 0 ? [...new Set(texts)] : [UNKNOWN]
-}
-
-/** Where the objects in a cell may hold a field. An object from outside holds anything. */
-export function fieldOf(cell: Cell | undefined, name: string): Cell[] {
-  if (!cell) return []
-  const held = shapesIn(cell).flatMap(({ fields, anywhere }) => {
-    const own = fields.get(name)
-    // In `{ ...e, tool: 'Read' }` the field that is spelled out is the one that counts.
-    return own?.values.size && [...anywhere.values].every(value => value === UNKNOWN)
-      ? own
-      : [own ?? [], anywhere].flat()
-  })
-  return cell.values.has(UNKNOWN) ? [...held, cell] : held
-}
-
-/** Command lines that between them show each word that a list may hold, in its place. */
-function commandLines(cells: readonly (Cell | undefined)[]): string[][] {
-  const lines = cells.flatMap(shapesIn).flatMap(({ fields, known, anywhere, tail }) => {
-    const places = Array.from({ length: Math.max(known, 1) }, (_, index) =>
-      textsOf(fields.get(String(index)), anywhere, known === 0 ? tail : undefined),
-    )
-    const later = [tail, ...[...fields].flatMap(([key, cell]) => (Number(key) >= known ? cell : []))]
-    const rest = later.some(cell => cell.values.size > 0) ? textsOf(...later) : []
-    const usual = places.map(([first = UNKNOWN]) => first)
-    const variants = places.flatMap((words, index) =>
-      index === 0 ? [usual] : words.slice(1).map(word => usual.with(index, word)),
-    )
-    // The order of the rest is not known, so each of them takes a turn at being first.
-    const endings = rest.length > 0 ? rest.map(word => [word, ...rest.filter(other => other !== word)]) : [[]]
-    return (places[0] ?? []).flatMap(program =>
-      variants.flatMap(line => endings.map(end => [...line.with(0, program), ...end])),
-    )
-  })
-  const others = cells.flatMap(cell => [...(cell?.values ?? [])].filter(isConstant).map(text => [String(text)]))
-  return lines.length + others.length > 0 ? [...lines, ...others] : [[UNKNOWN]]
-}
-
-/** Looks one level into the plugin's own scripts. */
-function runsAgentScript(argv: readonly string[], root: string): boolean {
-  const words = argv.flatMap(arg => [
-    arg,
-    ...arg
-      .replaceAll(root, OPTION)
-      .split(/[\s"';]+/)
-      .map(word => word.replaceAll(OPTION, root)),
-  ])
-  const scripts = words.filter(file => path.isAbsolute(file) && isInside(root, file) && isFile(file))
-  return scripts.some(file => {
-    const script = readText(file)
-    if (/\.(m?[jt]s|cjs|py|rb|pl)$/.test(file))
-      return script.match(/(["'`]).*?\1/g)?.some(text => isAgentCli(['sh', '-c', text.slice(1, -1)]))
-    return !/\.(json|md|txt)$/.test(file) && isAgentCli(['sh', '-c', script.replace(/^\s*#.*/gm, '')])
-  })
-}
-
-export function processEffect(label: string, lines: readonly string[][], root: string): Effect {
-  // A program that the person chose may well be their shell.
-  const asShell = (argv: string[]) => (argv[0] === OPTION ? argv.with(0, 'sh') : argv)
-  const agents = lines.filter(argv => isAgentCli(asShell(argv)) || runsAgentScript(argv, root))
-  const namesOf = (some: readonly string[][]) => [
-    ...new Set(some.map(argv => shown(programsOf(argv).slice(0, 4).join(' ')))),
-  ]
-  if (agents.length > 0) return { kind: 'spend', label, targets: namesOf(agents) }
-  // An option with a default is for the path of that program, or of one like it. With none, it may name anything.
-  const isChosen = (argv: string[]) => {
-    const [, ...inScript] = programsOf(asShell(argv))
-    return [inScript.length > 0 ? inScript : argv[0]].flat().some(name => name === OPTION || name === '')
-  }
-  const isOpen = lines.every(isChosen) || lines.some(argv => programsOf(argv).some(name => name.includes(UNKNOWN)))
-  const doubt = 'the program is not known, and could be an agent CLI'
-  return isOpen
-    ? { kind: 'spend', label, targets: namesOf(lines), doubt }
-    : { kind: 'process', label, targets: namesOf(lines) }
-}
+export const unsure = (label: string, targets: readonly string[], doubt: string): Effect => ({
+  kind: 'spend',
+  label,
+  targets,
+  doubt,
+})
 
 function processCall(label: string, argv: readonly (Cell | undefined)[], init: Cell | undefined, root: string): Effect {
-  const input = [...fieldOf(init, 'stdin'), ...fieldOf(init, 'input')].filter(cell => cell.values.size > 0)
+  const input = [...settingsOf(init, 'stdin'), ...settingsOf(init, 'input')]
   // A shell with no arguments runs its input.
   const withInput = (line: string[]) =>
     line.length <= 2 && /sh$/.test(line[0] ?? '') && input.length > 0 && (line[1] ?? '-').startsWith('-')
-      ? textsOf(...input).map(script => ['sh', '-c', script])
+      ? input.map(script => ['sh', '-c', script])
       : [line]
-  return processEffect(label, commandLines(argv).flatMap(withInput), root)
+  return processEffect(label, commandLines(argv).flatMap(withInput), { root, cwds: settingsOf(init, 'cwd') })
 }
 
-export function httpEffect(label: string, urls: readonly string[]): Effect {
-  return {
-    kind: urls.some(isModelApi) ? 'spend' : 'host',
-    label,
-    targets: [...new Set(urls.map(url => shown(hostOf(url))))],
-  }
+export function httpEffect(label: string, urls: readonly string[], hasBody: boolean): Effect {
+  const hostsOf = (some: readonly string[]) => targetsOf(some.map(hostOf))
+  const models = urls.filter(url => isModelApi(url, hasBody))
+  if (models.length > 0) return { kind: 'spend', label, targets: hostsOf(models) }
+  // As with a program, an option is judged by its default. A subdomain or a port does not hide whose host it is.
+  const hosts = urls.map(url =>
+    hostOf(url)
+      .replace(/:[^\]]*$/, '')
+      .replace(/^.*\.(?=[\w-]+\.[\w-]+$)/, ''),
+  )
+  const isOpen = hosts.some(host => host.includes(UNKNOWN)) || hosts.every(host => host.includes(OPTION))
+  return hasBody && isOpen
+    ? unsure(label, hostsOf(urls), "the address is not known, and could be a model's")
+    : { kind: 'host', label, targets: hostsOf(urls) }
 }
 
-function toolEffect(label: string, input: Cell | undefined, root: string): Effect | undefined {
+function toolEffect(label: string, input: Cell | undefined, { name, root }: Owner): Effect | undefined {
   const tools = textsOf(...fieldOf(input, 'tool'))
-  const targets = tools.map(shown)
+  const targets = targetsOf(tools)
   if (tools.some(tool => TOOLS_THAT_SPEND.test(tool))) return { kind: 'spend', label, targets }
-  if (tools.some(tool => tool.startsWith(UNKNOWN))) {
-    return { kind: 'spend', label, targets, doubt: 'the tool is not known, and could start an agent' }
-  }
+  if (tools.some(tool => tool.startsWith(UNKNOWN)) || tools.every(tool => tool === OPTION))
+    return unsure(label, targets, 'the tool is not known, and could start an agent')
+  if (tools.some(tool => tool.startsWith('mcp__') && !tool.startsWith(`mcp__${name}__`)))
+    return unsure(label, targets, "the tool is not the mod's own, and could ask a model")
   if (tools.some(tool => /^(Bash|PowerShell|Monitor)$/.test(tool))) {
-    return processEffect(
-      label,
-      textsOf(...fieldOf(input, 'command')).map(script => ['sh', '-c', script]),
-      root,
-    )
+    const lines = textsOf(...fieldOf(input, 'command')).map(script => ['sh', '-c', script])
+    const effect = processEffect(label, lines, { root })
+    return tools.includes('Monitor') ? asMonitor(effect) : effect
   }
   if (!tools.some(tool => TOOLS_THAT_WRITE.test(tool))) return undefined
-  return { kind: 'write', label, targets: textsOf(...fieldOf(input, 'file_path')).map(shown) }
+  return { kind: 'write', label, targets: filesOf(textsOf(...fieldOf(input, 'file_path')), root) }
 }
+
+export const asMonitor = (effect: Effect): Effect =>
+  effect.kind === 'spend'
+    ? effect
+    : unsure(effect.label, effect.targets, 'each line that a monitor prints can start a turn')
 
 function commandEffect(label: string, input: Cell | undefined, own: Owner['commands']): Effect | undefined {
   const others = textsOf(...fieldOf(input, 'command')).filter(
@@ -151,22 +85,29 @@ function commandEffect(label: string, input: Cell | undefined, own: Owner['comma
   )
   if (others.length === 0) return undefined
   const doubt = others.includes('compact') ? undefined : "the command is not the mod's own, and could start a turn"
-  return { kind: 'spend', label, targets: others.map(name => `/${shown(name)}`), doubt }
+  return { kind: 'spend', label, targets: targetsOf(others.map(name => `/${name}`)), doubt }
 }
 
-export function effectOf({ method, args: [first, second] }: Use, { root, commands }: Owner): Effect | undefined {
-  const label = `$.${method}`
-  if (method === UNKNOWN)
-    return { kind: 'spend', label: '$', targets: [], doubt: '`$` is handed to code that was not followed' }
+export function effectOf({ method, args: [first, second] }: Use, owner: Owner): Effect | undefined {
+  const { root } = owner
+  const label = `$.${shown(method)}`
+  if (method === UNKNOWN) return unsure('$', [], '`$` is handed to code that was not followed')
+  // The functions of the mod's own nouns are judged where they are written.
+  if (method === NEXT_STEP || owner.nouns.has(nounOf(method))) return undefined
+  if (!Object.hasOwn(METHODS, method)) return unsure(label, [], 'another mod supplies it, and could ask a model')
   if (METHODS[method]?.spends) return { kind: 'spend', label, targets: [] }
   if (method === 'process.run') return processCall(label, [first], second, root)
   if (method === 'process.spawn' || method === 'process.open')
     return processCall(label, fieldOf(first, 'argv'), first, root)
-  if (method === 'http.fetch' || method === 'http.stream') return httpEffect(label, textsOf(first))
-  if (method === 'mcp.call') return { kind: 'host', label, targets: textsOf(first).map(shown) }
-  if (method === 'tool.call') return toolEffect(label, first, root)
-  if (method === 'command.run') return commandEffect(label, first, commands)
+  if (method === 'http.fetch' || method === 'http.stream') {
+    const hasBody = settingsOf(second, 'method').some(verb => !/^(get|head)$/i.test(verb))
+    return httpEffect(label, textsOf(first), hasBody || settingsOf(second, 'body').length > 0)
+  }
+  if (method === 'mcp.call') return unsure(label, targetsOf(textsOf(first)), "the server's tool could ask a model")
+  if (method === 'tool.call') return toolEffect(label, first, owner)
+  if (method === 'command.run') return commandEffect(label, first, owner.commands)
   if (!WRITES.test(method)) return undefined
   const written = method === 'config.set' ? fieldOf(first, 'key') : [/rename|copy/.test(method) ? second : first]
-  return { kind: 'write', label, targets: [...new Set(textsOf(...written).map(shown))] }
+  const texts = textsOf(...written)
+  return { kind: 'write', label, targets: method.startsWith('fs.') ? filesOf(texts, root) : targetsOf(texts) }
 }

@@ -6,8 +6,11 @@ import { isFile, isFolder } from '../plugin/files.ts'
 import { manifestFile } from '../plugin/layout.ts'
 import { isMarketplace, listingsOf, Marketplace, marketplaceFile } from '../plugin/marketplace.ts'
 import { inspect } from './inspect.ts'
-import { type AuditNote, type AuditReport, isWorse, type ModAudit, type RunFinding } from './report.ts'
+import { type AuditNote, type AuditReport, isWorse, type ModAudit, NOT_AUDITED, type RunFinding } from './report.ts'
 import type { TrialsOutcome } from './run/trials.ts'
+
+/** What a marketplace's entry can add to a plugin that runs by itself. */
+const LISTED_PARTS = ['hooks', 'mcpServers', 'lspServers', 'monitors', 'experimental']
 
 const hasPlugin = (dir: string): boolean => isFile(manifestFile(dir)) || isFile(path.join(dir, 'hooks', 'hooks.json'))
 
@@ -20,10 +23,14 @@ function foldersIn(dir: string, notes: AuditNote[]): string[] {
   document.throwFirstError()
   const listed = (marketplace?.plugins ?? []).flatMap(({ name }, index) => {
     const folder = listings.find(listing => listing.index === index)?.folder
+    const note = (why: string) => {
+      const { file, line } = document.positionOf(['plugins', index])
+      notes.push({ rule: NOT_AUDITED, mod: name, file, line, message: `Not audited: ${why}` })
+    }
+    const parts = LISTED_PARTS.filter(part => part in Object(Object(document.json?.plugins)[index]))
+    if (parts.length > 0) note(`the marketplace declares its ${parts.join(', ')}`)
     if (folder !== undefined && (hasPlugin(folder) || !isFolder(folder))) return folder
-    const { file, line } = document.positionOf(['plugins', index])
-    const why = folder === undefined ? 'its source is not in this folder' : 'it has no manifest and no hooks.json'
-    notes.push({ rule: 'not-audited', mod: name, file, line, message: `Not audited: ${why}` })
+    note(folder === undefined ? 'its source is not in this folder' : 'it has no manifest and no hooks.json')
     return []
   })
   return hasPlugin(dir) ? [path.resolve(dir), ...listed] : listed

@@ -9,7 +9,7 @@ import { inspect } from './inspect.ts'
 describe('triggers', () => {
   verdicts('never', [
     `START $.clock.every(1000, () => $.process.run(['git', 'status'])) })`,
-    `on('*', async ($, e, next) => { const r = await next(e); JSON.parse('[]').push(r); return r })`,
+    `on('*', async ($, e, next) => { const r = await next(e); console.log(r, r.text.trim()); return r })`,
     `on('engine.create', async (_, e, next) => ({ ...(await next(e)), hello: { say: () => 'hi' } }))`,
     `on('turn.step', async function* ($, e, next) { if (e.agentId) return yield* next(e); return yield* next(e) })`,
     `on('classic.Stop', async ($, e, next) => ({ ...(await next(e)) }))`,
@@ -108,6 +108,66 @@ describe('waits and requests after the dispatch', () => {
   ])
 })
 
+describe('how long a turn’s work waits', () => {
+  const sleep = `const sleep = ms => new Promise(resolve => setTimeout(resolve, ms))`
+  verdicts('asked', [`COMMAND $.clock.after(3_600_000, () => SPEND) })`, `COMMAND $.clock.after(e.ms, () => SPEND) })`])
+  verdicts('perTurn', [
+    `TURN $.clock.after(5 * 60_000, () => SPEND) })`,
+    `TURN $.clock.after(options.ms ?? 1000, () => SPEND) })`,
+    `TURN $.clock.after(3_600_000, () => $.ui.status('')); void (async () => { await $.fs.read('a'); await SPEND })() })`,
+    `TURN await SPEND; await $.clock.sleep(3_600_000) })`,
+    `on('prompt.edit', ($, e, next) => { $.clock.after(300, () => SPEND); return next(e) })`,
+    `on('prompt.change', async $ => { await SPEND })`,
+  ])
+  verdicts('unattended', [
+    `TURN $.clock.after(5 * 60_000 + 1, () => $.session.compact()) })`,
+    `TURN await $.clock.sleep(5000); setTimeout(() => SPEND, 299_000) })`,
+    `TURN await $.clock.sleep(600_000); await SPEND })`,
+    `TURN void $.clock.sleep(600_000).then(() => SPEND) })`,
+    [`TURN void sleep(600_000).then(() => SPEND) })`, sleep],
+    [`TURN void (async () => { await sleep(600_000); await SPEND })() })`, sleep],
+    `on('prompt.edit', $ => { $.clock.after(600_000, () => SPEND) })`,
+    `START $.clock.every(1000, () => $.prompt.fill({ text: 'a' })) }); on('prompt.change', async $ => { await SPEND })`,
+  ])
+  verdicts('unattended?', [
+    `TURN $.clock.after(e.resetsAt - Date.now(), () => SPEND) })`,
+    `TURN const { promise, resolve } = Promise.withResolvers(); $.clock.after(600_000, resolve); await promise; await SPEND })`,
+  ])
+})
+
+describe('answers that make the model run', () => {
+  const stop = code => `on('classic.Stop', async ($, e, next) => { ${code} })`
+  verdicts('never', [
+    stop('await $.fs.write("a", ""); return next(e)'),
+    stop('return next(e).then(r => ({ ...r, stopReason: r.stopReason.trim() }))'),
+    stop('const r = await next(e); await $.store.set("last", JSON.stringify(r)); return r ?? {}'),
+  ])
+  verdicts('perTurn', [
+    stop('return { ...(await next(e)), additionalContext: ["Go on"] }'),
+    stop('const r = await next(e); r.block = "Go on"; return r'),
+  ])
+  verdicts('perTurn?', [
+    stop('return JSON.parse(await $.fs.read("answer.json"))'),
+    stop('return { ...(await next(e)), ...(await $.store.get("answer")) }'),
+    stop('return { [e.key]: "Go on" }'),
+    stop('const r = await next(e); Reflect.set(r, "block", "Go on"); return r'),
+  ])
+  verdicts('unattended', [`on('classic.SessionStart', () => ({ initialUserMessage: 'Go' }))`])
+})
+
+describe('what other plugins supply', () => {
+  verdicts('never', [
+    `on('engine.create', async (_, e, next) => ({ ...(await next(e)), hello: { say: () => 'hi' } })); START $.hello.say() })`,
+    `START await $.tool.call({ tool: 'mcp__probe__own' }) })`,
+  ])
+  verdicts('asked?', [`COMMAND await $.oracle.ask({}) })`])
+  verdicts('unattended?', [
+    `START $.clock.every(1000, () => $.oracle.ask({})) })`,
+    `START await $.mcp.call('oracle', 'ask') })`,
+    `START await $.tool.call({ tool: 'mcp__oracle__ask' }) })`,
+  ])
+})
+
 describe('callbacks that are stored', () => {
   const stored = (top, store, call) => [
     `COMMAND const job = () => SPEND; await job(); ${store} }); START $.clock.every(1000, async () => { ${call} }) })`,
@@ -201,6 +261,23 @@ describe('paths', () => {
       ['host', 'example.test', '/go > $.http.fetch'],
       ['write', '…/out.md', '/go > $.fs.write'],
     ])
+  })
+
+  test.each([
+    ["['sh', '-c', 'if [ -f a ]; then case $1 in ?|b*) git log 2>&1 | wc -l;; esac; fi']", ['git', 'wc']],
+    ["['sh', '-c', 'f() { jq .; }; for x in a b; do cd $x && f <<E\\nsome text\\nE\\ndone # note']", ['jq']],
+    ["['env', 'A=1', 'timeout', '5', '/usr/bin/git']", ['git']],
+    ["['powershell', '-Command', '$r = Get-Item x; if ($r.Count -gt 3) { [void]$r.Go() }']", ['get-item']],
+  ])('name only the programs of %s', (argv, targets) => {
+    expect(audit(`COMMAND await $.process.run(${argv}) })`).paths).toMatchObject([{ kind: 'process', targets }])
+  })
+
+  test('spell a file once', () => {
+    const home = "(await $.env.get('HOME')) ?? (e.isWindows ? e.profile : '') ?? '~'"
+    const { paths } = audit(
+      `COMMAND await $.fs.write((${home}) + '/.claude/./log.txt', ''); await $.fs.write($.plugin.root + '/a', '') })`,
+    )
+    expect(paths.map(({ targets }) => targets)).toEqual([['…/.claude/log.txt'], ['<plugin>/a']])
   })
 
   test('include the hooks that hooks.json declares', () => {

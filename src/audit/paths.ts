@@ -2,9 +2,8 @@
 import path from 'node:path'
 import type { Position } from '../api/errors.ts'
 import type { Node } from '../plugin/ast.ts'
-import type { Effect } from './effects.ts'
 import { type Cell, OPTION } from './flow/values.ts'
-import type { Path } from './report.ts'
+import type { Effect, Path } from './report.ts'
 import type { Arrival, Waypoint } from './walk.ts'
 
 interface Stop {

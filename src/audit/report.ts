@@ -11,6 +11,15 @@ export const worse = <V extends Verdict>(one: V, other: V): V => (isWorse(other,
 export const EFFECT_KINDS = ['spend', 'process', 'host', 'write'] as const
 export type EffectKind = (typeof EFFECT_KINDS)[number]
 
+/** What one call does to the world. */
+export interface Effect {
+  readonly kind: EffectKind
+  readonly label: string
+  readonly targets: readonly string[]
+  /** What had to be assumed. */
+  readonly doubt?: string
+}
+
 interface PathStep {
   readonly label: string
   /** An absolute path. */
@@ -49,6 +58,9 @@ export interface ModAudit {
 export interface RunFinding extends Finding {
   readonly run: string
 }
+
+/** The rule of a note on a plugin, or a part of one, that has no verdict. */
+export const NOT_AUDITED = 'not-audited'
 
 export interface AuditNote {
   readonly rule: string

@@ -1,12 +1,15 @@
 // The call graph that the verdict walks: what each call reaches, and how much each function spends and waits.
+import { NOUNS } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { AFTER_CLOSE } from '../kernel/cause.ts'
 import type { Plugin } from '../plugin/plugin.ts'
-import { type Effect, effectOf, fieldOf, type Owner, textsOf } from './effects.ts'
+import { fieldOf, shapesIn, textsOf } from './arguments.ts'
+import { effectOf, type Owner } from './effects.ts'
 import { NEXT_STEP } from './flow/engine.ts'
 import type { Flow } from './flow/flow.ts'
 import { mostOf } from './flow/heap.ts'
 import { type Activation, DEFERRED, type Edge, isKnown, type Site, type Step, type Use } from './flow/values.ts'
+import type { Effect } from './report.ts'
 import { waitingFor } from './syntax.ts'
 import { allowedBy, type HookEntry, triggerOf } from './triggers.ts'
 
@@ -55,6 +58,11 @@ export type Route =
   Edge | { readonly when: 'hook'; readonly to: Activation; readonly via: string; readonly label: string }
 
 const TOOL_EVENTS = ['tool.call', 'tool.check', 'tool.run', 'classic.PreToolUse', 'classic.PostToolUse']
+const RAISES: Readonly<Record<string, readonly string[]>> = {
+  'tool.call': TOOL_EVENTS,
+  'ui.ask': TOOL_EVENTS,
+  'prompt.fill': ['prompt.fill', 'prompt.change'],
+}
 const MATCHED_BY: Readonly<Record<string, string>> = { 'command.run': 'command', 'tool.call': 'tool' }
 
 export class Routes {
@@ -72,9 +80,16 @@ export class Routes {
     const registered = uses.flatMap(({ method, args }) =>
       method === 'command.register' ? textsOf(...fieldOf(args[0], 'name')) : [],
     )
+    const dollars = this.hooks
+      .filter(({ pattern }) => hears(pattern, 'engine.create'))
+      .flatMap(({ site }) => site.edges.flatMap(({ to }) => shapesIn(to.returned)))
+    const nouns = dollars.flatMap(({ fields }) =>
+      [...fields].flatMap(([noun, cell]) => (shapesIn(cell).length > 0 ? noun : [])),
+    )
     this.owner = {
       name,
       root,
+      nouns: new Set(nouns.filter(noun => !NOUNS.includes(noun))),
       commands: new Set([...registered, ...answered.filter(one => one !== 'compact')].filter(isKnown)),
     }
 
@@ -149,7 +164,7 @@ export class Routes {
 
   /** Hooks that are unattended anyway need no route. */
   #hooksHearing({ method, args }: Use): Route[] {
-    const events = method === 'tool.call' || method === 'ui.ask' ? TOOL_EVENTS : [method]
+    const events = RAISES[method] ?? [method]
     const key = MATCHED_BY[method] ?? (method === 'ui.ask' ? 'tool' : undefined)
     const sent = method === 'ui.ask' ? ['AskUserQuestion'] : key ? textsOf(...fieldOf(args[0], key)) : []
     return this.hooks.flatMap(hook => {
@@ -163,7 +178,7 @@ export class Routes {
   }
 }
 
-function isInExecutor({ node }: Site): boolean {
+export function isInExecutor({ node }: Site): boolean {
   for (let outer = node.parent; outer; outer = outer.parent) if (outer.type === 'NewExpression') return true
   return false
 }

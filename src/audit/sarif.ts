@@ -2,7 +2,7 @@
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { isInside } from '../plugin/files.ts'
-import { type AuditReport, isWorse, type Path, type Verdict } from './report.ts'
+import { type AuditReport, isWorse, NOT_AUDITED, type Path, type Verdict } from './report.ts'
 
 /** A service matches a relative address to a file of the repository. */
 function uriOf(file: string): string {
@@ -46,7 +46,7 @@ export function toSarif({ mods, findings, notes, errors }: AuditReport, version:
         ? []
         : {
             ruleId: rule,
-            level: 'note',
+            level: limit && rule === NOT_AUDITED ? 'error' : 'note',
             message: messageOf(mod ? `${mod}: ${message}` : message),
             locations: [locationOf({ file, line })],
           },

@@ -3,7 +3,8 @@ import { ENGINE_EVENTS } from '../api/events.ts'
 import { hears } from '../api/patterns.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { RESERVED } from '../session/commands.ts'
-import { fieldOf, type Owner, textsOf } from './effects.ts'
+import { fieldOf, textsOf } from './arguments.ts'
+import type { Owner } from './effects.ts'
 import type { Entry } from './flow/flow.ts'
 import { isKnown, isShape, UNKNOWN } from './flow/values.ts'
 import { worse } from './report.ts'
@@ -16,11 +17,11 @@ export interface Trigger {
   readonly doubt?: string
 }
 
-/** Raised only by a prompt or inside its turn. */
+/** Raised only by typing, by a prompt or inside its turn. */
 const PER_TURN = new RegExp(
   `^(${[
     'turn\\.(start|step|complete)',
-    'prompt\\.(submit|context|compose|section|attachment|mention)',
+    'prompt\\.(edit|change|submit|context|compose|section|attachment|mention)',
     'tool\\.(call|check|run|judge)',
     'agent\\.(spawn|report)',
     'session\\.(append|measure|compact)',

@@ -1,12 +1,12 @@
 // Follows one trigger to its effects, keeping the books that the kernel's `Cause` keeps at run time.
+import { PER_TURN_WAIT_MS } from '../api/limits.ts'
 import { AFTER_CLOSE, type SpendClass } from '../kernel/cause.ts'
 import { isCallable, type Node, userOf } from '../plugin/ast.ts'
 import type { Module } from '../plugin/graph.ts'
-import type { Effect } from './effects.ts'
 import type { Entry } from './flow/flow.ts'
-import type { Activation, Cell, Site, Step } from './flow/values.ts'
-import { isWorse } from './report.ts'
-import { HOOK_BUDGET_MS, type Route, type Routes } from './routes.ts'
+import { type Activation, type Cell, DEFERRED, OPTION, type Site, type Step } from './flow/values.ts'
+import { type Effect, isWorse } from './report.ts'
+import { HOOK_BUDGET_MS, isInExecutor, type Route, type Routes } from './routes.ts'
 import { commandsGuarding, functionName } from './syntax.ts'
 import { commandTrigger, type Trigger, triggerOf } from './triggers.ts'
 
@@ -37,14 +37,27 @@ interface State {
   /** What the callers' later timers could make of `armed`, for work that they leave running. */
   readonly rivals: number
   readonly isOverLimit: boolean
+  /** How long those waits may have been, beside `PER_TURN_WAIT_MS`. */
+  readonly delay: number
+  /** What `delay` becomes at the next `await`. */
+  readonly armedDelay: number
   readonly reason?: string
   readonly doubt?: string
 }
 
 const TOO_MANY_WAITS = AFTER_CLOSE.waits + 1
+const DELAY = { short: 0, unknown: 1, long: 2 } as const
 const oneMore = (waits: number): number => Math.min(waits + 1, TOO_MANY_WAITS)
 const resumed = (state: State): State =>
-  state.isLate ? { ...state, waits: Math.max(state.waits, state.armed) } : state
+  state.isLate
+    ? { ...state, waits: Math.max(state.waits, state.armed), delay: Math.max(state.delay, state.armedDelay) }
+    : state
+
+function awaiting(awaited: Cell, state: State): State {
+  // Any timer that is running could be what settles such a promise.
+  const isOpen = awaited.values.has(DEFERRED) && state.armed > 0
+  return resumed(isOpen ? { ...state, armedDelay: Math.max(state.armedDelay, DELAY.unknown) } : state)
+}
 
 function merge(one: State, other: State): State {
   return {
@@ -52,6 +65,8 @@ function merge(one: State, other: State): State {
     isLate: one.isLate || other.isLate,
     waits: Math.max(one.waits, other.waits),
     armed: Math.max(one.armed, other.armed),
+    delay: Math.max(one.delay, other.delay),
+    armedDelay: Math.max(one.armedDelay, other.armedDelay),
     isOverLimit: one.isOverLimit || other.isOverLimit,
   }
 }
@@ -61,7 +76,12 @@ function judge(state: State): Pick<Arrival, 'class' | 'reason' | 'doubt'> {
   const tooLate = (reason: string) =>
     ({ class: 'unattended', reason: `${reason} after its dispatch has ended` }) as const
   if (state.waits >= TOO_MANY_WAITS) return tooLate('it may follow a second wait')
-  return state.isOverLimit ? tooLate(`it may be one of more than ${AFTER_CLOSE.requests} requests`) : state
+  if (state.isOverLimit) return tooLate(`it may be one of more than ${AFTER_CLOSE.requests} requests`)
+  if (state.class !== 'perTurn' || state.delay === DELAY.short) return state
+  const limit = `more than ${PER_TURN_WAIT_MS / 60_000} minutes`
+  return state.delay === DELAY.long
+    ? tooLate(`it may wait ${limit}`)
+    : { class: 'unattended', doubt: `its wait is computed, and could be ${limit}` }
 }
 
 export class Walk {
@@ -71,6 +91,8 @@ export class Walk {
   /** While above 0, the walk only looks ahead and records nothing. */
   #scouting = 0
   #trigger: Trigger
+  /** What the hook may have slept before it ended, which counts towards the limit. */
+  #sleptMs = 0
 
   constructor(
     private readonly routes: Routes,
@@ -86,6 +108,7 @@ export class Walk {
 
   #opening({ ms, requests, lateRequests }: { ms: number; requests: number; lateRequests: number }): State {
     const isLate = ms >= HOOK_BUDGET_MS
+    this.#sleptMs = isLate ? 0 : ms
     const isOverLimit = (isLate ? requests : lateRequests) > AFTER_CLOSE.requests
     return {
       class: this.#trigger.class,
@@ -95,7 +118,15 @@ export class Walk {
       armed: 0,
       rivals: 0,
       isOverLimit,
+      ...NO_DELAY,
     }
+  }
+
+  /** An option is judged by its default. */
+  #delayOf(period: Cell | undefined): number {
+    const values = [...(period?.values ?? [])].filter(value => value !== OPTION)
+    if (values.some(ms => typeof ms === 'number' && ms + this.#sleptMs > PER_TURN_WAIT_MS)) return DELAY.long
+    return values.length > 0 && values.every(ms => typeof ms === 'number') ? DELAY.short : DELAY.unknown
   }
 
   #enter(activation: Activation, state: State): State {
@@ -120,7 +151,7 @@ export class Walk {
   /** `later` holds the steps that follow these in the same function, innermost first. */
   #steps(steps: readonly Step[], start: State, later: readonly (() => readonly Step[])[]): State {
     return steps.reduce((state, step, index): State => {
-      if (step.kind === 'await') return resumed(state)
+      if (step.kind === 'await') return awaiting(step.awaited, state)
       const following = [() => steps.slice(index + 1), ...later]
       if (step.kind === 'site') return this.#site(step, state, following)
       if (step.kind === 'either')
@@ -172,11 +203,14 @@ export class Walk {
     })
   }
 
-  #afterUses({ uses, node, activation }: Site, state: State): State {
+  #afterUses(site: Site, state: State): State {
+    const { uses, node, activation } = site
     const has = (method: string) => uses.some(use => use.method === method)
     const isDirect = userOf(node)?.type === 'AwaitExpression'
     if (has('clock.after') || (has('clock.sleep') && (state.isLate || !isDirect))) {
-      return { ...state, armed: Math.max(state.armed, oneMore(state.waits)) }
+      const holdsUp = has('clock.sleep') || isInExecutor(site)
+      const armedDelay = Math.max(state.armedDelay, ...(holdsUp ? uses.map(({ args }) => this.#delayOf(args[0])) : []))
+      return { ...state, armed: Math.max(state.armed, oneMore(state.waits)), armedDelay }
     }
     if (!has('ui.ask') || !isDirect) return state
     // What follows only runs if the person answered, which makes it asked.
@@ -200,8 +234,11 @@ export class Walk {
     const fresh = { ...state, isLate: true, armed: 0, rivals: 0 }
     if (route.when === 'every' || route.when === 'after') {
       const waits = oneMore(state.waits)
+      const delay = Math.max(state.delay, this.#delayOf(route.period))
       const entering: State =
-        route.when === 'after' ? { ...fresh, waits } : { ...fresh, ...UNATTENDED, doubt: state.doubt }
+        route.when === 'after'
+          ? { ...fresh, waits, delay, armedDelay: DELAY.short }
+          : { ...fresh, ...UNATTENDED, doubt: state.doubt }
       this.#via([{ ...here, label: route.when, period: route.period }], route.to, entering)
       return state
     }
@@ -223,7 +260,8 @@ export class Walk {
       exit.armed > entering.armed
         ? exit.armed
         : Math.max(state.armed, this.routes.loadOf(route.to).timers && exit.armed)
-    return isAttached ? { ...state, waits: exit.waits, armed: exit.armed } : { ...state, armed }
+    const { waits, delay, armedDelay } = exit
+    return isAttached ? { ...state, waits, delay, armed: exit.armed, armedDelay } : { ...state, armed, armedDelay }
   }
 
   #via(waypoints: readonly Waypoint[], to: Activation, state: State): State {
@@ -250,7 +288,8 @@ export class Walk {
   }
 }
 
-const UNATTENDED = { class: 'unattended', waits: 0, reason: undefined } as const
+const NO_DELAY = { delay: DELAY.short, armedDelay: DELAY.short }
+const UNATTENDED = { class: 'unattended', waits: 0, reason: undefined, ...NO_DELAY } as const
 
 const isAsync = ({ node }: Activation): boolean => isCallable(node) && node.async
 

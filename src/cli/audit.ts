@@ -2,7 +2,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { printable } from '../api/text.ts'
 import { audit } from '../audit/index.ts'
 import { formatAudit } from '../audit/print.ts'
-import { isWorse, type Verdict } from '../audit/report.ts'
+import { isWorse, NOT_AUDITED, type Verdict } from '../audit/report.ts'
 import { toSarif } from '../audit/sarif.ts'
 
 interface Flags {
@@ -19,9 +19,11 @@ export async function auditCommand(dirs: string[], { run = false, maxSpend, json
   if (output !== '') console.log(output)
 
   const above = Object.entries(report.mods).filter(([, { spend }]) => maxSpend && isWorse(spend, maxSpend))
+  const unaudited = new Set(report.notes.flatMap(({ rule, mod }) => (maxSpend && rule === NOT_AUDITED ? [mod] : [])))
   const complaints = [
     ...report.errors.map(({ message }) => message),
     ...above.map(([name, { spend }]) => `${name} is ${spend}, which is above --max-spend ${maxSpend}`),
+    ...[...unaudited].map(name => `${name} was not audited in full, so it may be above --max-spend ${maxSpend}`),
   ]
   for (const complaint of complaints) console.error(`tickover: ${printable(complaint)}`)
   if (complaints.length > 0) process.exitCode = 1

@@ -4,19 +4,42 @@ import { hears, isExactName } from '../../api/patterns.ts'
 import type { Flow } from './flow.ts'
 import { type Behaviour, GLOBALS, setTimer } from './globals.ts'
 import { callBack, restOf } from './methods.ts'
-import { type Call, type Cell, isKnown, isShape, type Native, OPTION, PROMISE, UNKNOWN, type Value } from './values.ts'
+import {
+  type Call,
+  type Cell,
+  isKnown,
+  isShape,
+  type Native,
+  OPTION,
+  PASSED_ON,
+  PROMISE,
+  UNKNOWN,
+  type Value,
+} from './values.ts'
 
 /** Stands among the methods of `$` for `next` in a `turn.step` hook, which is a model request. */
 export const NEXT_STEP = 'next'
 /** It is read as `$` is. But it is nearly always some other event's result, so it may escape. */
 const MAYBE_DOLLAR = 'result'
 
+/** The fields of a hook's answer that make the model run. */
+export const PROMPTING_FIELDS: Readonly<Record<string, readonly string[]>> = {
+  'classic.Stop': ['block', 'additionalContext'],
+  'classic.SubagentStop': ['block', 'additionalContext'],
+  'classic.SessionStart': ['initialUserMessage'],
+}
+
 function addHook(flow: Flow, call: Call, pattern: string, matcher: Cell, hook: Cell): void {
   // What `next` gives an `engine.create` hook is a `$`, and the nouns that the hook adds are anyone's to call.
   const buildsDollar = hears(pattern, 'engine.create')
   const site = flow.site(call.site.node, call.site.activation)
+  // Here an answer that is passed on must be told from one that the mod works out.
+  const mayPrompt = Object.keys(PROMPTING_FIELDS).some(event => hears(pattern, event))
+  const answer = flow.shape('object')
+  answer.anywhere.add(PASSED_ON)
   const next = (call: Call): void => {
-    call.result.add(UNKNOWN)
+    if (mayPrompt) call.result.add(PROMISE).add(answer)
+    else call.result.add(UNKNOWN)
     if (buildsDollar) call.result.add(flow.native(isExactName(pattern) ? '$' : MAYBE_DOLLAR))
     if (pattern === 'turn.step') call.site.uses.push({ method: NEXT_STEP, args: [] })
   }
@@ -85,7 +108,8 @@ const ENGINE: Readonly<Record<string, Behaviour>> = {
 export function readNative(flow: Flow, native: Native, key: Value, result: Cell): void {
   const name = native.name === MAYBE_DOLLAR ? '$' : native.name
   const add = (path: string) => result.add(flow.native(path))
-  if (name === 'elements') add('element')
+  if (native.name === MAYBE_DOLLAR && isKnown(key) && !NOUNS.includes(String(key))) result.add(UNKNOWN)
+  else if (name === 'elements') add('element')
   else if (name === 'globalThis') {
     flow.lookUp(flow.globals, key, result)
     if (isKnown(key)) add(String(key))
@@ -93,6 +117,7 @@ export function readNative(flow: Flow, native: Native, key: Value, result: Cell)
   } else if (name === '$.plugin') result.add(key === 'root' || key === 'name' ? flow.plugin[key] : UNKNOWN)
   else if (name === '$' && !isKnown(key)) for (const noun of NOUNS) add(`$.${noun}`)
   else if (/^\$\.\w+$/.test(name) && !isKnown(key)) {
+    if (!NOUNS.includes(name.slice('$.'.length))) add(`${name}.${UNKNOWN}`)
     for (const method of Object.keys(METHODS)) if (`$.${method}`.startsWith(`${name}.`)) add(`$.${method}`)
   } else if (isKnown(key) && /^(\$(\.\w+)?|[A-Z]\w*|console|claude-code)$/.test(name)) add(`${name}.${key}`)
   else result.add(UNKNOWN)
@@ -107,5 +132,9 @@ export function callNative(flow: Flow, { name }: Native, call: Call): void {
     // Functions cannot cross to the engine, so nothing escapes here.
     call.site.uses.push({ method, args: [flow.argument(call, 0), flow.argument(call, 1)] })
     call.result.add(UNKNOWN)
-  } else flow.callUnknown(call)
+  } else {
+    // A method that the engine lacks is one that some mod adds.
+    if (name.startsWith('$.') && method.includes('.')) call.site.uses.push({ method, args: [] })
+    flow.callUnknown(call)
+  }
 }

@@ -1,3 +1,5 @@
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { type Node, type NodeOf, uncast, userOf } from '../../plugin/ast.ts'
 import type { Frame, Rules } from './frame.ts'
 import { concatenate, numeric } from './heap.ts'
@@ -69,6 +71,15 @@ export const EXPRESSIONS: Rules = {
   Identifier: (frame, node) => frame.variable(node),
   ThisExpression: frame => frame.receiver.self,
   Super: frame => frame.activation.closure?.superclass,
+
+  MetaProperty({ flow, activation }, { meta }) {
+    if (meta.name !== 'import') return flow.cell(UNKNOWN)
+    const { file } = activation.module
+    const shape = flow.shape('object')
+    const fields = { url: pathToFileURL(file).href, dir: path.dirname(file), file: path.basename(file) }
+    for (const [key, text] of Object.entries(fields)) flow.field(shape, key).add(text)
+    return flow.cell(shape)
+  },
 
   Literal({ flow }, { value }) {
     if (value === null) return undefined

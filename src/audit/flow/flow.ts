@@ -2,6 +2,7 @@
 import type { Node } from '../../plugin/ast.ts'
 import type { Module } from '../../plugin/graph.ts'
 import { Heap } from './heap.ts'
+import { ADDRESS_PARTS, partOfUrl } from './urls.ts'
 import {
   type Activation,
   Agenda,
@@ -66,6 +67,8 @@ export class Flow extends Heap {
   readonly closures: Closure[] = []
   readonly globals = this.shape('object')
   readonly environment = this.shape('object')
+  /** Holds `UNKNOWN` once the mod changes any `URL` in place. */
+  readonly changedUrls = this.cell()
   readonly #natives = new Map<string, Native>()
   readonly #siteIds = new Map<Node, number>()
   readonly #escaped = new Set<Value>()
@@ -210,12 +213,19 @@ export class Flow extends Heap {
       all.each(receiver => {
         const family = familyOf(receiver, name)
         const receivers = this.cell(receiver)
-        if (!family) return this.call(this.read(receivers, this.cell(name)), { ...call, self: call.self ?? receivers })
+        if (!family) return this.call(this.#methodOf(receivers, name), { ...call, self: call.self ?? receivers })
         if (families.get(family)?.add(receiver)) return
         families.set(family, receivers)
         this.semantics.callMethod(this, { family, name, receivers, all }, call)
       })
     })
+  }
+
+  /** An object shares its cell with a promise of it, whose `then` is not one of the object's unknown fields. */
+  #methodOf(receivers: Cell, name: string): Cell {
+    const methods = this.read(receivers, this.cell(name))
+    if (!/^(then|catch|finally)$/.test(name) || ![...receivers.values].every(isShape)) return methods
+    return this.derive(methods, (method, result) => method === UNKNOWN || result.add(method))
   }
 
   read(object: Cell, key: Cell): Cell {
@@ -226,7 +236,7 @@ export class Flow extends Heap {
           else this.lookUp(value, name, result)
         } else if (typeof value === 'object' && value.kind === 'native') {
           if (!isPromise(value)) this.semantics.readNative(this, value, name, result)
-        } else result.add(value === OPTION ? OPTION : UNKNOWN)
+        } else result.add(isConstant(value) ? partOfUrl(value, name) : UNKNOWN)
       }),
     )
   }
@@ -236,6 +246,7 @@ export class Flow extends Heap {
       const shape = target === this.native('globalThis') ? this.globals : target
       if (isShape(shape)) key.each(name => this.define(shape, name, value, site))
       else if (!isConstant(shape) || shape === UNKNOWN) this.escape(value, site)
+      else key.each(name => isConstant(name) && ADDRESS_PARTS.test(String(name)) && this.changedUrls.add(UNKNOWN))
     })
   }
 

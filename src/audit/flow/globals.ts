@@ -3,6 +3,7 @@ import { walk } from '../../plugin/ast.ts'
 import type { Flow } from './flow.ts'
 import { numeric, sizeOf } from './heap.ts'
 import { callBack, restOf } from './methods.ts'
+import { resolveUrl } from './urls.ts'
 import { type Call, type Cell, DEFERRED, isShape, PROMISE, UNKNOWN } from './values.ts'
 
 export type Behaviour = (flow: Flow, call: Call, first: Cell) => unknown
@@ -104,6 +105,7 @@ export const GLOBALS: Readonly<Record<string, Behaviour>> = {
       for (const { cell, isSpread } of args.slice(1)) {
         if (isShape(target)) flow.spread(isSpread ? flow.items(cell) : cell, target)
         else flow.escape(cell, site)
+        if (typeof target === 'string' && target.includes('://')) flow.changedUrls.add(UNKNOWN)
       }
     })
   },
@@ -112,6 +114,13 @@ export const GLOBALS: Readonly<Record<string, Behaviour>> = {
   'Object.fromEntries': (flow, call, first) => makeMap(flow, call, first, 'object'),
   'Object.freeze': passThrough,
   'Object.seal': passThrough,
+
+  URL(flow, call, first) {
+    const url = call.args.length > 1 ? flow.combine(first, flow.argument(call, 1), resolveUrl) : flow.orUnknown(first)
+    flow.union(url, flow.changedUrls).into(call.result)
+  },
+  decodeURI: passThrough,
+  decodeURIComponent: passThrough,
 
   String: (flow, { result }, first) => flow.combine(first, flow.cell(''), (text, _) => String(text)).into(result),
   Number: convert(value => value),

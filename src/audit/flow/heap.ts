@@ -8,6 +8,7 @@ import {
   isPromise,
   isShape,
   OPTION,
+  PASSED_ON,
   type Part,
   type Shape,
   UNKNOWN,
@@ -73,9 +74,10 @@ export class Heap {
 
   /** Adds to `result` what a shape may hold under a key. */
   lookUp(shape: Shape, key: Value, result: Cell): void {
-    if (!isKnown(key)) return void shape.contents.into(result)
+    const add = (value: Value) => result.add(value === PASSED_ON ? UNKNOWN : value)
+    if (!isKnown(key)) return void shape.contents.each(add)
     this.field(shape, String(key)).into(result)
-    shape.anywhere.into(result)
+    shape.anywhere.each(add)
     if (Number(key) >= shape.known) shape.tail.into(result)
   }
 

@@ -48,6 +48,9 @@ export const PROMISE: Native = { kind: 'native', name: 'promise' }
 /** A promise that other code settles, who knows when. */
 export const DEFERRED: Native = { kind: 'native', name: 'promise' }
 
+/** Among an object's unknown fields: those that `next` gave, which the mod only passes on. */
+export const PASSED_ON: Native = { kind: 'native', name: 'passed' }
+
 export const isConstant = (value: Value): value is Constant => typeof value !== 'object'
 export const isShape = (value: Value): value is Shape => typeof value === 'object' && 'fields' in value
 export const isPromise = (value: Value): boolean => value === PROMISE || value === DEFERRED
