@@ -1,8 +1,8 @@
 // What starts a mod's code, and in which class.
 import { ENGINE_EVENTS } from '../api/events.ts'
 import { hears } from '../api/patterns.ts'
+import { shippedCommand } from '../api/shipped-commands.ts'
 import type { SpendClass } from '../kernel/cause.ts'
-import { RESERVED } from '../session/commands.ts'
 import { fieldOf, textsOf } from './arguments.ts'
 import type { Owner } from './effects.ts'
 import type { Entry } from './flow/flow.ts'
@@ -49,7 +49,7 @@ export function commandTrigger(names: readonly string[] | undefined): Trigger {
   if (!names)
     return { label: 'command.run', class: 'unattended', doubt: "the hook hears every command, not only the mod's own" }
   const label = names.map(name => `/${isKnown(name) ? name : '…'}`).join(', ')
-  return { label, class: names.some(name => RESERVED.has(name)) ? 'unattended' : 'asked' }
+  return { label, class: names.some(name => shippedCommand(name)) ? 'unattended' : 'asked' }
 }
 
 function hookTrigger(hook: HookEntry, owner: Owner): Trigger {

@@ -4,6 +4,7 @@ import { audit } from '../audit/index.ts'
 import { formatAudit } from '../audit/print.ts'
 import { isWorse, NOT_AUDITED, type Verdict } from '../audit/report.ts'
 import { toSarif } from '../audit/sarif.ts'
+import { Secrets } from '../kernel/secrets.ts'
 
 interface Flags {
   readonly run?: boolean
@@ -13,7 +14,8 @@ interface Flags {
 }
 
 export async function auditCommand(dirs: string[], { run = false, maxSpend, json, sarif }: Flags): Promise<void> {
-  const report = await audit(dirs, { run })
+  // A target can quote a credential that is written in the source.
+  const report = new Secrets().hide(await audit(dirs, { run }))
   const data = sarif ? toSarif(report, manifest.version, maxSpend) : report
   const output = json || sarif ? JSON.stringify(data, null, 2) : formatAudit(report, run)
   if (output !== '') console.log(output)

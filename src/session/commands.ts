@@ -45,8 +45,6 @@ export interface CommandOutcome extends CommandResult {
   readonly isMissing?: true
 }
 
-export const RESERVED = { has: (name: string): boolean => shippedCommand(name) !== undefined }
-
 const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...aliases].map(each => each.toLowerCase())
 
 /** The slash commands: tickover's own, and those that mods register. */
