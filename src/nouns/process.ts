@@ -5,6 +5,7 @@ import type { Kernel } from '../kernel/kernel.ts'
 import { Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import type { ProcessListener, RunningProcess, World } from '../worlds/world.ts'
+import { environmentFor } from './git.ts'
 
 interface Launch {
   readonly argv: readonly string[]
@@ -93,7 +94,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
     }
 
     nursery.admit(() => {
-      const request = { argv, cwd: path.resolve(sessionCwd, cwd), env: { ...world.env, ...env }, input }
+      const request = { argv, cwd: path.resolve(sessionCwd, cwd), env: environmentFor(argv, world.env, env), input }
       // Unloading ends the running ones first, which must not make room for those that wait.
       if (!call.mod.isLoaded) kill('its mod was unloaded')
       if (!isKilled) {
