@@ -1,6 +1,7 @@
 import { InputError } from '../api/errors.ts'
 import { loadInk } from '../paint/ink.ts'
 import { themeFor } from '../paint/theme.ts'
+import { readSettings, type Settings } from '../plugin/settings.ts'
 import { Preview } from '../terminal/preview.ts'
 import { openSession } from './open-session.ts'
 
@@ -25,7 +26,14 @@ export async function preview(
 ): Promise<void> {
   await loadInk()
   const columns = columnsOf(given)
-  const session = await openSession({ settings, spend: 'none' }, { dirs: [dir], surface: 'terminal', watches: false })
+  const read = (): Settings => ({
+    ...readSettings({ cwd: process.cwd(), env: process.env, flag: settings }),
+    installed: 'flag',
+  })
+  const session = await openSession(
+    { spend: 'none' },
+    { dirs: [dir], surface: 'terminal', watches: false, settings: read },
+  )
   const shown = new Preview(session, { commands, columns, theme: themeFor(process.stdout) })
   try {
     await shown.run()

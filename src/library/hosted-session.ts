@@ -85,7 +85,7 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
   const session = new Session({
     ...{ cwd, dirs, world: hostedWorld(machine, setup, host.ask), watches: setup.watch },
     scheduler: new Scheduler({ stallMs: setup.stallLimitMs }),
-    settings: () => settingsOf({ flag: setup.settings ?? {} }),
+    settings: () => settingsOf({ flag: setup.settings ?? {} }, { installed: 'flag' }),
     surface: setup.isInteractive ? 'terminal' : null,
     denied: checkDenials(setup.deny ?? []),
     agent: {

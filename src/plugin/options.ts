@@ -24,7 +24,7 @@ export function resolveOptions(manifest: Manifest, given: Options = {}): Options
     const isUnset = value === undefined || isUnlisted
     if (spec.required && (isUnset ? (spec.default ?? '') : value) === '') {
       throw new InputError(
-        `option "${key}" of ${manifest.name} is required; set it under pluginConfigs in the settings`,
+        `option "${key}" of ${manifest.name} is required; set it under pluginConfigs in your own settings or --settings`,
       )
     }
     if (isUnset) return [key, spec.default ?? '']

@@ -2,7 +2,14 @@ import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder } from '../../test/support/cli.ts'
 import { resolveOptions } from './options.ts'
-import { isEnabled, optionsFor, readSettings } from './settings.ts'
+import {
+  filesWithIgnoredOptions,
+  hooksDisabledBy,
+  isEnabled,
+  optionsFor,
+  readSettings,
+  settingsOf,
+} from './settings.ts'
 
 function read(files, flag, env = {}) {
   const root = folder(files)
@@ -11,7 +18,7 @@ function read(files, flag, env = {}) {
 const configured = (name, options, more) => JSON.stringify({ pluginConfigs: { [name]: { options } }, ...more }, null, 2)
 
 describe('settings', () => {
-  test('each source overrides the one before, key by key', () => {
+  test('each source overrides the one before, key by key, but a project sets no options', () => {
     const settings = read(
       {
         'Zoë K/.claude/settings.json': configured('m@inline', { a: 1, b: 1, list: ['x'] }, { allow: ['Read'] }),
@@ -24,10 +31,33 @@ describe('settings', () => {
       },
       configured('m', { d: 4 }),
     )
-    expect(optionsFor(settings, 'm')).toEqual({ a: 1, b: 2, c: 3, d: 4, list: ['y'] })
+    expect(optionsFor(settings, 'm')).toEqual({ a: 1, b: 1, d: 4, list: ['x'] })
+    expect(filesWithIgnoredOptions(settings, 'm')).toEqual([settings.files.project, settings.files.local])
     expect(optionsFor(settings, 'constructor')).toEqual({})
     expect(settings.merged.allow).toEqual(['Read', 'Edit'])
     expect([isEnabled(settings, 'm'), isEnabled(settings, 'off')]).toEqual([true, false])
+  })
+
+  test("a project cannot undo the user's disableAllHooks", () => {
+    const settings = read({
+      'Zoë K/.claude/settings.json': '{"disableAllHooks": true}',
+      'work/.claude/settings.json': '{"disableAllHooks": false}',
+    })
+    expect(hooksDisabledBy(settings)).toBe(settings.files.user)
+  })
+
+  test("an installed mod's options count only where the settings stand for Claude Code's", () => {
+    const pluginConfigs = {
+      'm@one': { options: { a: 1, b: 1 } },
+      m: { options: { b: 2 } },
+      'mm@one': { options: { c: 3 } },
+    }
+    const installed = flag => optionsFor(settingsOf({ flag }, { installed: 'flag' }), 'm')
+    expect(optionsFor(settingsOf({ flag: { pluginConfigs } }), 'm')).toEqual({ b: 2 })
+    expect(installed({ pluginConfigs })).toEqual({ a: 1, b: 2 })
+    pluginConfigs['m@two'] = { options: { a: 2 } }
+    expect(installed({ pluginConfigs, enabledPlugins: { 'm@two': true } })).toEqual({ a: 2, b: 2 })
+    expect(() => installed({ pluginConfigs })).toThrow('options for m@one and m@two')
   })
 
   test('CLAUDE_CONFIG_DIR moves the settings of the user', () => {
@@ -48,6 +78,8 @@ describe('settings', () => {
   })
 
   test.each([
+    ['{"disableAllHooks": "true"}', '1:21: disableAllHooks must be true or false'],
+    ['{"permissions": {"deny": "Read"}}', '1:26: permissions.deny must be a list'],
     ['{"pluginConfigs": 5}', '1:19: pluginConfigs must be an object'],
     ['{"pluginConfigs": {"m": "fast"}}', '1:25: pluginConfigs.m must be an object'],
     ['{"pluginConfigs": {"m": {"options": []}}}', '1:37: pluginConfigs.m.options must be an object'],

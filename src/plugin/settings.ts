@@ -12,6 +12,10 @@ export type SettingsSource = (typeof SETTINGS_SOURCES)[number]
 export interface Settings {
   readonly merged: JsonObject
   readonly bySource: Readonly<Partial<Record<SettingsSource, JsonObject>>>
+  /** The absolute path of each source that is a file. */
+  readonly files: Readonly<Partial<Record<SettingsSource, string>>>
+  /** The source that stands for a Claude Code where the mods are installed, so that `<name>@<marketplace>` counts in it. */
+  readonly installed?: SettingsSource
 }
 
 export interface SettingsPlaces {
@@ -33,12 +37,15 @@ function merge(weaker: unknown, stronger: unknown, joinsLists: boolean): unknown
 }
 
 /** Settings from values that are already at hand. */
-export function settingsOf(bySource: Settings['bySource'] = {}): Settings {
+export function settingsOf(
+  bySource: Settings['bySource'] = {},
+  more: Partial<Pick<Settings, 'files' | 'installed'>> = {},
+): Settings {
   const merged = SETTINGS_SOURCES.reduce<unknown>((all, source) => merge(all, bySource[source] ?? {}, true), {})
-  return { merged: merged as JsonObject, bySource }
+  return { merged: merged as JsonObject, bySource, files: {}, ...more }
 }
 
-/** Refuses a value that would otherwise leave a mod on, or on its defaults, without a word. */
+/** Refuses a value that would otherwise leave a mod on or on its defaults, or a guard off, without a word. */
 function parseSettings(text: string, file: string): JsonObject {
   const settings = parseJsonObject(text, file)
   const refusal = (field: JsonPath, shape: string): InputError =>
@@ -54,6 +61,11 @@ function parseSettings(text: string, file: string): JsonObject {
   for (const [name, isOn] of Object.entries(objectAt(settings.enabledPlugins, 'enabledPlugins'))) {
     if (name.endsWith('@inline') && typeof isOn !== 'boolean') throw refusal(['enabledPlugins', name], 'true or false')
   }
+  if (typeof (settings.disableAllHooks ?? false) !== 'boolean') throw refusal(['disableAllHooks'], 'true or false')
+  const permissions = objectAt(settings.permissions, 'permissions')
+  for (const list of ['deny', 'ask']) {
+    if (!Array.isArray(permissions[list] ?? [])) throw refusal(['permissions', list], 'a list, such as ["Read(.env)"]')
+  }
   return settings
 }
 
@@ -65,7 +77,7 @@ function readFile(file: string): JsonObject {
 /** Reads Claude Code's settings files, which tickover never writes. Throws on one that is broken. */
 export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
   const userFolder = env.CLAUDE_CONFIG_DIR || path.join(env.HOME || env.USERPROFILE || os.homedir(), '.claude')
-  const files = {
+  const files: Partial<Record<SettingsSource, string>> = {
     user: path.resolve(cwd, userFolder, 'settings.json'),
     project: path.resolve(cwd, '.claude', 'settings.json'),
     local: path.resolve(cwd, '.claude', 'settings.local.json'),
@@ -74,23 +86,78 @@ export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
   for (const [source, file] of Object.entries(files)) {
     if (isFile(file)) bySource[source as SettingsSource] = readFile(file)
   }
-  if (flag !== undefined) {
-    const text = flag.trim()
-    bySource.flag = text.startsWith('{') ? parseSettings(text, '--settings') : readFile(path.resolve(cwd, flag))
+  if (flag?.trim().startsWith('{')) {
+    bySource.flag = parseSettings(flag.trim(), '--settings')
+  } else if (flag !== undefined) {
+    files.flag = path.resolve(cwd, flag)
+    bySource.flag = readFile(files.flag)
   }
-  return settingsOf(bySource)
+  return settingsOf(bySource, { files })
 }
 
 const fieldOf = (holder: unknown, key: string): unknown =>
   isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined
 
-/** The options that the settings give a mod, under `<name>` or `<name>@inline`. */
-export function optionsFor({ bySource }: Settings, name: string): Options {
-  const given = SETTINGS_SOURCES.flatMap(source =>
-    [name, `${name}@inline`].map(key => fieldOf(fieldOf(bySource[source]?.pluginConfigs, key), 'options')),
-  )
+/** A cloned repository brings its own settings files, so what can start a program never comes from them. */
+const isPersonal = (source: SettingsSource): boolean => source === 'user' || source === 'flag'
+
+const nameOf = ({ files }: Settings, source: SettingsSource): string => files[source] ?? 'the given settings'
+
+function optionsAt(settings: JsonObject | undefined, keys: readonly string[]): Options {
+  const given = keys.map(key => fieldOf(fieldOf(settings?.pluginConfigs, key), 'options'))
   return Object.fromEntries(given.filter(isObject).flatMap(options => Object.entries(options)))
 }
+
+const ownKeys = (name: string): string[] => [name, `${name}@inline`]
+
+/** Claude Code saves an installed mod's options under `<name>@<marketplace>`. Of several, the one that is on counts. */
+function installedKeys(settings: JsonObject | undefined, name: string): string[] {
+  const all = Object.keys(settings?.pluginConfigs ?? {})
+  const keys = all.filter(key => key.startsWith(`${name}@`) && key !== `${name}@inline`)
+  if (keys.length < 2) return keys
+  const enabled = keys.filter(key => fieldOf(settings?.enabledPlugins, key) === true)
+  if (enabled.length === 1) return enabled
+  throw new InputError(`pluginConfigs has options for ${keys.join(' and ')}; turn just one on in enabledPlugins`)
+}
+
+/** The options that the person's own settings give a mod. */
+export function optionsFor({ bySource, installed }: Settings, name: string): Options {
+  const given = SETTINGS_SOURCES.filter(isPersonal).map(source => {
+    const keys = source === installed ? installedKeys(bySource[source], name) : []
+    return optionsAt(bySource[source], [...keys, ...ownKeys(name)])
+  })
+  return Object.fromEntries(given.flatMap(options => Object.entries(options)))
+}
+
+/** The project's files that try to set a mod's options. */
+export const filesWithIgnoredOptions = (settings: Settings, name: string): string[] =>
+  SETTINGS_SOURCES.filter(source => !isPersonal(source))
+    .filter(source => Object.keys(optionsAt(settings.bySource[source], ownKeys(name))).length > 0)
+    .map(source => nameOf(settings, source))
+    .filter(file => file !== settings.files.user && file !== settings.files.flag)
+
+/** The file that turns all mods off. No other file can turn them back on. */
+export function hooksDisabledBy(settings: Settings): string | undefined {
+  const source = SETTINGS_SOURCES.find(source => settings.bySource[source]?.disableAllHooks === true)
+  return source && nameOf(settings, source)
+}
+
+export interface WrittenRule {
+  readonly entry: unknown
+  /** Of its file. */
+  readonly name: string
+  /** Where its paths that begin with one slash start, unless that is the working folder. */
+  readonly root: string | undefined
+}
+
+/** The entries of `permissions.deny` or `permissions.ask`, from every source. */
+export const writtenRules = (settings: Settings, list: 'deny' | 'ask'): WrittenRule[] =>
+  SETTINGS_SOURCES.flatMap(source => {
+    const file = settings.files[source]
+    const root = file && isPersonal(source) ? path.dirname(file) : undefined
+    const entries = [fieldOf(settings.bySource[source]?.permissions, list) ?? []].flat()
+    return entries.map(entry => ({ entry, name: nameOf(settings, source), root }))
+  })
 
 /** A mod is on unless `enabledPlugins` turns `<name>@inline` off. */
 export const isEnabled = ({ merged }: Settings, name: string): boolean =>

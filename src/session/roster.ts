@@ -4,7 +4,7 @@ import type { Kernel } from '../kernel/kernel.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { type Options, resolveOptions } from '../plugin/options.ts'
 import type { Plugin } from '../plugin/plugin.ts'
-import { isEnabled, optionsFor, type Settings } from '../plugin/settings.ts'
+import { filesWithIgnoredOptions, hooksDisabledBy, isEnabled, optionsFor, type Settings } from '../plugin/settings.ts'
 
 export interface RosterHost {
   readonly kernel: Kernel
@@ -58,7 +58,7 @@ export class Roster {
 
   async #syncOne(entry: Entry, isForced: boolean): Promise<void> {
     const { kernel, settings } = this.host
-    const running = entry.mod?.isLoaded ? entry.mod : undefined
+    let running = entry.mod?.isLoaded ? entry.mod : undefined
     let name = entry.plugin?.name ?? path.basename(entry.dir)
     try {
       const plugin = this.host.readPlugin(entry.dir)
@@ -66,11 +66,17 @@ export class Roster {
       const twin = this.entries.find(other => other !== entry && other.mod?.name === name)
       if (twin) throw new InputError(`the name ${name} is taken by ${twin.dir}`, { file: entry.dir })
       entry.plugin = plugin
-      if (!isEnabled(settings, name)) {
+      const disabledBy = hooksDisabledBy(settings)
+      if (disabledBy || !isEnabled(settings, name)) {
         if (running) await this.host.endMod(running)
         if (running) kernel.unload(running, 'disabled')
-        entry.mod = undefined
+        entry.mod = running = undefined
+        if (isEnabled(settings, name)) throw new InputError(`disableAllHooks is on in ${disabledBy}`)
         return
+      }
+      for (const file of running ? [] : filesWithIgnoredOptions(settings, name)) {
+        const text = `${file} cannot set the options of ${name}; move them to your own settings, or name it with --settings`
+        kernel.trace.emit('notice', { text })
       }
       const options = resolveOptions(plugin.manifest, { ...optionsFor(settings, name), ...this.overrides.get(name) })
       kernel.trace.secrets.addOptions(plugin.manifest, options)

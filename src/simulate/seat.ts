@@ -33,7 +33,7 @@ export class Seat {
     { world, scheduler, gallery, plugins, cwd, scenario, settings, sites }: SeatOptions,
   ) {
     const current = (): Settings =>
-      settingsOf({ user: settings, flag: { enabledPlugins: Object.fromEntries(this.#enabled) } })
+      settingsOf({ user: settings, flag: { enabledPlugins: Object.fromEntries(this.#enabled) } }, { installed: 'user' })
     this.session = new Session({
       world,
       scheduler,
@@ -52,6 +52,8 @@ export class Seat {
         maxUnattended: Infinity,
       },
     })
+    // An `ask` rule in the settings asks in every mode.
+    this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
     this.#override(scenario.options)
     this.watch = new Watch(this.session.kernel, number, sites)
     this.display = new Display(this.session.screen, gallery)

@@ -48,6 +48,7 @@ export class Agent {
     this.#context = {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null },
       sessionId: () => host.id,
+      settings: () => host.settings,
       emit: event => this.#emit(event),
     }
     this.toolbox = new Toolbox(this.#context)

@@ -1,6 +1,7 @@
 import type { Fields } from '../../api/methods.ts'
 import type { Kernel, RaiseOptions } from '../../kernel/kernel.ts'
 import { type Eventually, Later, whenDone } from '../../kernel/later.ts'
+import type { Settings } from '../../plugin/settings.ts'
 import type { World } from '../../worlds/world.ts'
 import type { Commands } from '../commands.ts'
 import type { AgentEvent } from './events.ts'
@@ -17,6 +18,7 @@ export interface AgentHost {
   /** Null where nobody is there to give permission. */
   readonly surface: string | null
   readonly commands: Commands
+  readonly settings: Settings
   ready(): Promise<void>
 }
 
@@ -24,6 +26,7 @@ export interface AgentHost {
 export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   readonly isInteractive: boolean
   sessionId(): string
+  settings(): Settings
   readonly options: AgentOptions
   readonly ledger: Ledger
   emit(event: AgentEvent): void

@@ -100,7 +100,8 @@ export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
     const own = (await gate.verdictOf?.(input)) ?? { decision: 'allow' }
     if (own.decision === 'deny') return own
     if (early.ask !== undefined) return { decision: 'ask', reason: early.ask, hook: 'PreToolUse' }
-    return early.allow ? { decision: 'allow', hook: 'PreToolUse' } : own
+    // A hook's allow saves the usual question, not one that the person's own rule demands.
+    return early.allow && !(own.decision === 'ask' && own.rule) ? { decision: 'allow', hook: 'PreToolUse' } : own
   })
   if (verdict.decision === 'deny') return { refusal: verdict.reason ?? `A hook refused this ${e.tool} call.` }
   if (verdict.decision === 'allow' || (gate.call.caller && !gate.asksForMods)) return { e, context }

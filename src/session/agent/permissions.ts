@@ -1,153 +1,163 @@
-import os from 'node:os'
 import path from 'node:path'
-import { InputError } from '../../api/errors.ts'
 import type { Fields } from '../../api/methods.ts'
-import { andThen } from '../../kernel/later.ts'
+import { type Settings, writtenRules } from '../../plugin/settings.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Verdict } from './gate.ts'
 import type { AgentOptions, PermissionMode } from './options.ts'
-import type { Tool } from './tools/tool.ts'
+import { type PathMatcher, pathMatcher, pathWithin, realPathOf } from './path-rules.ts'
+import { isProtected } from './protected-paths.ts'
+import { fitsCommand, namesTool, notARule, parseFlag, parseRule, type Rule, ruleAllowingLine } from './rules.ts'
+import type { Effects, Tool } from './tools/tool.ts'
 
-interface Rule {
-  readonly text: string
-  readonly tool: string
-  /** What stands in its brackets: a command or a path, with wildcards. */
-  readonly pattern: string | undefined
+export interface PermissionsHost {
+  readonly files: Files
+  readonly cwd: string
+  /** As they are now: `/reload-plugins` replaces them. */
+  settings(): Settings
+  warn(text: string): void
 }
 
-/** Rules stand apart by commas or spaces, which brackets may also hold: `Read,Bash(git log *)`. */
-function parseRules(flag: string, lists: readonly string[] = []): Rule[] {
-  const texts = lists.flatMap(list => list.match(/[^\s,(]*\(.*?\)(?=$|[\s,])|[^\s,]+/gs) ?? [])
-  return texts.map(text => {
-    const [, tool, pattern] = /^([\w*-]+)(?:\((.+)\))?$/s.exec(text) ?? []
-    if (!tool) throw new InputError(`${flag}: "${text}" is not a rule; write Edit, Edit(src/**) or Bash(git log *)`)
-    return { text, tool, pattern: pattern === '*' ? undefined : pattern }
-  })
-}
+/** Opens the reason for a question that no rule or earlier answer can settle. */
+export const ALWAYS_ASKED = 'The person must allow each'
 
-const WILDCARDS: Readonly<Record<string, string>> = { '**/': '(?:.*/)?', '**': '.*' }
+type Restrictions = Readonly<Record<'deny' | 'ask', readonly Rule[]>>
 
-function fits(pattern: string, text: string, star = '.*'): boolean {
-  const source = pattern.replace(/\*\*\/?|[^\w\s]/g, part => WILDCARDS[part] ?? (part === '*' ? star : `\\${part}`))
-  return new RegExp(`^${source}$`, 's').test(text)
-}
+/** The tool whose rules cover every tool of the same kind. */
+const familyOf = ({ actsAs = '' }: Tool): string | undefined =>
+  actsAs === 'fs.write' ? 'Edit' : /^fs\.(read|list)$/.test(actsAs) ? 'Read' : undefined
 
-/** `git log *` and `git log:*` both cover `git log` with any arguments or none. */
-function fitsCommand(pattern: string, command: string): boolean {
-  const start = /^(.*)[ :]\*$/s.exec(pattern)?.[1]
-  return start === undefined ? fits(pattern, command) : fits(start, command) || fits(`${start} *`, command)
-}
+const grantOf = (tool: Tool, input: Fields): string => `${tool.name} ${tool.commandOf?.(input) ?? ''}`
 
-/** Quotes are not read, so a line can only fall into more commands than the shell would run, never fewer. */
-const commandsOf = (line: string): string[] =>
-  line
-    .replace(/ \d?>&\d(?=$|\s)/g, '')
-    .split(/[;|&\n]/)
-    .map(command => command.trim())
-    .filter(Boolean)
+const cite = ({ text, source }: Rule): string => `${text} in ${source.name}`
 
-/** A substitution or a redirection does more than the start of its command says. */
-const HIDDEN_EFFECT = /[`<>]|\$[({[]/
-
-const isWithin = (folder: string, file: string): boolean => {
-  const way = path.relative(folder, file)
-  return way.split(path.sep)[0] !== '..' && !path.isAbsolute(way)
-}
-
-const slashed = (file: string): string => file.replaceAll(path.sep, '/')
-
-function namesTool({ tool: named }: Rule, { name, actsAs }: Tool): boolean {
-  const isKindred =
-    named === 'Edit' ? actsAs === 'fs.write' : named === 'Read' && /^fs\.(read|list)$/.test(actsAs ?? '')
-  return fits(named, name) || (named.startsWith('mcp__') && name.startsWith(`${named}__`)) || isKindred
-}
-
-/** Whether the model may make a tool call, as the person's flags have it. */
+/** Whether the model may make a tool call, as the person's flags and settings have it. */
 export class Permissions {
   readonly mode: PermissionMode
   readonly #allowed: Rule[]
   readonly #disallowed: Rule[]
   /** Tools, and whole command lines, that the person allowed for the session. */
   readonly #granted = new Set<string>()
+  readonly #restrictionsOf = new WeakMap<Settings, Restrictions>()
 
   constructor(
-    private readonly files: Files,
-    private readonly cwd: string,
+    private readonly host: PermissionsHost,
     { permissionMode = 'default', allowedTools, disallowedTools }: AgentOptions,
   ) {
     this.mode = permissionMode
-    this.#allowed = parseRules('--allowedTools', allowedTools)
-    this.#disallowed = parseRules('--disallowedTools', disallowedTools)
+    this.#allowed = parseFlag({ name: '--allowedTools', root: host.cwd }, allowedTools)
+    this.#disallowed = parseFlag({ name: '--disallowedTools', root: host.cwd }, disallowedTools)
   }
 
   grant(tool: Tool, input: Fields): void {
     this.#granted.add(grantOf(tool, input))
   }
 
-  async verdictOf(tool: Tool, input: Fields): Promise<Verdict> {
+  /** Rules that restrict do not bind a call that a mod makes itself. */
+  async verdictOf(tool: Tool, input: Fields, isByMod = false): Promise<Verdict> {
     const { mode } = this
-    const given = tool.pathOf?.(input, this.cwd)
-    const file = given && (await this.#realPath(given))
-    const home = (await this.#realPath(this.cwd)) ?? this.cwd
-    const line = tool.commandOf?.(input)
+    const { deny, ask } = isByMod ? { deny: [], ask: [] } : this.#restrictions
+    const effects = await this.#effectsOf(tool, input)
 
-    const barred = this.#disallowed.find(rule => {
-      if (!namesTool(rule, tool)) return false
-      const { pattern } = rule
-      if (pattern === undefined) return true
-      if (line !== undefined) return commandsOf(line.replace(/[`()]/g, ';')).some(part => fitsCommand(pattern, part))
-      return fitsPath(pattern, file, home) || fitsPath(pattern, given, this.cwd)
-    })
-    if (barred)
-      return { decision: 'deny', rule: barred.text, reason: `--disallowedTools ${barred.text} refuses this call.` }
-    if (mode === 'bypassPermissions') return { decision: 'allow' }
+    const denying = await this.#restricting(deny, tool, effects)
+    if (denying) return { decision: 'deny', rule: denying.text, reason: `${cite(denying)} refuses this call.` }
     if (mode === 'plan' && !tool.isReadOnly) {
       return { decision: 'deny', reason: `${tool.name} changes things, and --permission-mode plan only reads.` }
     }
+    const asking = await this.#restricting(ask, tool, effects)
+    if (asking) return { ...this.#asks(`${ALWAYS_ASKED} call that ${cite(asking)} covers.`), rule: asking.text }
+    if (mode === 'bypassPermissions') return { decision: 'allow' }
 
-    const rules = this.#allowed.filter(rule => namesTool(rule, tool))
+    const settingsFiles = Object.values(this.host.settings().files)
+    const guarded = effects.writes.find(file => isProtected(file) || settingsFiles.includes(file))
+    if (guarded && !isByMod) return this.#asks(`${ALWAYS_ASKED} change to ${guarded}, which can make a program run.`)
+    return this.#allowing(tool, input)
+  }
+
+  /** Says which of the files under `root` a search may show. A rule that asked about `root` itself has had its answer. */
+  async searchFilter(tool: Tool, root: string): Promise<(file: string) => boolean> {
+    const { deny, ask } = this.#restrictions
+    const real = (await this.#realPath(root)) ?? root
+    const matcherOf = (rules: readonly Rule[]): Promise<PathMatcher> =>
+      this.#matcher(rules.filter(rule => rule.tool === 'Read' || namesTool(rule, tool)))
+    const answered = [root, real].map(await matcherOf(ask))
+    const matchers = [await matcherOf(deny), await matcherOf(ask.filter(rule => !answered.includes(rule)))]
+    const realOf = (file: string): string => path.join(real, path.relative(root, file))
+    return file => !matchers.some(covers => covers(file) || (real !== root && covers(realOf(file))))
+  }
+
+  get #restrictions(): Restrictions {
+    const settings = this.host.settings()
+    const rulesFor = (decision: keyof Restrictions): Rule[] =>
+      writtenRules(settings, decision).flatMap(({ entry, name, root = this.host.cwd }) => {
+        const rule = parseRule(entry, { name, root })
+        if (!rule) this.host.warn(notARule(entry, { name, root }))
+        return rule ?? []
+      })
+    const known = this.#restrictionsOf.get(settings)
+    const restrictions = known ?? { deny: [...this.#disallowed, ...rulesFor('deny')], ask: rulesFor('ask') }
+    this.#restrictionsOf.set(settings, restrictions)
+    return restrictions
+  }
+
+  /** Each file stands both as it was named and as it really is. */
+  async #effectsOf(tool: Tool, input: Fields): Promise<Effects> {
+    const { cwd } = this.host
+    const named = [tool.pathOf?.(input, cwd) ?? []].flat()
+    // A tool that changes a file also shows what it held.
+    const ofFileTool = { commands: [], reads: named, writes: tool.isReadOnly ? [] : named }
+    const { commands, reads, writes } = tool.effectsOf?.(input, cwd) ?? ofFileTool
+    const withReal = async (files: readonly string[]): Promise<string[]> => {
+      const all = new Set(files)
+      for (const file of [...all]) all.add((await this.#realPath(file)) ?? file)
+      return [...all]
+    }
+    return { commands, reads: await withReal(reads), writes: await withReal(writes) }
+  }
+
+  async #restricting(
+    rules: readonly Rule[],
+    tool: Tool,
+    { commands, reads, writes }: Effects,
+  ): Promise<Rule | undefined> {
+    const own = rules.filter(rule => namesTool(rule, tool) || rule.tool === familyOf(tool))
+    const found = own.find(({ pattern }) => pattern === undefined || commands.some(each => fitsCommand(pattern, each)))
+    if (found) return found
+    for (const [family, files] of Object.entries({ Read: reads, Edit: writes })) {
+      if (files.length === 0) continue
+      const forFiles = rules.filter(rule => rule.tool === family || (tool.pathOf && own.includes(rule)))
+      const rule = files.map(await this.#matcher(forFiles)).find(Boolean)
+      if (rule) return rule
+    }
+    return undefined
+  }
+
+  async #allowing(tool: Tool, input: Fields): Promise<Verdict> {
+    const { cwd } = this.host
+    const given = tool.pathOf?.(input, cwd)
+    const file = given && (await this.#realPath(given))
+    if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
+    const rules = this.#allowed.filter(rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)))
     const rule =
-      rules.find(({ pattern }) => pattern === undefined || pattern === line || fitsPath(pattern, file, home)) ??
-      ruleForLine(rules, line)
+      rules.find(({ pattern }) => pattern === undefined) ??
+      (file ? (await this.#matcher(rules, true))(file) : ruleAllowingLine(rules, tool.commandOf?.(input) ?? ''))
     if (rule) return { decision: 'allow', rule: rule.text }
-    const isAtHome = file !== undefined && isWithin(home, file)
-    const isFree = isAtHome && (tool.isReadOnly || mode === 'acceptEdits')
+
+    const isAtHome = file !== undefined && pathWithin((await this.#realPath(cwd)) ?? cwd, file) !== undefined
+    const isFree = isAtHome && (tool.isReadOnly || this.mode === 'acceptEdits')
     if (isFree || this.#granted.has(grantOf(tool, input))) return { decision: 'allow' }
     const where = file && !isAtHome ? ` for ${file}, which is outside the working folder` : ''
-    return { decision: mode === 'dontAsk' ? 'deny' : 'ask', reason: `${tool.name} needs permission${where}.` }
+    return this.#asks(`${tool.name} needs permission${where}.`)
   }
 
-  /** Follows links as far as the path exists. There is no telling where a write through a broken link would land. */
-  async #realPath(file: string): Promise<string | undefined> {
-    try {
-      return await this.files.realPath(file)
-    } catch {
-      const [parent, name] = [path.dirname(file), path.basename(file)]
-      if (parent === file) return file
-      const siblings = await andThen(
-        () => this.files.list(parent),
-        entries => entries,
-        () => [],
-      )
-      const isBrokenLink = siblings.some(entry => entry.isLink && entry.name === name)
-      const realParent = isBrokenLink ? undefined : await this.#realPath(parent)
-      return realParent && path.join(realParent, name)
-    }
+  #asks(reason: string): Verdict {
+    return { decision: this.mode === 'dontAsk' ? 'deny' : 'ask', reason }
   }
-}
 
-const grantOf = (tool: Tool, input: Fields): string => `${tool.name} ${tool.commandOf?.(input) ?? ''}`
+  #matcher(rules: readonly Rule[], allows = false): Promise<PathMatcher> {
+    return pathMatcher(rules, { files: this.host.files, cwd: this.host.cwd, allows })
+  }
 
-function fitsPath(pattern: string, file: string | undefined, cwd: string): boolean {
-  if (file === undefined) return false
-  const whole = slashed(path.resolve(cwd, pattern.replace(/^~(?=\/)/, os.homedir)))
-  return fits(whole, slashed(file), '[^/]*') || fits(whole, `${slashed(file)}/`, '[^/]*')
-}
-
-/** A line is allowed when each of its commands is. */
-function ruleForLine(rules: readonly Rule[], line: string | undefined): Rule | undefined {
-  const found = commandsOf(line ?? '').map(command =>
-    HIDDEN_EFFECT.test(command) ? undefined : rules.find(({ pattern = '' }) => fitsCommand(pattern, command)),
-  )
-  return found.includes(undefined) ? undefined : found[0]
+  #realPath(file: string): Promise<string | undefined> {
+    return realPathOf(this.host.files, file)
+  }
 }

@@ -10,7 +10,7 @@ import { type Context, envelopeOf, untilAborted } from './context.ts'
 import type { PermissionAnswer, ToolUse } from './events.ts'
 import { admit, type Gate, runAdmitted, type Verdict } from './gate.ts'
 import type { Block } from './history.ts'
-import { Permissions } from './permissions.ts'
+import { ALWAYS_ASKED, Permissions } from './permissions.ts'
 import type { Tool } from './tools/tool.ts'
 
 type ToolSpec = Pick<Tool, 'name' | 'description' | 'inputSchema' | 'isReadOnly'>
@@ -77,8 +77,9 @@ export class Toolbox {
   #builtins: readonly Tool[] | undefined
 
   constructor(private readonly context: Context) {
-    const { kernel, world, cwd, options } = context
-    this.permissions = new Permissions(world.files, cwd, options)
+    const { kernel, world, cwd, options, settings } = context
+    const warn = (text: string): void => kernel.trace.emit('notice', { text })
+    this.permissions = new Permissions({ files: world.files, cwd, settings, warn }, options)
     this.#builtins = options.tools
     kernel.serve({
       'tool.register': (spec: ToolSpec, { mod }) => {
@@ -152,9 +153,9 @@ export class Toolbox {
     }
   }
 
-  async #verdictOf(tool: Tool, given: Fields): Promise<Verdict> {
+  async #verdictOf(tool: Tool, given: Fields, isByMod = false): Promise<Verdict> {
     const { input, fault } = this.#parse(tool, given)
-    return input ? this.permissions.verdictOf(tool, input) : { decision: 'deny', reason: fault }
+    return input ? this.permissions.verdictOf(tool, input, isByMod) : { decision: 'deny', reason: fault }
   }
 
   /** The bottom of `tool.call`. */
@@ -168,15 +169,16 @@ export class Toolbox {
 
     const gate: Gate = {
       ...{ kernel, call, isReadOnly, envelope: envelopeOf(this.context) },
-      verdictOf: checked => this.#verdictOf(tool, checked),
+      verdictOf: checked => this.#verdictOf(tool, checked, Boolean(call.caller)),
       ask: (asked, reason) => this.#ask({ id: String(e.tool_use_id), tool: e.tool, input: asked }, tool, reason, call),
     }
     const admission = await admit(gate, withInput(e, { ...inputOf(e), ...input }))
     marks.isDenied = 'refusal' in admission
     if ('refusal' in admission) return call.caller ? { deny: admission.refusal } : failed(admission.refusal)
 
+    const searchFilter = call.caller ? undefined : (root: string) => this.permissions.searchFilter(tool, root)
     const ran = await runAdmitted(gate, admission.e, allowed =>
-      tool.run(tool.parse?.(allowed, cwd) ?? allowed, { world, cwd, signal: call.signal }),
+      tool.run(tool.parse?.(allowed, cwd) ?? allowed, { world, cwd, signal: call.signal, searchFilter }),
     )
     marks.isEnd = ran.isEnd
     const context = [...admission.context, ...ran.context]
@@ -189,6 +191,7 @@ export class Toolbox {
 
   async #ask(use: ToolUse, tool: Tool, reason: string, { signal }: Call): Promise<string | undefined> {
     if (!this.context.isInteractive) {
+      if (reason.startsWith(ALWAYS_ASKED)) return `${reason} Nobody is here to do so.`
       return `${reason} Nobody is here to give it: the person can start tickover with --allowedTools ${tool.name}.`
     }
     const answered = new Later<PermissionAnswer>()

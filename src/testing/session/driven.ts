@@ -66,7 +66,11 @@ export class DrivenSession {
       cwd: cwd ?? path.resolve('/work'),
       readPlugin: dir =>
         dir === mod.root && this.#edits.size > 0 ? readPlugin(new Sources(dir, this.#edits)) : asSaved(dir),
-      settings: () => settingsOf({ user, flag: { enabledPlugins: { [`${mod.name}@inline`]: this.#isEnabled } } }),
+      settings: () =>
+        settingsOf(
+          { user, flag: { enabledPlugins: { [`${mod.name}@inline`]: this.#isEnabled } } },
+          { installed: 'user' },
+        ),
       surface: setup.headless ? null : 'terminal',
       virtual: { seed: setup.seed ?? 0 },
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.

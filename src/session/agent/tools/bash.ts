@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { Later } from '../../../kernel/later.ts'
 import { about, defineTool, whole } from './define.ts'
+import { effectsOfLine } from './shell-effects.ts'
 import type { ToolContext } from './tool.ts'
 
 const DEFAULT_MS = 120_000
@@ -68,6 +69,7 @@ export const bash = defineTool(
       'Runs a command with bash and waits for it. Each call is a new shell in the working folder, with no input.',
     actsAs: 'process.run',
     commandOf: input => input.command,
+    effectsOf: (input, cwd) => effectsOfLine(input.command, cwd),
     async run({ command, timeout = DEFAULT_MS }, context) {
       const { failure, stdout, stderr } = await runShell(command, timeout, context)
       if (failure) throw new Error(lines(failure, stdout, stderr))

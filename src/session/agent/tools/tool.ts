@@ -6,6 +6,16 @@ export interface ToolContext {
   readonly world: World
   readonly cwd: string
   readonly signal: AbortSignal
+  /** Says which of the files under `root` a search may show. Unset, all of them. */
+  searchFilter?(root: string): Promise<(file: string) => boolean>
+}
+
+/** What a call does that a permission rule can name. Paths are absolute. */
+export interface Effects {
+  /** Each in every spelling that a rule might use. */
+  readonly commands: readonly string[]
+  readonly reads: readonly string[]
+  readonly writes: readonly string[]
 }
 
 /** Something that the model can call. It fails by throwing, and the model reads the message. */
@@ -22,6 +32,8 @@ export interface Tool<Input = Fields, Result = unknown> {
   pathOf?(input: Input, cwd: string): string
   /** The command line that the call runs. */
   commandOf?(input: Input): string
+  /** The commands in that line, and the files that they name. */
+  effectsOf?(input: Input, cwd: string): Effects
   run(input: Input, context: ToolContext): Promise<Result>
   /** What the model reads of a result. Unset, text and blocks go as they are and anything else as JSON. */
   render?(result: Result): string | Block[]

@@ -34,10 +34,11 @@ function isIgnored(ignoreFiles: readonly IgnoreFile[], { path: file, kind }: Fou
 /** The files at or under `root`, newest first. Links are not followed, so it stays where it was allowed to look. */
 export async function filesUnder(
   root: string,
-  { world, signal }: ToolContext,
+  { world, signal, searchFilter }: ToolContext,
   obeysGitignore: boolean,
 ): Promise<Found[]> {
   const found: Found[] = []
+  const mayShow = (await searchFilter?.(root)) ?? (() => true)
 
   async function visit(folder: string, above: readonly IgnoreFile[]): Promise<void> {
     signal.throwIfAborted()
@@ -52,7 +53,7 @@ export async function filesUnder(
       const entry = { ...facts, path: path.join(folder, name) }
       if (ALWAYS_SKIPPED.has(name) || isIgnored(ignoreFiles, entry)) continue
       if (entry.kind === 'dir') await visit(entry.path, ignoreFiles)
-      if (entry.kind === 'file') found.push(entry)
+      if (entry.kind === 'file' && mayShow(entry.path)) found.push(entry)
     }
   }
 
