@@ -9,6 +9,7 @@ export interface PreviewFlags {
   readonly run?: readonly string[]
   readonly columns?: string
   readonly settings?: string
+  readonly deny?: readonly string[]
 }
 
 const COLUMNS = { least: 20, usual: 80, most: 1_000 }
@@ -22,7 +23,7 @@ function columnsOf(given: string | undefined): number {
 
 export async function preview(
   dir: string,
-  { run: commands = [], columns: given, settings }: PreviewFlags,
+  { run: commands = [], columns: given, settings, deny }: PreviewFlags,
 ): Promise<void> {
   await loadInk()
   const columns = columnsOf(given)

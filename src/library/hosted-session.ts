@@ -35,8 +35,8 @@ function plain(record: TraceRecord): Api.TraceRecord {
 }
 
 function relayEvents({ kernel, screen, agent }: Session, host: Host, { isTraced }: Setup): FailureLog {
-  if (isTraced) kernel.trace.listen(record => host.trace(plain(record)))
-  kernel.trace.listen(({ mod, text }) => host.event({ kind: 'notice', mod, text }), ['notice'])
+  if (isTraced) kernel.trace.listenRedacted(record => host.trace(plain(record)))
+  kernel.trace.listenRedacted(({ mod, text }) => host.event({ kind: 'notice', mod, text }), ['notice'])
   screen.listen(event => {
     if (event.kind === 'status') host.event({ kind: 'status', mod: event.plugin, text: event.text })
     if (event.kind === 'log' || event.kind === 'toast')

@@ -87,6 +87,12 @@ export class Agent {
       const invocation = host.commands.parse(text)
       if (invocation) return this.#runCommand(invocation)
       const name = /^\/[\w:-]+(?=\s|$)/.exec(text)?.[0]
+      const missing = name && host.commands.missing(name)
+      if (missing) {
+        const finished = { kind: 'command', name: name.slice(1), outcome: missing } as const
+        this.#emit(finished)
+        return finished
+      }
       if (name) host.kernel.trace.emit('notice', { text: `no command is named ${name}, so it is sent as a prompt` })
       return { kind: 'result', outcome: await this.#prompts.runTyped(text, this.#origin) }
     })
