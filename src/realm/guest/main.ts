@@ -116,10 +116,9 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
   }
 
   function reset(usesReflection: boolean): boolean {
-    if (!isUnchanged(usesReflection))
-      return false
-      // `RegExp.$1` and its kin remember the last match.
-    ;/^/.test('')
+    if (!isUnchanged(usesReflection)) return false
+    // `RegExp.$1` and its kin remember the last match.
+    ''.search(/^/)
     for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeLetters]) clear()
     dollar = undefined
     nouns = {}
