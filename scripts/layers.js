@@ -1,4 +1,5 @@
-// Fails when an import points down the layers, or when files import each other in a circle.
+// Fails when an import points down the layers, when files import each other in a circle, or when a layer that runs in
+// every world asks the real machine.
 import fs from 'node:fs'
 import path from 'node:path'
 import { parseSync } from 'oxc-parser'
@@ -52,6 +53,16 @@ const faults = []
 for (const [file, imports] of graph) {
   if (layerOf(file) < 0) faults.push(`${file} is in no layer`)
   for (const { to } of imports) if (layerOf(to) > layerOf(file)) faults.push(`${file} imports ${to}, a later layer`)
+}
+
+// A simulation repeats only if these come from `World`.
+const IN_EVERY_WORLD = /^(nouns|ui|session)\b/
+const REAL_MACHINE =
+  /'node:os'|\brandomUUID\b.*from '|\b(Math\.random|Date\.now|process\.(platform|arch|pid|env|cwd))\b(?!['`])/
+
+for (const file of files.filter(file => IN_EVERY_WORLD.test(file))) {
+  const [used] = REAL_MACHINE.exec(fs.readFileSync(path.join(root, file), 'utf8')) ?? []
+  if (used) faults.push(`${file} asks the real machine, not its World: ${used}`)
 }
 
 const visited = new Set()

@@ -82,7 +82,7 @@ export class Briefing {
   /** The bottom of `prompt.compose`. */
   async compose(cause: Cause): Promise<Composed> {
     const sections = []
-    for (const { id, scope, text: given } of systemSections(this.context.cwd)) {
+    for (const { id, scope, text: given } of systemSections(this.context)) {
       const e = { name: id, text: given as string | null }
       const { text, breakPromptCache } = await this.#ask('prompt.section', e, cause, ({ text }) => ({ text }))
       if (breakPromptCache && text !== this.#sections.get(id)) this.#isSystemOutdated = true

@@ -7,7 +7,7 @@ import type { Files } from '../../worlds/world.ts'
 import type { Context } from './context.ts'
 import { type Block, textBlock } from './history.ts'
 
-export const systemSections = (cwd: string): { id: string; scope: string; text: string }[] => [
+export const systemSections = ({ cwd, world }: Context): { id: string; scope: string; text: string }[] => [
   {
     id: 'identity',
     scope: 'shared',
@@ -18,7 +18,7 @@ export const systemSections = (cwd: string): { id: string; scope: string; text: 
     scope: 'shared',
     text: 'Do what the person asks, using the tools, and answer briefly. When a tool call is refused, say so; do not look for a way around the refusal.',
   },
-  { id: 'environment', scope: 'session', text: `The working folder is ${cwd}, on ${process.platform}.` },
+  { id: 'environment', scope: 'session', text: `The working folder is ${cwd}, on ${world.machine.platform}.` },
 ]
 
 /** Words from a mod or the engine, marked so that the model does not take them for the person's. */

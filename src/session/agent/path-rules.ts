@@ -1,10 +1,10 @@
 // The path in a rule is a line of a .gitignore, read from the folder that its first characters choose.
-import os from 'node:os'
 import path from 'node:path'
 import ignore from 'ignore'
 import { andThen } from '../../kernel/later.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Rule } from './rules.ts'
+import type { Folders } from './tools/tool.ts'
 
 /** The rule that covers a file. */
 export type PathMatcher = (file: string) => Rule | undefined
@@ -38,10 +38,10 @@ export async function realPathOf(files: Files, file: string): Promise<string | u
   }
 }
 
-function lineOf(written: string, root: string, cwd: string): Line {
+function lineOf(written: string, root: string, { cwd, home }: Folders): Line {
   const [start = ''] = /^(\/\/|~\/|\/|(\.\.\/)+)/.exec(written) ?? []
   if (!start) return { folder: cwd, pattern: written.replace(/^\.\//, '') }
-  const folder = { '//': path.parse(cwd).root, '~/': os.homedir(), '/': root }[start] ?? path.resolve(cwd, start)
+  const folder = { '//': path.parse(cwd).root, '~/': home, '/': root }[start] ?? path.resolve(cwd, start)
   return { folder, pattern: `/${written.slice(start.length)}` }
 }
 
@@ -65,13 +65,13 @@ async function behindLink(files: Files, { folder, pattern }: Line): Promise<Line
 /** A rule that restricts also covers what its links lead to. `!` takes back only earlier rules of its own source. */
 export async function pathMatcher(
   rules: readonly Rule[],
-  { files, cwd, allows }: { files: Files; cwd: string; allows: boolean },
+  { files, allows, ...folders }: Folders & { files: Files; allows: boolean },
 ): Promise<PathMatcher> {
   const lists = new Map<string, { folder: string; lines: ignore.Ignore }>()
   for (const [index, { pattern: written, source }] of rules.entries()) {
     if (written === undefined) continue
     const sign = written.startsWith('!') ? '!' : ''
-    const given = lineOf(written.slice(sign.length), source.root, cwd)
+    const given = lineOf(written.slice(sign.length), source.root, folders)
     const line = { ...given, pattern: withFolderItself(given.pattern, allows) }
     const real = { ...line, folder: (await realPathOf(files, line.folder)) ?? line.folder }
     for (const { folder, pattern } of allows ? [real] : [line, real, ...(await behindLink(files, real))]) {

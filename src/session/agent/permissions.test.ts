@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { folder } from '../../../test/support/cli.ts'
@@ -25,7 +26,7 @@ function open({ settings = {}, ...options }) {
   })
   const warnings = []
   const host = { files: new RealFiles(), cwd, settings: () => read, warn: text => warnings.push(text) }
-  return { cwd, warnings, permissions: new Permissions(host, options) }
+  return { cwd, warnings, permissions: new Permissions({ ...host, home: os.homedir() }, options) }
 }
 
 const toolNamed = name => BUILTIN_TOOLS.find(each => each.name === name) ?? { name }
@@ -34,7 +35,8 @@ const inProject = permissions => ({ settings: { project: { permissions } } })
 async function decide(options, name, input, isByMod) {
   const { cwd, permissions } = open(options)
   const tool = toolNamed(name)
-  return (await permissions.verdictOf(tool, tool.parse?.(input, cwd) ?? input, isByMod)).decision
+  return (await permissions.verdictOf(tool, tool.parse?.(input, { cwd, home: os.homedir() }) ?? input, isByMod))
+    .decision
 }
 
 test.each([

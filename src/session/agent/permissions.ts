@@ -12,6 +12,7 @@ import type { Effects, Tool } from './tools/tool.ts'
 export interface PermissionsHost {
   readonly files: Files
   readonly cwd: string
+  readonly home: string
   /** As they are now: `/reload-plugins` replaces them. */
   settings(): Settings
   warn(text: string): void
@@ -101,11 +102,10 @@ export class Permissions {
 
   /** Each file stands both as it was named and as it really is. */
   async #effectsOf(tool: Tool, input: Fields): Promise<Effects> {
-    const { cwd } = this.host
-    const named = [tool.pathOf?.(input, cwd) ?? []].flat()
+    const named = [tool.pathOf?.(input, this.host) ?? []].flat()
     // A tool that changes a file also shows what it held.
     const ofFileTool = { commands: [], reads: named, writes: tool.isReadOnly ? [] : named }
-    const { commands, reads, writes } = tool.effectsOf?.(input, cwd) ?? ofFileTool
+    const { commands, reads, writes } = tool.effectsOf?.(input, this.host) ?? ofFileTool
     const withReal = async (files: readonly string[]): Promise<string[]> => {
       const all = new Set(files)
       for (const file of [...all]) all.add((await this.#realPath(file)) ?? file)
@@ -133,7 +133,7 @@ export class Permissions {
 
   async #allowing(tool: Tool, input: Fields): Promise<Verdict> {
     const { cwd } = this.host
-    const given = tool.pathOf?.(input, cwd)
+    const given = tool.pathOf?.(input, this.host)
     const file = given && (await this.#realPath(given))
     if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
     const rules = this.#allowed.filter(rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)))
@@ -154,7 +154,7 @@ export class Permissions {
   }
 
   #matcher(rules: readonly Rule[], allows = false): Promise<PathMatcher> {
-    return pathMatcher(rules, { files: this.host.files, cwd: this.host.cwd, allows })
+    return pathMatcher(rules, { ...this.host, allows })
   }
 
   #realPath(file: string): Promise<string | undefined> {

@@ -11,7 +11,8 @@ import type { PermissionAnswer, ToolUse } from './events.ts'
 import { admit, type Gate, runAdmitted, type Verdict } from './gate.ts'
 import type { Block } from './history.ts'
 import { ALWAYS_ASKED, Permissions } from './permissions.ts'
-import type { Tool } from './tools/tool.ts'
+import { withFittedImages } from './tools/image.ts'
+import type { Folders, Tool } from './tools/tool.ts'
 
 type ToolSpec = Pick<Tool, 'name' | 'description' | 'inputSchema' | 'isReadOnly'>
 
@@ -74,12 +75,14 @@ function registeredTool(mod: Mod, { name, description, inputSchema, isReadOnly }
 export class Toolbox {
   readonly permissions: Permissions
   readonly #registered = new Map<string, { tool: Tool; mod: Mod }>()
+  readonly #folders: Folders
   #builtins: readonly Tool[] | undefined
 
   constructor(private readonly context: Context) {
     const { kernel, world, cwd, options, settings } = context
     const warn = (text: string): void => kernel.trace.emit('notice', { text })
-    this.permissions = new Permissions({ files: world.files, cwd, settings, warn }, options)
+    this.#folders = { cwd, home: world.machine.home }
+    this.permissions = new Permissions({ files: world.files, ...this.#folders, settings, warn }, options)
     this.#builtins = options.tools
     kernel.serve({
       'tool.register': (spec: ToolSpec, { mod }) => {
@@ -118,7 +121,8 @@ export class Toolbox {
     )
     const { deny, isError = false, result, text, context } = answer
     if (deny !== undefined) return { content: deny, isError: true, isDenied: true }
-    const content = (isError ? text : answer.content) ?? render(tool, result)
+    const given = (isError ? text : answer.content) ?? render(tool, result)
+    const content = Array.isArray(given) ? await withFittedImages(this.context.world, given) : given
     return { ...marks, content, isError, result, context }
   }
 
@@ -147,7 +151,7 @@ export class Toolbox {
 
   #parse(tool: Tool, input: Fields): { input: Fields; fault?: undefined } | { input?: undefined; fault: string } {
     try {
-      return { input: tool.parse?.(input, this.context.cwd) ?? input }
+      return { input: tool.parse?.(input, this.#folders) ?? input }
     } catch (error) {
       return { fault: `The input does not fit ${tool.name}: ${messageOf(error)}` }
     }
@@ -160,7 +164,7 @@ export class Toolbox {
 
   /** The bottom of `tool.call`. */
   async #run(tool: Tool, e: ToolCall, call: Call, marks: Marks): Promise<ToolAnswer> {
-    const { kernel, world, cwd } = this.context
+    const { kernel, world } = this.context
     const { actsAs = '', isReadOnly } = tool
     const denial = call.caller && kernel.denied.find(name => name === actsAs || name === nounOf(actsAs))
     if (denial) throw new Error(`${tool.name} is refused by --deny ${denial}`)
@@ -178,7 +182,12 @@ export class Toolbox {
 
     const searchFilter = call.caller ? undefined : (root: string) => this.permissions.searchFilter(tool, root)
     const ran = await runAdmitted(gate, admission.e, allowed =>
-      tool.run(tool.parse?.(allowed, cwd) ?? allowed, { world, cwd, signal: call.signal, searchFilter }),
+      tool.run(tool.parse?.(allowed, this.#folders) ?? allowed, {
+        world,
+        ...this.#folders,
+        signal: call.signal,
+        searchFilter,
+      }),
     )
     marks.isEnd = ran.isEnd
     const context = [...admission.context, ...ran.context]

@@ -69,7 +69,7 @@ export const bash = defineTool(
       'Runs a command with bash and waits for it. Each call is a new shell in the working folder, with no input.',
     actsAs: 'process.run',
     commandOf: input => input.command,
-    effectsOf: (input, cwd) => effectsOfLine(input.command, cwd),
+    effectsOf: (input, folders) => effectsOfLine(input.command, folders),
     async run({ command, timeout = DEFAULT_MS }, context) {
       const { failure, stdout, stderr } = await runShell(command, timeout, context)
       if (failure) throw new Error(lines(failure, stdout, stderr))

@@ -1,8 +1,7 @@
-import os from 'node:os'
 import path from 'node:path'
 import { toJsonSchema } from '@valibot/to-json-schema'
 import * as v from 'valibot'
-import type { Tool } from './tool.ts'
+import type { Folders, Tool } from './tool.ts'
 
 export const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
   v.pipe(schema, v.description(description))
@@ -11,8 +10,11 @@ export const whole = (least: number) => v.pipe(v.number(), v.integer(), v.minVal
 
 export const filePath = about(v.pipe(v.string(), v.minLength(1)), 'The absolute path of the file')
 
-export const resolvePath = (cwd: string, given = '.'): string =>
-  path.resolve(cwd, given.replace(/^~(?=$|[\\/])/, os.homedir))
+export const resolvePath = ({ cwd, home }: Folders, given = '.'): string =>
+  path.resolve(
+    cwd,
+    given.replace(/^~(?=$|[\\/])/, () => home),
+  )
 
 type Input<Entries extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<Entries, undefined>>
 
@@ -29,11 +31,11 @@ export function defineTool<Entries extends v.ObjectEntries, Result>(
 ): Tool {
   const schema = v.strictObject(parameters)
   const { $schema: _, ...inputSchema } = toJsonSchema(schema)
-  const parse: Tool['parse'] = (input, cwd) => {
+  const parse: Tool['parse'] = (input, folders) => {
     const { success, output, issues } = v.safeParse(schema, input)
     if (!success) throw new Error(issues.map(faultOf).join('; '))
     // A hook that guards a file must see the path that will be used.
-    return 'file_path' in output ? { ...output, file_path: resolvePath(cwd, String(output.file_path)) } : output
+    return 'file_path' in output ? { ...output, file_path: resolvePath(folders, String(output.file_path)) } : output
   }
   return { ...tool, inputSchema, parse } as Tool
 }

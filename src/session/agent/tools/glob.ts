@@ -2,6 +2,7 @@ import path from 'node:path'
 import picomatch from 'picomatch'
 import * as v from 'valibot'
 import { about, defineTool, resolvePath } from './define.ts'
+import type { Folders } from './tool.ts'
 import { filesUnder, relativeTo, searchRoot } from './walk.ts'
 
 const MAX_NAMES = 100
@@ -15,11 +16,14 @@ export const matcherOf = (pattern: string): ((relativePath: string) => boolean) 
   picomatch(pattern, { dot: true, basename: !pattern.includes('/') })
 
 /** The fixed start of a pattern may lead anywhere, so it counts as part of the folder searched. */
-function scopeOf(input: { pattern: string; path?: string | undefined }, cwd: string): { root: string; rest: string } {
+function scopeOf(
+  input: { pattern: string; path?: string | undefined },
+  folders: Folders,
+): { root: string; rest: string } {
   const { base, glob, isGlob, negated } = picomatch.scan(input.pattern, { unescape: true })
-  const folder = resolvePath(cwd, input.path)
+  const folder = resolvePath(folders, input.path)
   if (negated || !input.pattern.includes('/')) return { root: folder, rest: input.pattern }
-  return { root: resolvePath(folder, base), rest: isGlob ? `./${glob}` : '' }
+  return { root: resolvePath({ ...folders, cwd: folder }, base), rest: isGlob ? `./${glob}` : '' }
 }
 
 export const glob = defineTool(
@@ -32,11 +36,11 @@ export const glob = defineTool(
     description: `Finds files by name. It lists up to ${MAX_NAMES}, the most recently changed first.`,
     isReadOnly: true,
     actsAs: 'fs.list',
-    pathOf: (input, cwd) => scopeOf(input, cwd).root,
+    pathOf: (input, folders) => scopeOf(input, folders).root,
     async run(input, context) {
       const { clock } = context.world
       const startedAt = clock.now()
-      const { root, rest } = scopeOf({ ...input, path: await searchRoot(input.path, context) }, context.cwd)
+      const { root, rest } = scopeOf({ ...input, path: await searchRoot(input.path, context) }, context)
       const fits = rest ? matcherOf(rest) : (name: string) => name === ''
       const found = (await filesUnder(root, context, false)).filter(file => fits(relativeTo(root, file.path)))
       const filenames = found.slice(0, MAX_NAMES).map(file => shownPath(context.cwd, file.path))

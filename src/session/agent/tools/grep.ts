@@ -136,7 +136,7 @@ export const grep = defineTool(
       'Searches the text of files. It skips binary files and what a .gitignore in the searched folder lists.',
     isReadOnly: true,
     actsAs: 'fs.read',
-    pathOf: (input, cwd) => resolvePath(cwd, input.path),
+    pathOf: (input, folders) => resolvePath(folders, input.path),
     async run(input, context) {
       const { output_mode: mode = 'files_with_matches', head_limit: limit = DEFAULT_LIMIT, offset = 0, type } = input
       const root = await searchRoot(input.path, context)

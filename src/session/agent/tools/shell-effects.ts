@@ -2,7 +2,7 @@
 import path from 'node:path'
 import { forEachChild, parse, type SyntaxNode } from 'unbash'
 import { resolvePath } from './define.ts'
-import type { Effects } from './tool.ts'
+import type { Effects, Folders } from './tool.ts'
 
 const names = (list: string): Set<string> => new Set(list.split(/\s+/))
 
@@ -26,11 +26,11 @@ function filesOf(program: string, args: readonly string[]): { reads: string[]; w
   return { reads: READERS.has(program) ? operands : [], writes: WRITERS.has(program) ? operands : [] }
 }
 
-export function effectsOfLine(line: string, cwd: string): Effects {
+export function effectsOfLine(line: string, start: Folders): Effects {
   const effects = { commands: [line], reads: [] as string[], writes: [] as string[] }
   // A `cd` may fail, or last only for a subshell, so a path counts from the start as well as from where it led.
-  let folder = cwd
-  const placesOf = (file: string): string[] => [...new Set([resolvePath(cwd, file), resolvePath(folder, file)])]
+  let current = start
+  const placesOf = (file: string): string[] => [...new Set([resolvePath(start, file), resolvePath(current, file)])]
 
   function addCommand([name = '', ...args]: readonly string[]): void {
     const program = path.basename(name)
@@ -38,7 +38,7 @@ export function effectsOfLine(line: string, cwd: string): Effects {
     const { reads, writes } = filesOf(program, args)
     effects.reads.push(...reads.flatMap(placesOf))
     effects.writes.push(...writes.flatMap(placesOf))
-    if (program === 'cd') folder = resolvePath(folder, reads[0] ?? '~')
+    if (program === 'cd') current = { ...start, cwd: resolvePath(current, reads[0] ?? '~') }
     if (program === 'eval') visit(parse(args.join(' ')))
     const option = SHELLS.has(program) ? args.findIndex(arg => /^-[a-z]*c$/.test(arg)) : -1
     if (option >= 0) visit(parse(args[option + 1] ?? ''))

@@ -2,9 +2,14 @@ import type { Fields } from '../../../api/methods.ts'
 import type { World } from '../../../worlds/world.ts'
 import type { Block } from '../history.ts'
 
-export interface ToolContext {
-  readonly world: World
+/** Where a relative path starts, and one that begins with `~`. */
+export interface Folders {
   readonly cwd: string
+  readonly home: string
+}
+
+export interface ToolContext extends Folders {
+  readonly world: World
   readonly signal: AbortSignal
   /** Says which of the files under `root` a search may show. Unset, all of them. */
   searchFilter?(root: string): Promise<(file: string) => boolean>
@@ -27,13 +32,13 @@ export interface Tool<Input = Fields, Result = unknown> {
   /** The method of `$` that has the same effect, so that a mod cannot get round `--deny` with a tool. */
   readonly actsAs?: string
   /** Checks the input and fills in what it leaves out. */
-  parse?(input: Fields, cwd: string): Input
+  parse?(input: Fields, folders: Folders): Input
   /** The file or folder that the call touches. */
-  pathOf?(input: Input, cwd: string): string
+  pathOf?(input: Input, folders: Folders): string
   /** The command line that the call runs. */
   commandOf?(input: Input): string
   /** The commands in that line, and the files that they name. */
-  effectsOf?(input: Input, cwd: string): Effects
+  effectsOf?(input: Input, folders: Folders): Effects
   run(input: Input, context: ToolContext): Promise<Result>
   /** What the model reads of a result. Unset, text and blocks go as they are and anything else as JSON. */
   render?(result: Result): string | Block[]

@@ -11,7 +11,7 @@ function toolsIn(files = {}) {
   onTestFinished(() => world.close())
   const named = name => BUILTIN_TOOLS.find(tool => tool.name === name)
   const run = async (name, input, signal = new AbortController().signal) =>
-    named(name).run(named(name).parse(input, cwd), { world, cwd, signal })
+    named(name).run(named(name).parse(input, { cwd }), { world, cwd, signal })
   const text = async (name, input) => named(name).render(await run(name, input))
   return { cwd, run, text, saved: name => fs.readFileSync(path.join(cwd, name), 'utf8') }
 }
@@ -29,12 +29,11 @@ test.each(['um\ndois é\n', '\ufeffum\r\ndois é\r\n'])("Read gives Claude Code'
 })
 
 test('Read takes a range, shows an image, and refuses what is not text', async () => {
-  const { text } = toolsIn({ 'd/a': 'a\nb\nc', 'p.png': Buffer.from([1, 0]), bin: Buffer.from([1, 0]) })
+  const data = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+  const { text } = toolsIn({ 'd/a': 'a\nb\nc', 'p.png': Buffer.from(data, 'base64'), bin: Buffer.from([1, 0]) })
   expect(await text('Read', { file_path: 'd/a', offset: 2, limit: 1 })).toBe('2\tb\n(The file goes on to line 3.)')
   expect(await text('Read', { file_path: 'd/a', offset: 9 })).toBe('The file ends at line 3.')
-  expect(await text('Read', { file_path: 'p.png' })).toMatchObject([
-    { source: { media_type: 'image/png', data: 'AQA=' } },
-  ])
+  expect(await text('Read', { file_path: 'p.png' })).toMatchObject([{ source: { media_type: 'image/png', data } }])
   await expect(text('Read', { file_path: 'bin' })).rejects.toThrow('not UTF-8')
   await expect(text('Read', { file_path: 'd' })).rejects.toThrow('is a folder')
 })

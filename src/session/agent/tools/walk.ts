@@ -65,8 +65,8 @@ export async function filesUnder(
 }
 
 /** The place that a search names, which must exist: a typo should not read as "no matches". */
-export async function searchRoot(given: string | undefined, { world, cwd }: ToolContext): Promise<string> {
-  const root = resolvePath(cwd, given)
+export async function searchRoot(given: string | undefined, { world, ...folders }: ToolContext): Promise<string> {
+  const root = resolvePath(folders, given)
   if (await orElse(async () => await world.files.stat(root), undefined)) return root
   throw new Error(`Path does not exist: ${root}`)
 }
