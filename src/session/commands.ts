@@ -5,6 +5,7 @@ import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { Eventually } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { HEADLESS_PRESENTATION } from '../nouns/inputs.ts'
 
 export interface CommandResult {
   readonly text?: string
@@ -49,7 +50,7 @@ const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...ali
 
 /** The slash commands: tickover's own, and those that mods register. */
 export class Commands {
-  presentation: { isFullscreen: boolean; columns: number } = { isFullscreen: false, columns: 80 }
+  presentation = HEADLESS_PRESENTATION
   readonly #builtIns = new Map<string, BuiltIn>()
   readonly #commands = new Map<string, Command>()
   /** Mods that failed before they could register their commands, with the step that they failed at. */
