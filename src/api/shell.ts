@@ -9,6 +9,9 @@ const SCRIPT_FLAG = /^(-[a-z]*c|\/[ck]|-command)$/i
 /** Their first operand is a command. */
 const PREFIXES =
   /^(bunx|busybox|caffeinate|chronic|command|doas|env|exec|nice|nohup|npx|pnpx|setsid|start|start-process|stdbuf|sudo|systemd-run|time|g?timeout|unbuffer|uvx|watch|wsl|xargs)$/
+/** A prefix and one of its flags that takes the next word as a value. */
+const VALUE_FLAG =
+  /^(xargs -[IEad]|(sudo|doas) -[ugD]|env -[uC]|g?timeout -s|exec -a|npx (-p|--package)|uvx --(from|with))$/
 const NOT_A_COMMAND = /^(-.*|\$?[\w:]+=.*|=|[\d.]+[smhd]?|[!{}]|if|then|elif|else|while|until|do)$/s
 const DEEPEST = 8
 
@@ -40,7 +43,7 @@ function splitRoughly(script: string): Argv[] {
     else commands.at(-1)?.push(token)
   }
   return commands
-    .filter(([first = '']) => !/^[-$["'.,@#](?![\\/])/.test(first))
+    .filter(([first = '']) => !/^[-+*<>$["'.,@#](?![\\/])/.test(first))
     .map(words => fromCommand(words.filter(word => word !== '&').map(word => word.replace(/["']/g, ''))))
 }
 
@@ -69,7 +72,11 @@ function commandsBehind(argv: Argv): Argv[] {
   // A POSIX shell takes one word as its script; those of Windows take the rest of the line.
   if (POSIX_SHELLS.test(name)) return flag < 0 ? [] : parsePosix(args[flag + 1] ?? '')
   if (WINDOWS_SHELLS.test(name)) return flag < 0 ? [] : splitRoughly(args.slice(flag + 1).join(' '))
-  return isPrefix(name) && !(name === 'command' && /^-v$/i.test(args[0] ?? '')) ? [fromCommand(args)] : []
+  if (!isPrefix(name) || (name === 'command' && /^-v$/i.test(args[0] ?? ''))) return []
+  const start = args.findIndex(
+    (word, index) => !NOT_A_COMMAND.test(word) && !VALUE_FLAG.test(`${name} ${args[index - 1]}`),
+  )
+  return start < 0 ? [] : [args.slice(start)]
 }
 
 /** A command line, and each command that it certainly runs. */

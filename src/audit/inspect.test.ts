@@ -266,6 +266,7 @@ describe('paths', () => {
   test.each([
     ["['sh', '-c', 'if [ -f a ]; then case $1 in ?|b*) git log 2>&1 | wc -l;; esac; fi']", ['git', 'wc']],
     ["['sh', '-c', 'f() { jq .; }; for x in a b; do cd $x && f <<E\\nsome text\\nE\\ndone # note']", ['jq']],
+    ["['sh', '-c', 'ls | xargs -I {} sudo -u me du {}']", ['ls', 'du']],
     ["['env', 'A=1', 'timeout', '5', '/usr/bin/git']", ['git']],
     ["['powershell', '-Command', '$r = Get-Item x; if ($r.Count -gt 3) { [void]$r.Go() }']", ['get-item']],
   ])('name only the programs of %s', (argv, targets) => {

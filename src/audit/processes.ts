@@ -33,6 +33,19 @@ function languageOf(nameOrFile: string): Language | 'sh' | 'powershell' {
   return /(^|\.)((ba|da|z|k)?sh|source|)$/.test(nameOrFile) ? 'sh' : 'other'
 }
 
+/** The arguments that a launcher runs as a command or as code. */
+function launchedBy(name: string, args: Argv): Argv {
+  if (name === 'osascript') return args.filter((_, index) => args[index - 1] === '-e')
+  if (name === 'find') return args.filter((_, index) => args[index - 1]?.startsWith('-exec'))
+  if (/^(bun|deno|uv|poetry|pipx)$/.test(name)) return args.filter(arg => !/^(-.*|run|eval|x)$/.test(arg)).slice(0, 1)
+  const isLauncher = /^(tmux|zellij)$/.test(name)
+    ? args.some(arg => /^(send|new|split|run|respawn)/.test(arg))
+    : /^(flock|screen|script|ssh|su)$/.test(name)
+  // The last word is the command, unless it is a flag's value.
+  const [flag = '', last = ''] = args.filter(arg => !/^(Enter|C-m)$/.test(arg)).slice(-2)
+  return isLauncher && !/^-[nst]$/.test(flag) ? [last] : []
+}
+
 /** All that one command line leads to. */
 class Reading {
   readonly programs: string[] = []
@@ -82,12 +95,14 @@ class Reading {
     if (program.includes(ROOT) || SCRIPT_FILE.test(program.replace(/^[^\\/]*\.(cmd|bat)$/i, '')))
       return this.#lost(program)
     if (isShell(name) || INTERPRETERS.test(name)) return this.#interpreter(name, args)
-    if (isPrefix(name) && !BUILD_TOOLS.test(name) && !args.some(arg => arg.startsWith('-'))) return []
+    // What stands behind a prefix is read as a command of its own.
+    if (isPrefix(name) && !BUILD_TOOLS.test(name)) return []
+    if (launchedBy(name, args).some(word => IS_OPEN.test(word))) this.doubt ??= `what ${name} runs is not known`
 
     // `tmux new 'sh x.sh'`: any script that is named may be run.
     const isTool = BUILD_TOOLS.test(name)
     const words = args.flatMap(arg => arg.split(/[\s"';=]+/))
-    const named = words.filter(word => SCRIPT_FILE.test(word) && (isTool || word.includes(ROOT)))
+    const named = words.filter(word => SCRIPT_FILE.test(word) && ((isTool && !isPrefix(name)) || word.includes(ROOT)))
     const scripts = named.flatMap(word => this.#run(word))
     if (isTool && named.length === 0 && (this.#folders.length > 0 || words.some(word => word.includes(ROOT))))
       this.doubt ??= `what ${name} runs in the plugin's folder was not followed`
