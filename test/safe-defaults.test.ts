@@ -7,6 +7,8 @@ import { startApi } from './support/api.ts'
 import { CLI, cleanEnv, folder, isRunning, mod, ROOT, tickover } from './support/cli.ts'
 import { eventually } from './support/stream.ts'
 
+const LIBRARY = pathToFileURL(path.join(ROOT, 'dist/index.mjs')).href
+
 const starting = (body, options) =>
   mod(
     'm',
@@ -64,6 +66,22 @@ test('--debug hides sensitive options and credentials', async () => {
   expect(stderr).not.toContain('made-up')
 })
 
+test("the library's trace and a simulation's page hide a sensitive option", async () => {
+  const manifest = { userConfig: { word: { type: 'string', title: 't', description: 't', sensitive: true } } }
+  const dir = starting('await $.process.run([options.word])', { manifest })
+  const settings = { pluginConfigs: { m: { options: { word: 'made-up-1' } } } }
+  const { createEngine } = await import(LIBRARY)
+  const records = []
+  const env = { TICKOVER_HOME: folder() }
+  await (await createEngine({ mods: [dir], settings, env, onTrace: record => records.push(record) })).dispose()
+  const page = path.join(folder(), 'page.html')
+  const { stdout } = await tickover(['--settings', JSON.stringify(settings), 'simulate', dir, '--html', page])
+  for (const shown of [JSON.stringify(records), stdout, fs.readFileSync(page, 'utf8')]) {
+    expect(shown).toContain('[hidden]')
+    expect(shown).not.toContain('made-up-1')
+  }
+})
+
 test("audit --run reads a mod's files through a link, and nothing outside its folder", async () => {
   const dir = starting(
     `const read = await Promise.all(['in', 'out'].map(name => $.fs.read(name).catch(() => 'nothing')))
@@ -97,7 +115,7 @@ describe('a child ends when its parent is killed', () => {
   test("the library's, in a loop that no limit would stop", async () => {
     const mark = path.join(folder(), 'mark')
     const dir = starting(`await $.fs.write(${JSON.stringify(mark)}, ''); for (;;);`)
-    const source = `import { createEngine } from '${pathToFileURL(path.join(ROOT, 'dist/index.mjs'))}'
+    const source = `import { createEngine } from '${LIBRARY}'
       await createEngine({ mods: [${JSON.stringify(dir)}], stallLimitMs: 3_600_000 })`
     await killParent(['--input-type=module', '-e', source], () => fs.existsSync(mark))
   })
