@@ -41,6 +41,10 @@ export class Briefing {
   async tools(toolbox: Toolbox, cause: Cause): Promise<Tool[]> {
     for (const tool of await toolbox.all()) {
       const sent = this.#sentTools.get(tool.name)
+      if (!sent && toolbox.permissions.refusesWhole(tool)) {
+        this.#sentTools.set(tool.name, null)
+        continue
+      }
       const about = { tool: tool.name, provider: toolbox.providerOf(tool.name) }
       const offer = await this.#ask('tool.offer', { ...about, for: 'list' }, cause, () => ({ isOffered: true }))
       if (sent === undefined || offer.breakPromptCache ? !offer.isOffered : sent === null) {

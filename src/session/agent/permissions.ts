@@ -53,6 +53,11 @@ export class Permissions {
     this.#granted.add(grantOf(tool, input))
   }
 
+  /** No call of it can pass, so the model is not told of it. */
+  refusesWhole(tool: Tool): boolean {
+    return this.#restrictions.deny.some(rule => rule.pattern === undefined && namesTool(rule, tool))
+  }
+
   /** Rules that restrict do not bind a call that a mod makes itself. */
   async verdictOf(tool: Tool, input: Fields, isByMod = false): Promise<Verdict> {
     const { mode } = this

@@ -81,6 +81,8 @@ export class DrivenSession {
         maxUnattended: Infinity,
       },
     })
+    // An `ask` rule in the settings asks in every mode.
+    this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
     this.session.roster.overrides.set(mod.name, setup.options)
     this.recording = new Recording(this.session)
     this.#pace = new Pace(this.session, world.clock)
