@@ -32,7 +32,7 @@ describe.each([
     const cwd = folder({ notes: save('um\r\ndois') })
     const run = (name, input) => {
       const tool = BUILTIN_TOOLS.find(tool => tool.name === name)
-      return tool.run(tool.parse({ file_path: 'notes', ...input }, cwd), { world: { files: new RealFiles() }, cwd })
+      return tool.run(tool.parse({ file_path: 'notes', ...input }, { cwd }), { world: { files: new RealFiles() }, cwd })
     }
     expect((await run('Read')).file.content).toBe('um\ndois')
     await run('Edit', { old_string: 'dois', new_string: 'três' })
