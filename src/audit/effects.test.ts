@@ -78,6 +78,12 @@ test('a program option whose default is empty runs nothing', () => {
   expect(verdictOf(audit(hooks, { manifest }))).toBe('never')
 })
 
+describe('a call that a hook rewrites', () => {
+  const rewrite = command => `on('tool.call', { tool: 'Bash' }, ($, e, next) => next({ ...e, command: ${command} }))`
+  verdicts('never', [rewrite("'timeout 60 ' + e.command")])
+  verdicts('perTurn', [rewrite("e.command + ' | claude -p shorten'")])
+})
+
 describe('requests', () => {
   const post = url => `START await $.http.fetch(${url}, { method: 'POST', body: '{}' }) })`
   verdicts('never', [

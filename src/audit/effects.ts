@@ -1,8 +1,8 @@
 // What a call on `$` does to the world, as far as its arguments show.
 import { hostOf, isModelApi } from '../api/agent-cli.ts'
 import { METHODS, nounOf } from '../api/methods.ts'
-import { commandLines, fieldOf, settingsOf, textsOf } from './arguments.ts'
-import { NEXT_STEP } from './flow/engine.ts'
+import { commandLines, fieldOf, settingsOf, shapesIn, textsOf } from './arguments.ts'
+import { NEXT_STEP, REWRITE } from './flow/engine.ts'
 import { type Cell, OPTION, UNKNOWN, type Use } from './flow/values.ts'
 import { processEffect } from './processes.ts'
 import type { Effect } from './report.ts'
@@ -88,10 +88,19 @@ function commandEffect(label: string, input: Cell | undefined, own: Owner['comma
   return { kind: 'spend', label, targets: targetsOf(others.map(name => `/${name}`)), doubt }
 }
 
+/** What is not known in a call that a hook passes on is the caller's, so only what the mod spells out counts. */
+function rewriteEffect(event: Cell | undefined, root: string): Effect | undefined {
+  const own = (name: string) => shapesIn(event).flatMap(({ fields }) => fields.get(name) ?? [])
+  const lines = [...commandLines(own('argv')), ...textsOf(...own('command')).map(script => ['sh', '-c', script])]
+  const effects = [processEffect('next', lines, { root }), httpEffect('next', textsOf(...own('url')), false)]
+  return effects.find(({ kind, doubt }) => kind === 'spend' && !doubt)
+}
+
 export function effectOf({ method, args: [first, second] }: Use, owner: Owner): Effect | undefined {
   const { root } = owner
   const label = `$.${shown(method)}`
   if (method === UNKNOWN) return unsure('$', [], '`$` is handed to code that was not followed')
+  if (method === REWRITE) return rewriteEffect(first, root)
   // The functions of the mod's own nouns are judged where they are written.
   if (method === NEXT_STEP || owner.nouns.has(nounOf(method))) return undefined
   if (!Object.hasOwn(METHODS, method)) return unsure(label, [], 'another mod supplies it, and could ask a model')

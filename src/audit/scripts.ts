@@ -36,7 +36,7 @@ interface Syntax {
   isStandard(name: string): boolean
   /** Where a script has this, it can start programs. */
   readonly canStart: RegExp
-  /** These two capture the rest of the call's line. */
+  /** These two capture the start of the call's arguments. */
   readonly starts: RegExp
   readonly requests: RegExp
   readonly evaluates: RegExp
@@ -48,8 +48,8 @@ const SYNTAXES: Readonly<Record<Exclude<Language, 'other'>, Syntax>> = {
     importsIn: code => captures(code, /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\s]+)["'`]/g),
     isStandard: name => isBuiltin(name) || name === 'bun',
     canStart: /child_process|\b(Bun|Deno)\b|["']bun["']/,
-    starts: /(?<!\/[a-z]*\.)\b(?:(?:spawn|exec|execFile)(?:Sync)?|fork|Command)\s*\(\s*(?=(.*))/g,
-    requests: /(?:\bfetch|\brequest|\bconnect|createConnection|WebSocket)\s*\(\s*(?=(.*))/g,
+    starts: /(?<!\/[a-z]*\.)\b(?:(?:spawn|exec|execFile)(?:Sync)?|fork|Command)\s*\(\s*(?=(.{0,400}))/g,
+    requests: /(?:\bfetch|\brequest|\bconnect|createConnection|WebSocket)\s*\(\s*(?=(.{0,400}))/g,
     evaluates:
       /\b(eval|Function|Worker|runIn\w+)\s*\(|\b(import|require)\s*\(\s*(?!["'][^"']*["']\s*\))|promisify\(\s*(\w+\.)?(exec|spawn)|\b(spawn|exec)\w*(\s+as\s|\s*:\s*\w+\s*[,}])|(^|[\s.])\$`/,
   },
@@ -64,8 +64,8 @@ const SYNTAXES: Readonly<Record<Exclude<Language, 'other'>, Syntax>> = {
     isStandard: name => PYTHON_MODULES.has(name.split('.')[0] ?? ''),
     canStart: /subprocess|\bos\b/,
     starts:
-      /\b(?:run|call|check_call|check_output|get\w*output|[pP]open|(?<!platform\.)system|exec[lv]\w*|\w*spawn\w*|create_subprocess_\w+)\(\s*(?=(.*))/g,
-    requests: /\b(?:urlopen|Request|HTTPS?Connection|create_connection)\(\s*(?=(.*))/g,
+      /\b(?:run|call|check_call|check_output|get\w*output|[pP]open|(?<!platform\.)system|exec[lv]\w*|\w*spawn\w*|create_subprocess_\w+)\(\s*(?=(.{0,400}))/g,
+    requests: /\b(?:urlopen|Request|HTTPS?Connection|create_connection)\(\s*(?=(.{0,400}))/g,
     evaluates: /(?<!\.)\b(eval|exec|__import__)\(/,
   },
 }

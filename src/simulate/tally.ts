@@ -74,7 +74,9 @@ export class Tally implements Reader {
       if (method === 'command.register' && account.commands.size < MAX_NAMES) account.commands.add(String(e.name))
       // The session knows only of the requests that it sends itself. In Claude Code these spend too.
       const row = METHODS[method]
-      const isElsewhere = argv ? isAgentCli(argv) : method.startsWith('http.') && isModelApi(String(e.url))
+      const isElsewhere = argv
+        ? isAgentCli(argv)
+        : method.startsWith('http.') && isModelApi(String(e.url), Object(e.init).body !== undefined)
       if (isElsewhere || (row?.spends && row.support === 'test-only')) {
         watch.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
       }

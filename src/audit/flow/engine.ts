@@ -19,6 +19,9 @@ import {
 
 /** Stands among the methods of `$` for `next` in a `turn.step` hook, which is a model request. */
 export const NEXT_STEP = 'next'
+/** Stands for `next` in a hook that can change which command is run, or which address is asked. */
+export const REWRITE = 'rewrite'
+const REWRITABLE = ['tool.call', 'process.run', 'process.spawn', 'http.fetch']
 /** It is read as `$` is. But it is nearly always some other event's result, so it may escape. */
 const MAYBE_DOLLAR = 'result'
 
@@ -41,6 +44,8 @@ function addHook(flow: Flow, call: Call, pattern: string, matcher: Cell, hook: C
     if (mayPrompt) call.result.add(PROMISE).add(answer)
     else call.result.add(UNKNOWN)
     if (buildsDollar) call.result.add(flow.native(isExactName(pattern) ? '$' : MAYBE_DOLLAR))
+    if (REWRITABLE.some(event => hears(pattern, event)))
+      call.site.uses.push({ method: REWRITE, args: [flow.argument(call, 0)] })
     if (pattern === 'turn.step') call.site.uses.push({ method: NEXT_STEP, args: [] })
   }
   const args = [
