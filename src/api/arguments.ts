@@ -241,6 +241,6 @@ const CALLS = new Map<string, Check>(
 )
 
 /** Why a call on `$` is refused before any hook hears it. `e` is its arguments, with their defaults filled in. */
-export function faultInCall(method: string, e: unknown): string | undefined {
+export function checkCall(method: string, e: unknown): string | undefined {
   return CALLS.get(method)?.(isRecord(e) ? e : {})
 }

@@ -9,7 +9,7 @@ const stepChunk = either(
 )
 
 /** Why a chunk that a generator hook yielded is refused. */
-export function faultInChunk(event: string, chunk: unknown): string | undefined {
+export function checkChunk(event: string, chunk: unknown): string | undefined {
   if (event === 'process.spawn')
     return processChunk.fits(chunk) ? undefined : `yielded a chunk that is not ${processChunk.name}`
   return event !== 'turn.step' || stepChunk.fits(chunk) ? undefined : 'yielded something that is not a TurnStepChunk'

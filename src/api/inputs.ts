@@ -97,7 +97,7 @@ function changedField(event: string, given: Fields, passed: Fields): string | un
 }
 
 /** Why the `e` that a hook passed to `next` is refused, as what the hook did: `passed next() …`. */
-export function faultInInput(event: string, given: unknown, passed: unknown): string | undefined {
+export function checkInput(event: string, given: unknown, passed: unknown): string | undefined {
   if (!isRecord(given)) return undefined
   if (!isRecord(passed)) return 'passed next() no event; write next(e) or next({ ...e, field })'
   const changed = given === passed ? undefined : changedField(event, given, passed)

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { faultInCall } from './arguments.ts'
-import { faultInChunk, faultInInput, faultInResult, restoreInput } from './results.ts'
+import { checkCall } from './arguments.ts'
+import { checkChunk, checkInput, checkResult, restoreInput } from './results.ts'
 
 test.each([
   ['session.start', { cwd: '/' }],
@@ -11,7 +11,7 @@ test.each([
   ['prompt.section', { text: null }],
   ['notes.add', { value: undefined }],
 ])('%s may answer %j', (event, result) => {
-  expect(faultInResult(event, result)).toBeUndefined()
+  expect(checkResult(event, result)).toBeUndefined()
 })
 
 test.each([
@@ -22,31 +22,29 @@ test.each([
   ['session.compact', { skip: 'why', messages: [] }, 'cannot stand beside'],
   ['notes.add', 7, 'must be an object'],
 ])('%s may not answer %j', (event, result, fault) => {
-  expect(faultInResult(event, result)).toContain(fault)
+  expect(checkResult(event, result)).toContain(fault)
 })
 
 test('a refusal may be passed up, but not made once next has gone through', () => {
-  expect(faultInResult('prompt.submit', { drop: 'mine' }, { drop: 'theirs' })).toBeUndefined()
-  expect(faultInResult('prompt.submit', { drop: 'mine' }, { text: 'sent' })).toContain('in place of calling next()')
+  expect(checkResult('prompt.submit', { drop: 'mine' }, { drop: 'theirs' })).toBeUndefined()
+  expect(checkResult('prompt.submit', { drop: 'mine' }, { text: 'sent' })).toContain('in place of calling next()')
 })
 
 test('a pinned field is compared by value, and may be left out only if it is put back', () => {
   const given = { command: 'a', args: '', origin: { kind: 'sdk' }, presentation: { columns: 80 } }
   const { presentation, ...shorter } = structuredClone(given)
-  expect(faultInInput('command.run', given, shorter)).toBeUndefined()
+  expect(checkInput('command.run', given, shorter)).toBeUndefined()
   expect(restoreInput('command.run', given, shorter)).toEqual(given)
-  expect(faultInInput('command.run', given, { ...given, origin: undefined })).toContain('{ origin }')
+  expect(checkInput('command.run', given, { ...given, origin: undefined })).toContain('{ origin }')
 })
 
 test("a tool's arguments may be rewritten in tool.call, but not in tool.run", () => {
   const given = { tool: 'Bash', tool_use_id: 'u', command: 'ls' }
-  expect(faultInInput('tool.call', given, { ...given, command: 'pwd' })).toBeUndefined()
-  expect(faultInInput('tool.run', given, { ...given, command: 'pwd' })).toContain('{ command }')
+  expect(checkInput('tool.call', given, { ...given, command: 'pwd' })).toBeUndefined()
+  expect(checkInput('tool.run', given, { ...given, command: 'pwd' })).toContain('{ command }')
 })
 
 test('a fault in a call or a chunk says what to write', () => {
-  expect(faultInCall('process.run', { argv: 'git status' })).toBe(
-    '{ argv } must be a list of strings, the program first',
-  )
-  expect(faultInChunk('process.spawn', 'text')).toBe('yielded a chunk that is not { stream, text }')
+  expect(checkCall('process.run', { argv: 'git status' })).toBe('{ argv } must be a list of strings, the program first')
+  expect(checkChunk('process.spawn', 'text')).toBe('yielded a chunk that is not { stream, text }')
 })

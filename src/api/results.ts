@@ -28,8 +28,8 @@ import {
   wholeNumber,
 } from './shapes.ts'
 
-export { faultInChunk } from './chunks.ts'
-export { faultInInput, restoreInput } from './inputs.ts'
+export { checkChunk } from './chunks.ts'
+export { checkInput, restoreInput } from './inputs.ts'
 
 interface Refusal {
   readonly key: string
@@ -190,7 +190,7 @@ const EARLY_REFUSALS = new Map([
   ['vcs.release', 'kept'],
 ])
 
-function faultInShape(event: string, result: unknown): string | undefined {
+function checkShape(event: string, result: unknown): string | undefined {
   if (event === 'vcs.list') return workingCopies.fits(result) ? undefined : `it must be ${workingCopies.name}`
   if (!isRecord(result)) {
     // Claude Code reads a command's string or number as a result with no text.
@@ -212,7 +212,7 @@ const inventsOrigin = ({ origin }: Fields, e: Fields | undefined): boolean =>
   origin !== undefined && !isDeepStrictEqual(origin, e?.origin)
 
 /** A hook rewrites a row on the way in. Its answer only reports what was stored. */
-function faultInAppended(result: Fields, answered: unknown, e: Fields | undefined): string | undefined {
+function checkAppended(result: Fields, answered: unknown, e: Fields | undefined): string | undefined {
   if (result.deny !== undefined) {
     const isPlugins = isRecord(e?.origin) && e.origin.kind === 'plugin'
     return isPlugins ? undefined : "returned { deny } for one of the engine's rows; only a plugin's can be refused"
@@ -235,15 +235,15 @@ function faultAfterNext(event: string, result: Fields, answered: unknown): strin
  * Why a hook's answer is refused, as what the hook did: `returned …`. `answered` is what its `next` last resolved to,
  * if it did, and `e` what it heard. The trees of `ui.render` have rules of their own.
  */
-export function faultInResult(event: string, result: unknown, answered?: unknown, e?: Fields): string | undefined {
+export function checkResult(event: string, result: unknown, answered?: unknown, e?: Fields): string | undefined {
   if (result === undefined) return 'returned nothing; return next(e) or a result'
   if (event === 'ui.render') return undefined
-  const fault = faultInShape(event, result)
+  const fault = checkShape(event, result)
   if (fault) return `returned a result of the wrong shape: ${fault}`
   if (event === 'prompt.submit' && inventsOrigin(result as Fields, e)) {
     return 'returned an { origin } that the engine did not set; leave it out, or return it as it came'
   }
-  const misreport = event === 'session.append' ? faultInAppended(result as Fields, answered, e) : undefined
+  const misreport = event === 'session.append' ? checkAppended(result as Fields, answered, e) : undefined
   if (misreport) return misreport
   return answered === undefined || result === null ? undefined : faultAfterNext(event, result as Fields, answered)
 }

@@ -8,7 +8,7 @@ import { effectOf, type Owner } from './effects.ts'
 import { NEXT_STEP } from './flow/engine.ts'
 import type { Flow } from './flow/flow.ts'
 import { mostOf } from './flow/heap.ts'
-import { type Activation, DEFERRED, type Edge, isKnown, type Site, type Step, type Use } from './flow/values.ts'
+import { type Activation, type CallEdge, type CodeSite, DEFERRED, isKnown, type Step, type Use } from './flow/values.ts'
 import type { Effect } from './report.ts'
 import { waitingFor } from './syntax.ts'
 import { allowedBy, type HookEntry, triggerOf } from './triggers.ts'
@@ -55,7 +55,7 @@ const rounded = (ms: number): number => Math.ceil(Math.max(ms, 1) / GRAIN_MS) * 
 
 /** An edge of the flow, or the way from one of the mod's calls to one of its own hooks. */
 export type Route =
-  Edge | { readonly when: 'hook'; readonly to: Activation; readonly via: string; readonly label: string }
+  CallEdge | { readonly when: 'hook'; readonly to: Activation; readonly via: string; readonly label: string }
 
 const TOOL_EVENTS = ['tool.call', 'tool.check', 'tool.run', 'classic.PreToolUse', 'classic.PostToolUse']
 const RAISES: Readonly<Record<string, readonly string[]>> = {
@@ -69,7 +69,7 @@ export class Routes {
   readonly owner: Owner
   readonly hooks: readonly HookEntry[]
   readonly #loads = new Map<Activation, Load>()
-  readonly #sites = new Map<Site, { effects: Effect[]; routes: Route[] }>()
+  readonly #sites = new Map<CodeSite, { effects: Effect[]; routes: Route[] }>()
 
   constructor(flow: Flow, { name, root }: Plugin) {
     this.hooks = flow.entries.filter(entry => entry.kind === 'hook')
@@ -107,7 +107,7 @@ export class Routes {
     return this.#loads.get(activation) ?? NOTHING
   }
 
-  at(site: Site): { readonly effects: readonly Effect[]; readonly routes: readonly Route[] } {
+  at(site: CodeSite): { readonly effects: readonly Effect[]; readonly routes: readonly Route[] } {
     const known = this.#sites.get(site) ?? {
       effects: site.uses.flatMap(use => effectOf(use, this.owner) ?? []),
       routes: [...site.edges, ...site.uses.flatMap(use => this.#hooksHearing(use))],
@@ -117,7 +117,7 @@ export class Routes {
   }
 
   /** Whether the function that makes a call waits for what the route leads to. */
-  isAttached({ node, activation }: Site, { when, to }: Route): boolean {
+  isAttached({ node, activation }: CodeSite, { when, to }: Route): boolean {
     if (when === 'after' || when === 'every') return false
     const waiting = waitingFor(node, activation.module, when === 'each')
     // Work that could go on spending must not rely on a wait that may be cut short.
@@ -135,7 +135,7 @@ export class Routes {
     )
   }
 
-  #measureSite(site: Site): Load {
+  #measureSite(site: CodeSite): Load {
     const { effects, routes } = this.at(site)
     if (routes.length + site.uses.length === 0) return NOTHING
     const requests = Number(effects.some(({ kind }) => kind === 'spend'))
@@ -178,12 +178,12 @@ export class Routes {
   }
 }
 
-export function isInExecutor({ node }: Site): boolean {
+export function isInExecutor({ node }: CodeSite): boolean {
   for (let outer = node.parent; outer; outer = outer.parent) if (outer.type === 'NewExpression') return true
   return false
 }
 
-function* sitesIn(steps: readonly Step[]): Generator<Site> {
+function* sitesIn(steps: readonly Step[]): Generator<CodeSite> {
   for (const step of steps) {
     if (step.kind === 'site') yield step
     else if (step.kind === 'loop') yield* sitesIn(step.body)

@@ -5,11 +5,11 @@ import { shippedCommand } from '../api/shipped-commands.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { fieldOf, textsOf } from './arguments.ts'
 import type { Owner } from './effects.ts'
-import type { Entry } from './flow/flow.ts'
+import type { EntryPoint } from './flow/flow.ts'
 import { isKnown, isShape, UNKNOWN } from './flow/values.ts'
 import { worse } from './report.ts'
 
-export type HookEntry = Entry & { kind: 'hook' }
+export type HookEntry = EntryPoint & { kind: 'hook' }
 
 export interface Trigger {
   readonly label: string
@@ -64,7 +64,7 @@ function hookTrigger(hook: HookEntry, owner: Owner): Trigger {
   return { label: pattern, class: events.map(classOfEvent).reduce(worse, events.length > 0 ? 'perTurn' : 'unattended') }
 }
 
-export function triggerOf(entry: Entry, owner: Owner): Trigger {
+export function triggerOf(entry: EntryPoint, owner: Owner): Trigger {
   if (entry.kind === 'hook') return hookTrigger(entry, owner)
   if (entry.kind === 'control') return { label: entry.prop, class: 'asked' }
   if (entry.kind === 'load') return { label: 'load', class: 'unattended' }

@@ -3,8 +3,8 @@ import { PER_TURN_WAIT_MS } from '../api/limits.ts'
 import { AFTER_CLOSE, type SpendClass } from '../kernel/cause.ts'
 import { isCallable, type Node, userOf } from '../plugin/ast.ts'
 import type { Module } from '../plugin/graph.ts'
-import type { Entry } from './flow/flow.ts'
-import { type Activation, type Cell, DEFERRED, OPTION, type Site, type Step } from './flow/values.ts'
+import type { EntryPoint } from './flow/flow.ts'
+import { type Activation, type Cell, type CodeSite, DEFERRED, OPTION, type Step } from './flow/values.ts'
 import { type Effect, isWorse } from './report.ts'
 import { HOOK_BUDGET_MS, isInExecutor, type Route, type Routes } from './routes.ts'
 import { commandsGuarding, functionName } from './syntax.ts'
@@ -96,7 +96,7 @@ export class Walk {
 
   constructor(
     private readonly routes: Routes,
-    private readonly entry: Entry,
+    private readonly entry: EntryPoint,
   ) {
     this.#trigger = triggerOf(entry, routes.owner)
     const { site } = entry
@@ -171,7 +171,7 @@ export class Walk {
   }
 
   /** In a hook that hears every command, the code around a call may confine it to some. */
-  #guarded(site: Site, state: State, visit: (state: State) => State): State {
+  #guarded(site: CodeSite, state: State, visit: (state: State) => State): State {
     const { entry } = this
     const { node, module } = site.activation
     const isUnmatched = entry.kind === 'hook' && entry.pattern === 'command.run' && state.doubt !== undefined
@@ -186,7 +186,7 @@ export class Walk {
     return { ...exit, class: state.class, doubt: state.doubt }
   }
 
-  #site(site: Site, before: State, later: readonly (() => readonly Step[])[]): State {
+  #site(site: CodeSite, before: State, later: readonly (() => readonly Step[])[]): State {
     const { effects, routes } = this.routes.at(site)
     if (routes.length + site.uses.length === 0) return before
     return this.#guarded(site, before, state => {
@@ -203,7 +203,7 @@ export class Walk {
     })
   }
 
-  #afterUses(site: Site, state: State): State {
+  #afterUses(site: CodeSite, state: State): State {
     const { uses, node, activation } = site
     const has = (method: string) => uses.some(use => use.method === method)
     const isDirect = userOf(node)?.type === 'AwaitExpression'
@@ -219,7 +219,7 @@ export class Walk {
   }
 
   /** How far the steps that follow can take the count of waits. Work left running shares that count. */
-  #rivalsOf({ node }: Site, state: State, later: readonly (() => readonly Step[])[]): number {
+  #rivalsOf({ node }: CodeSite, state: State, later: readonly (() => readonly Step[])[]): number {
     if (this.#scouting > 0) return state.rivals
     this.#scouting++
     // The `then` callbacks that are chained on the call come after it, not beside it.
@@ -229,7 +229,7 @@ export class Walk {
     return Math.max(state.rivals, armed)
   }
 
-  #follow(site: Site, route: Route, state: State, later: readonly (() => readonly Step[])[]): State {
+  #follow(site: CodeSite, route: Route, state: State, later: readonly (() => readonly Step[])[]): State {
     const here = { node: site.node, module: site.activation.module }
     const fresh = { ...state, isLate: true, armed: 0, rivals: 0 }
     if (route.when === 'every' || route.when === 'after') {

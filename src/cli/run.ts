@@ -8,7 +8,7 @@ import { openSession } from './open-session.ts'
 
 type RunFlags = SessionFlags & Omit<HeadlessOptions, 'prompt'> & { readonly print?: boolean }
 
-function faultIn(
+function checkShape(
   [prompt, ...excess]: readonly string[],
   { print, inputFormat, outputFormat, debug }: RunFlags,
 ): string | undefined {
@@ -49,7 +49,7 @@ const LAST_FLUSH_MS = 1000
 
 export async function run(words: readonly string[], flags: RunFlags): Promise<void> {
   const [prompt] = words
-  const fault = faultIn(words, flags)
+  const fault = checkShape(words, flags)
   if (fault) throw new InputError(fault)
   if (!flags.print && !(process.stdin.isTTY && process.stdout.isTTY)) {
     throw new InputError('an interactive session needs a terminal; without one, give a prompt or a /command with -p')

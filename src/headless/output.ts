@@ -93,7 +93,7 @@ function streamOutput(stdout: Outlet, session: Session): Output {
         permissionMode: agent.toolbox.permissions.mode,
         tools: (await agent.toolbox.all()).map(tool => tool.name),
         slash_commands: session.commands.list().map(command => command.name),
-        plugins: kernel.mods.map(({ name, seat }) => ({ name, path: seat.plugin?.root })),
+        plugins: kernel.mods.map(({ name, slot }) => ({ name, path: slot.plugin?.root })),
       })
     },
     hear(event) {

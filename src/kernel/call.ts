@@ -1,9 +1,9 @@
 import type { Position } from '../api/errors.ts'
 import { Cause } from './cause.ts'
 import { type Frame, runsAbove } from './frame.ts'
-import { type Eventually, Later } from './later.ts'
 import type { Mod } from './mod.ts'
-import { type Link, Packet, type Sink } from './sink.ts'
+import { type Cancellable, Packet, type Sink } from './sink.ts'
+import { type MaybeAsync, SyncPromise } from './sync-promise.ts'
 
 /** An error whose message is already what the mod should read. Any other gets the mod's name and the method put first. */
 export class HooksError extends Error {
@@ -11,7 +11,7 @@ export class HooksError extends Error {
 }
 
 /** Answers an event at the bottom of the chain. For a call on `$` it gives the bare value. */
-export type Handler<E = never> = (e: E, call: Call) => Eventually<unknown>
+export type Handler<E = never> = (e: E, call: Call) => MaybeAsync<unknown>
 
 export interface CallFacts {
   /** The method that was called, or the event that the engine raised. */
@@ -24,7 +24,7 @@ export interface CallFacts {
 }
 
 /** What a handler knows of the call that it answers. */
-export class Call implements Link {
+export class Call implements Cancellable {
   isCancelled = false
   #onCancel: (() => void)[] | undefined
   #controller: AbortController | undefined
@@ -82,8 +82,8 @@ export class Call implements Link {
   }
 
   /** Sends a chunk. It is done when the reader wants the next, and never if the call is cancelled first. */
-  emit(chunk: unknown): Later<void> {
-    const wanted = new Later<void>()
+  emit(chunk: unknown): SyncPromise<void> {
+    const wanted = new SyncPromise<void>()
     this.chunks.chunk(Packet.of(chunk), wanted.resolve)
     return wanted
   }

@@ -1,14 +1,14 @@
 import type { Fields } from '../api/methods.ts'
 import { isStreamingEvent, TIERS } from '../api/patterns.ts'
-import type { TaskLetter } from '../realm/protocol.ts'
+import type { TaskMessage } from '../realm/protocol.ts'
 import type { Cause } from './cause.ts'
-import type { Beneath } from './edge.ts'
+import type { Beneath } from './downstream.ts'
 import type { Frame } from './frame.ts'
+import type { HookRun } from './hook-run.ts'
 import { type Hook, takes } from './hooks.ts'
 import type { Mod } from './mod.ts'
 import { PluginLink } from './plugin-link.ts'
-import type { Run } from './run.ts'
-import type { Link, Packet, Sink } from './sink.ts'
+import type { Cancellable, Packet, Sink } from './sink.ts'
 
 /** One event on its way down the chain. */
 export interface Dispatch {
@@ -21,12 +21,12 @@ export interface Dispatch {
   /** A further rule for a hook's result. It gives the fault. */
   readonly check: ((result: unknown, mod: Mod, e: Fields) => string | undefined) | undefined
   /** Hears what each hook does: its calls of `next`, its chunks and its end. */
-  readonly onLetter?: ((letter: TaskLetter, run: Run) => void) | undefined
-  bottom(e: Packet<Fields>, sink: Sink): Link
+  readonly onLetter?: ((message: TaskMessage, run: HookRun) => void) | undefined
+  bottom(e: Packet<Fields>, sink: Sink): Cancellable
 }
 
 /** Hands `e` to the first plugin with a hook from `index` on that takes it, in `tier` or beneath, or else to the bottom. */
-export function descend(dispatch: Dispatch, index: number, tier: number, e: Packet<Fields>, sink: Sink): Link {
+export function descend(dispatch: Dispatch, index: number, tier: number, e: Packet<Fields>, sink: Sink): Cancellable {
   const { hooks, only, event } = dispatch
   for (let at = index; at < hooks.length; at++) {
     const hook = hooks[at] as Hook

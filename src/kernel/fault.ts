@@ -2,20 +2,20 @@ import { isEngineEvent } from '../api/events.ts'
 import { LIMITS } from '../api/limits.ts'
 import { isStreamingEvent } from '../api/patterns.ts'
 import type { Thrown } from '../realm/protocol.ts'
-import type { Run } from './run.ts'
+import type { HookRun } from './hook-run.ts'
 import type { Failure } from './trace.ts'
 
 /** How a hook failed. */
 export interface Fault extends Pick<Failure, 'kind' | 'error'> {
   /** Where it began, however many of the plugin's hooks it has risen through since. */
-  readonly run: Run
+  readonly run: HookRun
   readonly thrown?: Thrown
   readonly isSync?: boolean
   /** The hook only let through a rejection from beneath its plugin. */
   readonly isPassedOn?: boolean
 }
 
-export const faultOf = (run: Run, kind: Fault['kind'], message: string): Fault => ({
+export const faultOf = (run: HookRun, kind: Fault['kind'], message: string): Fault => ({
   run,
   kind,
   error: { name: '', message, stack: '' },

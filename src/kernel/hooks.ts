@@ -5,7 +5,7 @@ import { matches } from '../realm/matcher.ts'
 import type { Dispatch } from './chain.ts'
 import type { Frame } from './frame.ts'
 import type { Mod } from './mod.ts'
-import type { Link, Packet, Sink } from './sink.ts'
+import type { Cancellable, Packet, Sink } from './sink.ts'
 
 export interface Hook {
   readonly mod: Mod
@@ -17,7 +17,7 @@ export interface Hook {
   readonly site: string | undefined
   hasHandler: boolean
   /** Gives the answer that the hook would, without entering its realm. For a test's mocks. */
-  standIn?: (e: Packet<Fields>, sink: Sink) => Link
+  standIn?: (e: Packet<Fields>, sink: Sink) => Cancellable
 }
 
 const OWN_EVENTS = new Set(['ui.render', 'ui.press', 'ui.input', 'ui.select', 'ui.focus', 'ui.message', 'ui.fault'])

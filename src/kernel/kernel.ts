@@ -5,21 +5,21 @@ import { encode } from '../realm/codec.ts'
 import { followFrames } from '../realm/frames.ts'
 import type { NounTable } from '../realm/protocol.ts'
 import type { Realm, RealmOptions } from '../realm/realm.ts'
-import { Timekeeper } from './allowance.ts'
 import type { Handler } from './call.ts'
-import { bottomOf, type Interceptor } from './calls.ts'
+import { bottomOf, type Interceptor } from './call-path.ts'
 import { Cause } from './cause.ts'
 import { type Dispatch, descend } from './chain.ts'
 import type { Clock } from './clock.ts'
-import { Errand } from './errand.ts'
 import type { Frame } from './frame.ts'
 import { HookTable } from './hooks.ts'
-import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
 import { addedHandler, assemble, type LoadRequest, load } from './loading.ts'
-import { Mod, type Seat } from './mod.ts'
+import { Mod, type ModSlot } from './mod.ts'
+import { RealmTask } from './realm-task.ts'
 import { NO_NOUNS } from './refusal.ts'
 import type { Scheduler } from './scheduler.ts'
 import { Packet } from './sink.ts'
+import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from './sync-promise.ts'
+import { BudgetMonitor } from './time-budget.ts'
 import { Trace, type UnloadReason } from './trace.ts'
 
 export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
@@ -38,13 +38,13 @@ export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check' | 
   /** Answers at the bottom, in place of what is served. */
   readonly core?: Handler
   /** The next chunk waits for what it returns. */
-  readonly onChunk?: (chunk: never) => Eventually<unknown>
+  readonly onChunk?: (chunk: never) => MaybeAsync<unknown>
   readonly signal?: AbortSignal
   /** The caller only `listen`s, so the scheduler need not end its batch to let an `await` take hold. */
   readonly staysInLoop?: boolean
 }
 
-const byPlace = ({ seat: a }: Mod, { seat: b }: Mod): number =>
+const byPlace = ({ slot: a }: Mod, { slot: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
 
 /** The mods and the chain that runs through them. What lies at the bottom is for others to `serve`. */
@@ -57,7 +57,7 @@ export class Kernel {
   readonly spares: KernelOptions['spares']
   readonly denied: readonly string[]
   readonly unanswered: (event: string) => string
-  readonly timekeeper: Timekeeper
+  readonly budgets: BudgetMonitor
   readonly hooks = new HookTable(() => this.mods)
   /** Mods whose `register` is still running. */
   readonly starting = new Set<Mod>()
@@ -84,24 +84,24 @@ export class Kernel {
     this.spares = spares
     this.denied = denied
     this.unanswered = unanswered ?? (event => `no implementation for ${event}`)
-    this.timekeeper = new Timekeeper(clock, () =>
-      [...this.mods, ...this.starting].flatMap(mod => [...mod.tasks.values()].map(task => task.allowance)),
+    this.budgets = new BudgetMonitor(clock, () =>
+      [...this.mods, ...this.starting].flatMap(mod => [...mod.tasks.values()].map(task => task.budget)),
     )
     followFrames(tellOfUnhandled)
   }
 
   /** Admits a plugin, runs its `register` and puts it in the chain. Call `assemble` once a set of plugins is in. */
-  load(request: LoadRequest): Later<Mod> {
+  load(request: LoadRequest): SyncPromise<Mod> {
     return load(this, request)
   }
 
-  assemble(): Eventually<void> {
+  assemble(): MaybeAsync<void> {
     return assemble(this)
   }
 
   /** Puts a realm that is not a plugin's in the chain. It hooks through its extensions. */
-  seat(realm: Realm, seat: Seat): Mod {
-    const mod = new Mod(this, realm, seat)
+  addRealm(realm: Realm, slot: ModSlot): Mod {
+    const mod = new Mod(this, realm, slot)
     latestSeats.set(realm, mod)
     this.add(mod, false)
     return mod
@@ -125,13 +125,13 @@ export class Kernel {
 
   dispose(): void {
     for (const mod of [...this.mods, ...this.starting]) this.unload(mod, 'ended')
-    this.timekeeper.stop()
+    this.budgets.stop()
   }
 
   /** Sends one of the engine's events down the chain. */
-  raise<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): Later<Result> {
+  raise<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
     const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
-    const done = new Later<Result>()
+    const done = new SyncPromise<Result>()
     const id = this.newId()
     this.trace.emit('dispatch', { id, event, e: e as Fields, cause })
     if (!options.staysInLoop) expectNativeWork()
@@ -173,8 +173,8 @@ export class Kernel {
   }
 
   /** Calls a function that a realm exposed. What it throws comes back as a `GuestError`. */
-  invoke(mod: Mod, handle: number, args: readonly unknown[], cause: Cause): Later<unknown> {
-    return new Errand(mod, id => ({ op: 'invoke', id, handle, data: encode(args, 'drop') }), { cause }).done
+  invoke(mod: Mod, handle: number, args: readonly unknown[], cause: Cause): SyncPromise<unknown> {
+    return new RealmTask(mod, id => ({ op: 'invoke', id, handle, data: encode(args, 'drop') }), { cause }).done
   }
 
   /** Lets a realm forget a function that it exposed. */

@@ -10,17 +10,17 @@ import type { NounTable } from '../realm/protocol.ts'
 import { Realm } from '../realm/realm.ts'
 import type { Handler } from './call.ts'
 import { Cause } from './cause.ts'
-import { Errand, GuestError } from './errand.ts'
 import type { Hook } from './hooks.ts'
 import type { Kernel } from './kernel.ts'
-import { andThen, type Eventually, type Later } from './later.ts'
-import { Mod, type Seat } from './mod.ts'
+import { Mod, type ModSlot } from './mod.ts'
 import { factsOf } from './plugin-facts.ts'
+import { GuestError, RealmTask } from './realm-task.ts'
 import { NO_NOUNS } from './refusal.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from './sync-promise.ts'
 
 export interface LoadRequest {
   readonly plugin: Plugin
-  readonly tier?: Seat['tier']
+  readonly tier?: ModSlot['tier']
   /** By default it goes beneath the others of its tier. */
   readonly rank?: number
   readonly options?: Fields
@@ -29,7 +29,7 @@ export interface LoadRequest {
 }
 
 /** The plugins that are in already may refuse a newcomer, before any of its code runs. */
-function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest): Eventually<void> {
+function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest): MaybeAsync<void> {
   const { name, scan } = plugin
   if (scan.jump && tier === 'user') {
     throw new InputError(`${name} uses next.to, which is not for a plugin in the user tier`, scan.jump)
@@ -57,8 +57,8 @@ function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Real
   return realm
 }
 
-function register(kernel: Kernel, request: LoadRequest): Eventually<Mod> {
-  const { plugin, tier = 'user', replaces, rank = replaces?.seat.rank ?? kernel.newId(), options = {} } = request
+function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
+  const { plugin, tier = 'user', replaces, rank = replaces?.slot.rank ?? kernel.newId(), options = {} } = request
   const { name, program } = plugin
   const realm = realmFor(kernel, plugin)
   const mod = new Mod(kernel, realm, { name, tier, rank, plugin, options })
@@ -66,12 +66,12 @@ function register(kernel: Kernel, request: LoadRequest): Eventually<Mod> {
 
   kernel.starting.add(mod)
   const message = { op: 'register', entry: program.entry, data: encode(options) } as const
-  const errand = new Errand(mod, id => ({ ...message, id }), {
+  const task = new RealmTask(mod, id => ({ ...message, id }), {
     cause: Cause.unattended('load'),
     budgetMs: LIMITS.hookMs,
   })
   return andThen(
-    () => errand.done,
+    () => task.done,
     () => mod,
     error => {
       kernel.unload(mod, 'refused')
@@ -83,7 +83,7 @@ function register(kernel: Kernel, request: LoadRequest): Eventually<Mod> {
 }
 
 /** Rejects with an `InputError` that says why the plugin did not load. */
-export function load(kernel: Kernel, request: LoadRequest): Later<Mod> {
+export function load(kernel: Kernel, request: LoadRequest): SyncPromise<Mod> {
   return andThen(
     () =>
       andThen(
@@ -98,7 +98,7 @@ export function load(kernel: Kernel, request: LoadRequest): Later<Mod> {
   )
 }
 
-function faultInNouns(table: unknown, mod: Mod): string | undefined {
+function checkNouns(table: unknown, mod: Mod): string | undefined {
   const withheld = Object.keys(table as NounTable).find(noun => (table as NounTable)[noun]?.withheldBy === mod.name)
   return withheld && !isManaged(mod.tier)
     ? `it left out $.${withheld}, which only a prepend or append plugin may do`
@@ -136,7 +136,7 @@ function handOut(kernel: Kernel, table: NounTable): void {
 }
 
 /** Raises `engine.create` and gives every realm the `$` that comes of it. A plugin that fails at it is unloaded. */
-export function assemble(kernel: Kernel): Eventually<void> {
+export function assemble(kernel: Kernel): MaybeAsync<void> {
   if (!kernel.isHooked('engine.create')) return handOut(kernel, NO_NOUNS)
   const builders = kernel.hooks.hearing('engine.create').filter(hook => isExactName(hook.pattern))
   const broken = new Set<string>()
@@ -146,7 +146,7 @@ export function assemble(kernel: Kernel): Eventually<void> {
   )
   const e = { plugins: kernel.mods.filter(mod => !mod.isTest).map(mod => mod.name) }
   return andThen(
-    () => kernel.raise<NounTable>('engine.create', e, { core: () => ({}), check: faultInNouns }),
+    () => kernel.raise<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }),
     table => {
       stopListening()
       for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
@@ -162,11 +162,11 @@ export function addedHandler(kernel: Kernel, event: string): Handler | undefined
   const provider = kernel.mods.find(mod => mod.name === kernel.nouns[noun]?.provider)
   if (!method || !provider) return undefined
   return (e, call) => {
-    const errand = new Errand(provider, id => ({ op: 'invoke', id, handle: method.handle, data: encode([e]) }), {
+    const task = new RealmTask(provider, id => ({ op: 'invoke', id, handle: method.handle, data: encode([e]) }), {
       cause: call.cause.fork(kernel.clock),
       onChunk: (chunk, resume) => call.emit(chunk).listen(resume, resume),
     })
-    call.onCancel(() => errand.cancel())
-    return errand.done
+    call.onCancel(() => task.cancel())
+    return task.done
   }
 }

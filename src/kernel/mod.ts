@@ -4,10 +4,9 @@ import type { Fields } from '../api/methods.ts'
 import type { Tier } from '../api/patterns.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { decode } from '../realm/codec.ts'
-import type { Letter, Message, RequestLetter, TaskLetter } from '../realm/protocol.ts'
+import type { GuestMessage, HostMessage, RequestMessage, TaskMessage } from '../realm/protocol.ts'
 import type { Realm } from '../realm/realm.ts'
-import type { Allowance } from './allowance.ts'
-import { startAsk, startCall } from './calls.ts'
+import { startAsk, startCall } from './call-path.ts'
 import { Cause } from './cause.ts'
 import type { Clock } from './clock.ts'
 import type { Frame } from './frame.ts'
@@ -15,20 +14,21 @@ import type { Hook } from './hooks.ts'
 import type { Kernel } from './kernel.ts'
 import { memoryGuard } from './memory.ts'
 import { Pipe } from './pipe.ts'
-import { Reply } from './reply.ts'
-import type { Lane } from './scheduler.ts'
+import { RealmReply } from './realm-reply.ts'
+import type { Steppable } from './scheduler.ts'
+import type { TimeBudget } from './time-budget.ts'
 import { Timer } from './timers.ts'
 import type { Failure } from './trace.ts'
 import { watchdog } from './watchdog.ts'
 
 /** Something that the kernel has asked a realm to do. */
 export interface Task {
-  readonly allowance: Allowance
-  receive(letter: TaskLetter): void
+  readonly budget: TimeBudget
+  receive(message: TaskMessage): void
   abandon(): void
 }
 
-export interface Seat {
+export interface ModSlot {
   readonly name: string
   readonly tier: Exclude<Tier, 'core'>
   /** Its place within the tier, lowest outermost. */
@@ -42,21 +42,21 @@ export interface Seat {
   readonly clock?: Clock
 }
 
-/** So that a burst of letters from one mod cannot hold up the others. */
-const LETTERS_PER_STEP = 32
+/** So that a burst of messages from one mod cannot hold up the others. */
+const MESSAGES_PER_STEP = 32
 
 /** The kernel holds the arguments of open calls, a few times over, where no realm's measure would find them. */
 const OPEN_SIZE = LIMITS.memoryBytes / 4
 
-const NO_LETTERS: readonly Letter[] = []
+const NO_MESSAGES: readonly GuestMessage[] = []
 
 /** Task numbers never repeat, because a test file's realm outlives many kernels. */
 let lastTaskId = 0
 
 /** One load of a plugin: its realm, and all that the kernel holds on its behalf. */
-export class Mod implements Lane {
+export class Mod implements Steppable {
   readonly name: string
-  readonly tier: Seat['tier']
+  readonly tier: ModSlot['tier']
   readonly isTest: boolean
   /** `next.origin` for its calls. */
   readonly origin: string
@@ -72,23 +72,23 @@ export class Mod implements Lane {
   whyStopped: string | undefined
 
   readonly #ownFrame: Frame = { mod: this, cause: Cause.unattended('load'), run: undefined, isTimer: false }
-  readonly #inbox = new Queue<{ readonly message: Message; readonly frame: Frame }>()
+  readonly #inbox = new Queue<{ readonly message: HostMessage; readonly frame: Frame }>()
   readonly #clock: Clock | undefined
-  #letters = NO_LETTERS
-  #lettersRead = 0
+  #messages = NO_MESSAGES
+  #messagesRead = 0
   #isAwake = false
   #logged = { second: 0, lines: 0 }
 
   constructor(
     readonly kernel: Kernel,
     readonly realm: Realm,
-    readonly seat: Seat,
+    readonly slot: ModSlot,
   ) {
-    this.#clock = seat.clock ?? (kernel.isVirtual ? kernel.clock : undefined)
-    this.name = seat.name
-    this.tier = seat.tier
-    this.isTest = seat.isTest ?? false
-    this.origin = JSON.stringify({ plugin: seat.name, tier: seat.tier, pluginId: `${seat.name}@inline` })
+    this.#clock = slot.clock ?? (kernel.isVirtual ? kernel.clock : undefined)
+    this.name = slot.name
+    this.tier = slot.tier
+    this.isTest = slot.isTest ?? false
+    this.origin = JSON.stringify({ plugin: slot.name, tier: slot.tier, pluginId: `${slot.name}@inline` })
     this.readsTrace = realm.mentions(/trace/)
     memoryGuard.blame(realm.context, this)
     if (realm.mentions(/\b(for|while)\s*\(|\bfor await\b/)) watchdog.start()
@@ -98,7 +98,7 @@ export class Mod implements Lane {
     return [...this.timers.values()].filter(timer => timer.isLive)
   }
 
-  post(message: Message, frame: Frame = this.#ownFrame): void {
+  post(message: HostMessage, frame: Frame = this.#ownFrame): void {
     if (!this.isLoaded) return
     this.#inbox.enqueue({ message, frame })
     if (this.#isAwake) return
@@ -116,17 +116,17 @@ export class Mod implements Lane {
   }
 
   step(): boolean {
-    if (this.#lettersRead === this.#letters.length) this.#deliver()
-    for (let count = 0; count < LETTERS_PER_STEP && this.#lettersRead < this.#letters.length; count++) {
-      this.#read(this.#letters[this.#lettersRead++] as Letter)
+    if (this.#messagesRead === this.#messages.length) this.#deliver()
+    for (let count = 0; count < MESSAGES_PER_STEP && this.#messagesRead < this.#messages.length; count++) {
+      this.#read(this.#messages[this.#messagesRead++] as GuestMessage)
     }
-    this.#isAwake = this.#lettersRead < this.#letters.length || this.#inbox.size > 0
+    this.#isAwake = this.#messagesRead < this.#messages.length || this.#inbox.size > 0
     return this.#isAwake
   }
 
   /** Unloads it for misbehaving. */
   stop(reason: string, lostMs = 0): void {
-    if (!this.kernel.isVirtual) this.kernel.timekeeper.forgive(lostMs)
+    if (!this.kernel.isVirtual) this.kernel.budgets.forgive(lostMs)
     if (!this.isLoaded) return
     this.whyStopped = reason
     // One that is still loading is reported as a mod that did not load.
@@ -139,12 +139,12 @@ export class Mod implements Lane {
   release(): void {
     this.isLoaded = false
     this.#inbox.clear()
-    this.#letters = NO_LETTERS
-    this.#lettersRead = 0
+    this.#messages = NO_MESSAGES
+    this.#messagesRead = 0
     for (const timer of [...this.timers.values()]) timer.cancel()
     for (const task of [...this.tasks.values()]) task.abandon()
     for (const pipe of [...this.requests.values()]) if (!pipe.isTakenOver) pipe.cancel()
-    const { plugin } = this.seat
+    const { plugin } = this.slot
     const { spares } = this.kernel
     if (plugin && spares && !this.whyStopped && this.realm.reset()) spares.set(plugin, this.realm)
     else if (plugin) this.realm.close()
@@ -158,51 +158,54 @@ export class Mod implements Lane {
   }
 
   #deliver(): void {
-    const mail = this.#inbox.dequeue()
-    if (!mail) return
-    this.#lettersRead = 0
-    this.#letters = NO_LETTERS
-    const letters = this.realm.deliver(mail.message, mail.frame, this.#clock?.now() ?? 0)
-    if (letters) this.#letters = letters
+    const next = this.#inbox.dequeue()
+    if (!next) return
+    this.#messagesRead = 0
+    this.#messages = NO_MESSAGES
+    const messages = this.realm.deliver(next.message, next.frame, this.#clock?.now() ?? 0)
+    if (messages) this.#messages = messages
     else this.stop('it broke the globals that its realm runs on')
   }
 
-  #read(letter: Letter): void {
-    const given = letter.frame as Frame | undefined
+  #read(message: GuestMessage): void {
+    const given = message.frame as Frame | undefined
     // In a realm that came from another kernel, work can still carry that kernel's frames.
     const frame = given?.mod === this ? given : this.#ownFrame
-    switch (letter.op) {
+    switch (message.op) {
       case 'call':
       case 'ask':
-        return this.#request(letter, frame)
+        return this.#request(message, frame)
       case 'pull':
-        return this.requests.get(letter.id)?.pull()
+        return this.requests.get(message.id)?.pull()
       case 'cancel':
-        return this.requests.get(letter.id)?.cancel()
+        return this.requests.get(message.id)?.cancel()
       case 'on':
       case 'catch':
-        return this.#hook(letter)
+        return this.#hook(message)
       case 'arm': {
-        const timer = new Timer(this, letter.id, letter.kind, letter.ms, letter.site, frame)
-        this.timers.set(letter.id, timer)
+        const timer = new Timer(this, message.id, message.kind, message.ms, message.site, frame)
+        this.timers.set(message.id, timer)
         return timer.start()
       }
       case 'rearm':
-        return this.timers.get(letter.id)?.wait()
+        return this.timers.get(message.id)?.wait()
       case 'ticked':
-        return this.timers.get(letter.id)?.ticked()
+        return this.timers.get(message.id)?.ticked()
       case 'clear':
-        return this.timers.get(letter.id)?.cancel()
+        return this.timers.get(message.id)?.cancel()
       case 'fault':
-        return this.report({ where: letter.where, kind: 'throw', error: letter.error, cause: frame.cause }, frame.site)
+        return this.report(
+          { where: message.where, kind: 'throw', error: message.error, cause: frame.cause },
+          frame.site,
+        )
       case 'console':
         if (this.#mayLog())
-          this.kernel.trace.emit('console', { mod: this.name, level: letter.level, text: letter.text })
+          this.kernel.trace.emit('console', { mod: this.name, level: message.level, text: message.text })
         return
       default:
-        if (this.tasks.has(letter.task)) this.tasks.get(letter.task)?.receive(letter)
-        else if (letter.op === 'next')
-          this.post({ op: 'reject', id: letter.id, data: 'next was called after its hook ended' })
+        if (this.tasks.has(message.task)) this.tasks.get(message.task)?.receive(message)
+        else if (message.op === 'next')
+          this.post({ op: 'reject', id: message.id, data: 'next was called after its hook ended' })
     }
   }
 
@@ -218,22 +221,22 @@ export class Mod implements Lane {
     return this.#logged.lines <= LIMITS.linesPerSecond
   }
 
-  #hook(letter: Extract<Letter, { op: 'on' | 'catch' }>): void {
-    if (letter.op === 'catch') {
-      const hook = this.hooks.findLast(({ id }) => id === letter.id)
+  #hook(message: Extract<GuestMessage, { op: 'on' | 'catch' }>): void {
+    if (message.op === 'catch') {
+      const hook = this.hooks.findLast(({ id }) => id === message.id)
       if (hook) hook.hasHandler = true
       return
     }
-    const { id, pattern, namesPlugin, site } = letter
-    const matcher = letter.matcher === '{}' ? undefined : (decode(letter.matcher) as Fields)
+    const { id, pattern, namesPlugin, site } = message
+    const matcher = message.matcher === '{}' ? undefined : (decode(message.matcher) as Fields)
     this.hooks.push({ mod: this, id, pattern, matcher, namesPlugin, site, hasHandler: false })
     this.kernel.hooks.forget()
   }
 
-  #request({ op, id, name: method, data, isStreamed, site }: RequestLetter, frame: Frame): void {
+  #request({ op, id, name: method, data, isStreamed, site }: RequestMessage, frame: Frame): void {
     const isNotice = id === 0
     if (isNotice && (method === 'ui.log' || method === 'ui.toast') && !this.#mayLog()) return
-    const reply = new Reply(this, isNotice ? -this.kernel.newId() : id)
+    const reply = new RealmReply(this, isNotice ? -this.kernel.newId() : id)
     if (this.requests.size >= LIMITS.openCalls || this.openSize >= OPEN_SIZE) {
       const most = this.openSize >= OPEN_SIZE ? `${OPEN_SIZE} characters in its calls` : `${LIMITS.openCalls} calls`
       reply.fail(new Error(`${this.name}: $.${method}: a mod may have ${most} open at once`))
@@ -244,7 +247,7 @@ export class Mod implements Lane {
     const start = op === 'call' ? startCall : startAsk
     pipe.source = start(this.kernel, facts, decode(data) as Fields, pipe)
     // A sleep is the hook's own time.
-    if (!isNotice && method !== 'clock.sleep' && frame.run?.isOpen) reply.hold(frame.run.allowance)
+    if (!isNotice && method !== 'clock.sleep' && frame.run?.isOpen) reply.hold(frame.run.budget)
     reply.follow(pipe, data.length)
     if (!this.isLoaded) pipe.cancel()
   }

@@ -1,11 +1,11 @@
-import type { Link, Packet, Sink, Trail } from './sink.ts'
+import type { Cancellable, Packet, Sink, Trail } from './sink.ts'
 
 /**
  * The kernel's end of a request that a mod made. It holds chunks until they are pulled and remembers the outcome, so
  * that when a hook fails, its handler or the link above can take over what it had started.
  */
-export class Pipe implements Sink, Link {
-  source: Link | undefined
+export class Pipe implements Sink, Cancellable {
+  source: Cancellable | undefined
   result: Packet | undefined
   trail: Trail | undefined
   /** The link above reads it in place of the mod that asked, so it outlives that mod. */

@@ -1,20 +1,20 @@
 import type { Fields } from '../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../api/patterns.ts'
-import { faultInResult } from '../api/results.ts'
-import type { TaskLetter } from '../realm/protocol.ts'
+import { checkResult } from '../api/results.ts'
+import type { TaskMessage } from '../realm/protocol.ts'
 import type { Dispatch } from './chain.ts'
-import { type Beneath, Edge } from './edge.ts'
+import { type Beneath, Downstream } from './downstream.ts'
 import { describeToHandler, type Fault, faultOf, InnerFault, report } from './fault.ts'
+import { HookRun } from './hook-run.ts'
 import { type Hook, takes } from './hooks.ts'
 import type { Mod } from './mod.ts'
-import type { Reply } from './reply.ts'
-import { Run } from './run.ts'
-import { type Link, Packet, type Sink, type Trail, type TrailEntry } from './sink.ts'
+import type { RealmReply } from './realm-reply.ts'
+import { type Cancellable, Packet, type Sink, type Trail, type TrailEntry } from './sink.ts'
 
 const ENGINE_ORIGIN = JSON.stringify({ plugin: 'engine', tier: 'core' })
 
 /** A hook on a glob is a plain function even on a stream: it awaits the result, and the chunks pass it by. */
-const withChunksTo = (above: Sink, reply: Reply): Sink => ({
+const withChunksTo = (above: Sink, reply: RealmReply): Sink => ({
   chunk: (chunk, resume) => above.chunk(chunk, resume),
   answer: (result, trail) => reply.answer(result, trail),
   fail: error => reply.fail(error),
@@ -25,16 +25,16 @@ const withChunksTo = (above: Sink, reply: Reply): Sink => ({
  * returns reaches the outer one as it is. To the rest of the chain they are one link, which is checked, fails and is
  * skipped as a whole.
  */
-export class PluginLink implements Link {
+export class PluginLink implements Cancellable {
   readonly origin: string
   readonly #mod: Mod
-  readonly #edge: Edge
+  readonly #downstream: Downstream
   readonly #startedAt: number
-  readonly #runs: Run[] = []
+  readonly #runs: HookRun[] = []
   #isCancelled = false
   #isOver = false
   /** The run that first gave the latest answer, which those outside it may only have passed on. */
-  #author: { readonly run: Run; readonly data: string } | undefined
+  #author: { readonly run: HookRun; readonly data: string } | undefined
   /** The latest that an inner hook's `next` was rejected with. */
   #innerFault: Fault | undefined
   /** Set once the outermost hook has failed. From then on only handlers may answer. */
@@ -53,7 +53,7 @@ export class PluginLink implements Link {
     const { mod } = first
     this.origin = dispatch.caller?.mod.origin ?? ENGINE_ORIGIN
     this.#mod = mod
-    this.#edge = new Edge(dispatch, mod, e, beneath)
+    this.#downstream = new Downstream(dispatch, mod, e, beneath)
     this.#startedAt = mod.kernel.keepsTrails ? mod.kernel.clock.now() : 0
     this.#enter(first, e, undefined)
   }
@@ -63,15 +63,15 @@ export class PluginLink implements Link {
     if (this.#isCancelled) return
     this.#isCancelled = true
     for (const run of this.#runs) run.abort()
-    this.#edge.cancel()
+    this.#downstream.cancel()
   }
 
   abandon(): void {
     if (!this.#isOver) this.#stepAside('skipped')
   }
 
-  next(run: Run, e: Packet<Fields>, reply: Reply, tier: string | undefined): void {
-    const { last } = this.#edge
+  next(run: HookRun, e: Packet<Fields>, reply: RealmReply, tier: string | undefined): void {
+    const { last } = this.#downstream
     if (run.caught === undefined) {
       const inner = tier === undefined ? this.#inside(run, e) : undefined
       if (this.#fault) reply.fail(new Error('next was called after an outer hook of this plugin had failed'))
@@ -85,18 +85,18 @@ export class PluginLink implements Link {
   }
 
   /** A RegExp in its matcher, which only the realm can try, turned the event down. */
-  unmatched(run: Run): void {
+  unmatched(run: HookRun): void {
     const inner = this.#inside(run, run.e)
     if (run.caught !== undefined) this.#askHandler(run.hook)
     else if (run.outer && this.#fault) run.outer.fail(new InnerFault(this.#fault))
     else if (inner) this.#enter(inner, run.e, run.outer)
-    else if (run.outer) this.#edge.cross(run.e, run.outer)
+    else if (run.outer) this.#downstream.forward(run.e, run.outer)
     else this.#stepAside(undefined)
   }
 
-  returned(run: Run, data: string): void {
+  returned(run: HookRun, data: string): void {
     const { event, check } = this.dispatch
-    const { last } = this.#edge
+    const { last } = this.#downstream
     if (last?.result?.text === data && !check) {
       this.#answer(run, last.result)
       return
@@ -110,7 +110,7 @@ export class PluginLink implements Link {
     const result = Packet.from(data)
     const isChecked = !run.outer || data === ''
     const fault =
-      (isChecked ? faultInResult(event, result.value, last?.result?.value, this.e.value) : undefined) ??
+      (isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined) ??
       check?.(result.value, this.#mod, run.e.value)
     if (fault === undefined) this.#answer(run, result)
     // It is a handler's right to say nothing.
@@ -118,14 +118,14 @@ export class PluginLink implements Link {
     else this.failed(run, faultOf(this.#author.run, 'shape', fault))
   }
 
-  threw(run: Run, { blame, error, thrown, isSync }: Extract<TaskLetter, { op: 'throw' }>): void {
+  threw(run: HookRun, { blame, error, thrown, isSync }: Extract<TaskMessage, { op: 'throw' }>): void {
     const inner = this.#innerFault
-    const isPassedOn = blame === 'beneath' && this.#edge.hasFailedWith(error.message)
+    const isPassedOn = blame === 'beneath' && this.#downstream.hasFailedWith(error.message)
     if (blame === 'beneath' && !isPassedOn && inner?.error.message === error.message) this.failed(run, inner)
     else this.failed(run, { run, kind: blame === 'shape' ? 'shape' : 'throw', error, thrown, isSync, isPassedOn })
   }
 
-  failed(run: Run, fault: Fault): void {
+  failed(run: HookRun, fault: Fault): void {
     if (run.outer) {
       this.#innerFault = fault
       run.outer.fail(new InnerFault(fault))
@@ -139,7 +139,7 @@ export class PluginLink implements Link {
     }
   }
 
-  #inside({ hook }: Run, e: Packet<Fields>): Hook | undefined {
+  #inside({ hook }: HookRun, e: Packet<Fields>): Hook | undefined {
     const { hooks, dispatch } = this
     for (let at = hooks.indexOf(hook) + 1; at < hooks.length; at++) {
       if (takes(hooks[at] as Hook, dispatch, e.value)) return hooks[at]
@@ -152,20 +152,20 @@ export class PluginLink implements Link {
       hook.standIn(e, outer)
       return
     }
-    const run = new Run(this, hook, e, this.dispatch.cause.fork(this.#mod.kernel.clock), outer)
+    const run = new HookRun(this, hook, e, this.dispatch.cause.fork(this.#mod.kernel.clock), outer)
     this.#runs.push(run)
     if (this.#isCancelled) run.abort()
   }
 
-  #leave({ hook }: Run, e: Packet<Fields>, reply: Reply, tier: string | undefined): void {
+  #leave({ hook }: HookRun, e: Packet<Fields>, reply: RealmReply, tier: string | undefined): void {
     const passesChunks = isStreamingEvent(this.dispatch.event) && !isExactName(hook.pattern)
-    const branch = this.#edge.cross(e, passesChunks ? withChunksTo(this.sink, reply) : reply, tier)
+    const branch = this.#downstream.forward(e, passesChunks ? withChunksTo(this.sink, reply) : reply, tier)
     if (branch) reply.follow(branch)
     if (passesChunks) branch?.pull()
   }
 
-  #answer(run: Run, result: Packet): void {
-    const beneath = this.#edge.last?.trail
+  #answer(run: HookRun, result: Packet): void {
+    const beneath = this.#downstream.last?.trail
     if (run.outer) {
       run.outer.answer(result, beneath)
       return
@@ -184,8 +184,8 @@ export class PluginLink implements Link {
     for (const hook of untried.filter(({ hasHandler }) => hasHandler)) {
       const ran = this.#runs.findLast(run => run.hook === hook)
       if (!ran && !takes(hook, dispatch, this.e.value)) continue
-      const caught = describeToHandler(fault, this.#edge.last !== undefined)
-      this.#runs.push(new Run(this, hook, ran?.e ?? this.e, fault.run.cause, undefined, caught))
+      const caught = describeToHandler(fault, this.#downstream.last !== undefined)
+      this.#runs.push(new HookRun(this, hook, ran?.e ?? this.e, fault.run.cause, undefined, caught))
       return
     }
     if (fault.isPassedOn && !previous) {
@@ -195,7 +195,7 @@ export class PluginLink implements Link {
     }
     // How a hook ends once it has been told to stop is nobody's concern.
     if (!this.#isCancelled) this.#report(false)
-    this.#stepAside(fault.kind === 'timeout' ? 'expired' : this.#edge.last ? 'kept' : 'skipped')
+    this.#stepAside(fault.kind === 'timeout' ? 'expired' : this.#downstream.last ? 'kept' : 'skipped')
   }
 
   #report(isCaught: boolean): void {
@@ -208,7 +208,7 @@ export class PluginLink implements Link {
     const { sink } = this
     const isKept = outcome === 'kept' || outcome === 'returned'
     this.#isOver = true
-    this.#edge.handOver({
+    this.#downstream.handOver({
       chunk: (chunk, resume) => sink.chunk(chunk, resume),
       answer: (result, trail) =>
         sink.answer(result, outcome ? this.#trail(outcome, isKept ? result : undefined, trail) : trail),

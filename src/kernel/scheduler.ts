@@ -4,13 +4,13 @@ import { LIMITS } from '../api/limits.ts'
 import { elapsedMs } from '../api/stand-ins.ts'
 import { createContext } from '../realm/contexts.ts'
 import { running } from '../realm/frames.ts'
-import { Later, takeNativeWork } from './later.ts'
 import { memoryGuard, OVER_MEMORY } from './memory.ts'
 import { startAfresh } from './start-afresh.ts'
+import { SyncPromise, takeNativeWork } from './sync-promise.ts'
 import { type Cut, watchdog } from './watchdog.ts'
 
 /** One mod's share of the loop. */
-export interface Lane {
+export interface Steppable {
   /** Does a little of its work, and says whether it has more. */
   step(): boolean
   /** It was cut off in the middle of a step, and must never be stepped again. The others waited `lostMs` for it. */
@@ -28,12 +28,12 @@ const runBatch = new vm.Script('batch()', { filename: 'tickover-scheduler' })
  */
 export class Scheduler {
   readonly #stallMs: number
-  readonly #ready = new Queue<Lane>()
+  readonly #ready = new Queue<Steppable>()
   readonly #idlers = new Queue<() => void>()
   readonly #afterIdlers = new Queue<() => void>()
   readonly #afterEachStep = new Set<() => void>()
   readonly #context = Object.assign(createContext(), { batch: () => this.#batch() })
-  #current: Lane | undefined
+  #current: Steppable | undefined
   #isDue = false
   #batchBegan = 0
 
@@ -47,7 +47,7 @@ export class Scheduler {
   }
 
   /** A lane calls this when it goes from having no work to having some. */
-  wake(lane: Lane): void {
+  wake(lane: Steppable): void {
     this.#ready.enqueue(lane)
     this.#schedule()
   }
@@ -65,8 +65,8 @@ export class Scheduler {
   }
 
   /** Done when no mod has anything left to run, or sooner if `isEnough`, which is asked after every step. */
-  settled(isEnough?: () => boolean): Later<void> {
-    const later = new Later<void>()
+  settled(isEnough?: () => boolean): SyncPromise<void> {
+    const later = new SyncPromise<void>()
     const end = (): void => {
       this.#afterEachStep.delete(look)
       later.resolve()

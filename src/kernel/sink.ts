@@ -54,7 +54,7 @@ export interface Sink {
 }
 
 /** Work in progress that whoever started it may lose interest in. */
-export interface Link {
+export interface Cancellable {
   cancel(): void
 }
 

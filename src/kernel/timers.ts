@@ -1,7 +1,7 @@
 import type { Position } from '../api/errors.ts'
 import type { TimerKind } from '../realm/protocol.ts'
 import { Call } from './call.ts'
-import { dispatchCall } from './calls.ts'
+import { dispatchCall } from './call-path.ts'
 import { Cause } from './cause.ts'
 import type { Frame } from './frame.ts'
 import type { Mod } from './mod.ts'

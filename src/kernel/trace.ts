@@ -58,7 +58,7 @@ const RECORD_TYPES: readonly RecordType[] = [
   ...(['timer', 'failure', 'console', 'spend', 'notice', 'clear'] as const),
 ]
 
-type Reader = (record: never) => void
+type TraceListener = (record: never) => void
 
 /** The fields of a record that can hold a mod's data. */
 const DATA_FIELDS = ['e', 'value', 'error', 'text']
@@ -66,9 +66,9 @@ const DATA_FIELDS = ['e', 'value', 'error', 'text']
 /** All that happens, as one stream of records. It keeps none, and a record that nobody reads is never built. */
 export class Trace {
   readonly secrets = new Secrets()
-  readonly #readers = Object.fromEntries(RECORD_TYPES.map(type => [type, [] as Reader[]])) as Record<
+  readonly #readers = Object.fromEntries(RECORD_TYPES.map(type => [type, [] as TraceListener[]])) as Record<
     RecordType,
-    Reader[]
+    TraceListener[]
   >
 
   constructor(private readonly clock: Clock) {}

@@ -1,8 +1,8 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import { type Model, ModelError } from '../worlds/model.ts'
 import { eventsOf } from '../worlds/model-events.ts'
-import { formatShelf, parseShelf } from '../worlds/real/shelf-file.ts'
-import type { Files, Network, Processes, Shelf, Store, World } from '../worlds/world.ts'
+import { formatStore, parseStore } from '../worlds/real/store-file.ts'
+import type { Files, ModStore, Network, Processes, Store, World } from '../worlds/world.ts'
 import type { HostWorld } from './api.d.ts'
 import type { AskHost, Setup } from './wire.ts'
 
@@ -48,26 +48,26 @@ const hostedNetwork = (ask: AskHost): Network => ({
 function hostedStore(ask: AskHost): Store {
   let latest: Promise<unknown> = Promise.resolve()
   /** The host is asked every time, but a text that it has given before is not parsed again. */
-  const parsed = new Map<string, { text: string; shelf: Shelf }>()
-  const withShelf = <T>(mod: string, use: (shelf: Shelf) => T | Promise<T>): Promise<T> => {
+  const parsed = new Map<string, { text: string; modStore: ModStore }>()
+  const withShelf = <T>(mod: string, use: (modStore: ModStore) => T | Promise<T>): Promise<T> => {
     const done = latest.then(async () => {
       const text = await ask<string | null | undefined>('store.get', [mod])
       if (typeof text !== 'string') return use({ version: 0, entries: new Map() })
       const known = parsed.get(mod)
-      const shelf = known?.text === text ? known.shelf : parseShelf(text, `the store of ${mod}`)
-      parsed.set(mod, { text, shelf })
-      return use(shelf)
+      const modStore = known?.text === text ? known.modStore : parseStore(text, `the store of ${mod}`)
+      parsed.set(mod, { text, modStore })
+      return use(modStore)
     })
     latest = done.catch(() => {})
     return done
   }
   return {
-    read: mod => withShelf(mod, shelf => shelf),
+    read: mod => withShelf(mod, modStore => modStore),
     change: (mod, edit) =>
       withShelf(mod, async ({ version, entries }) => {
-        const shelf = { version, entries: new Map(entries) }
-        const result = edit(shelf)
-        if (shelf.version !== version) await ask('store.set', [mod, formatShelf(shelf)])
+        const modStore = { version, entries: new Map(entries) }
+        const result = edit(modStore)
+        if (modStore.version !== version) await ask('store.set', [mod, formatStore(modStore)])
         return result
       }),
   }

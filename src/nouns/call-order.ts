@@ -1,5 +1,5 @@
 import Queue from 'yocto-queue'
-import { andThen, type Eventually, Later, whenDone } from '../kernel/later.ts'
+import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/sync-promise.ts'
 
 /**
  * Keeps calls in the order in which they were made, awaited or not. The world does so for single steps. A call of
@@ -7,12 +7,12 @@ import { andThen, type Eventually, Later, whenDone } from '../kernel/later.ts'
  */
 export class CallOrder {
   readonly #waiting = new Queue<() => void>()
-  readonly #expected = new Set<Later<unknown>>()
+  readonly #expected = new Set<SyncPromise<unknown>>()
   #isHeld = false
   #isDraining = false
 
-  run<T>(work: () => Eventually<T>, hasSteps = false): Later<T> {
-    const done = new Later<T>()
+  run<T>(work: () => MaybeAsync<T>, hasSteps = false): SyncPromise<T> {
+    const done = new SyncPromise<T>()
     this.#waiting.enqueue(() => {
       this.#isHeld = hasSteps
       if (hasSteps) done.listen(this.#release, this.#release)
@@ -23,7 +23,7 @@ export class CallOrder {
   }
 
   /** Notes a call that will join this line once it has waited elsewhere. */
-  expect(call: Later<unknown>): Later<unknown> {
+  expect(call: SyncPromise<unknown>): SyncPromise<unknown> {
     const forget = (): void => void this.#expected.delete(call)
     this.#expected.add(call)
     call.listen(forget, forget)
@@ -31,9 +31,9 @@ export class CallOrder {
   }
 
   /** Every call made so far has reached the world. */
-  begun(): Later<void> {
+  begun(): SyncPromise<void> {
     const [call] = this.#expected
-    const again = (): Later<void> => this.begun()
+    const again = (): SyncPromise<void> => this.begun()
     return call ? andThen(() => call, again, again) : this.run<void>(() => undefined)
   }
 

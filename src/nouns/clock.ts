@@ -1,6 +1,6 @@
 import type { Call } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { Later, whenDone } from '../kernel/later.ts'
+import { SyncPromise, whenDone } from '../kernel/sync-promise.ts'
 
 interface Wait {
   readonly ms: number
@@ -8,8 +8,8 @@ interface Wait {
 
 export function serveClock(kernel: Kernel): void {
   const { clock } = kernel
-  const wait = ({ ms }: Wait, call: Call): Later<void> => {
-    const over = new Later<void>()
+  const wait = ({ ms }: Wait, call: Call): SyncPromise<void> => {
+    const over = new SyncPromise<void>()
     const cancel = clock.after(ms, over.resolve)
     call.onCancel(() => {
       cancel()

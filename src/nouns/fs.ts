@@ -3,8 +3,8 @@ import { messageOf } from '../api/errors.ts'
 import { LIMITS } from '../api/limits.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { andThen, type MaybeAsync } from '../kernel/sync-promise.ts'
 import type { FileFacts, Files } from '../worlds/world.ts'
 import { CallOrder } from './call-order.ts'
 import { type AncestorsRequest, readAncestors } from './fs-ancestors.ts'
@@ -63,7 +63,7 @@ const naming =
 
 export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOrder): void {
   /** A link that leads nowhere stands for itself. */
-  const look = (path: string): Eventually<FileFacts> =>
+  const look = (path: string): MaybeAsync<FileFacts> =>
     andThen(
       () => files.stat(path),
       same,
@@ -73,9 +73,9 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
       },
     )
 
-  const factsAt = (path: string): Eventually<FileFacts | undefined> => andThen(() => look(path), same, nothing)
+  const factsAt = (path: string): MaybeAsync<FileFacts | undefined> => andThen(() => look(path), same, nothing)
 
-  const versionAt = (path: string): Eventually<number> =>
+  const versionAt = (path: string): MaybeAsync<number> =>
     andThen(
       () => look(path),
       versionOf,
@@ -86,10 +86,10 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
   function conditionally(
     { path, ifVersion }: AtPath,
     flag: string,
-    change: () => Eventually<void>,
-  ): Eventually<unknown> {
+    change: () => MaybeAsync<void>,
+  ): MaybeAsync<unknown> {
     if (ifVersion === undefined) return andThen(change, nothing)
-    const changed = (): Eventually<number> => andThen(change, () => versionAt(path))
+    const changed = (): MaybeAsync<number> => andThen(change, () => versionAt(path))
     return andThen(
       () => versionAt(path),
       version =>
@@ -97,7 +97,7 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
     )
   }
 
-  const read = ({ path, as, offset = 0, length = Infinity }: Read): Eventually<unknown> =>
+  const read = ({ path, as, offset = 0, length = Infinity }: Read): MaybeAsync<unknown> =>
     andThen(
       () => files.read(path, offset, Math.min(length, LIMITS.bytes + 1)),
       bytes => {
@@ -107,10 +107,10 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
       },
     )
 
-  function write(e: Write): Eventually<unknown> {
+  function write(e: Write): MaybeAsync<unknown> {
     const bytes = e.base64 === undefined ? Buffer.from(e.text ?? '') : Buffer.from(e.base64, 'base64')
     if (bytes.length > LIMITS.bytes) throw new Error(TOO_LARGE)
-    const set = (): Eventually<unknown> => conditionally(e, 'isSet', () => files.write(e.path, bytes))
+    const set = (): MaybeAsync<unknown> => conditionally(e, 'isSet', () => files.write(e.path, bytes))
     if (e.ifVersion === undefined) return set()
     return andThen(
       () => factsAt(e.path),
@@ -121,10 +121,10 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
     )
   }
 
-  const stat = ({ path, resolve }: AtPath & { resolve: boolean }): Eventually<unknown> =>
+  const stat = ({ path, resolve }: AtPath & { resolve: boolean }): MaybeAsync<unknown> =>
     andThen(
       () => look(path),
-      (facts): Eventually<unknown> => {
+      (facts): MaybeAsync<unknown> => {
         const found = { ...facts, version: versionOf(facts) }
         return resolve
           ? andThen(
@@ -136,7 +136,7 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
       },
     )
 
-  const list = ({ path }: AtPath): Eventually<unknown> =>
+  const list = ({ path }: AtPath): MaybeAsync<unknown> =>
     andThen(
       () => files.list(path),
       entries =>
@@ -147,7 +147,7 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
           .sort(byNameIgnoringCase),
     )
 
-  const rename = ({ from, to }: Move): Eventually<unknown> =>
+  const rename = ({ from, to }: Move): MaybeAsync<unknown> =>
     andThen(
       () => factsAt(from),
       facts => {
@@ -185,8 +185,8 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
   for (const [event, handler] of Object.entries(handlers)) {
     const hasSteps = (e: AtPath): boolean => event === 'fs.rename' || e.ifVersion !== undefined
     const ask = questions[event]
-    const serveGuarded = (e: never, call: Call): Eventually<unknown> => {
-      const act = (): Eventually<unknown> => order.run(() => handler(e, call), hasSteps(e))
+    const serveGuarded = (e: never, call: Call): MaybeAsync<unknown> => {
+      const act = (): MaybeAsync<unknown> => order.run(() => handler(e, call), hasSteps(e))
       if (!ask) return act()
       // Outside the order, which a guard's own calls would wait on.
       return andThen(
@@ -197,7 +197,7 @@ export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOr
         },
       )
     }
-    const serve = (e: never, call: Call): Eventually<unknown> => {
+    const serve = (e: never, call: Call): MaybeAsync<unknown> => {
       if (!GUARDED.some(name => kernel.isHooked(name))) return order.run(() => handler(e, call), hasSteps(e))
       if (!call.caller || GUARDED.some(name => call.isInside(name))) return serveGuarded(e, call)
       const own = ownOrders.get(call.caller) ?? new CallOrder()

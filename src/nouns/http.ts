@@ -56,7 +56,7 @@ export function serveHttp(kernel: Kernel, world: World): void {
     const controller = new AbortController()
     const { signal } = controller
     const abort = (why: string): void => controller.abort(call.error(`(${url}) aborted: ${why}`))
-    const cancelTimeout = kernel.timekeeper.deadline(timeoutMs, () => abort(`no whole answer after ${timeoutMs}ms`))
+    const cancelTimeout = kernel.budgets.deadline(timeoutMs, () => abort(`no whole answer after ${timeoutMs}ms`))
     call.onCancel(() => abort('its caller stopped waiting'))
     try {
       const reply = await world.network.request({ url, method, headers, body, redirect, signal })

@@ -3,10 +3,10 @@ import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
 import { messagesText, textBlocksOf, toolsText } from '../api/prompt-text.ts'
 import type { Call, CallFacts, Handler } from '../kernel/call.ts'
-import type { Interceptor } from '../kernel/calls.ts'
+import type { Interceptor } from '../kernel/call-path.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { andThen } from '../kernel/sync-promise.ts'
 import { shapeAnswers } from './answers.ts'
 
 export interface InputContext {

@@ -2,8 +2,8 @@ import path from 'node:path'
 import { LIMITS } from '../api/limits.ts'
 import type { Call } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { SyncPromise } from '../kernel/sync-promise.ts'
 import type { ProcessListener, RunningProcess, World } from '../worlds/world.ts'
 import { environmentFor } from './git.ts'
 
@@ -27,7 +27,7 @@ function refuseUnsupported(options: object): void {
 }
 
 /** Lets a mod have only so many children at once. The others wait their turn. */
-class Nursery {
+class ProcessPool {
   #running = 0
   #isStarting = false
   readonly #waiting: (() => void)[] = []
@@ -73,18 +73,18 @@ class Capture {
 
 interface Child {
   /** Rejects when it cannot start or is killed. */
-  readonly exited: Later<{ code: number | null; signal: string | null }>
+  readonly exited: SyncPromise<{ code: number | null; signal: string | null }>
   kill(why: string): void
   setPaused(isPaused: boolean): void
 }
 
 export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): void {
-  const nurseries = new WeakMap<Mod, Nursery>()
+  const pools = new WeakMap<Mod, ProcessPool>()
 
   function launch({ argv, cwd = '.', env, input = '' }: Launch, call: Call, output: ProcessListener['output']): Child {
-    const nursery = nurseries.get(call.mod) ?? new Nursery()
-    nurseries.set(call.mod, nursery)
-    const exited: Child['exited'] = new Later()
+    const pool = pools.get(call.mod) ?? new ProcessPool()
+    pools.set(call.mod, pool)
+    const exited: Child['exited'] = new SyncPromise()
     let running: RunningProcess | undefined
     let isKilled = false
     const kill = (why: string): void => {
@@ -93,7 +93,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
       exited.reject(call.error(`(${argv[0]}) aborted: ${why}`))
     }
 
-    nursery.admit(() => {
+    pool.admit(() => {
       const request = { argv, cwd: path.resolve(sessionCwd, cwd), env: environmentFor(argv, world.env, env), input }
       // Unloading ends the running ones first, which must not make room for those that wait.
       if (!call.mod.isLoaded) kill('its mod was unloaded')
@@ -104,20 +104,20 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
           error: error => exited.reject(call.error(`(${argv[0]}) failed to start: ${error.message}`)),
         })
       }
-      const leave = (): void => nursery.leave()
+      const leave = (): void => pool.leave()
       exited.listen(leave, leave)
     })
     call.onCancel(() => kill('its caller stopped waiting'))
     return { exited, kill, setPaused: isPaused => running?.setPaused(isPaused) }
   }
 
-  function run({ argv, init = {} }: RunRequest, call: Call): Later<unknown> {
+  function run({ argv, init = {} }: RunRequest, call: Call): SyncPromise<unknown> {
     refuseUnsupported(init)
     const { cwd, env, stdin, timeoutMs = DEFAULT_TIMEOUT_MS } = init
     const streams = { stdout: new Capture(), stderr: new Capture() }
     const child = launch({ argv, cwd, env, input: stdin }, call, (stream, text) => streams[stream].add(text))
-    const cancelTimeout = kernel.timekeeper.deadline(timeoutMs, () => child.kill(`still running after ${timeoutMs}ms`))
-    const done = new Later<unknown>()
+    const cancelTimeout = kernel.budgets.deadline(timeoutMs, () => child.kill(`still running after ${timeoutMs}ms`))
+    const done = new SyncPromise<unknown>()
     child.exited.listen(cancelTimeout, cancelTimeout)
     child.exited.listen(({ code }) => {
       const { stdout, stderr } = streams
@@ -127,7 +127,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
     return done
   }
 
-  function spawn(request: Launch, call: Call): Later<unknown> {
+  function spawn(request: Launch, call: Call): SyncPromise<unknown> {
     refuseUnsupported(request)
     let unread = 0
     const child: Child = launch(request, call, (stream, text) => {
@@ -135,7 +135,7 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
       const read = (): void => child.setPaused(--unread > 1)
       call.emit({ stream, text }).listen(read, read)
     })
-    return child.exited as Later<unknown>
+    return child.exited as SyncPromise<unknown>
   }
 
   kernel.serve({ 'process.run': run, 'process.spawn': spawn })

@@ -1,7 +1,7 @@
 import { LIMITS } from '../api/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen } from '../kernel/later.ts'
-import type { Shelf, Store } from '../worlds/world.ts'
+import { andThen } from '../kernel/sync-promise.ts'
+import type { ModStore, Store } from '../worlds/world.ts'
 
 interface Keyed {
   readonly key: string
@@ -11,63 +11,63 @@ interface Keyed {
 }
 
 /** As of the latest `put`. Adding up every entry for each of a burst of writes would stall the whole session. */
-const knownSizes = new WeakMap<Shelf, { readonly version: number; readonly size: number }>()
+const knownSizes = new WeakMap<ModStore, { readonly version: number; readonly size: number }>()
 
 /** The length of a mod's values as one JSON object. */
-export function sizeOf(shelf: Shelf): number {
-  const known = knownSizes.get(shelf)
-  if (known?.version === shelf.version) return known.size
+export function sizeOf(modStore: ModStore): number {
+  const known = knownSizes.get(modStore)
+  if (known?.version === modStore.version) return known.size
   let size = 1
-  for (const [key, { json }] of shelf.entries) size += entrySize(key, json)
+  for (const [key, { json }] of modStore.entries) size += entrySize(key, json)
   return size
 }
 
 const entrySize = (key: string, json: string): number => key.length + json.length + '"":,'.length
 
-function put(shelf: Shelf, key: string, json: string): number {
-  const old = shelf.entries.get(key)
-  const size = sizeOf(shelf) + entrySize(key, json) - (old ? entrySize(key, old.json) : 0)
+function put(modStore: ModStore, key: string, json: string): number {
+  const old = modStore.entries.get(key)
+  const size = sizeOf(modStore) + entrySize(key, json) - (old ? entrySize(key, old.json) : 0)
   if (size > LIMITS.bytes) throw new Error(`the store would hold ${size} characters, over the limit of ${LIMITS.bytes}`)
-  shelf.entries.set(key, { json, version: ++shelf.version })
-  knownSizes.set(shelf, { version: shelf.version, size })
-  return shelf.version
+  modStore.entries.set(key, { json, version: ++modStore.version })
+  knownSizes.set(modStore, { version: modStore.version, size })
+  return modStore.version
 }
 
-const versionOf = (shelf: Shelf, key: string): number => shelf.entries.get(key)?.version ?? 0
+const versionOf = (modStore: ModStore, key: string): number => modStore.entries.get(key)?.version ?? 0
 
 export function serveStore(kernel: Kernel, store: Store): void {
   kernel.serve({
     'store.keys': (_, { mod }) =>
       andThen(
         () => store.read(mod.name),
-        shelf => [...shelf.entries.keys()],
+        modStore => [...modStore.entries.keys()],
       ),
 
     'store.get': ({ key, isVersioned }: Keyed, { mod }) =>
       andThen(
         () => store.read(mod.name),
-        shelf => {
-          const entry = shelf.entries.get(key)
+        modStore => {
+          const entry = modStore.entries.get(key)
           const value: unknown = entry && JSON.parse(entry.json)
-          return isVersioned ? { value, version: versionOf(shelf, key) } : value
+          return isVersioned ? { value, version: versionOf(modStore, key) } : value
         },
       ),
 
     'store.set': ({ key, value, ifVersion }: Keyed, { mod }) => {
       const json: string | undefined = JSON.stringify(value)
       if (json === undefined) throw new Error('the value must be JSON; to remove a key, call $.store.delete')
-      return store.change(mod.name, shelf => {
-        if (ifVersion === undefined) return void put(shelf, key, json)
-        const isSet = ifVersion === versionOf(shelf, key)
-        return { isSet, version: isSet ? put(shelf, key, json) : versionOf(shelf, key) }
+      return store.change(mod.name, modStore => {
+        if (ifVersion === undefined) return void put(modStore, key, json)
+        const isSet = ifVersion === versionOf(modStore, key)
+        return { isSet, version: isSet ? put(modStore, key, json) : versionOf(modStore, key) }
       })
     },
 
     'store.delete': ({ key, ifVersion }: Keyed, { mod }) =>
-      store.change(mod.name, shelf => {
-        const isDeleted = ifVersion === undefined || ifVersion === versionOf(shelf, key)
-        if (isDeleted && shelf.entries.delete(key)) shelf.version++
-        return ifVersion === undefined ? undefined : { isDeleted, version: versionOf(shelf, key) }
+      store.change(mod.name, modStore => {
+        const isDeleted = ifVersion === undefined || ifVersion === versionOf(modStore, key)
+        if (isDeleted && modStore.entries.delete(key)) modStore.version++
+        return ifVersion === undefined ? undefined : { isDeleted, version: versionOf(modStore, key) }
       }),
   })
 }

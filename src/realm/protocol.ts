@@ -1,10 +1,10 @@
 // What the kernel and a realm say to each other. Every `data` is text from `encode`.
 
-/** The kernel's note of why some guest code is running. A realm only carries it from a message to its letters. */
+/** The kernel's note of why some guest code is running. A realm only carries it from a host message to the guest's. */
 export type Frame = object
 
 /** What a realm may read of a hook's time budget. */
-export interface Allowance {
+export interface TimeBudgetFacts {
   readonly budgetMs: number
   readonly spentMs: number
   /** Unset while the hook waits on `next` or `$`, which is free. */
@@ -41,7 +41,7 @@ export interface HookMessage {
   readonly event: string
   readonly data: string
   readonly origin: string
-  readonly allowance: Allowance
+  readonly budget: TimeBudgetFacts
   /** Set to run the hook's `.catch` handler in its place. */
   readonly caught: string | undefined
 }
@@ -61,7 +61,7 @@ export interface Rejection {
 }
 
 /** To a realm. The kernel numbers tasks; the realm numbers its requests and timers. */
-export type Message =
+export type HostMessage =
   // Tasks
   | HookMessage
   | { readonly op: 'register'; readonly id: number; readonly entry: string; readonly data: string }
@@ -79,9 +79,9 @@ export type Message =
   | { readonly op: 'unhandled'; readonly reason: unknown }
 
 /** From a realm. `site` is `file:line:column` in compiled code. */
-export type Letter = { frame?: Frame } & (
-  | TaskLetter
-  | RequestLetter
+export type GuestMessage = { frame?: Frame } & (
+  | TaskMessage
+  | RequestMessage
   | { op: 'pull' | 'cancel'; id: number }
   | { op: 'on'; id: number; pattern: string; matcher: string; namesPlugin: boolean; site: string | undefined }
   | { op: 'catch'; id: number }
@@ -91,7 +91,7 @@ export type Letter = { frame?: Frame } & (
   | { op: 'console'; level: string; text: string }
 )
 
-export type TaskLetter =
+export type TaskMessage =
   | { op: 'return' | 'yield'; task: number; data: string }
   | { op: 'throw'; task: number; error: ErrorFacts; thrown: Thrown; blame: Blame; isSync: boolean }
   | { op: 'unmatched'; task: number }
@@ -102,7 +102,7 @@ export type TaskLetter =
 export type Blame = 'throw' | 'shape' | 'beneath'
 
 /** A call on `$`, or an extension's question to a service. A notice wants no answer and has the id 0. */
-export interface RequestLetter {
+export interface RequestMessage {
   op: 'call' | 'ask'
   id: number
   name: string

@@ -10,7 +10,7 @@ import type { Guest, Setup } from './guest/main.ts'
 import bootstrap from './guest/main.ts?guest'
 import type { ModuleBody } from './guest/modules.ts'
 import { hostFunctions } from './host-functions.ts'
-import type { Extension, Frame, Letter, Message } from './protocol.ts'
+import type { Extension, Frame, GuestMessage, HostMessage } from './protocol.ts'
 
 export interface RealmOptions {
   readonly name: string
@@ -123,13 +123,13 @@ export class Realm {
   }
 
   /** Runs the mod until it has nothing left to do. Gives what it wrote meanwhile, or nothing if the realm is broken. */
-  deliver(message: Message, frame: Frame, now: number): Letter[] | undefined {
+  deliver(message: HostMessage, frame: Frame, now: number): GuestMessage[] | undefined {
     running.frame = frame
     running.now = now
     try {
       this.#open.guest.receive(message)
       drainMicrotasks.runInContext(this.context)
-      return this.#open.guest.takeLetters()
+      return this.#open.guest.takeMessages()
     } catch {
       return undefined
     } finally {

@@ -3,8 +3,8 @@ import { shippedCommand } from '../api/shipped-commands.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import type { Eventually } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import type { MaybeAsync } from '../kernel/sync-promise.ts'
 import { HEADLESS_PRESENTATION } from '../nouns/inputs.ts'
 
 export interface CommandResult {
@@ -26,7 +26,7 @@ interface CommandSpec {
 }
 
 export interface BuiltIn extends CommandSpec {
-  run(args: string): Eventually<CommandResult>
+  run(args: string): MaybeAsync<CommandResult>
 }
 
 export interface Command extends CommandSpec, Partial<Pick<BuiltIn, 'run'>> {
@@ -119,8 +119,8 @@ export class Commands {
     try {
       const e = { command: name, args, origin, presentation: this.presentation }
       // A built-in may reload the very mods whose hooks wait on it, so it must not run twice.
-      let answer: Eventually<CommandResult> | undefined
-      const core = (passed: { args: string }): Eventually<CommandResult> => {
+      let answer: MaybeAsync<CommandResult> | undefined
+      const core = (passed: { args: string }): MaybeAsync<CommandResult> => {
         answer = command.run && answer ? answer : this.#answer(name, passed.args)
         return answer
       }
@@ -161,7 +161,7 @@ export class Commands {
   }
 
   /** What a command does when no hook answers it. */
-  #answer(name: string, args: string): Eventually<CommandResult> {
+  #answer(name: string, args: string): MaybeAsync<CommandResult> {
     const command = this.find(name)
     if (command?.run) return command.run(args)
     const why = command?.mod?.whyStopped

@@ -3,7 +3,7 @@ import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { OptionSpec } from '../plugin/manifest.ts'
 import { faultOfOption } from '../plugin/options.ts'
-import type { Roster } from './roster.ts'
+import type { PluginList } from './plugin-list.ts'
 
 export interface ConfigRow {
   /** `<mod>.<option>`. */
@@ -32,7 +32,7 @@ const kindOf = ({ type, options }: OptionSpec): ConfigRow['kind'] =>
 export class Config {
   constructor(
     private readonly kernel: Kernel,
-    private readonly roster: Roster,
+    private readonly plugins: PluginList,
     private readonly onChange: (mod: string) => void,
   ) {
     kernel.intercept({
@@ -65,9 +65,9 @@ export class Config {
   }
 
   #settings(): Setting[] {
-    return this.kernel.mods.flatMap(({ name, tier, seat }) =>
-      Object.entries(seat.plugin?.manifest.userConfig ?? {}).map(([option, spec]) => {
-        const value = spec.sensitive ? '' : (this.roster.overrides.get(name)?.[option] ?? seat.options?.[option])
+    return this.kernel.mods.flatMap(({ name, tier, slot }) =>
+      Object.entries(slot.plugin?.manifest.userConfig ?? {}).map(([option, spec]) => {
+        const value = spec.sensitive ? '' : (this.plugins.overrides.get(name)?.[option] ?? slot.options?.[option])
         const { title: label, description, options } = spec
         const row = { key: `${name}.${option}`, label, description, kind: kindOf(spec), value, options }
         return { option, spec, row: { ...row, provider: { plugin: name, tier }, isLocked: false } }
@@ -94,7 +94,7 @@ export class Config {
     const fault = isUnlisted ? `one of ${spec.options?.join(', ')}` : faultOfOption(spec, value)
     if (fault) return { deny: `${key} must be ${fault}` }
     const { plugin } = row.provider
-    this.roster.overrides.set(plugin, { ...this.roster.overrides.get(plugin), [option]: value })
+    this.plugins.overrides.set(plugin, { ...this.plugins.overrides.get(plugin), [option]: value })
     this.onChange(plugin)
     return { value }
   }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { LIMITS } from '../api/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually } from '../kernel/later.ts'
+import { andThen, type MaybeAsync } from '../kernel/sync-promise.ts'
 import { foldersDownTo } from '../nouns/fs-ancestors.ts'
 import type { Settings, SettingsSource } from '../plugin/settings.ts'
 import type { Files, World } from '../worlds/world.ts'
@@ -20,7 +20,7 @@ export interface Facts {
 
 const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macos', win32: 'windows', linux: 'linux' }
 
-const exists = (files: Files, file: string): Eventually<boolean> =>
+const exists = (files: Files, file: string): MaybeAsync<boolean> =>
   andThen(
     () => files.stat(file),
     () => true,

@@ -2,8 +2,8 @@ import { InputError, messageOf } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
-import { expectNativeWork, Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { expectNativeWork, SyncPromise } from '../kernel/sync-promise.ts'
 import type { CallOrder } from '../nouns/call-order.ts'
 import { serveWorld } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
@@ -18,7 +18,7 @@ import { Commands } from './commands.ts'
 import { Config } from './config.ts'
 import { serveFacts } from './facts.ts'
 import { Holds } from './holds.ts'
-import { type Entry, Roster } from './roster.ts'
+import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { watchMods } from './watch.ts'
 import { WatchedPaths } from './watched-paths.ts'
 
@@ -51,7 +51,7 @@ export class Session {
   readonly commands: Commands
   readonly config: Config
   readonly agent: Agent
-  readonly roster: Roster
+  readonly plugins: PluginList
   readonly holds: Holds
   readonly readPlugin: (dir: string) => Plugin
   id: string
@@ -86,11 +86,11 @@ export class Session {
     this.state = new State(this.kernel, { mode: agent?.permissionMode ?? 'default', focus: 'unknown' })
     this.#watchedPaths = new WatchedPaths(this)
     this.holds = new Holds(this.kernel)
-    this.roster = new Roster(this, dirs)
+    this.plugins = new PluginList(this, dirs)
     this.commands = new Commands(this.kernel)
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
-    this.config = new Config(this.kernel, this.roster, reloadSoon)
+    this.config = new Config(this.kernel, this.plugins, reloadSoon)
     this.#fileCalls = serveWorld(this.kernel, world, cwd, () => this.commands.presentation)
     this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
@@ -99,7 +99,7 @@ export class Session {
     this.screen.listen(heard => {
       if (heard.kind !== 'invalidate') return
       if (heard.event === 'prompt.context') this.agent.conversation.forgetOpening()
-      else this.agent.conversation.briefing.forget(heard.event)
+      else this.agent.conversation.prefix.forget(heard.event)
     })
   }
 
@@ -107,7 +107,7 @@ export class Session {
   start(): Promise<void> {
     return this.#inTurn(async () => {
       if (this.options.watches) await this.#watch()
-      await this.roster.sync(this.roster.entries)
+      await this.plugins.sync(this.plugins.entries)
       await this.#raiseStart('startup')
     })
   }
@@ -124,15 +124,16 @@ export class Session {
 
   /** Loads a mod again, changed or not: one by its name or folder, or all. */
   reload(which?: string): Promise<void> {
-    const isMeant = ({ dir, plugin }: Entry): boolean => which === undefined || which === dir || which === plugin?.name
-    return this.#inTurn(() => this.roster.sync(this.roster.entries.filter(isMeant), true))
+    const isMeant = ({ dir, plugin }: PluginEntry): boolean =>
+      which === undefined || which === dir || which === plugin?.name
+    return this.#inTurn(() => this.plugins.sync(this.plugins.entries.filter(isMeant), true))
   }
 
   /** Reads the settings and the folders again, and acts on what has changed. */
   reloadPlugins(): Promise<void> {
     return this.#inTurn(() => {
       this.settings = this.options.settings()
-      return this.roster.sync(this.roster.entries)
+      return this.plugins.sync(this.plugins.entries)
     })
   }
 
@@ -181,8 +182,8 @@ export class Session {
 
   async #raiseEnd(reason: string, only?: (mod: Mod) => boolean): Promise<void> {
     const { kernel, id: sessionId } = this
-    const over = new Later<unknown>()
-    const cancel = kernel.timekeeper.deadline(END_MS, () => over.resolve(undefined))
+    const over = new SyncPromise<unknown>()
+    const cancel = kernel.budgets.deadline(END_MS, () => over.resolve(undefined))
     const raise = async (): Promise<void> => {
       const e = { reason, sessionId, resume: { id: sessionId } }
       await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
@@ -205,9 +206,9 @@ export class Session {
   }
 
   async #watch(): Promise<void> {
-    const { entries } = this.roster
+    const { entries } = this.plugins
     const onSave = (dir: string): void =>
-      void this.#inTurn(() => this.roster.sync(entries.filter(entry => entry.dir === dir)))
+      void this.#inTurn(() => this.plugins.sync(entries.filter(entry => entry.dir === dir)))
     const onError = (error: unknown): void =>
       this.kernel.trace.emit('notice', { text: `cannot watch: ${messageOf(error)}` })
     this.#stopWatching = await watchMods(

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually, type Later } from '../kernel/later.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/sync-promise.ts'
 import type { World } from '../worlds/world.ts'
 
 const PERIOD_MS = 500
@@ -51,7 +51,7 @@ export class WatchedPaths {
     })
   }
 
-  #look(file: string): Eventually<void> {
+  #look(file: string): MaybeAsync<void> {
     return andThen(
       () => this.#stampOf(file),
       stamp => {
@@ -64,7 +64,7 @@ export class WatchedPaths {
     )
   }
 
-  #stampOf(file: string): Later<string | undefined> {
+  #stampOf(file: string): SyncPromise<string | undefined> {
     return andThen(
       () => this.host.world.files.stat(file),
       ({ size, mtimeMs }): string | undefined => `${size} ${mtimeMs}`,

@@ -1,9 +1,9 @@
 import { METHODS, nounOf } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
-import type { Interceptor } from '../kernel/calls.ts'
+import type { Interceptor } from '../kernel/call-path.ts'
 import type { Clock } from '../kernel/clock.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { Later, whenDone } from '../kernel/later.ts'
+import { SyncPromise, whenDone } from '../kernel/sync-promise.ts'
 import type { ScenarioEvent } from './scenario/schema.ts'
 
 type Slow = NonNullable<ScenarioEvent['slow']>
@@ -51,7 +51,7 @@ export class Conditions {
     }
     const delay = SLOWED_BENEATH.has(noun) ? 0 : this.delayOf(call.method)
     if (delay === 0) return answer()
-    const later = new Later<unknown>()
+    const later = new SyncPromise<unknown>()
     const cancel = this.clock.after(delay, () => whenDone(answer, later.resolve, later.reject))
     call.onCancel(() => {
       cancel()

@@ -1,6 +1,6 @@
 import type { Element, Node } from '../api/elements.ts'
-import type { Later } from '../kernel/later.ts'
 import type { Secrets } from '../kernel/secrets.ts'
+import type { SyncPromise } from '../kernel/sync-promise.ts'
 import type { ActResult } from '../ui/acts.ts'
 import type { Drawing, Screen } from '../ui/screen.ts'
 import { entry } from './maps.ts'
@@ -21,7 +21,7 @@ const partsOf = (node: Node | undefined): Element[] =>
   typeof node !== 'object' ? [] : node.part ? [node] : (node.children ?? []).flatMap(partsOf)
 
 /** The last thing that each mod drew in each place, over all sessions. */
-export class Gallery {
+export class DrawingLog {
   readonly #pictures = new Map<string, Map<string, Picture>>()
   readonly #controls = new Map<string, Set<string>>()
 
@@ -64,20 +64,20 @@ export class Display {
 
   constructor(
     private readonly screen: Screen,
-    private readonly gallery: Gallery,
+    private readonly drawingLog: DrawingLog,
   ) {
     this.#band = screen.surface ? screen.mountBand({ bodyColumns: COLUMNS, maxRows: ROWS }) : undefined
     screen.listen(event => {
       if (event.kind === 'panes') this.#showPanes()
       else if (event.kind === 'drawn') this.#record(event.drawing)
       else if (event.kind === 'status' || event.kind === 'toast' || event.kind === 'log') {
-        if (event.text) gallery.hang(event.plugin, event.kind, event.text)
+        if (event.text) drawingLog.hang(event.plugin, event.kind, event.text)
       }
     })
   }
 
   /** Gives nothing where no button has that key or label. */
-  press(name: string): Later<ActResult | undefined> | undefined {
+  press(name: string): SyncPromise<ActResult | undefined> | undefined {
     for (const drawing of [...this.#panes.values(), ...(this.#band ? [this.#band] : [])]) {
       const buttons = drawing.controls().filter(({ element }) => element.type === 'Button')
       const button =
@@ -100,10 +100,10 @@ export class Display {
   #record(drawing: Drawing): void {
     const { tree, site } = drawing
     if (!tree || tree.type === 'engine') return
-    if (drawing !== this.#band) this.gallery.hang(site.plugin ?? '', `pane ${site.requestId}`, tree)
-    else for (const part of partsOf(tree)) this.gallery.hang(part.part?.plugin ?? '', 'band', part)
+    if (drawing !== this.#band) this.drawingLog.hang(site.plugin ?? '', `pane ${site.requestId}`, tree)
+    else for (const part of partsOf(tree)) this.drawingLog.hang(part.part?.plugin ?? '', 'band', part)
     for (const { plugin, key, element } of drawing.controls()) {
-      if (element.type === 'Button') this.gallery.addControl(plugin, key)
+      if (element.type === 'Button') this.drawingLog.addControl(plugin, key)
     }
   }
 }

@@ -19,7 +19,7 @@ export function hideInReport(report: Report, secrets: Secrets): Report {
     findings: inMessages(report.findings).map(finding => ({ ...finding, fix: secrets.hide(finding.fix) })),
     notes: inMessages(report.notes),
     unmet: inMessages(report.unmet),
-    madeUp: report.madeUp.map(invention => ({ ...invention, name: secrets.hide(invention.name) })),
+    madeUp: report.madeUp.map(call => ({ ...call, name: secrets.hide(call.name) })),
   }
 }
 

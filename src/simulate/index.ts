@@ -5,16 +5,16 @@ import { Scheduler } from '../kernel/scheduler.ts'
 import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
-import type { Invention } from '../worlds/virtual/inventions.ts'
+import type { UnscriptedCall } from '../worlds/virtual/unscripted.ts'
 import { DEFAULT_MOMENT, inZone, parseMoment, zoneNamed } from './calendar.ts'
-import { Director } from './director.ts'
-import { Gallery } from './drawings.ts'
-import { Casebook, type Reader } from './findings/casebook.ts'
-import { readersFor } from './findings/index.ts'
+import { DrawingLog } from './drawings.ts'
+import { type Detector, Findings } from './findings/findings.ts'
+import { detectorsFor } from './findings/index.ts'
 import { initialValues } from './findings/initial-values.ts'
 import { hideInReport, hideInTimeline } from './hide-secrets.ts'
 import { Recorder } from './recorder.ts'
 import type { ModReport, Note, Report } from './report.ts'
+import { ScenarioRunner } from './runner.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
 import { unmetIn } from './scenario/expect.ts'
 import type { Scenario } from './scenario/schema.ts'
@@ -65,7 +65,7 @@ function readPlugins({ dirs, readPlugin: read = readPlugin }: SimulateOptions): 
   return plugins
 }
 
-function noteOn({ kind, name, count }: Invention): Note {
+function noteOn({ kind, name, count }: UnscriptedCall): Note {
   const messages = {
     process: `${plural(count, 'run')} of ${name} exited 0 with no output`,
     http: `${plural(count, 'request')} to ${name} got status 200 and {}`,
@@ -94,11 +94,11 @@ async function run(
   })
   const scheduler = new Scheduler()
   const initialValuesOf = (mod: string) => (options.initialValues ?? initialValues)(byName.get(mod) as Plugin)
-  const book = new Casebook(world.clock, durationMs, byName, world.store, initialValuesOf)
-  const gallery = new Gallery(() => book.elapsed)
-  const tally = new Tally(book)
-  const recorder = new Recorder(book, durationMs / columns)
-  const readers: Reader[] = [tally, recorder, ...readersFor(book)]
+  const findings = new Findings(world.clock, durationMs, byName, world.store, initialValuesOf)
+  const drawingLog = new DrawingLog(() => findings.elapsed)
+  const tally = new Tally(findings)
+  const recorder = new Recorder(findings, durationMs / columns)
+  const detectors: Detector[] = [tally, recorder, ...detectorsFor(findings)]
   for (let step = 1; onProgress && step <= PROGRESS_STEPS; step++) {
     world.clock.after(Math.floor((durationMs * step) / PROGRESS_STEPS), () => onProgress(step / PROGRESS_STEPS))
   }
@@ -111,39 +111,44 @@ async function run(
   })
   const whenStill = (step: () => void): void => scheduler.whenStill(tally.work > mostWork ? cutShort : step)
   const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
-  const stage = { world, scheduler, gallery, plugins, cwd, scenario, settings, sites }
-  const director = new Director({ ...stage, book, readers, recorder, conditions, locate, abort })
+  const stage = { world, scheduler, drawingLog, plugins, cwd, scenario, settings, sites }
+  const runner = new ScenarioRunner({ ...stage, findings, detectors, recorder, conditions, locate, abort })
   try {
-    director.begin()
+    runner.begin()
     await Promise.race([world.clock.advance(Math.min(stopAt, durationMs), { whenStill }), ended])
     // The last ticks' unhandled rejections are only told of once the event loop has had a turn.
     await setImmediate()
     await scheduler.settled()
-    for (const { watch } of director.seats) watch.end()
-    for (const reader of [...readers, director]) reader.finish?.()
+    for (const { watch } of runner.sessions) watch.end()
+    for (const detector of [...detectors, runner]) detector.finish?.()
   } finally {
-    for (const { watch, session } of director.seats) {
+    for (const { watch, session } of runner.sessions) {
       watch.close()
       session.kernel.dispose()
     }
   }
 
-  const secrets = Secrets.of(director.seats.map(({ session }) => session.kernel.trace.secrets))
+  const secrets = Secrets.of(runner.sessions.map(({ session }) => session.kernel.trace.secrets))
   const modReports: [string, ModReport][] = []
   for (const name of byName.keys()) {
     modReports.push([
       name,
-      { ...tally.reportOf(name), controls: gallery.controlsOf(name), drawn: await gallery.drawnBy(name, secrets) },
+      {
+        ...tally.reportOf(name),
+        controls: drawingLog.controlsOf(name),
+        drawn: await drawingLog.drawnBy(name, secrets),
+      },
     ])
   }
-  for (const field of unusedReplies()) book.note('no-effect', { position: locate(field) }, 'This reply was never used')
-  const madeUp = world.inventions.list()
-  const outcome = { mods: Object.fromEntries(modReports), findings: book.findings() }
-  const notes = [...book.notes(), ...madeUp.map(noteOn)]
+  for (const field of unusedReplies())
+    findings.note('no-effect', { position: locate(field) }, 'This reply was never used')
+  const madeUp = world.unscriptedCalls.list()
+  const outcome = { mods: Object.fromEntries(modReports), findings: findings.findings() }
+  const notes = [...findings.notes(), ...madeUp.map(noteOn)]
   const report = {
     from: new Date(from).toISOString(),
     tz,
-    durationMs: book.elapsed,
+    durationMs: findings.elapsed,
     ...outcome,
     notes,
     madeUp,

@@ -1,7 +1,7 @@
 import type { Position } from '../api/errors.ts'
 import type { Cause } from '../kernel/cause.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
-import type { Casebook, Reader } from './findings/casebook.ts'
+import type { Detector, Findings } from './findings/findings.ts'
 import { errorOf, nameOf, periodOf } from './findings/wording.ts'
 import { entry } from './maps.ts'
 import { Series } from './series.ts'
@@ -23,17 +23,17 @@ interface OpenLane extends Pick<Lane, 'mod' | 'session' | 'position'> {
 }
 
 /** Writes down when things happen. With a `grain` it keeps one time for each stretch that long, and no calls of ticks. */
-export class Recorder implements Reader {
+export class Recorder implements Detector {
   readonly #lanes = new Map<string, OpenLane>()
   readonly #happenings = new Map<string, Omit<Happening, 'runs'> & { series: Series }>()
 
   constructor(
-    private readonly book: Casebook,
+    private readonly findings: Findings,
     private readonly grain: number,
   ) {}
 
   watch(watch: Watch): void {
-    const { book } = this
+    const { findings } = this
     const { session } = watch
     const laneFor = (key: string, mod: string, position: Position | undefined): OpenLane =>
       entry(this.#lanes, `${session} ${key}`, () => ({
@@ -64,14 +64,14 @@ export class Recorder implements Reader {
     watch.on('dispatch', ({ id, event }) => {
       if (event !== 'session.start') return
       // It lasts to the end, unless it is heard to finish.
-      const span = { label: event, from: book.elapsed, to: book.durationMs }
+      const span = { label: event, from: findings.elapsed, to: findings.durationMs }
       for (const mod of starting) hooksOf(mod).starts.push(span)
       starting.clear()
       spans.set(id, span)
     })
     watch.on('dispatched', ({ id }) => {
       const span = spans.get(id)
-      if (span && spans.delete(id)) span.to = book.elapsed
+      if (span && spans.delete(id)) span.to = findings.elapsed
     })
 
     watch.onTimer('armed', timer => {
@@ -93,18 +93,18 @@ export class Recorder implements Reader {
     })
     watch.on('failure', failure => {
       const { mod, cause, where, position } = failure
-      const at = watch.timeOf(failure) - book.from
+      const at = watch.timeOf(failure) - findings.from
       this.#add(laneOf(mod, cause), 'failure', siteOf(where, position), () => errorOf(failure), position, at)
     })
   }
 
   mark(kind: Happening['kind'], label: string, ms = 0): void {
     const make = () => ({ kind, label, ms, series: new Series(this.grain) })
-    entry(this.#happenings, `${kind} ${label} ${ms}`, make).series.add(this.book.elapsed)
+    entry(this.#happenings, `${kind} ${label} ${ms}`, make).series.add(this.findings.elapsed)
   }
 
   timeline(): Timeline {
-    const mods = [...this.book.plugins.keys()]
+    const mods = [...this.findings.plugins.keys()]
     const lanes = [...this.#lanes.values()].map(({ tracks, ms: _, ...lane }) => ({
       ...lane,
       tracks: [...tracks.values()].map(({ series, ...track }) => ({
@@ -128,7 +128,7 @@ export class Recorder implements Reader {
     key: string,
     label: () => string,
     position?: Position,
-    at = this.book.elapsed,
+    at = this.findings.elapsed,
   ): void {
     const make = () => ({ kind, label: label(), position, series: new Series(this.grain) })
     entry(lane.tracks, key, make).series.add(at)

@@ -1,5 +1,5 @@
 import type { SpendClass } from '../kernel/cause.ts'
-import type { Invention } from '../worlds/virtual/inventions.ts'
+import type { UnscriptedCall } from '../worlds/virtual/unscripted.ts'
 
 export const RULES = [
   'tick-throws',
@@ -15,10 +15,10 @@ export const RULES = [
   'start-aborted',
   'runaway',
 ] as const
-export type Rule = (typeof RULES)[number]
+export type FindingRule = (typeof RULES)[number]
 
 export interface Finding {
-  readonly rule: Rule
+  readonly rule: FindingRule
   readonly mod: string
   /** An absolute path. */
   readonly file: string
@@ -79,6 +79,6 @@ export interface Report {
   readonly mods: Record<string, ModReport>
   readonly findings: readonly Finding[]
   readonly notes: readonly Note[]
-  readonly madeUp: readonly Invention[]
+  readonly madeUp: readonly UnscriptedCall[]
   readonly unmet: readonly Unmet[]
 }

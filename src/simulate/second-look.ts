@@ -1,7 +1,7 @@
 // Some findings may be the doing of the simulation and not of the mod. A short second run, in another world, tells.
 import { LIMITS } from '../api/limits.ts'
 import { isObject } from '../plugin/json.ts'
-import type { Suspicion, Trend } from './findings/casebook.ts'
+import type { Suspicion, Trend } from './findings/findings.ts'
 import type { Finding, Note, Report } from './report.ts'
 import type { Scenario } from './scenario/schema.ts'
 import { DAY, MINUTE } from './units.ts'

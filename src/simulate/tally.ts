@@ -3,8 +3,8 @@ import { type Fields, METHODS } from '../api/methods.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { sizeOf } from '../nouns/store.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
-import type { Shelf } from '../worlds/world.ts'
-import type { Casebook, Reader } from './findings/casebook.ts'
+import type { ModStore } from '../worlds/world.ts'
+import type { Detector, Findings } from './findings/findings.ts'
 import { entry } from './maps.ts'
 import type { ModReport } from './report.ts'
 import { DAY } from './units.ts'
@@ -43,17 +43,17 @@ class Account {
 export const argvOf = (method: string, { argv }: Fields): string[] | undefined =>
   method.startsWith('process.') && Array.isArray(argv) ? argv.map(String) : undefined
 
-const bytesIn = (shelf: Shelf): number => (shelf.entries.size > 0 ? sizeOf(shelf) : 0)
+const bytesIn = (modStore: ModStore): number => (modStore.entries.size > 0 ? sizeOf(modStore) : 0)
 
 /** Counts what each mod does. */
-export class Tally implements Reader {
+export class Tally implements Detector {
   /** Ticks and calls of all mods. */
   work = 0
   readonly #accounts = new Map<string, Account>()
   readonly #bytesBefore: Map<string, number>
 
-  constructor(private readonly book: Casebook) {
-    this.#bytesBefore = new Map([...book.plugins.keys()].map(mod => [mod, bytesIn(book.store.read(mod))]))
+  constructor(private readonly findings: Findings) {
+    this.#bytesBefore = new Map([...findings.plugins.keys()].map(mod => [mod, bytesIn(findings.store.read(mod))]))
   }
 
   watch(watch: Watch): void {
@@ -85,10 +85,10 @@ export class Tally implements Reader {
 
   reportOf(mod: string): Omit<ModReport, 'drawn' | 'controls'> {
     const { ticks, calls, processes, spend, commands } = this.#accountOf(mod)
-    const shelf = this.book.store.read(mod)
-    const bytes = bytesIn(shelf)
+    const modStore = this.findings.store.read(mod)
+    const bytes = bytesIn(modStore)
     const grewBy = bytes - (this.#bytesBefore.get(mod) ?? 0)
-    const daily = (count: number): number => Math.round((count * DAY * 100) / this.book.durationMs) / 100
+    const daily = (count: number): number => Math.round((count * DAY * 100) / this.findings.durationMs) / 100
     return {
       ticks,
       calls: calls.toObject(),
@@ -101,7 +101,7 @@ export class Tally implements Reader {
         spend: daily(spend.asked + spend.perTurn + spend.unattended),
         storeBytes: daily(grewBy),
       },
-      store: { keys: shelf.entries.size, bytes, grewBy },
+      store: { keys: modStore.entries.size, bytes, grewBy },
       commands: [...commands],
     }
   }

@@ -14,7 +14,7 @@ const OVERLOADED = 529
 /** So that a long conversation fills its window and is compacted, as a real one is, and does not grow with the run. */
 const TOKENS_PER_MESSAGE = 1000
 
-interface Rule {
+interface StubRule {
   readonly match?: string | undefined
   readonly from?: number | undefined
   readonly until?: number | undefined
@@ -39,11 +39,11 @@ export function worldFor(
   const home = path.resolve('/home/user')
   const env = { HOME: home, ...scenario.env }
   const world = virtualWorld({ from, seed, readable, env, processes: answerProcess, network: answerRequest })
-  const { clock, inventions } = world
+  const { clock, unscriptedCalls } = world
   const conditions = new Conditions(clock)
-  const used = new Set<Rule | undefined>()
+  const used = new Set<StubRule | undefined>()
 
-  function firstFor<R extends Rule>(rules: readonly R[] | undefined, subject: string): R | undefined {
+  function firstFor<R extends StubRule>(rules: readonly R[] | undefined, subject: string): R | undefined {
     const now = clock.now() - from
     const first = rules?.find(
       rule => subject.includes(rule.match ?? '') && now >= (rule.from ?? 0) && now < (rule.until ?? now + 1),
@@ -54,7 +54,7 @@ export function worldFor(
 
   function answerProcess({ argv }: ProcessRequest): ProcessReply {
     const rule = firstFor(replies.process, argv.join(' '))
-    if (!rule) inventions.note('process', programOf(argv))
+    if (!rule) unscriptedCalls.note('process', programOf(argv))
     return {
       ...(rule ?? { exitCode: failsUnscripted ? 1 : 0 }),
       isMissing: rule?.missing,
@@ -66,7 +66,7 @@ export function worldFor(
     const rule = firstFor(replies.http, url)
     const ms = (rule?.takes ?? 0) + conditions.delayOf('http')
     if (!rule) {
-      inventions.note('http', new URL(url).host)
+      unscriptedCalls.note('http', new URL(url).host)
       return failsUnscripted ? { status: 500, ms } : { ...MADE_UP_RESPONSE, ms }
     }
     const { body = '' } = rule
@@ -80,7 +80,7 @@ export function worldFor(
     const delayMs = (rule?.takes ?? 0) + conditions.delayOf('model')
     const failure = conditions.failureOf('model')
     if (failure !== undefined) return { status: OVERLOADED, text: failure, delayMs }
-    if (!rule) inventions.note('model', request.model)
+    if (!rule) unscriptedCalls.note('model', request.model)
     const tool = request.tools?.length ? rule?.tools?.[steps] : undefined
     const usage = { input_tokens: request.messages.length * TOKENS_PER_MESSAGE, output_tokens: TOKENS_PER_MESSAGE }
     if (tool) return { tool: tool.name, input: tool.input, delayMs, usage }

@@ -1,14 +1,14 @@
 import type { AgentEvent } from '../session/agent/events.ts'
 import type { Rows } from './rows.ts'
-import type { Entry, Transcript } from './transcript.ts'
+import type { Transcript, TranscriptEntry } from './transcript.ts'
 
 /** Writes the turns into the transcript as they happen. */
 export class Conversation {
   /** When the running turn began. */
   workingSince: number | undefined
-  #reply: { readonly entry: Entry; text: string } | undefined
+  #reply: { readonly entry: TranscriptEntry; text: string } | undefined
   #hasReplied = false
-  readonly #tools = new Map<string, Entry>()
+  readonly #tools = new Map<string, TranscriptEntry>()
 
   constructor(
     private readonly transcript: Transcript,

@@ -161,7 +161,7 @@ export class Inspector {
 
   #place(position: Position | undefined, mod: Mod | undefined): string {
     if (!position) return ''
-    const file = shorten(position.file, mod?.seat.plugin?.root ?? this.session.cwd)
+    const file = shorten(position.file, mod?.slot.plugin?.root ?? this.session.cwd)
     return this.theme.tint('suggestion', oneLine(position.line ? `${file}:${position.line}` : file))
   }
 }

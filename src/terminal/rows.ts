@@ -10,7 +10,7 @@ import { clean, hang, hangText, oneLine, truncate, widthOf, wrap } from '../pain
 import { paintMarkdown } from '../paint/markdown.ts'
 import type { Theme } from '../paint/theme.ts'
 import { describeFailure } from '../session/failures.ts'
-import type { Row } from './transcript.ts'
+import type { TranscriptRow } from './transcript.ts'
 
 export interface ToolUse {
   readonly tool: string
@@ -35,31 +35,31 @@ export class Rows {
     private readonly cwd: string,
   ) {}
 
-  welcome(mods: readonly string[], advice: readonly string[]): Row {
+  welcome(mods: readonly string[], advice: readonly string[]): TranscriptRow {
     const { theme } = this
     const title = `${theme.style('tickover', { bold: true, color: 'claude' })} ${theme.dim(manifest.version)}`
     return width => wrap(`${title}  ${oneLine(mods.join(', '))}\n${theme.dim(clean(advice.join('\n')))}`, width)
   }
 
-  prompt(text: string, mod?: string): Row {
+  prompt(text: string, mod?: string): TranscriptRow {
     const { theme } = this
     const sender = mod === undefined ? '' : `${theme.tint('merged', `sent by ${oneLine(mod)}`)}\n`
     return width => hangText(theme.dim('❯ '), sender + theme.bold(clean(text)), width)
   }
 
-  reply(text: string): Row {
+  reply(text: string): TranscriptRow {
     return width => hang('● ', paintMarkdown(text, width - 2, this.theme))
   }
 
-  output(text: string, isError = false): Row {
+  output(text: string, isError = false): TranscriptRow {
     return width => hangText(this.theme.dim('  └ '), this.theme.tint(isError ? 'error' : 'text', clean(text)), width)
   }
 
-  note(text: string): Row {
+  note(text: string): TranscriptRow {
     return width => hangText(this.theme.dim('· '), this.theme.dim(clean(text)), width)
   }
 
-  tool({ tool, input, outcome }: ToolUse): Row {
+  tool({ tool, input, outcome }: ToolUse): TranscriptRow {
     const { theme } = this
     const name = SUBJECTS.find(key => typeof input[key] === 'string')
     const given = name ? String(input[name]) : JSON.stringify(input).slice(1, -1)
@@ -72,7 +72,7 @@ export class Rows {
     return width => [`${mark} ${theme.bold(oneLine(tool))}(${subject})`, ...result].map(line => truncate(line, width))
   }
 
-  failure(failure: Failure): Row {
+  failure(failure: Failure): TranscriptRow {
     const { theme } = this
     const { position } = failure
     const place = position && { ...position, file: shorten(position.file, this.cwd) }

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Element } from '../api/elements.ts'
-import type { Later } from '../kernel/later.ts'
+import type { SyncPromise } from '../kernel/sync-promise.ts'
 import type { ControlState, SelectProps } from '../paint/controls.ts'
 import { clean, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
@@ -193,7 +193,7 @@ export class SiteView {
 }
 
 /** A handler that throws is in the trace already. */
-function start<Result>(act: Later<Result>): void {
+function start<Result>(act: SyncPromise<Result>): void {
   const ignore = () => {}
   act.listen(ignore, ignore)
 }

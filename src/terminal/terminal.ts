@@ -8,7 +8,7 @@ import type { ScreenEvent } from '../ui/screen.ts'
 import { addTerminalCommands } from './commands.ts'
 import { Controller } from './controller.ts'
 import { askDialog, permissionDialog } from './questions.ts'
-import type { Entry } from './transcript.ts'
+import type { TranscriptEntry } from './transcript.ts'
 import { Tty } from './tty.ts'
 import { SPINNER_MS, View } from './view.ts'
 
@@ -27,7 +27,7 @@ export class Terminal {
   #lines: readonly string[] = []
   #nextFrame: { readonly timer: NodeJS.Timeout; readonly at: number } | undefined
   #paintedAt = 0
-  #lastNote: { readonly entry: Entry; readonly text: string; count: number } | undefined
+  #lastNote: { readonly entry: TranscriptEntry; readonly text: string; count: number } | undefined
   #isOpen = true
 
   constructor(
@@ -117,7 +117,7 @@ export class Terminal {
   }
 
   #welcome(): void {
-    const { kernel, roster, world, agent } = this.session
+    const { kernel, plugins, world, agent } = this.session
     const { rows, transcript } = this.#view
     const script = world.model?.scriptName
     const model = script
@@ -126,7 +126,7 @@ export class Terminal {
         ? `Prompts go to ${agent.model}.`
         : NO_MODEL
     const advice =
-      roster.entries.length > 0 ? 'Save a file of a mod and it reloads.' : 'Load a mod with --plugin-dir DIR.'
+      plugins.entries.length > 0 ? 'Save a file of a mod and it reloads.' : 'Load a mod with --plugin-dir DIR.'
     transcript.add(width =>
       rows.welcome(
         kernel.mods.map(mod => mod.name),

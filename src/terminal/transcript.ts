@@ -1,10 +1,10 @@
 import { Scroller } from './frame.ts'
 
 /** Paints itself at any width, so that a resize lays the past out again. */
-export type Row = (width: number) => string[]
+export type TranscriptRow = (width: number) => string[]
 
-export interface Entry {
-  row: Row
+export interface TranscriptEntry {
+  row: TranscriptRow
   /** A blank line sets it off from the entry above. */
   readonly isSpaced: boolean
   readonly isNote?: boolean
@@ -16,27 +16,27 @@ const MOST_ENTRIES = 1_000
 /** What has been said, newest last. The view follows the end until the person scrolls back. */
 export class Transcript {
   readonly #scroller = new Scroller()
-  #entries: Entry[] = []
+  #entries: TranscriptEntry[] = []
   #isFollowing = true
 
-  get last(): Entry | undefined {
+  get last(): TranscriptEntry | undefined {
     return this.#entries.at(-1)
   }
 
   /** Notes that follow one another stand close. */
-  add(row: Row, { isNote = false } = {}): Entry {
+  add(row: TranscriptRow, { isNote = false } = {}): TranscriptEntry {
     const entry = { row, isNote, isSpaced: !(isNote && this.last?.isNote) }
     this.#entries.splice(0, this.#entries.push(entry) - MOST_ENTRIES)
     return entry
   }
 
   /** Adds what belongs to an entry, such as a command's output, right under it. */
-  attach(row: Row, to = this.last): void {
+  attach(row: TranscriptRow, to = this.last): void {
     const index = to ? this.#entries.lastIndexOf(to) : -1
     this.#entries.splice(index < 0 ? this.#entries.length : index + 1, 0, { row, isSpaced: false })
   }
 
-  replace(entry: Entry, row: Row): void {
+  replace(entry: TranscriptEntry, row: TranscriptRow): void {
     entry.row = row
     entry.painted = undefined
   }

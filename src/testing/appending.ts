@@ -5,7 +5,7 @@ import type { Kernel } from '../kernel/kernel.ts'
 
 type Message = Fields & { readonly content: readonly Block[] }
 
-export interface Row {
+export interface AppendedRow {
   readonly message: Message
   readonly uuid: string
 }
@@ -14,8 +14,8 @@ const hasBlocks = (message?: Message): boolean => Array.isArray(message?.content
 
 /** The bottom of `session.append` for a row that the test raised. One that is no list of blocks is stored as it came. */
 export const storeRaised =
-  (raised: Row) =>
-  ({ message, uuid }: Row): Row => {
+  (raised: AppendedRow) =>
+  ({ message, uuid }: AppendedRow): AppendedRow => {
     if (!hasBlocks(raised.message) || !hasBlocks(message)) return { message: raised.message, uuid }
     return { message: { ...raised.message, content: restoreBlocks(raised.message.content, message.content) }, uuid }
   }
@@ -23,13 +23,13 @@ export const storeRaised =
 /** Answers a plugin's `$.session.append` as a session stores or refuses the row. */
 export function serveAppending(kernel: Kernel): void {
   kernel.intercept({
-    'session.append': (e: Row, _, proceed) => {
+    'session.append': (e: AppendedRow, _, proceed) => {
       const filing = e.message.type === 'user' ? { role: 'user', isMeta: true } : { name: 'informational' }
       return proceed({ ...e, message: { ...filing, ...e.message } })
     },
   })
   kernel.serve({
-    'session.append': ({ message, uuid }: Row) => {
+    'session.append': ({ message, uuid }: AppendedRow) => {
       const other = message.content.find(block => block.type !== 'text')
       if (other) throw new Error(`a plugin appends text blocks only, and this row has one of type ${other.type}`)
       return { message, uuid }

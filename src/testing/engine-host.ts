@@ -6,16 +6,16 @@ import { randomUUID } from '../api/stand-ins.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually, Later, whenDone } from '../kernel/later.ts'
 import type { LoadRequest } from '../kernel/loading.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/sync-promise.ts'
 import { completeInputs } from '../nouns/inputs.ts'
 import { State } from '../nouns/state.ts'
 import { resolveOptions } from '../plugin/options.ts'
-import { type Row, serveAppending, storeRaised } from './appending.ts'
+import { type AppendedRow, serveAppending, storeRaised } from './appending.ts'
 import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
-import { type Cast, ENDED } from './protocol.ts'
+import { ENDED, type TestPlugins } from './protocol.ts'
 import { GATE_EVENTS, type GateRequest, passGate } from './tool-gate.ts'
 import { serveKitUi } from './ui-host.ts'
 import { callsAnswered } from './waiting.ts'
@@ -32,16 +32,16 @@ export interface EngineContext {
 /** Those that load first judge the later ones in `plugin.register`, so the person's own come last. */
 const LOAD_ORDER = ['prepend', 'append', 'builtin', 'user']
 
-function requestsFor(cast: Cast, { plugins, modDir, cwd }: EngineContext): LoadRequest[] {
+function requestsFor(testPlugins: TestPlugins, { plugins, modDir, cwd }: EngineContext): LoadRequest[] {
   const requests: Required<Pick<LoadRequest, 'plugin' | 'tier' | 'options'>>[] = []
   if (modDir !== undefined) {
     const plugin = plugins.fromFolder(modDir)
     if (!plugin.program) throw new InputError('it names no hooks module in hooks/hooks.json', { file: modDir })
-    requests.push({ plugin, tier: cast.tier, options: resolveOptions(plugin.manifest, cast.options) })
-  } else if (cast.inline.length === 0) {
+    requests.push({ plugin, tier: testPlugins.tier, options: resolveOptions(plugin.manifest, testPlugins.options) })
+  } else if (testPlugins.inline.length === 0) {
     throw new InputError("this file is in no mod's folder: move it into one, or name the mod in startSession")
   }
-  for (const { name, tier, source } of cast.inline) {
+  for (const { name, tier, source } of testPlugins.inline) {
     if (name === 'managed') throw new InputError('the name managed is reserved: give the plugin another')
     if (requests.some(({ plugin }) => plugin.name === name)) throw new InputError(`${name} is loaded twice`)
     requests.push({ plugin: plugins.fromSource(name, cwd, source), tier, options: {} })
@@ -49,7 +49,7 @@ function requestsFor(cast: Cast, { plugins, modDir, cwd }: EngineContext): LoadR
   return requests.sort((a, b) => LOAD_ORDER.indexOf(a.tier) - LOAD_ORDER.indexOf(b.tier))
 }
 
-function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): Eventually<void> {
+function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): MaybeAsync<void> {
   if (!request) return kernel.assemble()
   return andThen(
     () => kernel.load(request),
@@ -70,26 +70,26 @@ function complete(event: string, e: Fields, envelope: Fields): Fields {
 
 /** Answers the test's `$`. Gives what to call when the test is over. */
 export function serveEngine(kernel: Kernel, context: EngineContext): () => void {
-  const loaded = new Later<void>()
+  const loaded = new SyncPromise<void>()
   const envelope = { session_id: randomUUID(), transcript_path: '', cwd: context.cwd }
   let ui: { dispose(): void } | undefined
 
-  function load(cast: Cast, seat: Mod): Eventually<void> {
-    if (cast.refusal !== undefined) throw new Error(cast.refusal)
-    const requests = requestsFor(cast, context)
+  function load(testPlugins: TestPlugins, testMod: Mod): MaybeAsync<void> {
+    if (testPlugins.refusal !== undefined) throw new Error(testPlugins.refusal)
+    const requests = requestsFor(testPlugins, context)
     const scanned = requests.flatMap(({ plugin }) => plugin.scan.hooks.map(hook => hook.event))
-    const patterns = [...scanned, ...seat.hooks.map(hook => hook.pattern)]
+    const patterns = [...scanned, ...testMod.hooks.map(hook => hook.pattern)]
     // The gate is the test's first hook. With nothing to raise it would only be a stranger in `next.trace`.
-    if (!patterns.some(pattern => GATE_EVENTS.some(event => hears(pattern, event)))) seat.hooks.shift()
+    if (!patterns.some(pattern => GATE_EVENTS.some(event => hears(pattern, event)))) testMod.hooks.shift()
 
-    completeInputs(kernel, { baseOf: mod => mod.seat.plugin?.root ?? context.cwd, randomUUID })
+    completeInputs(kernel, { baseOf: mod => mod.slot.plugin?.root ?? context.cwd, randomUUID })
     serveAppending(kernel)
     ui = serveKitUi(kernel, new State(kernel), { fail: failure => context.journal.failures.add(problemIn(failure)) })
     return loadAll(kernel, requests)
   }
 
-  kernel.provide('kit.load', (cast: Cast, call: Call) => {
-    whenDone(() => load(cast, call.mod), loaded.resolve, loaded.reject)
+  kernel.provide('kit.load', (testPlugins: TestPlugins, call: Call) => {
+    whenDone(() => load(testPlugins, call.mod), loaded.resolve, loaded.reject)
     return loaded
   })
 
@@ -97,10 +97,10 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     const options = {
       cause: Cause.perTurn(event),
       ...(call.isStreamed && { onChunk: (chunk: unknown) => call.emit(chunk), signal: call.signal }),
-      ...(event === 'session.append' && { core: storeRaised(e as unknown as Row) }),
+      ...(event === 'session.append' && { core: storeRaised(e as unknown as AppendedRow) }),
     }
-    const raise = (): Later<unknown> => kernel.raise(event, complete(event, e, envelope), options)
-    const afterCalls = <T>(work: () => Eventually<T>): Later<T> => andThen(() => callsAnswered(kernel), work)
+    const raise = (): SyncPromise<unknown> => kernel.raise(event, complete(event, e, envelope), options)
+    const afterCalls = <T>(work: () => MaybeAsync<T>): SyncPromise<T> => andThen(() => callsAnswered(kernel), work)
     return andThen(
       () =>
         andThen(

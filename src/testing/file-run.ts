@@ -116,10 +116,10 @@ export class FileRun {
 
   async #load(program: Program): Promise<TestRealm | TestResult> {
     const realm = new TestRealm(program)
-    const stage = realm.newStage()
-    await realm.load(stage)
-    stage.kernel.dispose()
-    const { journal } = stage
+    const testKernel = realm.newTestKernel()
+    await realm.load(testKernel)
+    testKernel.kernel.dispose()
+    const { journal } = testKernel
     const failures = journal.failures.list()
     if (failures.length === 0 && realm.tests.length === 0) {
       failures.push({ message: 'it declares no test', position: { file: program.entry } })
@@ -135,16 +135,16 @@ export class FileRun {
     const { title } = test
     const { file, modDir } = this.found
     const startedAt = elapsedMs()
-    const stage = realm.newStage(test, this.plugins)
-    const { kernel, journal } = stage
+    const testKernel = realm.newTestKernel(test, this.plugins)
+    const { kernel, journal } = testKernel
     const testDir = path.dirname(file)
     const context = { plugins: this.plugins, inputs: this.inputs, journal, modDir, testDir, cwd: modDir ?? testDir }
     const stopEngine = serveEngine(kernel, context)
-    stage.endings.push(stopEngine)
+    testKernel.endings.push(stopEngine)
     const stopSessions = this.#serveSessions?.(kernel, context)
 
     const request = { index, snapshots: this.#snapshots?.get(key) ?? [], writes: this.options.writes }
-    const taken = await realm.run(stage, request)
+    const taken = await realm.run(testKernel, request)
     stopSessions?.()
     stopEngine()
     kernel.dispose()

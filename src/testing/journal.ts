@@ -5,7 +5,7 @@ import { hintFor } from './hints.ts'
 import type { Problem } from './results.ts'
 
 /** The name under which a test's own hooks stand in the chain. */
-export const TEST_SEAT = 'test'
+export const TEST_MOD = 'test'
 
 /** A day of ticks that each log or throw must not fill the memory or the screen. */
 const KEPT_LOGS = 1_000
@@ -21,7 +21,7 @@ export const problemOf = (error: unknown): Problem =>
   error instanceof InputError ? { message: error.reason, position: error.position } : { message: messageOf(error) }
 
 function whatHappened({ mod, where, kind, event, isCaught }: Failure): string {
-  const owner = mod === TEST_SEAT ? 'the test' : mod
+  const owner = mod === TEST_MOD ? 'the test' : mod
   if (where === 'stopped') return `${owner} was stopped`
   if (where === 'limit') return `${owner} passed a limit`
   if (where === 'control') return `the handler of a control of ${owner} threw`
@@ -76,8 +76,8 @@ export class Journal {
     trace.listen(({ text }) => this.log(text), ['console'])
     trace.listen(
       failure => {
-        // The test's own errand says so too, and knows where the test is.
-        if (failure.mod === TEST_SEAT && failure.where === 'stopped') return
+        // The test's own task says so too, and knows where the test is.
+        if (failure.mod === TEST_MOD && failure.where === 'stopped') return
         const place = this.#placeFor(failure)
         if (!this.hasEnded || place !== this.warnings) place.add(problemIn(failure))
       },
@@ -94,7 +94,7 @@ export class Journal {
   }
 
   #placeFor({ mod, where, kind, error, isCaught }: Failure): Problems {
-    const isTests = mod === TEST_SEAT
+    const isTests = mod === TEST_MOD
     if (where === 'stopped') return this.failures
     if (where === 'promise' || (isTests && where === 'timer')) return this.strays
     if (isTests && (kind === 'shape' || error.name === 'AssertionError')) return this.failures

@@ -1,7 +1,7 @@
 import type { Fields } from '../api/methods.ts'
-import { Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { Packet } from '../kernel/sink.ts'
+import { SyncPromise } from '../kernel/sync-promise.ts'
 import type { VirtualClock } from '../worlds/virtual/clock.ts'
 import { DONE, storeAnswers } from './kit/mock-store.ts'
 import { WAITS } from './protocol.ts'
@@ -13,8 +13,8 @@ const NO_CANCEL = { cancel() {} }
  * The runner's half of `mock.clock` and `mock.store` (kit/mock.ts). The clock counts from 0. Gives a way to
  * refuse the waits that plugins still have on it.
  */
-export function serveMocks(seat: Mod, clock: VirtualClock): () => void {
-  const { kernel } = seat
+export function serveMocks(testMod: Mod, clock: VirtualClock): () => void {
+  const { kernel } = testMod
   const { scheduler } = kernel
   const sleepers = new Set<(result: object) => void>()
 
@@ -27,7 +27,7 @@ export function serveMocks(seat: Mod, clock: VirtualClock): () => void {
 
   /** Stands in for the hook that the test has just set on `event`. */
   function standIn(event: string, answer: (e: never, reply: (result: object) => void) => void): void {
-    const hook = seat.hooks.findLast(({ pattern }) => pattern === event)
+    const hook = testMod.hooks.findLast(({ pattern }) => pattern === event)
     if (!hook) return
     hook.standIn = (e, sink) => {
       answer(e.value as never, result => sink.answer(Packet.of(result)))
@@ -36,15 +36,15 @@ export function serveMocks(seat: Mod, clock: VirtualClock): () => void {
   }
 
   // An advance must not go on after its test.
-  const idler = { whenStill: (step: () => void) => void (seat.isLoaded && scheduler.whenStill(step)) }
+  const idler = { whenStill: (step: () => void) => void (testMod.isLoaded && scheduler.whenStill(step)) }
   kernel.provide('kit.clock.advance', (ms: number) => clock.advance(ms, idler))
   kernel.provide('kit.clock.sleep', (ms: number) => {
-    const over = new Later<void>()
+    const over = new SyncPromise<void>()
     clock.after(ms, over.resolve)
     return over
   })
   kernel.provide('kit.clock.wait', ({ event, ms }: { event: string; ms: number }) => {
-    const over = new Later<object>()
+    const over = new SyncPromise<object>()
     wait(event, ms, over.resolve)
     return over
   })

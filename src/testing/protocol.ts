@@ -48,7 +48,7 @@ export interface TestOutcome {
 }
 
 /** The plugins of one test. */
-export interface Cast {
+export interface TestPlugins {
   readonly tier: PluginTier
   readonly options: Fields | undefined
   readonly inline: readonly { readonly name: string; readonly tier: PluginTier; readonly source: string }[]
@@ -63,11 +63,11 @@ export interface Act {
   readonly args: readonly unknown[]
 }
 
-export interface Standing {
+export interface SessionUpdate {
   /** What to add to the session's lists. */
   readonly news: Record<'toasts' | 'logs' | 'failures', string[]>
   /** Its other fields. */
   readonly facts: Fields
 }
 
-export type ActAnswer = Standing & { readonly value?: unknown; readonly error?: string }
+export type ActAnswer = SessionUpdate & { readonly value?: unknown; readonly error?: string }

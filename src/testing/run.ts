@@ -23,7 +23,7 @@ export interface RunOptions extends FileOptions {
   readonly coverageDir?: string | undefined
 }
 
-export interface Verdict {
+export interface RunStatus {
   readonly hasPassed: boolean
   /** By test file, the files and folders that it ran on. */
   readonly inputs: ReadonlyMap<string, ReadonlySet<string>>
@@ -42,7 +42,7 @@ function noteInputs(found: readonly TestFile[], plugins: Plugins): void {
 }
 
 /** Runs test files one after another, and reports as it goes. */
-export async function runTests(found: readonly TestFile[], options: RunOptions): Promise<Verdict> {
+export async function runTests(found: readonly TestFile[], options: RunOptions): Promise<RunStatus> {
   const { reporter, outputFile, coverageDir, pattern, bail } = options
   const isQuiet = reporter !== undefined && outputFile === undefined
   const print = (text: string): void => void (isQuiet || process.stdout.write(text))

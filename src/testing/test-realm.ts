@@ -1,12 +1,12 @@
 import type { Position } from '../api/errors.ts'
 import { Cause } from '../kernel/cause.ts'
-import { Errand } from '../kernel/errand.ts'
-import { Later } from '../kernel/later.ts'
+import { RealmTask } from '../kernel/realm-task.ts'
+import { SyncPromise } from '../kernel/sync-promise.ts'
 import type { Program } from '../plugin/program.ts'
 import { encode } from '../realm/codec.ts'
 import { Realm } from '../realm/realm.ts'
 import { realClock } from '../worlds/real/clock.ts'
-import { framesOf, type Journal, problemOf, sentenceOf, TEST_SEAT } from './journal.ts'
+import { framesOf, type Journal, problemOf, sentenceOf, TEST_MOD } from './journal.ts'
 import kit from './kit/main.ts?guest'
 import type { Plugins } from './plugins.ts'
 import {
@@ -18,7 +18,7 @@ import {
   type TestRequest,
   type Thrown,
 } from './protocol.ts'
-import { type CarriedTimer, Stage, type TimeLimits } from './stage.ts'
+import { type CarriedTimer, TestKernel, type TimeLimits } from './test-kernel.ts'
 import { atRest } from './waiting.ts'
 
 const LOAD_LIMITS = { timeoutMs: DEFAULT_TIMEOUT_MS, stallMs: DEFAULT_TIMEOUT_MS }
@@ -30,7 +30,7 @@ const SLOW_TEST_MS = 20
 
 let spare: Realm | undefined
 
-/** A test file, running. What goes wrong in it is written in the journal of the stage that it is on. */
+/** A test file, running. What goes wrong in it is written in the journal of the test kernel that it is on. */
 export class TestRealm {
   tests: readonly DeclaredTest[] = []
   /** It was cut off in the middle of its code, and can run no further test. */
@@ -41,7 +41,7 @@ export class TestRealm {
 
   constructor(private readonly program: Program) {
     this.#realm =
-      spare ?? new Realm({ name: TEST_SEAT, root: '', extensions: [kit], sharesCode: true, isReusable: true })
+      spare ?? new Realm({ name: TEST_MOD, root: '', extensions: [kit], sharesCode: true, isReusable: true })
     spare = undefined
   }
 
@@ -52,23 +52,25 @@ export class TestRealm {
     spare = this.#realm
   }
 
-  newStage(limits: TimeLimits = LOAD_LIMITS, plugins?: Plugins): Stage {
-    return new Stage(this.#realm, limits, this.#timers, plugins?.spares)
+  newTestKernel(limits: TimeLimits = LOAD_LIMITS, plugins?: Plugins): TestKernel {
+    return new TestKernel(this.#realm, limits, this.#timers, plugins?.spares)
   }
 
   /** Runs the file's top level, which declares its tests. */
-  async load(stage: Stage): Promise<void> {
-    stage.kernel.provide('kit.declare', ({ tests, run, thrown }: Declarations) => {
+  async load(testKernel: TestKernel): Promise<void> {
+    testKernel.kernel.provide('kit.declare', ({ tests, run, thrown }: Declarations) => {
       this.tests = tests
       this.#run = run
-      if (thrown) this.#fail(stage, thrown)
+      if (thrown) this.#fail(testKernel, thrown)
     })
-    await this.#attend(stage, undefined, async () => {
+    await this.#attend(testKernel, undefined, async () => {
       this.#realm.add(this.program)
       const message = { op: 'register', entry: KIT_ENTRY, data: encode({ file: this.program.entry }) } as const
-      await stage.watch(new Errand(stage.seat, id => ({ ...message, id }), { cause: Cause.unattended('load') }).done)
+      await testKernel.watch(
+        new RealmTask(testKernel.testMod, id => ({ ...message, id }), { cause: Cause.unattended('load') }).done,
+      )
     })
-    this.#timers = stage.timers
+    this.#timers = testKernel.timers
   }
 
   positionOf(index: number): Position | undefined {
@@ -76,17 +78,17 @@ export class TestRealm {
   }
 
   /** Gives the snapshots that the test took. */
-  async run(stage: Stage, request: TestRequest): Promise<readonly string[]> {
+  async run(testKernel: TestKernel, request: TestRequest): Promise<readonly string[]> {
     const site = this.tests[request.index]?.site
     let snapshots: readonly string[] = []
-    await this.#attend(stage, site, async () => {
-      const running = stage.kernel.invoke(stage.seat, this.#run, [request], Cause.unattended('test'))
-      const outcome = (await stage.watch(running)) as TestOutcome
+    await this.#attend(testKernel, site, async () => {
+      const running = testKernel.kernel.invoke(testKernel.testMod, this.#run, [request], Cause.unattended('test'))
+      const outcome = (await testKernel.watch(running)) as TestOutcome
       snapshots = outcome.snapshots
-      if (outcome.thrown) this.#fail(stage, outcome.thrown, site)
+      if (outcome.thrown) this.#fail(testKernel, outcome.thrown, site)
     })
-    const isSlow = stage.kernel.mods.length > 1
-    this.#timers = stage.timers.map(timer => {
+    const isSlow = testKernel.kernel.mods.length > 1
+    this.#timers = testKernel.timers.map(timer => {
       const before = isSlow && timer.kind === 'setTimeout' && this.#timers.find(({ handle }) => handle === timer.handle)
       return before ? { ...timer, ms: Math.min(timer.ms, before.ms - SLOW_TEST_MS) } : timer
     })
@@ -96,25 +98,25 @@ export class TestRealm {
   /** After the last test, runs the timers that are about to fire. Gives what they did, if there were any. */
   async linger(): Promise<Journal | undefined> {
     if (this.isBroken || !this.#timers.some(({ ms }) => ms <= LINGER_MS)) return undefined
-    const stage = this.newStage()
-    const over = new Later<void>()
-    realClock.after(LINGER_MS, () => atRest(stage.kernel).listen(over.resolve, over.reject))
-    await this.#attend(stage, undefined, () => stage.watch(over))
-    stage.kernel.dispose()
-    return stage.journal
+    const testKernel = this.newTestKernel()
+    const over = new SyncPromise<void>()
+    realClock.after(LINGER_MS, () => atRest(testKernel.kernel).listen(over.resolve, over.reject))
+    await this.#attend(testKernel, undefined, () => testKernel.watch(over))
+    testKernel.kernel.dispose()
+    return testKernel.journal
   }
 
-  async #attend(stage: Stage, site: string | undefined, work: () => Promise<void>): Promise<void> {
+  async #attend(testKernel: TestKernel, site: string | undefined, work: () => Promise<void>): Promise<void> {
     try {
       await work()
     } catch (error) {
       const { message, position = this.#realm.locate(site) } = problemOf(error)
-      stage.journal.failures.add({ message, position })
+      testKernel.journal.failures.add({ message, position })
     }
-    this.isBroken = !stage.seat.isLoaded
+    this.isBroken = !testKernel.testMod.isLoaded
   }
 
-  #fail({ journal }: Stage, thrown: Thrown, site?: string): void {
+  #fail({ journal }: TestKernel, thrown: Thrown, site?: string): void {
     const { stack, position = this.#realm.locate(site) } = this.#realm.locateStack(thrown.stack)
     journal.failures.add({ message: sentenceOf(thrown), position, frames: framesOf(stack), sides: thrown.sides })
   }

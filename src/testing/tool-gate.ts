@@ -4,7 +4,7 @@ import { Call } from '../kernel/call.ts'
 import { accepts } from '../kernel/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { NOWHERE } from '../kernel/sink.ts'
-import { admit, type Gate, type Verdict } from '../session/agent/gate.ts'
+import { admit, type Gate, type PermissionDecision } from '../session/agent/gate.ts'
 
 export interface GateRequest {
   readonly e: ToolCall
@@ -42,7 +42,7 @@ export async function passGate(kernel: Kernel, envelope: Fields, request: GateRe
   const { e } = admission
   if (admission.isUnchecked) {
     const options = { cause, core: () => ({ decision: 'allow' }), only: (mod: { isTest: boolean }) => mod.isTest }
-    const { decision, reason } = await kernel.raise<Verdict>('tool.check', questionOf(e), options)
+    const { decision, reason } = await kernel.raise<PermissionDecision>('tool.check', questionOf(e), options)
     if (decision !== 'allow') return refused(reason ?? `${e.tool} needs approval`)
   }
   let hasRun = false

@@ -2,10 +2,10 @@ import type { Element } from '../api/elements.ts'
 import { formatPosition, messageOf } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
-import { Errand, GuestError } from '../kernel/errand.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import type { Later } from '../kernel/later.ts'
 import { Mod } from '../kernel/mod.ts'
+import { GuestError, RealmTask } from '../kernel/realm-task.ts'
+import type { SyncPromise } from '../kernel/sync-promise.ts'
 import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
 import type { Plugin } from '../plugin/plugin.ts'
@@ -13,7 +13,7 @@ import type { Program } from '../plugin/program.ts'
 import { Realm } from '../realm/realm.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import { finishTree } from '../ui/finish.ts'
-import { faultInJson, faultInTree } from '../ui/rules.ts'
+import { checkJson, checkTree } from '../ui/rules.ts'
 import clients from './kit/ui-client.ts?guest'
 import { CLIENT_ENTRY, type ClientOutcome, type ClientStep, type Region } from './kit/ui-protocol.ts'
 import { atRest } from './waiting.ts'
@@ -44,7 +44,7 @@ export class ClientRealm {
     const realm = new Realm({ ...kernel.realmOptions, name, root, extensions: [clients] })
     this.mod = new Mod(kernel, realm, { name, tier: 'user', rank: 0 })
     this.#handle = new Promise(resolve => kernel.provide(CLIENT_ENTRY, (handle: number) => resolve(handle)))
-    new Errand(this.mod, id => ({ op: 'register', id, entry: CLIENT_ENTRY, data: '' }), {
+    new RealmTask(this.mod, id => ({ op: 'register', id, entry: CLIENT_ENTRY, data: '' }), {
       cause: Cause.unattended('load'),
     })
   }
@@ -111,7 +111,7 @@ export class Client {
     let posts: readonly unknown[]
     try {
       const outcome = await this.realm.take(this.#id, step)
-      const fault = faultInTree(outcome.tree, { surface, component: 'Client' })
+      const fault = checkTree(outcome.tree, { surface, component: 'Client' })
       if (fault) throw new Error(`it drew a tree that is refused: ${fault}`)
       this.tree = finishTree(outcome.tree, surface)
       posts = outcome.posts
@@ -124,7 +124,7 @@ export class Client {
 
   /** What is not plain data is not sent. Nobody waits for the answer: its hook may be asleep on a mock clock. */
   post(data: unknown): void {
-    if (data === undefined || faultInJson(data)) return
+    if (data === undefined || checkJson(data)) return
     const showAnswer = ({ props }: Fields): void => void (props !== undefined && this.show(props))
     this.#raise('ui.message', { data }).listen(showAnswer, () => {})
   }
@@ -146,7 +146,7 @@ export class Client {
     this.drawing.invalidate()
   }
 
-  #raise(event: string, fields: Fields): Later<Fields> {
+  #raise(event: string, fields: Fields): SyncPromise<Fields> {
     const { surface, component, requestId } = this.drawing.site
     const e = { surface, component, requestId, element: this.key, module: this.module, ...fields }
     return this.kernel.raise(event, e, { only: mod => mod.name === this.plugin || mod.isTest, core: () => ({}) })

@@ -52,7 +52,7 @@ export function serveKitUi(kernel: Kernel, state: State, options: KitUiOptions):
   const realms = new Map<object, ClientRealm>()
 
   function realmOf(name: string): ClientRealm {
-    const plugin = kernel.mods.find(mod => mod.name === name)?.seat.plugin
+    const plugin = kernel.mods.find(mod => mod.name === name)?.slot.plugin
     if (!plugin) throw new Error(`${name} is not a plugin, so it has no Client modules`)
     const realm = realms.get(plugin) ?? new ClientRealm(kernel, plugin)
     realms.set(plugin, realm)

@@ -15,7 +15,7 @@ import {
 } from '../ui/acts.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import { elementsOf } from '../ui/tree.ts'
-import type { Region, Shape } from './kit/ui-protocol.ts'
+import type { Region, TreeOutline } from './kit/ui-protocol.ts'
 import { Client, type ClientRealm } from './ui-clients.ts'
 import { aftermath, atRest } from './waiting.ts'
 
@@ -122,7 +122,7 @@ export class Mounted {
     return this.#eachClient(client => client.take({ kind: 'advance', ms }))
   }
 
-  setBeneath(beneath: readonly Shape[], scope?: Scope): Promise<void> {
+  setBeneath(beneath: readonly TreeOutline[], scope?: Scope): Promise<void> {
     return this.#settling(() => this.#client(scope?.in).layOut({ beneath }))
   }
 

@@ -1,7 +1,7 @@
 // How long a call on a test's `$` waits for work that it set going and nobody awaits.
 import { setTimeout } from 'node:timers/promises'
 import type { Kernel } from '../kernel/kernel.ts'
-import type { Later } from '../kernel/later.ts'
+import type { SyncPromise } from '../kernel/sync-promise.ts'
 import { realClock } from '../worlds/real/clock.ts'
 
 /** A timer whose stub answers at once never lets the mods rest. Steps are counted, so that load changes no result. */
@@ -11,13 +11,13 @@ const MOST_STEPS = 5_000
 const PATIENCE_MS = 20
 
 /** Done when the mods have nothing left to run, or show no sign of stopping. */
-export function atRest({ scheduler }: Kernel, isEnough = (): boolean => false): Later<void> {
+export function atRest({ scheduler }: Kernel, isEnough = (): boolean => false): SyncPromise<void> {
   let steps = 0
   return scheduler.settled(() => ++steps >= MOST_STEPS || isEnough())
 }
 
 /** Waits for the calls that the plugins have made so far and, as in Claude Code, not for those that follow from them. */
-export function callsAnswered(kernel: Kernel): Later<void> | undefined {
+export function callsAnswered(kernel: Kernel): SyncPromise<void> | undefined {
   const plugins = kernel.mods.filter(mod => !mod.isTest)
   const open = plugins.flatMap(({ requests }) => Array.from(requests.keys(), id => ({ requests, id })))
   return open.length > 0 ? atRest(kernel, () => !open.some(({ requests, id }) => requests.has(id))) : undefined

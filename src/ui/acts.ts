@@ -1,10 +1,10 @@
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
-import { Errand, GuestError } from '../kernel/errand.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually, type Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
+import { GuestError, RealmTask } from '../kernel/realm-task.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/sync-promise.ts'
 import { encode } from '../realm/codec.ts'
 import type { Site } from './pass.ts'
 import { elementsOf } from './tree.ts'
@@ -84,13 +84,13 @@ export function perform(
   { surface, component, requestId }: Site,
   { element }: Control,
   act: Act,
-  run: (e: Fields, cause: Cause) => Eventually<unknown>,
-): Eventually<ActResult | undefined> {
+  run: (e: Fields, cause: Cause) => MaybeAsync<unknown>,
+): MaybeAsync<ActResult | undefined> {
   if (!offers(element, act)) return undefined
   const { event, plugin, key, fields } = act
   const cause = Cause.asked(plugin, `${element.type} ${key}`)
   const e = { plugin, element: key, component, requestId, surface, ...fields }
-  const core = (passed: Fields): Later<Fields> =>
+  const core = (passed: Fields): SyncPromise<Fields> =>
     andThen(
       () => run(passed, cause),
       (): Fields =>
@@ -103,8 +103,8 @@ export function perform(
 }
 
 /** Runs a control's handler. What it throws is reported with its place, and then fails the act. */
-export function runHandler(mod: Mod, handle: number, event: string, e: Fields, cause: Cause): Later<unknown> {
-  const { done } = new Errand(mod, id => ({ op: 'invoke', id, handle, data: encode([e]) }), {
+export function runHandler(mod: Mod, handle: number, event: string, e: Fields, cause: Cause): SyncPromise<unknown> {
+  const { done } = new RealmTask(mod, id => ({ op: 'invoke', id, handle, data: encode([e]) }), {
     cause,
     skipsOwnHooks: true,
   })

@@ -2,7 +2,7 @@ import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, Later, whenDone } from '../kernel/later.ts'
+import { andThen, SyncPromise, whenDone } from '../kernel/sync-promise.ts'
 import {
   ACTS,
   type Act,
@@ -37,7 +37,7 @@ export class Drawing {
   pass: Pass | undefined
   isMounted = true
   #isStale = true
-  #running: { pass: Pass; done: Later<void> } | undefined
+  #running: { pass: Pass; done: SyncPromise<void> } | undefined
   #startedAt = -Infinity
   #cancelDue: (() => void) | undefined
   /** Passes whose handlers an act is about to run. They outlive a redraw. */
@@ -75,30 +75,30 @@ export class Drawing {
   }
 
   /** Done when `tree` reflects all that has happened so far. It does not wait for the next frame. */
-  settled(): Later<void> {
+  settled(): SyncPromise<void> {
     return andThen(
       () => this.#running?.done,
       () => (this.#isStale && this.isMounted ? this.#draw() : this.#running?.done),
     )
   }
 
-  press(target: PressTarget): Later<ActResult | undefined> {
+  press(target: PressTarget): SyncPromise<ActResult | undefined> {
     return this.act(ACTS.press(target))
   }
 
-  input(target: InputTarget): Later<ActResult | undefined> {
+  input(target: InputTarget): SyncPromise<ActResult | undefined> {
     return this.act(ACTS.input(target))
   }
 
-  select(target: SelectTarget): Later<ActResult | undefined> {
+  select(target: SelectTarget): SyncPromise<ActResult | undefined> {
     return this.act(ACTS.select(target))
   }
 
   /** Rejects when no such control is drawn, or its handler throws. Of several with one key, the later takes it. */
-  act(act: Act): Later<ActResult | undefined> {
+  act(act: Act): SyncPromise<ActResult | undefined> {
     const { pass, site } = this
     const control = this.controls().findLast(control => takes(control, act))
-    const done = new Later<ActResult | undefined>()
+    const done = new SyncPromise<ActResult | undefined>()
     const press = control?.element.press
     const mod = press && pass?.ownerOf(press)
     if (!pass || !mod) {
@@ -111,7 +111,7 @@ export class Drawing {
       this.#retire(pass)
     }
     done.listen(letGo, letGo)
-    const run = (e: Fields, cause: Cause): Later<unknown> => runHandler(mod, press.handle, act.event, e, cause)
+    const run = (e: Fields, cause: Cause): SyncPromise<unknown> => runHandler(mod, press.handle, act.event, e, cause)
     whenDone(() => perform(mod.kernel, site, control as Control, act, run), done.resolve, done.reject)
     return done
   }
@@ -157,9 +157,9 @@ export class Drawing {
     kernel.scheduler.whenIdle(() => isWanted && this.#draw())
   }
 
-  #draw(): Later<void> {
+  #draw(): SyncPromise<void> {
     const pass = new Pass(this.host.kernel, this.site)
-    const done = new Later<void>()
+    const done = new SyncPromise<void>()
     this.#cancelDue?.()
     this.#cancelDue = undefined
     this.#isStale = false

@@ -1,5 +1,5 @@
 import type { Call } from '../kernel/call.ts'
-import { type Eventually, Later } from '../kernel/later.ts'
+import { type MaybeAsync, SyncPromise } from '../kernel/sync-promise.ts'
 import { NO_SURFACE } from './events.ts'
 
 export interface PaneRequest {
@@ -18,7 +18,7 @@ export interface PaneRequest {
 export interface Pane extends Omit<PaneRequest, 'focus' | 'wait'> {
   readonly title: string
   readonly plugin: string
-  /** It has a seat. A pane that a mod opened unasked waits for a wide terminal. */
+  /** It has a place. A pane that a mod opened unasked waits for a wide terminal. */
   readonly isPlaced: boolean
   /** It is in front. The other placed panes are tabs. */
   readonly isShown: boolean
@@ -31,10 +31,10 @@ export interface PaneClose {
   readonly value?: unknown
 }
 
-interface Entry {
+interface PaneEntry {
   request: Omit<Pane, 'isPlaced' | 'isShown' | 'isFocused'>
   isPlaced: boolean
-  readonly waiting: Set<Later<unknown>>
+  readonly waiting: Set<SyncPromise<unknown>>
 }
 
 export interface PanesHost {
@@ -51,7 +51,7 @@ const PANES_PER_MOD = 100
 export class Panes {
   /** In the order in which they were opened. A new list after each change. */
   list: readonly Pane[] = []
-  readonly #entries = new Map<string, Entry>()
+  readonly #entries = new Map<string, PaneEntry>()
   readonly #onceAsked = new Set<string>()
   #columns = Infinity
   #shown: string | undefined
@@ -59,7 +59,7 @@ export class Panes {
 
   constructor(private readonly host: PanesHost) {}
 
-  open({ focus, wait, ...given }: PaneRequest, call: Call): Eventually<unknown> {
+  open({ focus, wait, ...given }: PaneRequest, call: Call): MaybeAsync<unknown> {
     const { id, title = id } = given
     const plugin = call.mod.name
     this.#requireOwn(id, plugin)
@@ -69,7 +69,7 @@ export class Panes {
     }
 
     const request = { ...given, title, plugin }
-    const entry: Entry = this.#entries.get(id) ?? { request, isPlaced: false, waiting: new Set() }
+    const entry: PaneEntry = this.#entries.get(id) ?? { request, isPlaced: false, waiting: new Set() }
     const wasPlaced = entry.isPlaced
     const isAsked = this.host.hasSurface && call.cause.classFor(plugin) !== 'unattended'
     if (isAsked) this.#onceAsked.add(id)
@@ -114,13 +114,13 @@ export class Panes {
 
   resize(columns: number): void {
     this.#columns = columns
-    const seated = [...this.#entries].filter(([id, entry]) => !entry.isPlaced && this.#fits(id))
-    for (const [, entry] of seated) entry.isPlaced = true
-    if (seated.length > 0) this.#publish()
+    const placed = [...this.#entries].filter(([id, entry]) => !entry.isPlaced && this.#fits(id))
+    for (const [, entry] of placed) entry.isPlaced = true
+    if (placed.length > 0) this.#publish()
   }
 
-  #waitFor(entry: Entry, call: Call): Later<unknown> {
-    const closed = new Later<unknown>()
+  #waitFor(entry: PaneEntry, call: Call): SyncPromise<unknown> {
+    const closed = new SyncPromise<unknown>()
     entry.waiting.add(closed)
     call.onCancel(() => {
       const { id } = entry.request

@@ -1,16 +1,16 @@
 import { COMPONENTS, type Element, isOffered, type Press, type Viewport } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Call } from '../kernel/call.ts'
-import { bottomOf } from '../kernel/calls.ts'
+import { bottomOf } from '../kernel/call-path.ts'
 import { Cause } from '../kernel/cause.ts'
 import { descend } from '../kernel/chain.ts'
 import { accepts } from '../kernel/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually, Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { Packet } from '../kernel/sink.ts'
+import { andThen, type MaybeAsync, SyncPromise } from '../kernel/sync-promise.ts'
 import { finishTree } from './finish.ts'
-import { faultInTree, type Place } from './rules.ts'
+import { checkTree, type Place } from './rules.ts'
 import { elementsOf } from './tree.ts'
 
 /** One instance of a component on a surface: the `e` of `ui.render`. */
@@ -33,7 +33,7 @@ const REFUSED = 'it returned a tree that'
 /** Whether a hook's failure was only that its tree broke the rules. */
 export const isRefusal = (message: string): boolean => message.startsWith(REFUSED)
 
-interface Row {
+interface BandRow {
   readonly plugin: string
   readonly tree: Element
 }
@@ -42,8 +42,8 @@ interface Row {
 const drawing = new WeakMap<Set<string>, Pass>()
 
 /** Gathers answers that come in any order. */
-function allOf<T>(answers: Later<T>[]): Eventually<T[]> {
-  return answers.reduce<Eventually<T[]>>(
+function allOf<T>(answers: SyncPromise<T>[]): MaybeAsync<T[]> {
+  return answers.reduce<MaybeAsync<T[]>>(
     (earlier, answer) =>
       andThen(
         () => earlier,
@@ -57,7 +57,7 @@ function allOf<T>(answers: Later<T>[]): Eventually<T[]> {
   )
 }
 
-function stack(component: string, rows: readonly Row[]): Element {
+function stack(component: string, rows: readonly BandRow[]): Element {
   const children = rows.map(({ tree }) => tree)
   if (component === 'Underlay') return { type: 'Box', props: {}, children }
   if (component === 'BesidePrompt') {
@@ -105,19 +105,20 @@ export class Pass {
     return cause.reads && drawing.get(cause.reads)
   }
 
-  draw(): Later<Element> {
+  draw(): SyncPromise<Element> {
     const { site } = this
     drawing.set(this.reads, this)
     const end = (tree: Element): Element => {
       drawing.delete(this.reads)
       return finishTree(tree, site.surface)
     }
-    const work = (): Later<Element> => (COMPONENTS[site.component]?.isPerPlugin ? this.#drawRows() : this.#raise(site))
+    const work = (): SyncPromise<Element> =>
+      COMPONENTS[site.component]?.isPerPlugin ? this.#drawRows() : this.#raise(site)
     return andThen(work, end, () => end(this.#engineNode()))
   }
 
   /** `$.ui.render`: a component that a mod offers. That mod's own hooks run last, so that others can wrap it. */
-  drawOffered({ plugin, component, requestId = this.site.requestId, props }: Fields, call: Call): Later<unknown> {
+  drawOffered({ plugin, component, requestId = this.site.requestId, props }: Fields, call: Call): SyncPromise<unknown> {
     if (typeof plugin !== 'string' || !isOffered(component) || typeof props !== 'object' || props === null) {
       throw call.error(' takes { plugin, component, props }, where component starts with a lowercase letter')
     }
@@ -139,7 +140,7 @@ export class Pass {
       bottom,
     }
 
-    const drawn = new Later<unknown>()
+    const drawn = new SyncPromise<unknown>()
     const link = descend(dispatch, 0, 0, Packet.of<Fields>(e), {
       chunk() {},
       answer: tree => drawn.resolve(tree.value),
@@ -165,7 +166,7 @@ export class Pass {
     return { type: 'engine', ref: ++this.#lastRef }
   }
 
-  #raise(e: Site, core: (e: Site) => Element = () => this.#engineNode()): Later<Element> {
+  #raise(e: Site, core: (e: Site) => Element = () => this.#engineNode()): SyncPromise<Element> {
     const check = (tree: unknown, mod: Mod): string | undefined => {
       const reason = this.#judge(tree as Element, mod, false)
       if (!reason && this.refusals.some(({ plugin }) => plugin === mod.name)) this.recovered.add(mod.name)
@@ -185,12 +186,12 @@ export class Pass {
     const isForged = presses.some(press => !this.ownerOf(press))
     // A hook may answer after the one above it has settled, and even after the pass was replaced.
     if (this.#isReleased) this.release()
-    const fault = isForged ? 'it holds a control of another drawing' : faultInTree(tree, this.site, isPart)
+    const fault = isForged ? 'it holds a control of another drawing' : checkTree(tree, this.site, isPart)
     return fault && `${REFUSED} ${this.site.component} refuses: ${fault}`
   }
 
   /** Each plugin that may draw here gets a chain of its own, so one cannot blank another's row. */
-  #drawRows(): Later<Element> {
+  #drawRows(): SyncPromise<Element> {
     const { site } = this
     const hooks = this.kernel.hooks.hearing('ui.render')
     const asked = hooks.filter(hook => accepts(hook, 'ui.render', { ...site, plugin: hook.mod.name }))
@@ -208,14 +209,14 @@ export class Pass {
   }
 
   /** Hooks on the list component choose among the rows. The engine node that they get stands for their choice. */
-  #list(rows: readonly Row[]): Eventually<Element> {
+  #list(rows: readonly BandRow[]): MaybeAsync<Element> {
     const { plugin: _, ...site } = this.site
     const { list } = COMPONENTS[site.component] ?? {}
     const stacks = new Map<unknown, Element>()
     const holdsTrees = site.component === 'AbovePrompt'
     const core = ({ props }: Pick<Site, 'props'>): Element => {
       const names = holdsTrees
-        ? [props.rows].flat().map(row => (row as Row | undefined)?.plugin)
+        ? [props.rows].flat().map(row => (row as BandRow | undefined)?.plugin)
         : [props.plugins].flat()
       const chosen = [...new Set(names)].flatMap(name => rows.find(row => row.plugin === name) ?? [])
       const node = this.#engineNode()

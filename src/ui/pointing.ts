@@ -2,10 +2,10 @@
 import type { Fields } from '../api/methods.ts'
 import type { Call } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Eventually } from '../kernel/later.ts'
+import { andThen, type MaybeAsync } from '../kernel/sync-promise.ts'
 import type { Drawing } from './drawing.ts'
 import { NO_SURFACE } from './events.ts'
-import { faultInImage, faultInRaster } from './pictures.ts'
+import { checkImage, checkRaster } from './pictures.ts'
 import type { Screen } from './screen.ts'
 import type { Sites } from './sites.ts'
 import { elementsOf } from './tree.ts'
@@ -42,7 +42,7 @@ function drawingsOf({ drawings }: Sites, { mod }: Call, requestId: string | unde
 export function interceptFocus(
   kernel: Kernel,
   sites: Sites,
-  elsewhere: (e: Focus, call: Call) => Eventually<unknown>,
+  elsewhere: (e: Focus, call: Call) => MaybeAsync<unknown>,
 ): void {
   kernel.intercept({
     'ui.focus': ({ requestId, key }: Target, call, proceed) => {
@@ -66,12 +66,12 @@ function blit({ sites }: Screen, { requestId, key, ...change }: Target, call: Ca
     return `it is mounted at ${columns} by ${rows}, and a resize needs a redraw`
   }
   const props = { ...element.props, ...(type === 'Image' ? { source: change.source } : { cells: change.cells }) }
-  const fault = type === 'Image' ? faultInImage(props) : faultInRaster(props)
+  const fault = type === 'Image' ? checkImage(props) : checkRaster(props)
   if (!fault) drawing.repaint(element, props)
   return fault
 }
 
-function focus(screen: Screen, { requestId, plugin, element: key }: Focus, call: Call): Eventually<Denial> {
+function focus(screen: Screen, { requestId, plugin, element: key }: Focus, call: Call): MaybeAsync<Denial> {
   const pane = screen.panes.find(({ id }) => id === requestId)
   const [drawing] = drawingsOf(screen.sites, call, requestId)
   if (pane ? pane.plugin !== plugin : !drawing) return NOT_ITS_SITE
@@ -104,8 +104,8 @@ function scroll(screen: Screen, { to, in: requestId }: Scroll, call: Call): Deni
 
 export function servePointing(kernel: Kernel, screen: Screen): void {
   const answering =
-    <E>(work: (screen: Screen, e: E, call: Call) => Eventually<Denial>) =>
-    (e: E, call: Call): Eventually<object> =>
+    <E>(work: (screen: Screen, e: E, call: Call) => MaybeAsync<Denial>) =>
+    (e: E, call: Call): MaybeAsync<object> =>
       andThen(
         () => work(screen, e, call),
         (deny): object => (deny === undefined ? {} : { deny: screen.surface ? deny : `${NO_SURFACE}; ${deny}` }),

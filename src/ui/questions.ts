@@ -1,7 +1,7 @@
 import type { Fields } from '../api/methods.ts'
 import type { Call, Handler } from '../kernel/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, Later } from '../kernel/later.ts'
+import { andThen, SyncPromise } from '../kernel/sync-promise.ts'
 
 /** A mod's question, as a dialog shows it. */
 export interface Question {
@@ -78,9 +78,9 @@ export class Questions {
     return this.#waiting[0]
   }
 
-  ask({ questions }: { questions: readonly ToolQuestion[] }, call: Call): Later<object> {
+  ask({ questions }: { questions: readonly ToolQuestion[] }, call: Call): SyncPromise<object> {
     const { question, header, options, multiSelect } = questions[0] as ToolQuestion
-    const answered = new Later<object>()
+    const answered = new SyncPromise<object>()
     const end = (answers: Fields): void => {
       const place = this.#waiting.indexOf(waiting)
       if (place < 0) return

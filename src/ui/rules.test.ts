@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { ELEMENTS, SURFACES } from '../api/elements.ts'
 import { seal } from '../realm/guest/ui/seal.ts'
 import { finishTree } from './finish.ts'
-import { faultInTree } from './rules.ts'
+import { checkTree } from './rules.ts'
 import { textOf } from './tree.ts'
 
 const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom('k', 1, true, 'diff', { toString: 1 }))
@@ -38,7 +38,7 @@ test('whatever a mod can send is either refused with a reason or can be drawn', 
     fc.property(element, fc.constantFrom(...SURFACES), (written, surface) => {
       const tree = sent(written)
       if (!tree) return
-      const fault = faultInTree(tree, { surface, component: 'Pane' })
+      const fault = checkTree(tree, { surface, component: 'Pane' })
       expect(fault ?? textOf(finishTree(tree, surface))).toBeTypeOf('string')
     }),
     { numRuns: 2000, seed: 1 },

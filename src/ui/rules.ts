@@ -13,7 +13,7 @@ import {
 } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { expectedOf } from '../api/props.ts'
-import { faultInImage, faultInRaster } from './pictures.ts'
+import { checkImage, checkRaster } from './pictures.ts'
 import { elementsOf, textOf } from './tree.ts'
 
 export interface Place {
@@ -42,7 +42,7 @@ const KEYED_ONCE = new Set(['Input', 'Select', 'Markdown', 'Raster', 'Image', 'C
 const SVG_CHARACTERS = 131_072
 const DIALOG_ROWS = { terminal: 12, remote: 48, columns: 40 }
 
-function faultInProps(what: string, props: Readonly<Fields>, kinds: PropKinds): string | undefined {
+function checkProps(what: string, props: Readonly<Fields>, kinds: PropKinds): string | undefined {
   for (const name in props) {
     const value = props[name]
     if (!Object.hasOwn(kinds, name)) return `${what} prop "${name}" is not allowed`
@@ -54,7 +54,7 @@ function faultInProps(what: string, props: Readonly<Fields>, kinds: PropKinds): 
 }
 
 /** Why a value cannot go to or from a Client as it is. */
-export function faultInJson(value: unknown): string | undefined {
+export function checkJson(value: unknown): string | undefined {
   let fault: string | undefined
   const text = JSON.stringify(value, (_, item: unknown) => {
     if (item === undefined || (typeof item === 'number' && !Number.isFinite(item))) fault ??= `holds ${item}`
@@ -63,11 +63,11 @@ export function faultInJson(value: unknown): string | undefined {
   return fault ?? (text.length > TREE_LIMITS.characters ? `is over ${TREE_LIMITS.characters} characters` : undefined)
 }
 
-function faultInHover(element: Element, keyed: Element | undefined): string | undefined {
+function checkHover(element: Element, keyed: Element | undefined): string | undefined {
   const { type, hover = {}, props = {} } = element
   const kinds = ELEMENTS[type as ElementName].hover
   if (!kinds || typeof hover !== 'object' || hover === null) return `${type} cannot take that hover`
-  const fault = faultInProps(`${type} hover`, hover, kinds)
+  const fault = checkProps(`${type} hover`, hover, kinds)
   if (fault) return fault
   if (!hover.scope && !keyed) return `${type} hover needs a Box with a key around it, or a scope`
   if (!hover.scope && keyed?.props?.display === 'none') return `${type} hover is under a keyed Box that is never shown`
@@ -77,7 +77,7 @@ function faultInHover(element: Element, keyed: Element | undefined): string | un
   return moved ? `Box hover prop "${moved}" is for a Box with position "absolute"` : undefined
 }
 
-function faultInBox({ props = {}, children = [] }: Element, around: Around, place: Place): string | undefined {
+function checkBox({ props = {}, children = [] }: Element, around: Around, place: Place): string | undefined {
   const isAbsolute = (node: Node): boolean => (node as Element).props?.position === 'absolute'
   if (props.anchor && (place.component !== 'BesidePrompt' || props.position !== 'absolute')) {
     return 'Box prop "anchor" is for an absolute Box in a BesidePrompt cell'
@@ -92,7 +92,7 @@ function faultInBox({ props = {}, children = [] }: Element, around: Around, plac
   return name && `Box prop "${name}" cannot be used inside a Button`
 }
 
-function faultInOptions(options: { value: string; label?: string }[]): string | undefined {
+function checkOptions(options: { value: string; label?: string }[]): string | undefined {
   const values = new Set<string>()
   for (const { value, label = value } of options) {
     if (CONTROL.test(label)) return 'an option holds a control character'
@@ -106,11 +106,11 @@ function faultInOptions(options: { value: string; label?: string }[]): string | 
 function faultOfKind({ type, props = {} }: Element, place: Place): string | undefined {
   switch (type) {
     case 'Raster':
-      return faultInRaster(props)
+      return checkRaster(props)
     case 'Image':
-      return faultInImage(props)
+      return checkImage(props)
     case 'Select':
-      return faultInOptions(props.options as [])
+      return checkOptions(props.options as [])
     case 'Button':
       return /^\w+:[\w:-]+$/.test(`${props.action ?? 'no:action'}`) ? undefined : 'action is not a keybinding action'
     case 'Progress':
@@ -122,7 +122,7 @@ function faultOfKind({ type, props = {} }: Element, place: Place): string | unde
     case 'Shader':
       return place.component === 'Backdrop' ? undefined : 'is drawn only in a Backdrop'
     case 'Client': {
-      const fault = props.props !== undefined && faultInJson(props.props)
+      const fault = props.props !== undefined && checkJson(props.props)
       return fault ? `props ${fault}` : undefined
     }
     default:
@@ -130,7 +130,7 @@ function faultOfKind({ type, props = {} }: Element, place: Place): string | unde
   }
 }
 
-function faultInElement(element: Element, around: Around, place: Place): string | undefined {
+function checkElement(element: Element, around: Around, place: Place): string | undefined {
   const { type, props = {}, children = [] } = element
   if (typeof type !== 'string') return 'it holds an object that is not an element'
   if (around.isInline && type !== 'Text' && type !== 'Link') return `${type} cannot be inside a Text or a Link`
@@ -153,8 +153,8 @@ function faultInElement(element: Element, around: Around, place: Place): string 
   if (row.handler && type !== 'Markdown' && !element.press)
     return `${type} has no ${row.handler}: make it with <${type}>`
 
-  const fault = faultInProps(type, props, row.props)
-  if (fault || type === 'Box') return fault ?? faultInBox(element, around, place)
+  const fault = checkProps(type, props, row.props)
+  if (fault || type === 'Box') return fault ?? checkBox(element, around, place)
   const own = faultOfKind(element, place)
   return own && `${type} ${props.key === undefined ? '' : `"${props.key}" `}${own}`
 }
@@ -171,18 +171,18 @@ function within(element: Element, around: Around): Around {
   }
 }
 
-function faultInNode(node: Node, around: Around, place: Place): string | undefined {
+function checkNode(node: Node, around: Around, place: Place): string | undefined {
   if (typeof node === 'string') return CONTROL.test(node) ? 'a text holds a control character' : undefined
   if (around.depth > TREE_LIMITS.depth) return `it is deeper than ${TREE_LIMITS.depth}`
-  let fault = faultInElement(node, around, place)
+  let fault = checkElement(node, around, place)
   if (fault || node.type === 'engine') return fault
   const inner = within(node, around)
-  if (node.hover !== undefined) fault = faultInHover(node, inner.keyed)
-  for (const child of node.children ?? []) fault ??= faultInNode(child, inner, place)
+  if (node.hover !== undefined) fault = checkHover(node, inner.keyed)
+  for (const child of node.children ?? []) fault ??= checkNode(child, inner, place)
   return fault
 }
 
-function faultInKeys(elements: readonly Element[]): string | undefined {
+function checkKeys(elements: readonly Element[]): string | undefined {
   const taken = new Set<string>()
   for (const { type, props, press, raster, image, client } of elements) {
     const owner = press ?? raster ?? image ?? client
@@ -202,7 +202,7 @@ function rowsOf(node: Node): number {
   return lines.reduce((sum, line) => sum + 1 + Math.floor(line.length / DIALOG_ROWS.columns), 0)
 }
 
-function faultInDialog(tree: Element, elements: readonly Element[], { surface }: Place): string | undefined {
+function checkDialog(tree: Element, elements: readonly Element[], { surface }: Place): string | undefined {
   const dialogs = elements.filter(({ type }) => type === 'engine')
   if (dialogs.length !== 1 || dialogs[0] !== elements.at(-1)) return 'it must end in what next(e) answered, once'
   const most = DIALOG_ROWS[surface === 'terminal' ? surface : 'remote']
@@ -210,12 +210,12 @@ function faultInDialog(tree: Element, elements: readonly Element[], { surface }:
 }
 
 /** Why a sealed tree cannot be drawn there. With `isPart` it is only a piece of the site's tree. */
-export function faultInTree(tree: Element, place: Place, isPart = false): string | undefined {
+export function checkTree(tree: Element, place: Place, isPart = false): string | undefined {
   const elements = elementsOf(tree)
   if (elements.length > TREE_LIMITS.nodes) return `it has more than ${TREE_LIMITS.nodes} elements`
-  const fault = faultInNode(tree, { depth: 1 }, place) ?? faultInKeys(elements)
+  const fault = checkNode(tree, { depth: 1 }, place) ?? checkKeys(elements)
   if (fault) return fault
   const scrollers = elements.filter(({ props }) => props?.overflowY === 'scroll').length
   if (scrollers > (place.component === 'Pane' ? 1 : 0)) return 'Box prop "overflowY" is for one Box of a Pane'
-  return COMPONENTS[place.component]?.isDialog && !isPart ? faultInDialog(tree, elements, place) : undefined
+  return COMPONENTS[place.component]?.isDialog && !isPart ? checkDialog(tree, elements, place) : undefined
 }

@@ -2,7 +2,7 @@ import type { Surface, Viewport } from '../api/elements.ts'
 import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type Later } from '../kernel/later.ts'
+import { andThen, type SyncPromise } from '../kernel/sync-promise.ts'
 import type { State } from '../nouns/state.ts'
 import type { Drawing } from './drawing.ts'
 import { NO_SURFACE, type ScreenEvent } from './events.ts'
@@ -172,7 +172,7 @@ export class Screen {
   }
 
   /** The person's close. A `ui.close` hook may keep the pane open. */
-  closePane(id: string): Later<void> {
+  closePane(id: string): SyncPromise<void> {
     const cause = Cause.unattended('ui.close')
     const ignore = (): void => {}
     return andThen(() => this.kernel.raise('ui.close', { id, origin: { kind: 'person' } }, { cause }), ignore, ignore)

@@ -1,6 +1,6 @@
 import type { ContentBlockParam, Message } from '@anthropic-ai/sdk/resources/messages'
 import type { Clock } from '../kernel/clock.ts'
-import { Later } from '../kernel/later.ts'
+import { SyncPromise } from '../kernel/sync-promise.ts'
 import { type Model, ModelError, type ModelRequest } from './model.ts'
 import { eventsOf } from './model-events.ts'
 
@@ -57,8 +57,8 @@ function messageOf({ text, tool, input = {}, usage }: ScriptedReply, serial: num
   } as Message
 }
 
-function wait(clock: Clock, ms: number, signal: AbortSignal): Later<void> {
-  const over = new Later<void>()
+function wait(clock: Clock, ms: number, signal: AbortSignal): SyncPromise<void> {
+  const over = new SyncPromise<void>()
   const end = (): void => {
     cancel()
     signal.removeEventListener('abort', end)

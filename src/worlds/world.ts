@@ -1,5 +1,5 @@
 import type { Clock } from '../kernel/clock.ts'
-import type { Eventually } from '../kernel/later.ts'
+import type { MaybeAsync } from '../kernel/sync-promise.ts'
 import type { Model } from './model.ts'
 
 /** Everything beneath the chain. The real world is the machine; the virtual one is memory and a script. */
@@ -16,7 +16,7 @@ export interface World {
   readonly machine: Machine
   randomUUID(): string
   /** The image, no larger than a model takes. Fails for bytes that are none of `IMAGE_FORMATS`. */
-  fitImage(bytes: Uint8Array): Eventually<FittedImage>
+  fitImage(bytes: Uint8Array): MaybeAsync<FittedImage>
 }
 
 export const IMAGE_FORMATS: readonly string[] = ['png', 'jpeg', 'gif', 'webp']
@@ -51,23 +51,23 @@ export interface FileFacts {
 /** Paths are absolute. A failure carries a `code` such as `ENOENT`. */
 export interface Files {
   /** At most `length` bytes from `offset`. */
-  read(path: string, offset: number, length: number): Eventually<Uint8Array>
+  read(path: string, offset: number, length: number): MaybeAsync<Uint8Array>
   /**
    * `write`, `rename` and `copy` make the folders that they need. What is new is its owner's alone, except after a
    * `write` that `isShared`.
    */
-  write(path: string, bytes: Uint8Array, options?: { readonly isShared?: boolean }): Eventually<void>
-  rename(from: string, to: string): Eventually<void>
-  copy(from: string, to: string): Eventually<void>
+  write(path: string, bytes: Uint8Array, options?: { readonly isShared?: boolean }): MaybeAsync<void>
+  rename(from: string, to: string): MaybeAsync<void>
+  copy(from: string, to: string): MaybeAsync<void>
   /** Removes a file, a link or an empty folder. */
-  remove(path: string): Eventually<void>
+  remove(path: string): MaybeAsync<void>
   /** In any order. Links are not followed. */
-  list(path: string): Eventually<(FileFacts & { name: string })[]>
+  list(path: string): MaybeAsync<(FileFacts & { name: string })[]>
   /** Links are followed. */
-  stat(path: string): Eventually<FileFacts>
+  stat(path: string): MaybeAsync<FileFacts>
   /** Of a link itself. Absent where the world has no links that lead nowhere. */
-  lstat?(path: string): Eventually<FileFacts>
-  realPath(path: string): Eventually<string>
+  lstat?(path: string): MaybeAsync<FileFacts>
+  realPath(path: string): MaybeAsync<string>
 }
 
 export interface ProcessRequest {
@@ -113,18 +113,18 @@ export interface HttpReply {
 }
 
 export interface Network {
-  request(request: HttpRequest): Eventually<HttpReply>
+  request(request: HttpRequest): MaybeAsync<HttpReply>
 }
 
 /** One mod's stored values. */
-export interface Shelf {
+export interface ModStore {
   /** The version of the latest write. It only rises, so a key that is deleted and set again gets a new one. */
   version: number
   readonly entries: Map<string, { readonly json: string; readonly version: number }>
 }
 
 export interface Store {
-  read(mod: string): Eventually<Readonly<Shelf>>
-  /** Runs `edit` with no other writer in between, and keeps the shelf if its version moved. */
-  change<T>(mod: string, edit: (shelf: Shelf) => T): Eventually<T>
+  read(mod: string): MaybeAsync<Readonly<ModStore>>
+  /** Runs `edit` with no other writer in between, and keeps the mod's store if its version moved. */
+  change<T>(mod: string, edit: (modStore: ModStore) => T): MaybeAsync<T>
 }

@@ -5,8 +5,8 @@ import type { Flow } from './flow.ts'
 import { type Behaviour, GLOBALS, setTimer } from './globals.ts'
 import { callBack, restOf } from './methods.ts'
 import {
-  type Call,
   type Cell,
+  type FlowCall,
   isKnown,
   isShape,
   type Native,
@@ -32,7 +32,7 @@ export const PROMPTING_FIELDS: Readonly<Record<string, readonly string[]>> = {
   'classic.SessionStart': ['initialUserMessage'],
 }
 
-function addHook(flow: Flow, call: Call, pattern: string, matcher: Cell, hook: Cell): void {
+function addHook(flow: Flow, call: FlowCall, pattern: string, matcher: Cell, hook: Cell): void {
   // What `next` gives an `engine.create` hook is a `$`, and the nouns that the hook adds are anyone's to call.
   const buildsDollar = hears(pattern, 'engine.create')
   const site = flow.site(call.site.node, call.site.activation)
@@ -40,7 +40,7 @@ function addHook(flow: Flow, call: Call, pattern: string, matcher: Cell, hook: C
   const mayPrompt = Object.keys(PROMPTING_FIELDS).some(event => hears(pattern, event))
   const answer = flow.shape('object')
   answer.anywhere.add(PASSED_ON)
-  const next = (call: Call): void => {
+  const next = (call: FlowCall): void => {
     if (mayPrompt) call.result.add(PROMISE).add(answer)
     else call.result.add(UNKNOWN)
     if (buildsDollar) call.result.add(flow.native(isExactName(pattern) ? '$' : MAYBE_DOLLAR))
@@ -65,7 +65,7 @@ const on: Behaviour = (flow, call, event) => {
     const pattern = isKnown(name) ? String(name) : '*'
     addHook(flow, call, pattern, matcher, flow.argument(call, hasMatcher ? 2 : 1))
     const registration = flow.shape('object')
-    const invoke = (caught: Call) => addHook(flow, caught, pattern, matcher, flow.argument(caught, 0))
+    const invoke = (caught: FlowCall) => addHook(flow, caught, pattern, matcher, flow.argument(caught, 0))
     flow.field(registration, 'catch').add({ kind: 'native', name: 'catch', invoke })
     call.result.add(registration)
   })
@@ -128,7 +128,7 @@ export function readNative(flow: Flow, native: Native, key: Value, result: Cell)
   else result.add(UNKNOWN)
 }
 
-export function callNative(flow: Flow, { name }: Native, call: Call): void {
+export function callNative(flow: Flow, { name }: Native, call: FlowCall): void {
   const behaviour = [ENGINE, GLOBALS].find(table => Object.hasOwn(table, name))?.[name]
   const method = name.slice('$.'.length)
   if (behaviour) behaviour(flow, call, flow.argument(call, 0))

@@ -1,10 +1,10 @@
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Node, type NodeOf, uncast, userOf } from '../../plugin/ast.ts'
-import type { Frame, Rules } from './frame.ts'
+import type { Evaluation, NodeRules } from './evaluation.ts'
 import { concatenate, numeric } from './heap.ts'
 import { assign, keyOf } from './patterns.ts'
-import { type Call, type Cell, type Constant, OPTION, type Part, UNKNOWN } from './values.ts'
+import { type Cell, type Constant, type FlowCall, OPTION, type Part, UNKNOWN } from './values.ts'
 
 function add(left: Constant, right: Constant): Constant {
   const mayBeNumber = (value: Constant) => typeof value === 'number' || value === UNKNOWN || value === OPTION
@@ -19,13 +19,13 @@ const OPERATORS: Readonly<Record<string, (left: Constant, right: Constant) => Co
   '**': numeric((a, b) => a ** b),
 }
 
-function partsOf(frame: Frame, nodes: readonly (Node | null)[]): Part[] {
+function partsOf(frame: Evaluation, nodes: readonly (Node | null)[]): Part[] {
   return nodes.map(node =>
     node?.type === 'SpreadElement' ? { cell: frame.run(node.argument), isSpread: true } : { cell: frame.run(node) },
   )
 }
 
-function invoke(frame: Frame, node: Node, calleeNode: Node, readArgs: () => Part[]): Cell {
+function invoke(frame: Evaluation, node: Node, calleeNode: Node, readArgs: () => Part[]): Cell {
   const { flow } = frame
   const callee = uncast(calleeNode)
   const isMethod = callee.type === 'MemberExpression' && node.type !== 'NewExpression'
@@ -35,14 +35,14 @@ function invoke(frame: Frame, node: Node, calleeNode: Node, readArgs: () => Part
   const isOnSuper = (isMethod ? callee.object : callee).type === 'Super'
   const self = isOnSuper ? frame.receiver.self : undefined
   const isIterated = /^(ForOfStatement|SpreadElement|YieldExpression)$/.test(userOf(node)?.type ?? '')
-  const call: Call = { site: frame.emit(frame.place(node)), args, self, isIterated, result: flow.cell() }
+  const call: FlowCall = { site: frame.emit(frame.place(node)), args, self, isIterated, result: flow.cell() }
   if (key) flow.callMethod(target, key, call)
   else if (node.type === 'NewExpression' || isOnSuper) flow.construct(target, call)
   else flow.call(target, call)
   return call.result
 }
 
-function jsxName(frame: Frame, name: Node): Cell {
+function jsxName(frame: Evaluation, name: Node): Cell {
   const { flow } = frame
   if (name.type === 'JSXMemberExpression') return flow.read(jsxName(frame, name.object), flow.cell(name.property.name))
   if (name.type !== 'JSXIdentifier') return flow.cell()
@@ -50,7 +50,7 @@ function jsxName(frame: Frame, name: Node): Cell {
 }
 
 /** A function component is called at once. An element of the engine's only needs its handlers noted. */
-function jsx(frame: Frame, node: NodeOf<'JSXElement'>): Cell {
+function jsx(frame: Evaluation, node: NodeOf<'JSXElement'>): Cell {
   const { flow } = frame
   const props = flow.shape('object')
   for (const attribute of node.openingElement.attributes) {
@@ -67,7 +67,7 @@ function jsx(frame: Frame, node: NodeOf<'JSXElement'>): Cell {
   return call.result
 }
 
-export const EXPRESSIONS: Rules = {
+export const EXPRESSIONS: NodeRules = {
   Identifier: (frame, node) => frame.variable(node),
   ThisExpression: frame => frame.receiver.self,
   Super: frame => frame.activation.closure?.superclass,

@@ -6,24 +6,24 @@ import { ADDRESS_PARTS, partOfUrl } from './urls.ts'
 import {
   type Activation,
   Agenda,
-  type Call,
   type Cell,
   type Closure,
+  type CodeSite,
+  type FlowCall,
   isConstant,
   isKnown,
   isPromise,
   isShape,
   type Native,
+  type ObjectValue,
   OPTION,
   PROMISE,
-  type Shape,
-  type Site,
   UNKNOWN,
   type Value,
 } from './values.ts'
 
 /** A way into the mod. The edges of `site` lead to the functions that it starts. */
-export type Entry = { readonly site: Site } & (
+export type EntryPoint = { readonly site: CodeSite } & (
   | { readonly kind: 'load' | 'untraced' }
   | { readonly kind: 'control'; readonly prop: string }
   | { readonly kind: 'hook'; readonly pattern: string; readonly matcher: Cell }
@@ -52,9 +52,9 @@ function familyOf(receiver: Value, name: string): Method['family'] | undefined {
 export interface Semantics {
   runBody(flow: Flow, activation: Activation): void
   readNative(flow: Flow, native: Native, key: Value, result: Cell): void
-  callNative(flow: Flow, native: Native, call: Call): void
+  callNative(flow: Flow, native: Native, call: FlowCall): void
   /** A method of a string, a promise, a collection, a function or an unknown value. */
-  callMethod(flow: Flow, method: Method, call: Call): void
+  callMethod(flow: Flow, method: Method, call: FlowCall): void
 }
 
 const HANDLER_PROPS = /^on(Press|Input|Submit|Select|LinkPress)$/
@@ -62,7 +62,7 @@ const HANDLER_PROPS = /^on(Press|Input|Submit|Select|LinkPress)$/
 const IMPLICIT_METHODS = /^(then|toString|valueOf|toJSON)$/
 
 export class Flow extends Heap {
-  readonly entries: Entry[] = []
+  readonly entries: EntryPoint[] = []
   readonly activations: Activation[] = []
   readonly closures: Closure[] = []
   readonly globals = this.shape('object')
@@ -72,7 +72,7 @@ export class Flow extends Heap {
   readonly #natives = new Map<string, Native>()
   readonly #siteIds = new Map<Node, number>()
   readonly #escaped = new Set<Value>()
-  readonly #instances = new Map<Shape, Cell>()
+  readonly #instances = new Map<ObjectValue, Cell>()
 
   constructor(
     private readonly semantics: Semantics,
@@ -90,7 +90,7 @@ export class Flow extends Heap {
     return native
   }
 
-  site(node: Node, activation: Activation): Site {
+  site(node: Node, activation: Activation): CodeSite {
     const id = this.#siteIds.get(node) ?? this.#siteIds.size
     this.#siteIds.set(node, id)
     return { kind: 'site', id, node, activation, edges: [], uses: [] }
@@ -111,7 +111,7 @@ export class Flow extends Heap {
   }
 
   /** Records that the engine may call `callee`, and gives what that returns. */
-  enter(entry: Entry, callee: Cell, args: readonly Cell[], self?: Cell): Cell {
+  enter(entry: EntryPoint, callee: Cell, args: readonly Cell[], self?: Cell): Cell {
     this.entries.push(entry)
     const call = { site: entry.site, args: args.map(cell => ({ cell })), self, result: this.cell(), isIterated: true }
     this.call(callee, call)
@@ -119,7 +119,7 @@ export class Flow extends Heap {
   }
 
   /** Something that is not followed may call `callee`, at any time. */
-  enterUntraced(callee: Cell, from: Site, self = this.cell(UNKNOWN), given = this.cell(UNKNOWN)): Cell {
+  enterUntraced(callee: Cell, from: CodeSite, self = this.cell(UNKNOWN), given = this.cell(UNKNOWN)): Cell {
     return this.derive(callee, (value, result) => {
       if (isConstant(value) || isShape(value) || isPromise(value)) return
       const site = this.site(from.node, from.activation)
@@ -129,7 +129,7 @@ export class Flow extends Heap {
   }
 
   /** The values leave the analysis's sight, so every function in them counts as untraced. */
-  escape(cell: Cell, from: Site, owner?: Shape): void {
+  escape(cell: Cell, from: CodeSite, owner?: ObjectValue): void {
     cell.each(value => {
       if (isConstant(value) || this.#escaped.has(value)) return
       this.#escaped.add(value)
@@ -141,21 +141,21 @@ export class Flow extends Heap {
   }
 
   /** A call of which nothing is known. */
-  callUnknown({ site, args, result }: Call): void {
+  callUnknown({ site, args, result }: FlowCall): void {
     for (const { cell } of args) this.escape(cell, site)
     result.add(UNKNOWN)
   }
 
-  argument({ args }: Call, index: number): Cell {
+  argument({ args }: FlowCall, index: number): Cell {
     if (args.slice(0, index + 1).some(part => part.isSpread)) return this.item(this.cell(this.list(args)), index)
     return args[index]?.cell ?? this.cell()
   }
 
-  call(callee: Cell, call: Call): void {
+  call(callee: Cell, call: FlowCall): void {
     callee.each(value => this.#apply(value, call))
   }
 
-  #apply(callee: Value, call: Call): void {
+  #apply(callee: Value, call: FlowCall): void {
     if (callee === UNKNOWN) this.callUnknown(call)
     else if (isConstant(callee) || isShape(callee) || isPromise(callee)) return
     else if (callee.kind === 'closure') this.#applyClosure(callee, call)
@@ -163,7 +163,7 @@ export class Flow extends Heap {
     else this.semantics.callNative(this, callee, call)
   }
 
-  #applyClosure(closure: Closure, call: Call): void {
+  #applyClosure(closure: Closure, call: FlowCall): void {
     const { site, args, self, result, timing = { when: 'now' } } = call
     const context = [site.id, ...site.activation.context].slice(0, this.depth)
     const key = context.join()
@@ -181,14 +181,14 @@ export class Flow extends Heap {
       this.entries.push({ kind: 'untraced', site: { ...site, uses: [], edges: [{ when: 'now', to }] } })
   }
 
-  instancesOf(shape: Shape): Cell {
+  instancesOf(shape: ObjectValue): Cell {
     const instances = this.#instances.get(shape) ?? this.cell()
     this.#instances.set(shape, instances)
     return instances
   }
 
   /** `new`, and `super()`, which passes the instance as `self`. */
-  construct(callee: Cell, call: Call): void {
+  construct(callee: Cell, call: FlowCall): void {
     callee.each(value => {
       if (isConstant(value) || value.kind === 'native') return this.#apply(value, call)
       const instance = this.shape('object')
@@ -206,7 +206,7 @@ export class Flow extends Heap {
   }
 
   /** A built-in method is applied once to each family, or `list = list.map(…)` would make new lists for ever. */
-  callMethod(all: Cell, key: Cell, call: Call): void {
+  callMethod(all: Cell, key: Cell, call: FlowCall): void {
     key.each(written => {
       const name = isKnown(written) ? String(written) : UNKNOWN
       const families = new Map<Method['family'], Cell>()
@@ -241,7 +241,7 @@ export class Flow extends Heap {
     )
   }
 
-  write(object: Cell, key: Cell, value: Cell, site: Site): void {
+  write(object: Cell, key: Cell, value: Cell, site: CodeSite): void {
     object.each(target => {
       const shape = target === this.native('globalThis') ? this.globals : target
       if (isShape(shape)) key.each(name => this.define(shape, name, value, site))
@@ -250,7 +250,7 @@ export class Flow extends Heap {
     })
   }
 
-  define(shape: Shape, key: Value, value: Cell, site: Site): void {
+  define(shape: ObjectValue, key: Value, value: Cell, site: CodeSite): void {
     this.put(shape, key, value)
     const isSymbol = typeof key === 'object' && key.kind === 'native' && key.name.startsWith('Symbol.')
     if (isSymbol || key === '__proto__') this.escape(this.cell(shape), site)
@@ -263,7 +263,7 @@ export class Flow extends Heap {
   }
 
   /** `{ ...source }`. */
-  spread(source: Cell, target: Shape): void {
+  spread(source: Cell, target: ObjectValue): void {
     source.each(value => {
       if (isShape(value)) this.copy(value, target)
       else if (!isPromise(value)) this.read(this.cell(value), this.cell(UNKNOWN)).into(target.anywhere)

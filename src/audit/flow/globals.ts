@@ -4,18 +4,18 @@ import type { Flow } from './flow.ts'
 import { numeric, sizeOf } from './heap.ts'
 import { callBack, restOf } from './methods.ts'
 import { resolveUrl } from './urls.ts'
-import { type Call, type Cell, DEFERRED, isShape, PROMISE, UNKNOWN } from './values.ts'
+import { type Cell, DEFERRED, type FlowCall, isShape, PROMISE, UNKNOWN } from './values.ts'
 
-export type Behaviour = (flow: Flow, call: Call, first: Cell) => unknown
+export type Behaviour = (flow: Flow, call: FlowCall, first: Cell) => unknown
 
 /** `$.clock.after` and `every`, and their web twins. */
 export function setTimer(
   flow: Flow,
-  call: Call,
+  call: FlowCall,
   when: 'after' | 'every',
   period: Cell,
   callback: Cell,
-  args: Call['args'] = [],
+  args: FlowCall['args'] = [],
 ): void {
   call.site.uses.push({ method: `clock.${when}`, args: [period] })
   flow.call(callback, { site: call.site, args, result: flow.cell(), timing: { when, period } })
@@ -30,11 +30,11 @@ const webTimer =
   }
 
 function resolvers(flow: Flow, promise: Cell): [Cell, Cell] {
-  const resolve = (call: Call) => flow.argument(call, 0).into(promise)
+  const resolve = (call: FlowCall) => flow.argument(call, 0).into(promise)
   return [flow.cell({ kind: 'native', name: 'resolve', invoke: resolve }), flow.cell(UNKNOWN)]
 }
 
-function makeMap(flow: Flow, call: Call, entries: Cell, kind: 'map' | 'object'): void {
+function makeMap(flow: Flow, call: FlowCall, entries: Cell, kind: 'map' | 'object'): void {
   const map = flow.shape(kind)
   flow.items(entries).each(entry => {
     const [key, value] = [flow.item(flow.cell(entry), 0), flow.item(flow.cell(entry), 1)]

@@ -7,10 +7,10 @@ import {
   isKnown,
   isPromise,
   isShape,
+  type ObjectValue,
   OPTION,
   PASSED_ON,
   type Part,
-  type Shape,
   UNKNOWN,
   type Value,
 } from './values.ts'
@@ -55,12 +55,12 @@ export class Heap {
     return result
   }
 
-  shape(kind: Shape['kind'], known = 0): Shape {
+  shape(kind: ObjectValue['kind'], known = 0): ObjectValue {
     const [anywhere, tail] = [this.cell(), this.cell()]
     return { kind, known, fields: new Map(), keys: this.cell(), anywhere, tail, contents: this.union(anywhere, tail) }
   }
 
-  field(shape: Shape, key: string): Cell {
+  field(shape: ObjectValue, key: string): Cell {
     let cell = shape.fields.get(key)
     if (!cell) {
       cell = this.cell()
@@ -73,7 +73,7 @@ export class Heap {
   }
 
   /** Adds to `result` what a shape may hold under a key. */
-  lookUp(shape: Shape, key: Value, result: Cell): void {
+  lookUp(shape: ObjectValue, key: Value, result: Cell): void {
     const add = (value: Value) => result.add(value === PASSED_ON ? UNKNOWN : value)
     if (!isKnown(key)) return void shape.contents.each(add)
     this.field(shape, String(key)).into(result)
@@ -81,12 +81,12 @@ export class Heap {
     if (Number(key) >= shape.known) shape.tail.into(result)
   }
 
-  put(shape: Shape, key: Value, value: Cell): void {
+  put(shape: ObjectValue, key: Value, value: Cell): void {
     value.into(isKnown(key) ? this.field(shape, String(key)) : shape.anywhere)
   }
 
   /** `{ ...source }`, for all that `source` holds now or later. */
-  copy(source: Shape, target: Shape): void {
+  copy(source: ObjectValue, target: ObjectValue): void {
     source.keys.each(key => {
       const { name } = key as { name: string }
       this.field(source, name).into(this.field(target, name))
@@ -96,14 +96,14 @@ export class Heap {
   }
 
   /** A list of these values in no known order. */
-  bag(...cells: Cell[]): Shape {
+  bag(...cells: Cell[]): ObjectValue {
     const list = this.shape('list')
     for (const cell of cells) cell.into(list.tail)
     return list
   }
 
   /** An array literal, or a call's arguments. */
-  list(parts: readonly Part[]): Shape {
+  list(parts: readonly Part[]): ObjectValue {
     const firstSpread = parts.findIndex(part => part.isSpread)
     const known = firstSpread < 0 ? parts.length : firstSpread
     const list = this.shape('list', firstSpread === 0 ? 1 : known)
@@ -123,7 +123,7 @@ export class Heap {
   }
 
   /** The list without its first `count` items. */
-  rest(list: Shape, count: number): Shape {
+  rest(list: ObjectValue, count: number): ObjectValue {
     const parts = Array.from({ length: Math.max(0, list.known - count) }, (_, index) => ({
       cell: this.item(this.cell(list), count + index),
     }))
@@ -151,7 +151,7 @@ export class Heap {
   }
 
   /** An entry of a map or an object. */
-  pair(value: Cell): Shape {
+  pair(value: Cell): ObjectValue {
     return this.list([{ cell: this.cell(UNKNOWN) }, { cell: value }])
   }
 

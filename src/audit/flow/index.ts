@@ -5,9 +5,9 @@ import { eachChild, isCallable, isErased, type Node, uncast } from '../../plugin
 import { type Graph, type Module, originOf } from '../../plugin/graph.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { callNative, readNative } from './engine.ts'
+import { Evaluation, type NodeRule, type NodeRules } from './evaluation.ts'
 import { EXPRESSIONS } from './expressions.ts'
 import { Flow } from './flow.ts'
-import { Frame, type Rule, type Rules } from './frame.ts'
 import { callMethod } from './methods.ts'
 import { OBJECTS } from './objects.ts'
 import { assign, assignItems } from './patterns.ts'
@@ -21,18 +21,19 @@ const ATTEMPTS = [
   { depth: 0, budget: 6_000_000 },
 ]
 
-const RULES: Rules = { ...EXPRESSIONS, ...STATEMENTS, ...OBJECTS }
+const RULES: NodeRules = { ...EXPRESSIONS, ...STATEMENTS, ...OBJECTS }
 
-const runChildren: Rule<Node['type']> = (frame, node) => {
+const runChildren: NodeRule<Node['type']> = (frame, node) => {
   const inner = uncast(node)
   if (inner !== node) return frame.run(inner)
   eachChild(node, child => frame.run(child))
   return /Statement$|Declaration$/.test(node.type) ? undefined : frame.flow.cell(UNKNOWN)
 }
 
-const ruleFor = (node: Node) => (isErased(node) ? () => {} : ((RULES[node.type] ?? runChildren) as Rule<Node['type']>))
+const ruleFor = (node: Node) =>
+  isErased(node) ? () => {} : ((RULES[node.type] ?? runChildren) as NodeRule<Node['type']>)
 
-function runBody(frame: Frame): void {
+function runBody(frame: Evaluation): void {
   const { node, closure, args, returned } = frame.activation
   if (!isCallable(node)) return void frame.run(node)
   if (node.type === 'FunctionExpression' && node.id && closure) assign(frame, node.id, frame.flow.cell(closure))
@@ -65,7 +66,7 @@ function enterUncalled(flow: Flow): boolean {
 
 function attempt(plugin: Plugin, { entry, modules }: Graph, depth: number, budget: number): Flow {
   const tops = new Map<Module, Activation>()
-  const frameOf = (activation: Activation): Frame => new Frame(flow, activation, tops, ruleFor)
+  const frameOf = (activation: Activation): Evaluation => new Evaluation(flow, activation, tops, ruleFor)
   const semantics = { callMethod, callNative, readNative, runBody: (_: Flow, one: Activation) => runBody(frameOf(one)) }
   const flow: Flow = new Flow(semantics, plugin, depth, budget)
 

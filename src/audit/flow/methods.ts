@@ -1,7 +1,7 @@
 // The methods of promises, collections, strings and functions. Any that is not here lets its arguments escape.
 import type { Flow, Method } from './flow.ts'
 import { concatenate, sizeOf } from './heap.ts'
-import { type Call, type Cell, isShape, OPTION, type Part, PROMISE, type Timing, UNKNOWN } from './values.ts'
+import { type Cell, type FlowCall, isShape, OPTION, type Part, PROMISE, type Timing, UNKNOWN } from './values.ts'
 
 const names = (text: string): Set<string> => new Set(text.split(' '))
 
@@ -15,17 +15,17 @@ const REORDERING = names('copyWithin fill reverse shift sort splice unshift')
 const ADDING = names('add fill push splice toSpliced unshift with')
 
 /** Gives `false` for a method that it does not know. */
-type Family = (flow: Flow, method: Method, call: Call) => unknown
+type Family = (flow: Flow, method: Method, call: FlowCall) => unknown
 
 /** Calls a callback from `call`'s site, and gives what it returns. */
-export function callBack(flow: Flow, call: Call, callee: Cell, args: Cell[], timing: Timing, self?: Cell): Cell {
+export function callBack(flow: Flow, call: FlowCall, callee: Cell, args: Cell[], timing: Timing, self?: Cell): Cell {
   const result = flow.cell()
   flow.call(callee, { site: call.site, args: args.map(cell => ({ cell })), result, timing, self })
   return result
 }
 
 /** A call's arguments after the first few. */
-export function restOf(flow: Flow, { args }: Call, count: number): readonly Part[] {
+export function restOf(flow: Flow, { args }: FlowCall, count: number): readonly Part[] {
   if (!args.slice(0, count).some(part => part.isSpread)) return args.slice(count)
   return [{ cell: flow.cell(flow.list(args)), isSpread: true }]
 }
@@ -45,7 +45,7 @@ const callable: Family = (flow, { name, receivers }, call) => {
   if (name === 'call' || name === 'apply') return flow.call(receivers, { ...call, self, args })
   if (name !== 'bind') return false
   const seen = new Set<Cell>()
-  const invoke = (later: Call): void => {
+  const invoke = (later: FlowCall): void => {
     // `f = f.bind(x)` would otherwise call itself for ever.
     if (seen.has(later.result)) return
     seen.add(later.result)
@@ -74,7 +74,7 @@ const text: Family = (flow, { name, receivers }, call) => {
   callBack(flow, call, flow.argument(call, 1), [unknown, unknown, unknown], { when: 'each', times: () => Infinity })
 }
 
-function iterate(flow: Flow, { name, receivers }: Method, items: Cell, call: Call): void {
+function iterate(flow: Flow, { name, receivers }: Method, items: Cell, call: FlowCall): void {
   const { result } = call
   const second = flow.argument(call, 1)
   const total = flow.union(items, second)
@@ -161,7 +161,7 @@ const unknown: Family = (flow, method, call) => {
 
 const FAMILIES: Record<Method['family'], Family> = { promise, function: callable, text, list, map, unknown }
 
-export function callMethod(flow: Flow, method: Method, call: Call): void {
+export function callMethod(flow: Flow, method: Method, call: FlowCall): void {
   const { family, name, receivers } = method
   if (HARMLESS.has(name)) return void call.result.add(UNKNOWN)
   // A promise shares its cell with what it resolves to, so each is asked for the other's methods.

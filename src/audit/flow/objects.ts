@@ -1,8 +1,8 @@
 // Object literals, classes, enums and namespaces.
 import { isErased, type Node, type NodeOf, nameOf, targetsOf } from '../../plugin/ast.ts'
-import type { Frame, Rules } from './frame.ts'
+import type { Evaluation, NodeRules } from './evaluation.ts'
 import { assign, keyOf } from './patterns.ts'
-import { type Cell, isShape, type Shape, UNKNOWN } from './values.ts'
+import { type Cell, isShape, type ObjectValue, UNKNOWN } from './values.ts'
 
 interface Member {
   readonly key: Node
@@ -10,7 +10,13 @@ interface Member {
   readonly kind?: string
 }
 
-function defineMember(frame: Frame, shape: Shape, member: Node & Member, value: Cell, instances: Cell): void {
+function defineMember(
+  frame: Evaluation,
+  shape: ObjectValue,
+  member: Node & Member,
+  value: Cell,
+  instances: Cell,
+): void {
   const { flow } = frame
   const site = frame.place(member)
   keyOf(frame, member.key, member.computed).each(key => {
@@ -25,7 +31,7 @@ const isField = (member: Node): member is NodeOf<'PropertyDefinition' | 'Accesso
   member.type === 'PropertyDefinition' || member.type === 'AccessorProperty'
 
 /** A class is one object that holds its methods and its statics. Each instance starts as a copy of it. */
-function defineClass(frame: Frame, node: NodeOf<'ClassDeclaration' | 'ClassExpression'>): Cell {
+function defineClass(frame: Evaluation, node: NodeOf<'ClassDeclaration' | 'ClassExpression'>): Cell {
   const { flow, activation } = frame
   const shape = flow.shape('object')
   const self = flow.cell(shape)
@@ -57,12 +63,12 @@ function defineClass(frame: Frame, node: NodeOf<'ClassDeclaration' | 'ClassExpre
   return self
 }
 
-function setField(frame: Frame, member: NodeOf<'PropertyDefinition' | 'AccessorProperty'>): void {
+function setField(frame: Evaluation, member: NodeOf<'PropertyDefinition' | 'AccessorProperty'>): void {
   const key = keyOf(frame, member.key, member.computed)
   frame.flow.write(frame.activation.self, key, frame.run(member.value), frame.place(member))
 }
 
-export const OBJECTS: Rules = {
+export const OBJECTS: NodeRules = {
   ObjectExpression(frame, { properties }) {
     const shape = frame.flow.shape('object')
     const self = frame.flow.cell(shape)

@@ -1,16 +1,16 @@
 // Assignment and destructuring.
 import { type Node, uncast } from '../../plugin/ast.ts'
-import type { Frame } from './frame.ts'
+import type { Evaluation } from './evaluation.ts'
 import { type Cell, isShape, UNKNOWN } from './values.ts'
 
-export function keyOf(frame: Frame, key: Node, isComputed: boolean): Cell {
+export function keyOf(frame: Evaluation, key: Node, isComputed: boolean): Cell {
   if (key.type === 'PrivateIdentifier') return frame.flow.cell(`#${key.name}`)
   if (!isComputed && key.type === 'Identifier') return frame.flow.cell(key.name)
   return frame.flow.orUnknown(frame.run(key))
 }
 
 /** Binds patterns to the items of `lists`. Only a rest parameter keeps their order: `[, ...a] = a` would never settle. */
-export function assignItems(frame: Frame, patterns: readonly (Node | null)[], lists: Cell): void {
+export function assignItems(frame: Evaluation, patterns: readonly (Node | null)[], lists: Cell): void {
   const { flow } = frame
   patterns.forEach((pattern, index) => {
     if (pattern?.type === 'RestElement') {
@@ -23,7 +23,7 @@ export function assignItems(frame: Frame, patterns: readonly (Node | null)[], li
   })
 }
 
-export function assign(frame: Frame, pattern: Node, value: Cell): void {
+export function assign(frame: Evaluation, pattern: Node, value: Cell): void {
   const { flow } = frame
   const target = uncast(pattern)
   switch (target.type) {

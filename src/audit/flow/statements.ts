@@ -1,10 +1,10 @@
 import { type Node, type NodeOf, userOf, withCasts } from '../../plugin/ast.ts'
-import type { Frame, Rules } from './frame.ts'
+import type { Evaluation, NodeRules } from './evaluation.ts'
 import { mostOf, sizeOf } from './heap.ts'
 import { assign } from './patterns.ts'
 import { UNKNOWN } from './values.ts'
 
-function loop(frame: Frame, times: () => number, readBody: () => unknown): void {
+function loop(frame: Evaluation, times: () => number, readBody: () => unknown): void {
   frame.emit({ kind: 'loop', times, body: frame.stepsOf(readBody) })
 }
 
@@ -28,7 +28,7 @@ function isWrite(use: Node): boolean {
 }
 
 /** Reads `for (let i = 0; i < limit; i++)`, whose passes and values of `i` can be told. Declines any other form. */
-function countedLoop(frame: Frame, { init, test, update, body }: NodeOf<'ForStatement'>): boolean {
+function countedLoop(frame: Evaluation, { init, test, update, body }: NodeOf<'ForStatement'>): boolean {
   const [counter] = init?.type === 'VariableDeclaration' && init.kind === 'let' ? init.declarations : []
   const binding = counter && frame.activation.module.scopes.bindingOf(counter.id)
   const start = counter?.init?.type === 'Literal' && counter.init.value
@@ -56,7 +56,7 @@ function countedLoop(frame: Frame, { init, test, update, body }: NodeOf<'ForStat
   return true
 }
 
-const runAll = (frame: Frame, nodes: readonly (Node | null)[]): void => {
+const runAll = (frame: Evaluation, nodes: readonly (Node | null)[]): void => {
   for (const node of nodes) frame.run(node)
 }
 
@@ -65,7 +65,7 @@ function endsIn(node: Node | undefined, exits: RegExp): boolean {
 }
 
 /** What follows `if (…) return` is that statement's other branch. */
-function runBlock(frame: Frame, statements: readonly Node[]): void {
+function runBlock(frame: Evaluation, statements: readonly Node[]): void {
   for (const [index, node] of statements.entries()) {
     if (node.type !== 'IfStatement' || node.alternate || !endsIn(node.consequent, /^ReturnStatement$/)) {
       frame.run(node)
@@ -78,7 +78,7 @@ function runBlock(frame: Frame, statements: readonly Node[]): void {
   }
 }
 
-export const STATEMENTS: Rules = {
+export const STATEMENTS: NodeRules = {
   BlockStatement: (frame, { body }) => runBlock(frame, body),
   ImportDeclaration() {},
   ExportAllDeclaration() {},

@@ -9,10 +9,10 @@ export const UNKNOWN = '\uFDD0'
 export const OPTION = '\uFDD1'
 
 export type Constant = string | number
-export type Value = Constant | Shape | Closure | Native
+export type Value = Constant | ObjectValue | Closure | Native
 
 /** The objects that one expression makes. */
-export interface Shape {
+export interface ObjectValue {
   readonly kind: 'object' | 'list' | 'map'
   readonly fields: Map<string, Cell>
   /** The names in `fields`. */
@@ -40,7 +40,7 @@ export interface Closure {
 export interface Native {
   readonly kind: 'native'
   readonly name: string
-  readonly invoke?: (call: Call) => void
+  readonly invoke?: (call: FlowCall) => void
 }
 
 /** A promise shares a cell with what it resolves to, and this marks it. */
@@ -52,7 +52,7 @@ export const DEFERRED: Native = { kind: 'native', name: 'promise' }
 export const PASSED_ON: Native = { kind: 'native', name: 'passed' }
 
 export const isConstant = (value: Value): value is Constant => typeof value !== 'object'
-export const isShape = (value: Value): value is Shape => typeof value === 'object' && 'fields' in value
+export const isShape = (value: Value): value is ObjectValue => typeof value === 'object' && 'fields' in value
 export const isPromise = (value: Value): boolean => value === PROMISE || value === DEFERRED
 export const isKnown = (value: Value): value is Constant =>
   isConstant(value) && !String(value).includes(UNKNOWN) && !String(value).includes(OPTION)
@@ -73,18 +73,18 @@ export interface Activation {
 
 /** The order in which a body calls and waits. Most early exits are left out, which can only add work. */
 export type Step =
-  | Site
+  | CodeSite
   | { readonly kind: 'await'; readonly awaited: Cell }
   | { readonly kind: 'either'; readonly branches: readonly Step[][] }
   | { readonly kind: 'loop'; readonly body: Step[]; readonly times: () => number }
 
 /** One call in one activation. */
-export interface Site {
+export interface CodeSite {
   readonly kind: 'site'
   readonly id: number
   readonly node: Node
   readonly activation: Activation
-  readonly edges: Edge[]
+  readonly edges: CallEdge[]
   readonly uses: Use[]
 }
 
@@ -93,7 +93,7 @@ export type Timing =
   | { readonly when: 'each'; readonly times: () => number }
   | { readonly when: 'after' | 'every'; readonly period: Cell }
 
-export type Edge = Timing & { readonly to: Activation }
+export type CallEdge = Timing & { readonly to: Activation }
 
 /** A call on `$`, or a web timer under the name of its twin on `$.clock`. */
 export interface Use {
@@ -106,8 +106,8 @@ export interface Part {
   readonly isSpread?: boolean
 }
 
-export interface Call {
-  readonly site: Site
+export interface FlowCall {
+  readonly site: CodeSite
   readonly args: readonly Part[]
   readonly self?: Cell
   readonly result: Cell

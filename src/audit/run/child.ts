@@ -1,7 +1,7 @@
 // The confined process. It is sent one compiled mod, and answers with what the trials found.
 import { InputError } from '../../api/errors.ts'
 import { simulate } from '../../simulate/index.ts'
-import { type Parcel, unpack } from './parcel.ts'
+import { deserializePlugin, type SerializedPlugin } from './serialize.ts'
 import { runTrials, type TrialsOutcome } from './trials.ts'
 
 export interface Answer {
@@ -16,13 +16,13 @@ const send = (answer: Answer): Promise<void> => new Promise(resolve => process.s
 process.on('disconnect', () => process.exit(1))
 if (!process.connected) process.exit(1)
 
-process.once('message', async (parcel: Parcel) => {
-  const plugin = unpack(parcel)
+process.once('message', async (serialized: SerializedPlugin) => {
+  const plugin = deserializePlugin(serialized)
   const given = {
     dirs: [plugin.root],
     cwd: plugin.root,
     readPlugin: () => plugin,
-    initialValues: () => parcel.initialValues,
+    initialValues: () => serialized.initialValues,
   }
   try {
     await runTrials(

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { initialValues } from '../../simulate/findings/initial-values.ts'
 import type { Answer } from './child.ts'
-import { pack } from './parcel.ts'
+import { serializePlugin } from './serialize.ts'
 
 const HEAP_MB = 512
 const TIME_LIMIT_S = 120
@@ -27,8 +27,8 @@ export function confinement(readable: readonly string[]): string[] {
 
 /** A plugin with no code has no outcome. */
 export async function runConfined(plugin: Plugin): Promise<Answer> {
-  const parcel = pack(plugin, initialValues(plugin))
-  if (!parcel) return {}
+  const serialized = serializePlugin(plugin, initialValues(plugin))
+  if (!serialized) return {}
   // To Node, a star in a readable path stands for anything.
   if (plugin.root.includes('*')) return { error: '--run cannot confine a folder with * in its path; rename it' }
 
@@ -48,7 +48,7 @@ export async function runConfined(plugin: Plugin): Promise<Answer> {
   })
   child.on('message', message => Object.assign(answer, message))
   // A child that dies before it has read this is reported below.
-  child.send(parcel, () => {})
+  child.send(serialized, () => {})
   await new Promise((resolve, reject) => child.once('close', resolve).once('error', reject))
 
   if (child.exitCode === 0) return answer

@@ -1,7 +1,7 @@
 // The simulations that need no scenario.
 import { SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
 import type { Report, ScenarioEvent, SimulateOptions } from '../../simulate/index.ts'
-import { RULES, type Rule } from '../../simulate/report.ts'
+import { type FindingRule, RULES } from '../../simulate/report.ts'
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../simulate/units.ts'
 import type { AuditNote, RunFinding } from '../report.ts'
 
@@ -9,7 +9,7 @@ export interface Trial extends Pick<SimulateOptions, 'events' | 'clash' | 'headl
   readonly name: string
   readonly for: number
   /** Most mods stumble on what this trial injects, so what it alone finds of these rules is a note. */
-  readonly excuses?: readonly Rule[]
+  readonly excuses?: readonly FindingRule[]
 }
 
 export interface TrialsOutcome {
@@ -54,7 +54,7 @@ function lifeAfter(name: string, ...actions: Action[]): Trial {
 }
 
 /** A reload lies in wait for each action, and then for the timers. The actions come again, to meet what it left. */
-function ambushes(actions: readonly Action[]): Trial {
+function triggers(actions: readonly Action[]): Trial {
   const calls = [...SLOW_CALLS, 'fs.*']
   const reload = (): Action => ({ reload: true, during: [...calls, 'clock.sleep'] })
   const events = [
@@ -97,7 +97,7 @@ function busyTrials(commands: readonly string[], controls: readonly string[]): T
   ]
   return [
     { name: 'an hour of use', for: 2 * HOUR, events: use },
-    ambushes(actions),
+    triggers(actions),
     ...injected.map(trial => ({ ...trial, excuses: RULES })),
   ]
 }

@@ -88,7 +88,7 @@ export function register(id: number, entry: string, options: string): void {
   })
 }
 
-class HookRun extends Task implements Proceeding, Watcher {
+class RunningHook extends Task implements Proceeding, Watcher {
   trail: string | undefined
   #rejections: unknown[] | undefined
 
@@ -147,6 +147,6 @@ export function runHook(message: HookMessage, dollar: unknown, adapter: Adapter 
     send({ op: 'unmatched', task: message.id })
     return
   }
-  const run = new HookRun(message, e, adapter, isStreamingEvent(message.event) && isExactName(hook.pattern))
+  const run = new RunningHook(message, e, adapter, isStreamingEvent(message.event) && isExactName(hook.pattern))
   run.perform(() => callback(dollar, e, new Next(run)), run.isGenerator)
 }

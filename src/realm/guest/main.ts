@@ -1,6 +1,6 @@
 // The first code in every realm. It is bundled apart from the host and evaluated once per realm.
 import { decode, encode } from '../codec.ts'
-import type { Extension, Letter, Message, NounTable, Running, Runtime } from '../protocol.ts'
+import type { Extension, GuestMessage, HostMessage, NounTable, Running, Runtime } from '../protocol.ts'
 import { atom, derive, memberOf, read, update } from './atoms.ts'
 import { isUnchanged, startWatching, watch } from './changes.ts'
 import { buildDollar, type DollarSetup } from './dollar.ts'
@@ -11,7 +11,7 @@ import { clearHookSites } from './hook-sites.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
 import { clearModules, define, importModule, provideModule, rewindModules } from './modules.ts'
 import { Next } from './next.ts'
-import { openOutbox, refuseFlood, send, takeLetters } from './outbox.ts'
+import { openOutbox, refuseFlood, send, takeMessages } from './outbox.ts'
 import { promiseOf } from './promise-of.ts'
 import { answer, ask, chunk, clearRequests, reject, streamOf } from './requests.ts'
 import { clearTasks, expose, invoke, release, taskOf } from './tasks.ts'
@@ -30,8 +30,8 @@ export interface Setup {
 }
 
 export interface Guest {
-  receive(message: Message): void
-  takeLetters(): Letter[]
+  receive(message: HostMessage): void
+  takeMessages(): GuestMessage[]
   extend(extension: Extension): void
   /** Forgets all that the mod did, and says so. It cannot where that changed a built-in object. */
   reset(usesReflection: boolean): boolean
@@ -82,7 +82,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     return event === 'engine.create' ? engineCreateAdapter(setup) : undefined
   }
 
-  function receive(message: Message): void {
+  function receive(message: HostMessage): void {
     switch (message.op) {
       case 'hook':
         dollar ??= buildDollar(nouns, setup)
@@ -119,7 +119,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     if (!isUnchanged(usesReflection)) return false
     // `RegExp.$1` and its kin remember the last match.
     ''.search(/^/)
-    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeLetters]) clear()
+    for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeMessages]) clear()
     dollar = undefined
     nouns = {}
     return true
@@ -130,5 +130,5 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     clearHookSites()
   }
 
-  return { receive, takeLetters, reset, empty, define, extend: extension => extension(runtime) }
+  return { receive, takeMessages, reset, empty, define, extend: extension => extension(runtime) }
 }

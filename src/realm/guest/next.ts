@@ -55,7 +55,7 @@ export class Next extends Callable {
   }
 
   get budget(): { ms: number; remainingMs: number } {
-    const { budgetMs, spentMs, countingSince } = this.#run.message.allowance
+    const { budgetMs, spentMs, countingSince } = this.#run.message.budget
     const counting = countingSince === undefined ? 0 : Date.now() - countingSince
     return Object.freeze({ ms: budgetMs, remainingMs: Math.max(0, budgetMs - spentMs - counting) })
   }

@@ -18,7 +18,7 @@ interface Request {
 
 const requests = new Map<number, Request>()
 
-/** Opens a request. The caller then sends the letter that carries `id`. */
+/** Opens a request. The caller then sends the message that carries `id`. */
 export function expectAnswer(id: number, watcher?: Watcher): Promise<unknown> {
   refuseFlood()
   return new Promise((resolve, reject) => {

@@ -1,9 +1,9 @@
 import { messageOf } from '../../api/errors.ts'
 import { modelIdOf } from '../../api/models.ts'
 import type { Call } from '../../kernel/call.ts'
-import type { Proceed } from '../../kernel/calls.ts'
+import type { Proceed } from '../../kernel/call-path.ts'
 import { Cause } from '../../kernel/cause.ts'
-import { Later } from '../../kernel/later.ts'
+import { SyncPromise } from '../../kernel/sync-promise.ts'
 import type { CommandResult, Invocation } from '../commands.ts'
 import { compact } from './compaction.ts'
 import { serveCompletions } from './completions.ts'
@@ -113,7 +113,7 @@ export class Agent {
     this.#prompts.phase = 'ended'
     if (!this.#prompts.turn) return
     this.#prompts.turn.abort('other')
-    const over = new Later<void>()
+    const over = new SyncPromise<void>()
     const cancel = this.host.world.clock.after(WIND_DOWN_MS, over.resolve)
     void this.#queue.drained().then(over.resolve)
     await over
@@ -154,7 +154,7 @@ export class Agent {
     const startedAt = world.clock.now()
     kernel.serve({
       'agent.list': () => [],
-      'prompt.compose': (_, call) => this.conversation.briefing.compose(call.cause),
+      'prompt.compose': (_, call) => this.conversation.prefix.compose(call.cause),
       'session.append': (e: Appending & { agentId?: string }) =>
         e.agentId === undefined ? this.conversation.note(e) : { deny: 'tickover runs no subagents' },
       'session.messages': (query: MessagesQuery) => listMessages(this.conversation.rows, query),
@@ -169,7 +169,7 @@ export class Agent {
     })
     kernel.intercept({
       'prompt.compose': async (e: object, _, proceed) =>
-        proceed({ ...this.conversation.briefing.composing(this.model, await this.toolbox.all()), ...e }),
+        proceed({ ...this.conversation.prefix.composing(this.model, await this.toolbox.all()), ...e }),
       'command.run': (e: { command: string }, call, proceed) => this.#runForMod(e, call, proceed),
       'session.compact': ({ instructions }: { instructions?: string }, call, proceed) => {
         if (this.isWorking) throw new Error('a turn is running: call it from turn.complete')

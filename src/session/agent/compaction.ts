@@ -1,8 +1,8 @@
 import type { Call, Handler } from '../../kernel/call.ts'
-import type { Eventually } from '../../kernel/later.ts'
+import type { MaybeAsync } from '../../kernel/sync-promise.ts'
 import { type Context, raiseClassic } from './context.ts'
 import type { Conversation } from './conversation.ts'
-import { type Row, type RowSummary, resultBlock, summarize, textBlock } from './history.ts'
+import { type MessageRow, type RowSummary, resultBlock, summarize, textBlock } from './history.ts'
 import type { Spender } from './ledger.ts'
 import { answerOf, send } from './models.ts'
 import { askForSummary } from './summary.ts'
@@ -30,7 +30,7 @@ interface CompactInput {
 }
 
 /** The row that a handle names, or else a new one from what a hook wrote. */
-function rowOf(summary: RowSummary, rows: ReadonlyMap<string, Row>, newId: () => string): Row {
+function rowOf(summary: RowSummary, rows: ReadonlyMap<string, MessageRow>, newId: () => string): MessageRow {
   const { role, text, toolUses = [], toolResults = [], handle = '' } = summary
   const content = [
     ...toolResults.map(result => resultBlock(result.tool_use_id, result.text, result.isError === true)),
@@ -50,12 +50,12 @@ export async function compact(
   context: Context,
   conversation: Conversation,
   { trigger, instructions, spender, keepsLatest, onUsage }: Compacting,
-  dispatch: (e: object, core: Handler) => Eventually<unknown>,
+  dispatch: (e: object, core: Handler) => MaybeAsync<unknown>,
 ): Promise<Compacted> {
   const { world, ledger } = context
   const before = [...conversation.rows]
   const byHandle = new Map(before.map(row => [row.uuid, row]))
-  const rowsOf = (messages: readonly RowSummary[]): Row[] =>
+  const rowsOf = (messages: readonly RowSummary[]): MessageRow[] =>
     messages.map(one => rowOf(one, byHandle, () => world.randomUUID()))
   const classicTrigger = trigger === 'auto' ? 'auto' : 'manual'
   let hasAsked = false

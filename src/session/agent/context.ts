@@ -1,6 +1,6 @@
 import type { Fields } from '../../api/methods.ts'
 import type { Kernel, RaiseOptions } from '../../kernel/kernel.ts'
-import { type Eventually, Later, whenDone } from '../../kernel/later.ts'
+import { type MaybeAsync, SyncPromise, whenDone } from '../../kernel/sync-promise.ts'
 import type { Settings } from '../../plugin/settings.ts'
 import type { World } from '../../worlds/world.ts'
 import type { Commands } from '../commands.ts'
@@ -41,14 +41,14 @@ export function raiseClassic(
   name: string,
   fields: Fields,
   options: RaiseOptions,
-): Later<ClassicResult> {
+): SyncPromise<ClassicResult> {
   const e = { ...envelopeOf(context), hook_event_name: name, ...fields }
   return context.kernel.raise(`classic.${name}`, e, { ...options, core: () => ({}) })
 }
 
 /** Stops waiting at an abort, whether or not the work heeds it. */
-export function untilAborted<T>(signal: AbortSignal, work: () => Eventually<T>): Later<T> {
-  const done = new Later<T>()
+export function untilAborted<T>(signal: AbortSignal, work: () => MaybeAsync<T>): SyncPromise<T> {
+  const done = new SyncPromise<T>()
   const abort = (): void => done.reject(signal.reason)
   const forget = (): void => signal.removeEventListener('abort', abort)
   signal.addEventListener('abort', abort)

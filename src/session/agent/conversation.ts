@@ -5,19 +5,19 @@ import { restoreBlocks } from '../../api/rows.ts'
 import { isRecord } from '../../api/shapes.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
-import { Briefing } from './briefing.ts'
 import type { Context } from './context.ts'
-import { type ApiMessage, type Block, type Row, textBlock, toApi } from './history.ts'
+import { type ApiMessage, type Block, type MessageRow, textBlock, toApi } from './history.ts'
 import { type ContextBlock, contextBlocks, openingOf, reminder } from './instructions.ts'
 import { LateTools } from './late-tools.ts'
 import { isBadRequest, isStaleThinking, isTooLong } from './rejections.ts'
+import { RequestPrefix } from './request-prefix.ts'
 import type { Tool } from './tools/tool.ts'
 
 const MAX_REPLY_TOKENS = 32_000
 const CACHED = { cache_control: { type: 'ephemeral' } } as const
 
 export interface Appending {
-  readonly message: Omit<Row, 'uuid' | 'result'>
+  readonly message: Omit<MessageRow, 'uuid' | 'result'>
   readonly door: 'prompt' | 'command' | 'response' | 'tool-result' | 'hook-context' | 'note'
   readonly origin: object
   readonly uuid: string
@@ -52,8 +52,8 @@ function withCacheMarks(messages: readonly ApiMessage[]): ApiMessage[] {
 
 /** One conversation, from its start to `/clear`. Rows are only added, so each request extends the one before. */
 export class Conversation {
-  readonly briefing: Briefing
-  rows: Row[] = []
+  readonly prefix: RequestPrefix
+  rows: MessageRow[] = []
   prompts = 0
   /** How many tokens the latest request held. */
   tokens: number | undefined
@@ -67,10 +67,10 @@ export class Conversation {
   /** Thinking that the API no longer takes. The rows keep it, and requests leave it out. */
   readonly #staleThinking = new WeakSet<Block>()
   /** Mods' notes wait here while a reply is under way, so that they never split it from its results. */
-  #held: Row[] | undefined
+  #held: MessageRow[] | undefined
 
   constructor(private readonly context: Context) {
-    this.briefing = new Briefing(context)
+    this.prefix = new RequestPrefix(context)
   }
 
   get canFork(): boolean {
@@ -85,7 +85,7 @@ export class Conversation {
 
   /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
   async append(
-    { result, ...message }: Omit<Row, 'uuid'>,
+    { result, ...message }: Omit<MessageRow, 'uuid'>,
     door: Appending['door'],
     origin: object,
     cause: Cause,
@@ -122,7 +122,7 @@ export class Conversation {
     if (!isContent(content) || content.some(block => block.type !== 'text' || typeof block.text !== 'string')) {
       throw new Error("{ content } takes only blocks of the form { type: 'text', text }")
     }
-    const row: Row = { uuid, type, content, name, data, isMeta: true }
+    const row: MessageRow = { uuid, type, content, name, data, isMeta: true }
     if (this.#held && type === 'user') this.#held.push(row)
     else this.#add(row)
     return { message, uuid }
@@ -160,12 +160,12 @@ export class Conversation {
   }
 
   /** Puts a compaction's rows in place. The prefix is new anyway, so it takes the changes that were waiting. */
-  restart(rows: Row[]): void {
+  restart(rows: MessageRow[]): void {
     this.rows = rows
     this.tokens = undefined
     this.#contextBlocks = undefined
     this.forgetOpening()
-    this.briefing.renew()
+    this.prefix.renew()
     this.#lateTools.clear()
   }
 
@@ -187,7 +187,7 @@ export class Conversation {
   }
 
   /** The latest request and all that came of it, then `tail`, which is not cached. */
-  fork(tail: readonly ApiMessage[], rows: readonly Row[] = this.rows): ModelRequest {
+  fork(tail: readonly ApiMessage[], rows: readonly MessageRow[] = this.rows): ModelRequest {
     const sent = rows.map(({ type, content }) => ({
       type,
       content: content.filter(one => !this.#staleThinking.has(one)),
@@ -225,7 +225,7 @@ export class Conversation {
     }
   }
 
-  #add(row: Row): void {
+  #add(row: MessageRow): void {
     this.rows.push(row)
     this.context.emit({ kind: 'row', row })
   }

@@ -1,6 +1,6 @@
 import type { Fields } from '../../api/methods.ts'
 import type { CommandOutcome } from '../commands.ts'
-import type { Row } from './history.ts'
+import type { MessageRow } from './history.ts'
 import type { Usage } from './usage.ts'
 
 export interface PromptOrigin {
@@ -46,7 +46,7 @@ export type AgentEvent =
   | { readonly kind: 'turn'; readonly turnId: string }
   /** The next piece of the reply. */
   | { readonly kind: 'text'; readonly text: string }
-  | { readonly kind: 'row'; readonly row: Row }
+  | { readonly kind: 'row'; readonly row: MessageRow }
   | ({ readonly kind: 'tool' } & ToolUse)
   | ({
       readonly kind: 'tool-result'

@@ -4,9 +4,9 @@ import type { Fields } from '../../api/methods.ts'
 import { inputOf, type ToolCall, withInput } from '../../api/tool-calls.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
-import type { Eventually, Later } from '../../kernel/later.ts'
+import type { MaybeAsync, SyncPromise } from '../../kernel/sync-promise.ts'
 
-export interface Verdict {
+export interface PermissionDecision {
   readonly decision: 'allow' | 'ask' | 'deny'
   readonly reason?: string
   readonly rule?: string
@@ -23,9 +23,9 @@ export interface Gate {
   /** An ask needs an answer even where a mod made the call, as in a test. */
   readonly asksForMods?: boolean
   /** The verdict beneath the `tool.check` hooks. Unset, it is to allow. */
-  verdictOf?(input: Fields): Eventually<Verdict>
+  verdictOf?(input: Fields): MaybeAsync<PermissionDecision>
   /** Settles an ask that no hook did, and gives the refusal if there is one. Unset, it refuses. */
-  ask?(input: Fields, reason: string): Eventually<string | undefined>
+  ask?(input: Fields, reason: string): MaybeAsync<string | undefined>
 }
 
 export type Admission =
@@ -70,13 +70,18 @@ function updated(e: ToolCall, input: Fields | undefined): ToolCall {
   return withInput(e, input.tool_use_id === e.tool_use_id ? inputOf({ ...input, tool: e.tool }) : input)
 }
 
-function raise<Result>({ kernel, call }: Gate, event: string, e: object, core: (e: never) => unknown): Later<Result> {
+function raise<Result>(
+  { kernel, call }: Gate,
+  event: string,
+  e: object,
+  core: (e: never) => unknown,
+): SyncPromise<Result> {
   // A hook that calls a tool would otherwise hear that call too, and so on for ever.
   const deaf = call.isInside(event) ? call.caller : undefined
   return kernel.raise<Result>(event, e, { cause: call.cause, core, signal: call.signal, only: mod => mod !== deaf })
 }
 
-function raiseClassic(gate: Gate, name: string, e: ToolCall, more: Fields): Later<ClassicResult> {
+function raiseClassic(gate: Gate, name: string, e: ToolCall, more: Fields): SyncPromise<ClassicResult> {
   const fields = { ...gate.envelope, hook_event_name: name, tool_name: e.tool, tool_input: inputOf(e), ...more }
   return raise(gate, `classic.${name}`, fields, () => ({}))
 }
@@ -96,7 +101,7 @@ export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
     ...loopOf(e),
     ...(gate.isReadOnly && { isReadOnly: true }),
   }
-  const verdict = await raise<Verdict>(gate, 'tool.check', check, async (): Promise<Verdict> => {
+  const verdict = await raise<PermissionDecision>(gate, 'tool.check', check, async (): Promise<PermissionDecision> => {
     const own = (await gate.verdictOf?.(input)) ?? { decision: 'allow' }
     if (own.decision === 'deny') return own
     if (early.ask !== undefined) return { decision: 'ask', reason: early.ask, hook: 'PreToolUse' }
@@ -122,7 +127,7 @@ interface RunAnswer extends Partial<Ran> {
 }
 
 /** Raises `tool.run` with `run` at the bottom, then `classic.PostToolUse` or `classic.PostToolUseFailure`. */
-export async function runAdmitted(gate: Gate, e: ToolCall, run: (input: Fields) => Eventually<unknown>): Promise<Ran> {
+export async function runAdmitted(gate: Gate, e: ToolCall, run: (input: Fields) => MaybeAsync<unknown>): Promise<Ran> {
   const { kernel, call } = gate
   const startedAt = kernel.clock.now()
   let hasRun = false

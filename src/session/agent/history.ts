@@ -10,7 +10,7 @@ export interface ApiMessage {
 }
 
 /** One entry of the conversation: a prompt, a block of a reply, a tool's result or a note. */
-export interface Row {
+export interface MessageRow {
   readonly uuid: string
   /** The model never reads a `system` row. */
   readonly type: 'user' | 'assistant' | 'system'
@@ -42,7 +42,7 @@ const isBlank = (block: Block): boolean => block.type === 'text' && !/\S/.test(S
  * The rows as the API takes them, whatever an interruption or a hook left: roles alternate, no text is blank, and each
  * tool call has one result, at the start of the next message.
  */
-export function toApi(rows: readonly Pick<Row, 'type' | 'content'>[]): ApiMessage[] {
+export function toApi(rows: readonly Pick<MessageRow, 'type' | 'content'>[]): ApiMessage[] {
   const messages: ApiMessage[] = []
   for (const { type: role, content } of rows) {
     const blocks = content.filter(block => !isBlank(block))
@@ -78,8 +78,8 @@ export interface RowSummary {
 }
 
 /** `all` is where the results of the rows' tool calls are looked up. */
-export function summarize(rows: readonly Row[], all: readonly Row[]): RowSummary[] {
-  const resultsOf = ({ content, result }: Row) =>
+export function summarize(rows: readonly MessageRow[], all: readonly MessageRow[]): RowSummary[] {
+  const resultsOf = ({ content, result }: MessageRow) =>
     blocksOf(content, 'tool_result').map(({ tool_use_id, content, is_error }) => ({
       tool_use_id,
       text: textOf(content),
@@ -115,7 +115,10 @@ export interface MessagesQuery {
 const MAX_LISTED = 4096
 
 /** Answers `$.session.messages`. */
-export function listMessages(all: readonly Row[], { id, agentId, as, last, after, name }: MessagesQuery): unknown {
+export function listMessages(
+  all: readonly MessageRow[],
+  { id, agentId, as, last, after, name }: MessagesQuery,
+): unknown {
   if (id !== undefined || agentId !== undefined) return { deny: 'tickover keeps only the running conversation' }
   if (as === 'api') {
     const messages = toApi(all)

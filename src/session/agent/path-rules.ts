@@ -1,7 +1,7 @@
 // The path in a rule is a line of a .gitignore, read from the folder that its first characters choose.
 import path from 'node:path'
 import ignore from 'ignore'
-import { andThen } from '../../kernel/later.ts'
+import { andThen } from '../../kernel/sync-promise.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Rule } from './rules.ts'
 import type { Folders } from './tools/tool.ts'

@@ -4,9 +4,9 @@ import { messageOf } from '../../api/errors.ts'
 import type { Fields } from '../../api/methods.ts'
 import { factsOf } from '../../api/models.ts'
 import type { Call } from '../../kernel/call.ts'
-import type { Proceed } from '../../kernel/calls.ts'
+import type { Proceed } from '../../kernel/call-path.ts'
 import { Cause } from '../../kernel/cause.ts'
-import { expectNativeWork, Later } from '../../kernel/later.ts'
+import { expectNativeWork, SyncPromise } from '../../kernel/sync-promise.ts'
 import { type Compacted, type Compacting, compact } from './compaction.ts'
 import { type Context, raiseClassic } from './context.ts'
 import { Conversation } from './conversation.ts'
@@ -27,9 +27,9 @@ interface Prompt {
 type Entered = Prompt | { readonly drop: string }
 
 /** A prompt that has passed the hooks. */
-interface Entry {
+interface QueuedPrompt {
   readonly prompt: Prompt
-  readonly entered: Later<Entered>
+  readonly entered: SyncPromise<Entered>
   readonly ticket?: Ticket
 }
 
@@ -57,7 +57,7 @@ export class Prompts {
   /** Once input has ended, timers start no more turns. Once the session has, nothing does. */
   phase: 'open' | 'finishing' | 'ended' = 'open'
   /** Mods' prompts that have not entered, and whether each may enter a running turn. */
-  readonly #waiting = new Map<Entry, boolean>()
+  readonly #waiting = new Map<QueuedPrompt, boolean>()
   readonly #waitingOf = new Map<string, number>()
 
   constructor(
@@ -74,10 +74,10 @@ export class Prompts {
   async runTyped(text: string, origin: PromptOrigin): Promise<Outcome> {
     const cause = Cause.perTurn('prompt')
     let finished: Promise<Outcome> | undefined
-    const core = (passed: Prompt): Later<Entered> | Entered => {
+    const core = (passed: Prompt): SyncPromise<Entered> | Entered => {
       if (finished) return { drop: 'this prompt has entered already' }
       if (!passed.text.trim()) return { drop: 'The prompt is empty.' }
-      const entry = { prompt: promptOf(passed), entered: new Later<Entered>() }
+      const entry = { prompt: promptOf(passed), entered: new SyncPromise<Entered>() }
       finished = this.#runTurn(entry, cause)
       expectNativeWork()
       return entry.entered
@@ -108,7 +108,7 @@ export class Prompts {
       if ((this.#waitingOf.get(name) ?? 0) >= MAX_WAITING)
         throw new Error(`a mod may have ${MAX_WAITING} prompts waiting`)
       const ticket = this.context.ledger.admit(spenderOf(call))
-      const entry = { prompt: promptOf(passed), entered: new Later<Entered>(), ticket }
+      const entry = { prompt: promptOf(passed), entered: new SyncPromise<Entered>(), ticket }
       const count = (change: number): void => void this.#waitingOf.set(name, (this.#waitingOf.get(name) ?? 0) + change)
       const wouldDeadlock = this.queue.deadlockOf(call) !== undefined
       count(1)
@@ -123,7 +123,7 @@ export class Prompts {
     })
   }
 
-  async #runQueued(entry: Entry): Promise<void> {
+  async #runQueued(entry: QueuedPrompt): Promise<void> {
     if (!this.#waiting.delete(entry)) return
     if (this.phase === 'ended') return entry.entered.resolve(ENDING)
     const cause = Cause.promptedBy(entry.ticket?.class ?? 'unattended', entry.ticket?.counts)
@@ -131,7 +131,7 @@ export class Prompts {
   }
 
   /** Adds a prompt to the conversation, unless a hook blocks it. Gives the reason if one does. */
-  async #enter({ prompt, entered }: Entry, cause: Cause): Promise<string | undefined> {
+  async #enter({ prompt, entered }: QueuedPrompt, cause: Cause): Promise<string | undefined> {
     const { context, conversation } = this
     const { text, origin } = prompt
     const heard = await raiseClassic(context, 'UserPromptSubmit', { prompt: framed(prompt) }, { cause })
@@ -147,7 +147,7 @@ export class Prompts {
     return undefined
   }
 
-  async #runTurn(entry: Entry, cause: Cause): Promise<Outcome> {
+  async #runTurn(entry: QueuedPrompt, cause: Cause): Promise<Outcome> {
     const { context, conversation, toolbox, model } = this
     const { prompt, entered, ticket } = entry
     const startedAt = context.world.clock.now()

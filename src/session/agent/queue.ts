@@ -1,6 +1,6 @@
 import type { Call } from '../../kernel/call.ts'
 import { runsAbove } from '../../kernel/frame.ts'
-import { expectNativeWork, Later } from '../../kernel/later.ts'
+import { expectNativeWork, SyncPromise } from '../../kernel/sync-promise.ts'
 
 /** Events whose hooks a job waits for in full. */
 const HOLDING =
@@ -29,8 +29,8 @@ export class JobQueue {
   }
 
   /** The running job waits for hooks that only observe it, until one of them waits for the queue in its turn. */
-  async observe<T>(event: string, raise: () => Later<T>): Promise<T | undefined> {
-    const over = new Later<T | undefined>()
+  async observe<T>(event: string, raise: () => SyncPromise<T>): Promise<T | undefined> {
+    const over = new SyncPromise<T | undefined>()
     this.#observing = { event, letGo: () => over.resolve(undefined) }
     raise().listen(over.resolve, over.reject)
     try {

@@ -1,8 +1,8 @@
 import type { Cause } from '../../kernel/cause.ts'
+import type { HookRun } from '../../kernel/hook-run.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
-import type { Run } from '../../kernel/run.ts'
 import { Packet } from '../../kernel/sink.ts'
-import type { TaskLetter } from '../../realm/protocol.ts'
+import type { TaskMessage } from '../../realm/protocol.ts'
 import { hookSpender, type Spender } from './ledger.ts'
 import type { StepChunk } from './step.ts'
 
@@ -11,7 +11,7 @@ const prolongs = (chunk: StepChunk | undefined): boolean =>
 
 /** Finds which of one step's `turn.step` hooks is behind a further request, so that one that only watches never pays. */
 export class StepPayers {
-  readonly #hasCalledNext = new WeakSet<Run>()
+  readonly #hasCalledNext = new WeakSet<HookRun>()
   #repeater: Spender | undefined
   #prolonger: Spender | undefined
 
@@ -20,7 +20,7 @@ export class StepPayers {
     private readonly cause: Cause,
   ) {}
 
-  readonly hear = (letter: TaskLetter, run: Run): void => {
+  readonly hear = (letter: TaskMessage, run: HookRun): void => {
     if (letter.op === 'next') {
       if (this.#hasCalledNext.has(run)) this.#repeater = this.#spenderOf(run)
       this.#hasCalledNext.add(run)
@@ -45,7 +45,7 @@ export class StepPayers {
     return hook && hookSpender(hook, 'turn.step', this.cause)
   }
 
-  #spenderOf(run: Run): Spender {
+  #spenderOf(run: HookRun): Spender {
     // The tools that run before the next request are no wait of the hook's.
     const cause = run.cause.fork(this.kernel.clock)
     cause.stopwatch?.pause()

@@ -65,7 +65,7 @@ interface Part {
 }
 
 /** A reply, put together from chunks. */
-export class Reply {
+export class ModelReply {
   stopReason: string | null = null
   readonly #parts = new Map<number, Part>()
 

@@ -1,6 +1,6 @@
 // Replies that stop before they are done. The model is asked to go on as often as Claude Code asks it.
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
-import type { Reply } from './step.ts'
+import type { ModelReply } from './step.ts'
 
 interface Remedy {
   /** How often in a row. */
@@ -27,7 +27,7 @@ const CALL_MISSING: Remedy = {
   failure: { kind: 'unknown', message: 'the model stopped for a tool call again and again, and sent none' },
 }
 
-function remedyFor({ stopReason, uses }: Reply, message: Message | undefined): Remedy | undefined {
+function remedyFor({ stopReason, uses }: ModelReply, message: Message | undefined): Remedy | undefined {
   if (stopReason === 'max_tokens' || stopReason === 'model_context_window_exceeded') return CUT_OFF
   if (stopReason === 'refusal') return REFUSED
   // Where a hook took the calls out, the model did nothing wrong.
@@ -50,7 +50,7 @@ export class Stops {
   readonly #tries = new Map<Remedy, number>()
 
   /** What to tell the model, if `reply` stopped short. Throws `TurnFailure` when it has been told often enough. */
-  noteFor(reply: Reply, message: Message | undefined): string | undefined {
+  noteFor(reply: ModelReply, message: Message | undefined): string | undefined {
     const remedy = remedyFor(reply, message)
     if (!remedy) return void this.#tries.clear()
     const tries = this.#tries.get(remedy) ?? 0

@@ -2,7 +2,7 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type { ModelRequest } from '../../worlds/model.ts'
 import { type Conversation, userMessage } from './conversation.ts'
-import { type Row, summarize, textBlock } from './history.ts'
+import { type MessageRow, summarize, textBlock } from './history.ts'
 import { isTooLong } from './rejections.ts'
 
 const QUESTION =
@@ -12,7 +12,7 @@ const QUESTION =
 const SHARES = [1 / 2, 1 / 8]
 
 /** The rows as one text, less its middle. Dropping whole rows would not help where a single one is too long. */
-function abridged(rows: readonly Row[], share: number): Row[] {
+function abridged(rows: readonly MessageRow[], share: number): MessageRow[] {
   const spoken = rows.filter(({ type }) => type !== 'system')
   const whole = summarize(spoken, [])
     .map(({ role, text, toolUses, toolResults = [] }) =>
@@ -28,7 +28,7 @@ function abridged(rows: readonly Row[], share: number): Row[] {
 
 export async function askForSummary(
   conversation: Conversation,
-  rows: readonly Row[],
+  rows: readonly MessageRow[],
   instructions: string | undefined,
   send: (request: ModelRequest) => Promise<Message>,
 ): Promise<Message> {

@@ -4,11 +4,11 @@ import { textOf } from '../../api/text.ts'
 import { inputOf, type ToolCall, withInput } from '../../api/tool-calls.ts'
 import type { Call } from '../../kernel/call.ts'
 import type { Cause } from '../../kernel/cause.ts'
-import { Later } from '../../kernel/later.ts'
 import type { Mod } from '../../kernel/mod.ts'
+import { SyncPromise } from '../../kernel/sync-promise.ts'
 import { type Context, envelopeOf, untilAborted } from './context.ts'
 import type { PermissionAnswer, ToolUse } from './events.ts'
-import { admit, type Gate, runAdmitted, type Verdict } from './gate.ts'
+import { admit, type Gate, type PermissionDecision, runAdmitted } from './gate.ts'
 import type { Block } from './history.ts'
 import { ALWAYS_ASKED, Permissions } from './permissions.ts'
 import { withFittedImages } from './tools/image.ts'
@@ -157,7 +157,7 @@ export class Toolbox {
     }
   }
 
-  async #verdictOf(tool: Tool, given: Fields, isByMod = false): Promise<Verdict> {
+  async #verdictOf(tool: Tool, given: Fields, isByMod = false): Promise<PermissionDecision> {
     const { input, fault } = this.#parse(tool, given)
     return input ? this.permissions.verdictOf(tool, input, isByMod) : { decision: 'deny', reason: fault }
   }
@@ -203,7 +203,7 @@ export class Toolbox {
       if (reason.startsWith(ALWAYS_ASKED)) return `${reason} Nobody is here to do so.`
       return `${reason} Nobody is here to give it: the person can start tickover with --allowedTools ${tool.name}.`
     }
-    const answered = new Later<PermissionAnswer>()
+    const answered = new SyncPromise<PermissionAnswer>()
     const answer = await untilAborted(signal, () => {
       this.context.emit({ kind: 'permission', ...use, reason, answer: answered.resolve })
       return answered

@@ -13,7 +13,15 @@ import { type Block, INTERRUPTED, resultBlock, textBlock } from './history.ts'
 import { type Spender, SpendRefused, type Ticket } from './ledger.ts'
 import { send } from './models.ts'
 import { isTooLong } from './rejections.ts'
-import { chunkOf, Reply, type RequestedUse, resultOf, type StepChunk, type StepInput, type StepResult } from './step.ts'
+import {
+  chunkOf,
+  ModelReply,
+  type RequestedUse,
+  resultOf,
+  type StepChunk,
+  type StepInput,
+  type StepResult,
+} from './step.ts'
 import { StepPayers } from './step-payers.ts'
 import { StopHooks } from './stop-hooks.ts'
 import { Stops, TurnFailure } from './stops.ts'
@@ -51,7 +59,7 @@ export class Turn {
   compactionUsage = sumUsage()
   /** The latest reply from the model itself. */
   message: Message | undefined
-  reply = new Reply()
+  reply = new ModelReply()
   readonly #controller = new AbortController()
   #ticket: Ticket | undefined
   #isInterrupted = false
@@ -168,7 +176,7 @@ export class Turn {
   async #step(payers: StepPayers): Promise<Message | undefined> {
     const { context, conversation, model, cause } = this.setup
     const { signal } = this
-    const reply = new Reply()
+    const reply = new ModelReply()
     const e: StepInput = { turnId: this.id, index: this.steps, model, messageCount: conversation.rows.length }
     const requestsBefore = this.#requests
     let message: Message | undefined
@@ -221,8 +229,8 @@ export class Turn {
     const { context, conversation, toolbox, cause } = this.setup
     const id = modelIdOf(model, context.world.env)
     const more = typeof effort === 'string' ? { output_config: { effort } } : {}
-    const tools = await conversation.briefing.tools(toolbox, cause)
-    const system = await conversation.briefing.systemPrompt(this.id, id, tools, cause)
+    const tools = await conversation.prefix.tools(toolbox, cause)
+    const system = await conversation.prefix.systemPrompt(this.id, id, tools, cause)
     const request = conversation.request(id, system, tools, more)
     const meter = new Meter(more => {
       ticket?.record(more)

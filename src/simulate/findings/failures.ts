@@ -1,5 +1,5 @@
 import type { Failure } from '../../kernel/trace.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { errorOf, periodOf, times } from './wording.ts'
 
 /** The mod called something that works in Claude Code and has nothing beneath it here. That is not its fault. */
@@ -9,7 +9,7 @@ const isUnsupported = ({ error }: Failure): boolean => error.message.includes('t
 const MISREADS = new Set<string | undefined>(['SyntaxError', 'TypeError', 'RangeError'])
 
 /** `tick-throws` and `start-aborted`. Any other failure is a note. */
-export function failures(book: Casebook): Reader {
+export function failures(findings: Findings): Detector {
   return {
     watch(watch) {
       watch.on('failure', failure => {
@@ -20,9 +20,9 @@ export function failures(book: Casebook): Reader {
         const doubt = MISREADS.has(failure.error.name) ? 'reply' : undefined
         if (where === 'stopped' || (isCaught && !isStart)) return
         if (isUnsupported(failure)) {
-          book.note('unsupported', failure, error, () => `${error}, so what follows that call was not simulated`)
+          findings.note('unsupported', failure, error, () => `${error}, so what follows that call was not simulated`)
         } else if (isStart && !isCaught) {
-          book.find(
+          findings.find(
             'start-aborted',
             failure,
             () => `session.start ended early, and the rest of it never ran: ${error}`,
@@ -30,11 +30,11 @@ export function failures(book: Casebook): Reader {
           )
         } else if (timer?.mod === failure.mod && (where === 'timer' || where === 'promise')) {
           const wording = (count: number) => `A tick (${periodOf(timer)}) threw ${times(count)}: ${error}`
-          book.find('tick-throws', failure, wording, { at: watch.timeOf(failure) - book.from, doubt })
+          findings.find('tick-throws', failure, wording, { at: watch.timeOf(failure) - findings.from, doubt })
         } else {
           const whose = { hook: `Its ${event} hook`, handler: `The .catch of its ${event} hook`, load: 'Loading it' }
           const what = where in whose ? whose[where as keyof typeof whose] : 'Work that nothing awaited'
-          book.note('hook-failed', failure, what, count => `${what} failed ${times(count)}: ${error}`)
+          findings.note('hook-failed', failure, what, count => `${what} failed ${times(count)}: ${error}`)
         }
       })
     },

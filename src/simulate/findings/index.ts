@@ -1,5 +1,5 @@
-import type { Casebook, Reader } from './casebook.ts'
 import { failures } from './failures.ts'
+import type { Detector, Findings } from './findings.ts'
 import { lostTimer } from './lost-timer.ts'
 import { lostWrite } from './lost-write.ts'
 import { overlap } from './overlap.ts'
@@ -11,8 +11,9 @@ import { stale } from './stale.ts'
 import { storeGrowth } from './store-growth.ts'
 import { stuck } from './stuck.ts'
 
-const READERS = [failures, spending, overlap, storeGrowth, lostWrite, lostTimer, stuck, stale]
+const DETECTORS = [failures, spending, overlap, storeGrowth, lostWrite, lostTimer, stuck, stale]
 /** These may stop a mod, so they come last, when the others have read the record that made them do it. */
 const GUARDS = [pileup, promptLoop, runaway]
 
-export const readersFor = (book: Casebook): Reader[] => [...READERS, ...GUARDS].map(reader => reader(book))
+export const detectorsFor = (findings: Findings): Detector[] =>
+  [...DETECTORS, ...GUARDS].map(detector => detector(findings))

@@ -2,7 +2,7 @@ import type { Cause, Root } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatDuration, MINUTE } from '../units.ts'
 import type { Wait } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { periodOf } from './wording.ts'
 
 /** How long a mod has to set its timers again. A single wait shorter than this is a passing effect. */
@@ -25,12 +25,12 @@ function lostIn({ before, usual, after }: Reload): Wait[] {
 }
 
 /** `timer-lost-on-reload`: a timer was live at a reload, and the new version set none in its place. */
-export function lostTimer(book: Casebook): Reader {
+export function lostTimer(findings: Findings): Detector {
   function judge(reload: Reload): void {
     for (const wait of lostIn(reload)) {
       const what = `The timer (${periodOf(wait)}) that ${wait.setBy} set`
       const wording = () => `${what} ended with the reload at ${formatDuration(reload.at)}, and nothing set it again`
-      book.find('timer-lost-on-reload', wait, wording, { at: reload.at })
+      findings.find('timer-lost-on-reload', wait, wording, { at: reload.at })
     }
   }
 
@@ -50,7 +50,7 @@ export function lostTimer(book: Casebook): Reader {
         const reload = reloads.get(wait.mod)
         // What the person starts again by hand was lost all the same. What a tick sets, the next tick sets again.
         const isInTime =
-          reload && (wait.isFromStart || root.class === 'unattended' || book.elapsed <= reload.at + GRACE_MS)
+          reload && (wait.isFromStart || root.class === 'unattended' || findings.elapsed <= reload.at + GRACE_MS)
         if (isInTime) reload.after.set(wait.site, wait)
       }
 
@@ -66,18 +66,18 @@ export function lostTimer(book: Casebook): Reader {
           .filter(([wait]) => wait.repeats || wait.setBy !== 'tick')
           .filter(([wait, root]) => wait.repeats || wait.ms >= GRACE_MS || rounds.get(root)?.has(wait.site))
         const last = reloads.get(mod)
-        const isEarly = last && book.elapsed <= last.at + GRACE_MS
+        const isEarly = last && findings.elapsed <= last.at + GRACE_MS
         if (last && !isEarly) judge(last)
         unloaded = reason === 'reload' ? [...lasting.map(([wait]) => wait), ...(isEarly ? lostIn(last) : [])] : []
         reloads.delete(mod)
         live.delete(mod)
       })
       watch.on('load', ({ mod, isReload }) => {
-        const given = JSON.stringify(watch.kernel.mods.find(({ name }) => name === mod)?.seat.options)
+        const given = JSON.stringify(watch.kernel.mods.find(({ name }) => name === mod)?.slot.options)
         // With other options, what the start sets may rightly differ.
         const before = unloaded.filter(wait => options.get(mod) === given || !wait.isFromStart)
         options.set(mod, given)
-        if (isReload) reloads.set(mod, { at: book.elapsed, before, usual: new Set(startSites), after: new Map() })
+        if (isReload) reloads.set(mod, { at: findings.elapsed, before, usual: new Set(startSites), after: new Map() })
       })
       watch.atEnd(() => reloads.forEach(judge))
     },

@@ -1,6 +1,6 @@
 import { entry } from '../maps.ts'
 import { workOf } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { losesAddition } from './values.ts'
 import { shortened, times } from './wording.ts'
 
@@ -10,7 +10,7 @@ type Copy = { readonly json: string; readonly version: number } | undefined
 const valueIn = (copy: Copy): unknown => copy && JSON.parse(copy.json)
 
 /** `lost-store-write`: a write that was worked out from an old copy undoes another that came in between. */
-export function lostWrite(book: Casebook): Reader {
+export function lostWrite(findings: Findings): Detector {
   /** Each key that some session has read, as its last write left it. */
   const latest = new Map<string, { copy: Copy; session: number | undefined }>()
   return {
@@ -23,7 +23,7 @@ export function lostWrite(book: Casebook): Reader {
       watch.onAnswer(['store.get', 'store.set', 'store.delete'], (call, { error }) => {
         const { mod, method, e, cause } = call
         const address = `${mod} ${e.key}`
-        const copy = book.store.read(mod).entries.get(e.key as string)
+        const copy = findings.store.read(mod).entries.get(e.key as string)
         if (error !== undefined) return
         if (method === 'store.get') {
           const reads = entry(held, workOf(cause), () => new Map())
@@ -45,7 +45,7 @@ export function lostWrite(book: Casebook): Reader {
         if (!losesAddition(valueIn(base), valueIn(theirs.copy), valueIn(copy))) return
         const rival = theirs.session === watch.session ? 'other work of the same session' : 'another session'
         const key = shortened(JSON.stringify(e.key))
-        book.find('lost-store-write', call, count => `A write to ${key} undid one by ${rival}, ${times(count)}`)
+        findings.find('lost-store-write', call, count => `A write to ${key} undid one by ${rival}, ${times(count)}`)
       })
     },
   }

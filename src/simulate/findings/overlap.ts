@@ -3,13 +3,13 @@ import type { Tick } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatDuration } from '../units.ts'
 import type { Timer } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 
 /** Calls that do work. The others are what a guard is made of, and two ticks may well be in one at once. */
 const WORK = /^(process|http|model|fs|mcp|tool|agent)\.|^clock\.sleep$/
 
 /** One tick's progress. */
-interface Flight {
+interface RunningTick {
   readonly timer: Timer
   /** The places where it has begun to wait. A realm gives one object for one place. */
   readonly passed: Set<Position | undefined>
@@ -19,7 +19,7 @@ interface Flight {
 }
 
 interface Wait {
-  readonly flight: Flight
+  readonly flight: RunningTick
   readonly what: string
   readonly position: Position | undefined
   readonly since: number
@@ -29,12 +29,12 @@ interface Wait {
  * `overlapping-ticks`: a tick waits at a place that another tick of the same timer has come through, while that one
  * is still waiting too. A tick that a guard turns back never gets that far.
  */
-export function overlap(book: Casebook): Reader {
+export function overlap(findings: Findings): Detector {
   return {
     watch(watch) {
-      const flights = new WeakMap<Tick, Flight>()
-      const waiting = new WeakMap<Timer, Set<Flight>>()
-      const newest = new WeakMap<Timer, Flight>()
+      const flights = new WeakMap<Tick, RunningTick>()
+      const waiting = new WeakMap<Timer, Set<RunningTick>>()
+      const newest = new WeakMap<Timer, RunningTick>()
       const peaks = new WeakMap<Timer, number>()
       const calls = new Map<number, Wait>()
       const timeouts = new Map<number, Wait>()
@@ -43,22 +43,22 @@ export function overlap(book: Casebook): Reader {
         peaks.set(timer, Math.max(peaks.get(timer) ?? 0, count))
         const wording = () =>
           `A tick outlasts its period of ${formatDuration(timer.ms)} waiting on ${what}, so ${peaks.get(timer)} ran at once`
-        book.find('overlapping-ticks', timer, wording)
+        findings.find('overlapping-ticks', timer, wording)
       }
 
       /** Work that goes on after a pause was waiting all along, on a promise that no call shows. */
-      function judgePause(flight: Flight): void {
+      function judgePause(flight: RunningTick): void {
         const { timer, waits, last } = flight
         const rival = newest.get(timer)
-        if (!last || waits.size > 0 || last.until === book.elapsed || rival === flight) return
+        if (!last || waits.size > 0 || last.until === findings.elapsed || rival === flight) return
         if (rival?.passed.has(last.position)) report(timer, 'a promise', 2)
       }
 
       function begin(tick: Tick, timer: Timer, what: string, position: Position | undefined): Wait {
-        const flight = entry(flights, tick, (): Flight => ({ timer, passed: new Set(), waits: new Set() }))
+        const flight = entry(flights, tick, (): RunningTick => ({ timer, passed: new Set(), waits: new Set() }))
         if (flight.passed.size === 0) newest.set(timer, flight)
         else judgePause(flight)
-        const wait = { flight, what, position, since: book.elapsed }
+        const wait = { flight, what, position, since: findings.elapsed }
         flight.passed.add(position)
         flight.waits.add(wait)
         entry(waiting, timer, () => new Set()).add(flight)
@@ -68,9 +68,9 @@ export function overlap(book: Casebook): Reader {
       function judge({ flight, what, position, since }: Wait): void {
         const { timer } = flight
         const all = waiting.get(timer)
-        const now = book.elapsed
+        const now = findings.elapsed
         if (since === now || !all || all.size < 2) return
-        const isRival = (other: Flight): boolean =>
+        const isRival = (other: RunningTick): boolean =>
           other !== flight &&
           [...other.waits].some(
             wait => wait.since < now && (other.passed.has(position) || flight.passed.has(wait.position)),
@@ -88,7 +88,7 @@ export function overlap(book: Casebook): Reader {
         if (counts) judge(wait)
         waits.delete(id)
         wait.flight.waits.delete(wait)
-        wait.flight.last = { position: wait.position, until: book.elapsed }
+        wait.flight.last = { position: wait.position, until: findings.elapsed }
         if (wait.flight.waits.size === 0) waiting.get(wait.flight.timer)?.delete(wait.flight)
       }
 

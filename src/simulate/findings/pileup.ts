@@ -2,7 +2,7 @@ import type { Cause, Root } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatCount } from '../units.ts'
 import type { Wait } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { periodOf } from './wording.ts'
 
 /** Past this many live timers a mod is stopped. */
@@ -30,7 +30,7 @@ interface Pile {
  * `timer-pileup`. One event may set many timers from one line, as for a list of things to watch. They pile up when the
  * same event sets another each time that it comes, and nothing ever cancels one.
  */
-export function pileup(book: Casebook): Reader {
+export function pileup(findings: Findings): Detector {
   return {
     watch(watch) {
       const piles = new Map<string, Map<string, Pile>>()
@@ -43,11 +43,11 @@ export function pileup(book: Casebook): Reader {
 
       function report(timer: Wait, count: number, since: number, ending = ''): void {
         const what = `${formatCount(count)} timers (${periodOf(timer)}) that ${timer.setBy} set on this line`
-        book.find('timer-pileup', timer, () => `${what} were live at once${ending}`, { at: since })
+        findings.find('timer-pileup', timer, () => `${what} were live at once${ending}`, { at: since })
       }
 
       function stop(timer: Wait, { live }: Pile): void {
-        report(timer, live.size, book.elapsed, ', so the mod was stopped')
+        report(timer, live.size, findings.elapsed, ', so the mod was stopped')
         piles.delete(timer.mod)
         watch.stopMod(timer.mod, 'its timers piled up')
       }
@@ -69,7 +69,7 @@ export function pileup(book: Casebook): Reader {
       function memberOf({ site }: Wait, cause: Cause): Member {
         const setter = watch.timerOf(cause)
         const before = setter ? (setter.repeats ? undefined : members.get(setter)) : ended.get(cause.root)?.get(site)
-        return { root: cause.root, since: before?.since ?? book.elapsed, rounds: before ? before.rounds + 1 : 0 }
+        return { root: cause.root, since: before?.since ?? findings.elapsed, rounds: before ? before.rounds + 1 : 0 }
       }
 
       function arm(timer: Wait, cause: Cause): void {

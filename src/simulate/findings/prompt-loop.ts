@@ -2,7 +2,7 @@ import type { Position } from '../../api/errors.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
 import { formatCount, HOUR } from '../units.ts'
 import type { Timer, Watch } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 
 /** A chain this long is a loop. A shorter one is a mod that tries a few times, unless it is still going at the end. */
 const LOOP_TURNS = 20
@@ -18,7 +18,7 @@ const MAX_REPLIES = 2000
 const PROLONGING = ['classic.Stop', 'turn.step']
 
 /** A prompt that a mod submitted, or a request by which it prolonged a turn, and how many in a row led to it. */
-interface Link {
+interface LoopStep {
   readonly mod: string
   readonly position: Position | undefined
   readonly isSameTurn: boolean
@@ -29,13 +29,13 @@ interface Link {
 }
 
 /** A `turn.step` hook that never calls `next` spends nothing, and can still keep a turn from ending. */
-function stopEndlessReplies(book: Casebook, watch: Watch): void {
+function stopEndlessReplies(findings: Findings, watch: Watch): void {
   watch.on('dispatch', ({ event, e }) => {
     if (event !== 'turn.step' || Number(e.index) <= MAX_REPLIES) return
     const [hook] = watch.kernel.hooks.hearing(event)
     if (!hook) return
     const place = { mod: hook.mod.name, position: hook.mod.realm.locate(hook.site) }
-    book.find(
+    findings.find(
       'prompt-loop',
       place,
       () => `It kept a turn going for ${formatCount(MAX_REPLIES)} replies, so the mod was stopped`,
@@ -45,33 +45,33 @@ function stopEndlessReplies(book: Casebook, watch: Watch): void {
 }
 
 /** `prompt-loop`: the turn that a mod's prompt starts leads to its next prompt, with no person in between. */
-export function promptLoop(book: Casebook): Reader {
-  const latest = new Map<string, Link>()
+export function promptLoop(findings: Findings): Detector {
+  const latest = new Map<string, LoopStep>()
 
-  function report(link: Link, ending = ''): void {
+  function report(link: LoopStep, ending = ''): void {
     const { chain } = link
     const what = link.isSameTurn
       ? 'It keeps a turn going with further requests'
       : 'Each turn that it starts leads to the next'
     const wording = () => `${what}: ${formatCount(chain.longest)} in a row, with no person${ending}`
-    book.find('prompt-loop', link, wording, { at: chain.since })
+    findings.find('prompt-loop', link, wording, { at: chain.since })
   }
 
   return {
     watch(watch) {
-      const turns = new WeakMap<Root, Link>()
-      const prolonged = new WeakMap<Root, Link>()
-      const timers = new WeakMap<Timer, Link | undefined>()
+      const turns = new WeakMap<Root, LoopStep>()
+      const prolonged = new WeakMap<Root, LoopStep>()
+      const timers = new WeakMap<Timer, LoopStep | undefined>()
       const bursts = new Map<string, { at: number; count: number }>()
       /** Of the prompts that wait for a turn, the one with the longest chain. */
-      let waiting: Link | undefined
+      let waiting: LoopStep | undefined
 
-      function linkOf(cause: Cause): Link | undefined {
+      function linkOf(cause: Cause): LoopStep | undefined {
         const timer = watch.timerOf(cause)
         return turns.get(cause.root) ?? (timer && timers.get(timer))
       }
 
-      function guard(link: Link): void {
+      function guard(link: LoopStep): void {
         const { mod, length, at, chain } = link
         const burst = bursts.get(mod)
         const count = burst?.at === at ? burst.count + 1 : 1
@@ -79,7 +79,7 @@ export function promptLoop(book: Casebook): Reader {
         const ending = ', so the mod was stopped'
         if (count > MAX_PROMPTS_AT_ONCE) {
           const what = `It prompted the model ${MAX_PROMPTS_AT_ONCE} times with no person and no time in between`
-          book.find('prompt-loop', link, () => what + ending)
+          findings.find('prompt-loop', link, () => what + ending)
         } else if (length >= MAX_QUICK_TURNS && at - chain.since < HOUR) report(link, ending)
         else return
         latest.delete(mod)
@@ -96,11 +96,11 @@ export function promptLoop(book: Casebook): Reader {
         const link = latest.get(mod)
         if (code === 'stop-overruled' && link) report(link, ', until its Stop hook was overruled')
       })
-      stopEndlessReplies(book, watch)
+      stopEndlessReplies(findings, watch)
       watch.on('spend', ({ mod, method, cause, position }) => {
         const isSameTurn = PROLONGING.includes(method)
         if (!isSameTurn && method !== 'prompt.submit') return
-        const at = book.elapsed
+        const at = findings.elapsed
         const { length = 0, chain = { since: at, longest: 0 } } =
           (isSameTurn ? prolonged.get(cause.root) : linkOf(cause)) ?? {}
         const link = { mod, position, isSameTurn, length: length + 1, at, chain }
@@ -115,7 +115,7 @@ export function promptLoop(book: Casebook): Reader {
     finish() {
       for (const link of latest.values()) {
         const { length, at, chain } = link
-        const isStillGoing = book.elapsed - at <= (2 * (at - chain.since)) / Math.max(length - 1, 1)
+        const isStillGoing = findings.elapsed - at <= (2 * (at - chain.since)) / Math.max(length - 1, 1)
         if (length >= OPEN_LOOP_TURNS && isStillGoing) report(link)
       }
     },

@@ -1,7 +1,7 @@
 import type { Position } from '../../api/errors.ts'
 import { entry } from '../maps.ts'
 import { formatCount } from '../units.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 
 /** Past this many calls and ticks with no time passing, a mod is stopped. */
 const MAX_AT_ONCE = 50_000
@@ -18,7 +18,7 @@ interface Burst {
 }
 
 /** `runaway`: a mod that would keep the clock from ever moving on. The kernel stops those that never even call. */
-export function runaway(book: Casebook): Reader {
+export function runaway(findings: Findings): Detector {
   return {
     watch(watch) {
       const bursts = new Map<string, Burst>()
@@ -30,7 +30,7 @@ export function runaway(book: Casebook): Reader {
 
       function stop(mod: string, { position }: Burst, what: string): void {
         bursts.delete(mod)
-        book.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`, {
+        findings.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`, {
           doubt: 'reply',
         })
         watch.stopMod(mod, what)
@@ -52,7 +52,7 @@ export function runaway(book: Casebook): Reader {
         if (where !== 'stopped' || watch.isStopping) return
         const burst = bursts.get(mod)
         const place = { mod, position: position ?? (burst?.time === time ? burst.position : undefined) }
-        book.find('runaway', place, () => `The mod was stopped, because ${error.message}`)
+        findings.find('runaway', place, () => `The mod was stopped, because ${error.message}`)
       })
     },
   }

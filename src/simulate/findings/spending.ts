@@ -1,18 +1,18 @@
 import { DAY, formatCount, plural } from '../units.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { nameOf, periodOf } from './wording.ts'
 
 /** `unattended-spend`. */
-export function spending(book: Casebook): Reader {
+export function spending(findings: Findings): Detector {
   return {
     watch(watch) {
       watch.on('spend', spend => {
         if (spend.class !== 'unattended') return
         const timer = watch.timerOf(spend.cause)
         const from = timer ? `a timer (${periodOf(timer)})` : spend.cause.root.label
-        book.find('unattended-spend', spend, count => {
-          const isRate = count > 1 && book.durationMs !== DAY
-          const rate = isRate ? `, ${formatCount((count * DAY) / book.durationMs)} a day` : ''
+        findings.find('unattended-spend', spend, count => {
+          const isRate = count > 1 && findings.durationMs !== DAY
+          const rate = isRate ? `, ${formatCount((count * DAY) / findings.durationMs)} a day` : ''
           return `${nameOf(spend.method)} made ${plural(count, 'request')} that nobody asked for${rate}, from ${from}`
         })
       })

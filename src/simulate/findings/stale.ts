@@ -2,33 +2,35 @@ import { isDeepStrictEqual } from 'node:util'
 import type { TraceRecord } from '../../kernel/trace.ts'
 import { formatDuration } from '../units.ts'
 import { isStart } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { isBlank } from './values.ts'
 import { shortened, times } from './wording.ts'
 
-type Call = TraceRecord<'call'>
+type SeenCall = TraceRecord<'call'>
 
 /** A value in `$.state` that only the mod's start has written. */
 interface Seed {
-  readonly write: Call
+  readonly write: SeenCall
   clearedAt?: number
-  firstRead?: Call
+  firstRead?: SeenCall
   reads: number
 }
 
-const addressOf = ({ e }: Call): string => `${e.plugin} ${e.key} ${e.id}`
+const addressOf = ({ e }: SeenCall): string => `${e.plugin} ${e.key} ${e.id}`
 
 /** `stale-after-clear`: state that is set only at the start is read after `/clear` emptied it, and is not set again. */
-export function stale(book: Casebook): Reader {
+export function stale(findings: Findings): Detector {
   function judge({ write, clearedAt, firstRead, reads }: Seed): void {
     if (clearedAt === undefined || !firstRead) return
     const { key, value } = write.e
     // Where the start only wrote the default, the clear changed nothing.
-    const initial = book.initialValuesOf(write.mod)[key as string]
+    const initial = findings.initialValuesOf(write.mod)[key as string]
     if (initial === undefined ? isBlank(value) : isDeepStrictEqual(initial, value)) return
     const where = firstRead.position ? ` (line ${firstRead.position.line})` : ''
     const what = `${shortened(JSON.stringify(key))} is set only at the start, and /clear emptied it at ${formatDuration(clearedAt)}`
-    book.find('stale-after-clear', write, () => `${what}; it was then read ${times(reads)}${where}`, { at: clearedAt })
+    findings.find('stale-after-clear', write, () => `${what}; it was then read ${times(reads)}${where}`, {
+      at: clearedAt,
+    })
   }
 
   return {
@@ -55,7 +57,7 @@ export function stale(book: Casebook): Reader {
         }
       })
       watch.on('clear', () => {
-        for (const seed of seeds.values()) if (seed) seed.clearedAt ??= book.elapsed
+        for (const seed of seeds.values()) if (seed) seed.clearedAt ??= findings.elapsed
       })
       watch.atEnd(() => {
         for (const seed of seeds.values()) if (seed) judge(seed)

@@ -3,7 +3,7 @@ import { LIMITS } from '../../api/limits.ts'
 import { sizeOf } from '../../nouns/store.ts'
 import { entry } from '../maps.ts'
 import { DAY, formatBytes, formatDuration, plural } from '../units.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 
 const QUARTERS = 4
 /** Fewer than this are a store filling in, not a trend. */
@@ -32,24 +32,24 @@ interface Growth {
 }
 
 /** `store-growth`: the store is full, or reached a new peak all through the run with no sign of slowing. */
-export function storeGrowth(book: Casebook): Reader {
+export function storeGrowth(findings: Findings): Detector {
   const growths = new Map<string, Growth>()
-  for (const mod of book.plugins.keys()) {
-    const peak = sizeOf(book.store.read(mod))
+  for (const mod of findings.plugins.keys()) {
+    const peak = sizeOf(findings.store.read(mod))
     growths.set(mod, { peak, growingWrites: 0, gains: new Array(QUARTERS).fill(0), byPlace: new Map() })
   }
 
   function judge({ gains, growingWrites, peak, byPlace }: Growth, mod: string): void {
     const [, second = 0, third = 0, last = 0] = gains
     if (growingWrites < MIN_GROWING_WRITES || gains.includes(0) || last < 0.75 * Math.min(second, third)) return
-    const perDay = ((second + third + last) * DAY) / (book.durationMs * 0.75)
+    const perDay = ((second + third + last) * DAY) / (findings.durationMs * 0.75)
     const days = (LIMITS.bytes - peak) / perDay
     const [position, share] = [...byPlace].sort(([, a], [, b]) => b.late - a.late)[0] ?? []
     const doubt = share && { ...share.early, fullInMs: days * DAY }
     const left = days < 2 ? formatDuration(days * DAY) : plural(days, 'day')
     const message = `The store grew to the end, by ${formatBytes(perDay)} a day; at that rate it is full in ${left}`
-    if (days <= HORIZON_DAYS) book.find('store-growth', { mod, position }, () => message, { doubt })
-    else if (days <= NEVER_DAYS) book.note('store-growth', { mod, position }, message)
+    if (days <= HORIZON_DAYS) findings.find('store-growth', { mod, position }, () => message, { doubt })
+    else if (days <= NEVER_DAYS) findings.note('store-growth', { mod, position }, message)
   }
 
   return {
@@ -57,18 +57,18 @@ export function storeGrowth(book: Casebook): Reader {
       watch.onAnswer(['store.set'], (call, { error }) => {
         const growth = growths.get(call.mod)
         if (error?.includes('over the limit')) {
-          book.find('store-growth', call, count => `The store is full, and refused ${plural(count, 'write')}`)
+          findings.find('store-growth', call, count => `The store is full, and refused ${plural(count, 'write')}`)
         }
-        const gain = sizeOf(book.store.read(call.mod)) - (growth?.peak ?? 0)
+        const gain = sizeOf(findings.store.read(call.mod)) - (growth?.peak ?? 0)
         if (!growth || gain <= 0) return
-        const quarter = Math.min(Math.floor((book.elapsed / book.durationMs) * QUARTERS), QUARTERS - 1)
+        const quarter = Math.min(Math.floor((findings.elapsed / findings.durationMs) * QUARTERS), QUARTERS - 1)
         growth.peak += gain
         growth.growingWrites++
         growth.gains[quarter] = (growth.gains[quarter] ?? 0) + gain
         const share = entry(growth.byPlace, call.position, () => ({ writes: 0, late: 0, early: { at: 0, gain: 0 } }))
         if (quarter >= 2) share.late += gain
-        const isEarly = share.writes <= MIN_GROWING_WRITES || share.early.at === book.elapsed
-        if (share.writes++ > 0 && isEarly) share.early = { at: book.elapsed, gain: share.early.gain + gain }
+        const isEarly = share.writes <= MIN_GROWING_WRITES || share.early.at === findings.elapsed
+        if (share.writes++ > 0 && isEarly) share.early = { at: findings.elapsed, gain: share.early.gain + gain }
       })
     },
     finish: () => growths.forEach(judge),

@@ -3,11 +3,11 @@ import type { TraceRecord } from '../../kernel/trace.ts'
 import { entry } from '../maps.ts'
 import { formatDuration, HOUR } from '../units.ts'
 import { isStart, siteOf, workOf } from '../watch.ts'
-import type { Casebook, Reader } from './casebook.ts'
+import type { Detector, Findings } from './findings.ts'
 import { holdsTime, isBlank } from './values.ts'
 import { shortened, times } from './wording.ts'
 
-type Call = TraceRecord<'call'>
+type OpenCall = TraceRecord<'call'>
 
 /** A call or a one-shot timer that some work waits on. */
 interface Pause {
@@ -17,38 +17,38 @@ interface Pause {
 }
 
 interface Suspect {
-  readonly write: Call
+  readonly write: OpenCall
   /** What the reload cut short. */
   readonly cut: Pause
   readonly at: number
   reads: number
 }
 
-const addressOf = ({ mod, method, e }: Call): string => `${mod} ${method.split('.')[0]} ${e.key} ${e.id}`
+const addressOf = ({ mod, method, e }: OpenCall): string => `${mod} ${method.split('.')[0]} ${e.key} ${e.id}`
 
 /**
  * `stuck-after-reload`: work set a flag and was waiting when a reload ended it. From then on the same trigger reads the
  * flag, nothing resets it, and the call that was cut short is never made again.
  */
-export function stuck(book: Casebook): Reader {
+export function stuck(findings: Findings): Detector {
   return {
     watch(watch) {
       /** By piece of work, its writes that could be flags. */
-      const flags = new WeakMap<object, Map<string, Call>>()
-      const waits = new Map<number, { cut: Pause; flags: Map<string, Call> }>()
+      const flags = new WeakMap<object, Map<string, OpenCall>>()
+      const waits = new Map<number, { cut: Pause; flags: Map<string, OpenCall> }>()
       /** Keys that some work has set and then reset. */
       const locks = new Set<string>()
       const suspects = new Map<string, Suspect>()
-      const triggerOf = ({ cause }: Call): string => watch.timerOf(cause)?.site ?? cause.root.label
+      const triggerOf = ({ cause }: OpenCall): string => watch.timerOf(cause)?.site ?? cause.root.label
 
       function judge({ write, cut, at, reads }: Suspect): void {
         // A time may be a lease that runs out, or a note of the last run. Only a lock that outlasts any lease is stuck.
         const isLease =
-          holdsTime(write.e.value) && !(locks.has(`${write.mod} ${write.e.key}`) && book.elapsed - at > HOUR)
+          holdsTime(write.e.value) && !(locks.has(`${write.mod} ${write.e.key}`) && findings.elapsed - at > HOUR)
         if (reads === 0 || isLease) return
         const key = shortened(JSON.stringify(write.e.key))
         const what = `The reload at ${formatDuration(at)} came during ${cut.what} and left ${key} set`
-        book.find(
+        findings.find(
           'stuck-after-reload',
           write,
           () => `${what}; it was read ${times(reads)} after that, and the work never resumed`,
@@ -86,7 +86,7 @@ export function stuck(book: Casebook): Reader {
           if (cut.mod !== mod) continue
           waits.delete(id)
           if (reason !== 'reload' && reason !== 'disabled') continue
-          for (const [address, write] of set) suspects.set(address, { write, cut, at: book.elapsed, reads: 0 })
+          for (const [address, write] of set) suspects.set(address, { write, cut, at: findings.elapsed, reads: 0 })
         }
       })
       // A clear empties the state, and so ends by luck what was stuck until then.

@@ -44,25 +44,25 @@ function describe({ expected, received, input, type }: v.BaseIssue<unknown>): st
 }
 
 /** The parts of a valibot schema that lead to others. */
-interface Shape {
+interface SchemaOutline {
   readonly type: string
-  readonly wrapped?: Shape
-  readonly item?: Shape
-  readonly value?: Shape
-  readonly options?: readonly Shape[]
-  readonly entries?: Readonly<Record<string, Shape>>
+  readonly wrapped?: SchemaOutline
+  readonly item?: SchemaOutline
+  readonly value?: SchemaOutline
+  readonly options?: readonly SchemaOutline[]
+  readonly entries?: Readonly<Record<string, SchemaOutline>>
 }
 
-const ROOT = Scenario as object as Shape
+const ROOT = Scenario as object as SchemaOutline
 
-const bare = (shape?: Shape): Shape | undefined =>
+const bare = (shape?: SchemaOutline): SchemaOutline | undefined =>
   shape?.wrapped ? bare(shape.wrapped) : (shape?.options?.find(option => option.entries) ?? shape)
 
-const inside = (shape: Shape | undefined, step: string | number): Shape | undefined =>
+const inside = (shape: SchemaOutline | undefined, step: string | number): SchemaOutline | undefined =>
   bare(shape?.entries?.[step] ?? shape?.item ?? shape?.value)
 
 /** valibot takes a list for an object whose fields are numbers. A person who wrote one meant something else. */
-function strayList(value: unknown, shape: Shape | undefined, path: FieldPath): FieldPath | undefined {
+function strayList(value: unknown, shape: SchemaOutline | undefined, path: FieldPath): FieldPath | undefined {
   if (typeof value !== 'object' || value === null || !shape) return undefined
   if (Array.isArray(value) && (shape.entries || shape.type === 'record')) return path
   const strays = Object.entries(value).map(([key, item]) => strayList(item, inside(shape, key), [...path, key]))

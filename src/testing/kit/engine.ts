@@ -3,7 +3,7 @@ import { type Fields, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { promiseOf } from '../../realm/guest/promise-of.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import { type Cast, ENDED, type PluginTier } from '../protocol.ts'
+import { ENDED, type PluginTier, type TestPlugins } from '../protocol.ts'
 import { checkTier, type TestOptions } from './declare.ts'
 import { isObject } from './equality.ts'
 import { kitUi } from './ui.ts'
@@ -15,7 +15,7 @@ const RAISED_BY_NOUN = new Map<string, string[]>()
 for (const event of RAISED) RAISED_BY_NOUN.set(nounOf(event), [...(RAISED_BY_NOUN.get(nounOf(event)) ?? []), event])
 const KNOWN_NOUNS = new Set([...NOUNS, ...EVENT_NAMES.map(nounOf)])
 
-function faultIn(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {
+function checkShape(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {
   if (rest.length < 2 && unmatched.has(pattern)) {
     return `on('${pattern}') is registered twice: give one a matcher (a mock hooks its events too)`
   }
@@ -30,7 +30,7 @@ function faultIn(pattern: string, rest: readonly unknown[], unmatched: ReadonlyS
 /** The `$` and `on` of one test. */
 export class Engine {
   hasEnded = false
-  readonly #cast: Omit<Cast, 'refusal'>
+  readonly #testPlugins: Omit<TestPlugins, 'refusal'>
   /** The events that are hooked without a matcher. */
   readonly #unmatched = new Set<string>()
   #fault: string | undefined
@@ -47,7 +47,7 @@ export class Engine {
       }
       return { name, tier: checkTier(tier), source: String(register) }
     })
-    this.#cast = { tier, options, inline }
+    this.#testPlugins = { tier, options, inline }
     runtime.on('tool.call', this.#gate)
   }
 
@@ -55,7 +55,7 @@ export class Engine {
     if (this.#loading) throw new Error(`on('${pattern}') came too late: hook before the test's first call on $`)
     if (this.hasEnded) throw new Error(ENDED)
     const registration = this.runtime.on(pattern, ...rest)
-    this.#fault ??= faultIn(pattern, rest, this.#unmatched)
+    this.#fault ??= checkShape(pattern, rest, this.#unmatched)
     if (rest.length < 2) this.#unmatched.add(pattern)
     return registration
   }
@@ -105,7 +105,7 @@ export class Engine {
     if (this.hasEnded) throw new Error(ENDED)
     if (!this.#loading) {
       const refusal = this.#fault && `the test's hooks did not load: ${this.#fault}`
-      this.#loading = this.runtime.ask('kit.load', { ...this.#cast, refusal } satisfies Cast)
+      this.#loading = this.runtime.ask('kit.load', { ...this.#testPlugins, refusal } satisfies TestPlugins)
       this.#loading.catch(() => {})
     }
     return this.#loading

@@ -4,7 +4,7 @@ type Fields = Record<string, unknown>
 export type Likeness = 'strict' | 'loose' | 'partial'
 
 /** A value that stands inside an expected one and matches by a rule. */
-export class Rule {
+export class Comparison {
   readonly #accepts: (received: unknown) => boolean
 
   constructor(
@@ -82,7 +82,7 @@ function compare(received: unknown, expected: unknown, likeness: Likeness, hidde
   }
 
   function same(left: unknown, right: unknown): boolean {
-    if (right instanceof Rule) return right.accepts(left)
+    if (right instanceof Comparison) return right.accepts(left)
     if (Object.is(left, right)) return true
     if (!isObject(left) || !isObject(right) || kindOf(left) !== kindOf(right)) return false
     if (likeness === 'strict' && Object.getPrototypeOf(left) !== Object.getPrototypeOf(right)) return false
@@ -100,7 +100,7 @@ function compare(received: unknown, expected: unknown, likeness: Likeness, hidde
 /** `expected` with every part that `received` satisfies taken from `received`, so that a diff shows only what failed. */
 export function reconcile(received: unknown, expected: unknown, likeness: Likeness, above: unknown[] = []): unknown {
   if (ownEquals(received, expected, likeness)) return received
-  if (!isObject(received) || !isObject(expected) || expected instanceof Rule || above.includes(expected))
+  if (!isObject(received) || !isObject(expected) || expected instanceof Comparison || above.includes(expected))
     return expected
   const part = (key: string | number): unknown =>
     reconcile(received[key], expected[key], likeness, [...above, expected])

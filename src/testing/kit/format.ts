@@ -1,4 +1,4 @@
-import { isObject, Rule } from './equality.ts'
+import { Comparison, isObject } from './equality.ts'
 
 const NAME = /^[A-Za-z_$][\w$]*$/
 const MAX_DEPTH = 40
@@ -8,7 +8,7 @@ function formatAtom(value: unknown): string | undefined {
   if (typeof value === 'bigint') return `${value}n`
   if (typeof value === 'function') return `[Function ${value.name || 'anonymous'}]`
   if (!isObject(value)) return Object.is(value, -0) ? '-0' : String(value)
-  if (value instanceof Rule) return value.text
+  if (value instanceof Comparison) return value.text
   if (value instanceof Date) return `Date(${value.toJSON() ?? 'invalid'})`
   if (value instanceof URL || value instanceof URLSearchParams) return `${value.constructor.name}(${value})`
   return value instanceof RegExp || value instanceof Error ? String(value) : undefined

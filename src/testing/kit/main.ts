@@ -11,7 +11,7 @@ import {
 } from '../protocol.ts'
 import { Suite, type Test } from './declare.ts'
 import { Engine } from './engine.ts'
-import { ownEquals, Rule } from './equality.ts'
+import { Comparison, ownEquals } from './equality.ts'
 import { AssertionError, createExpect } from './expect.ts'
 import { createMock } from './mock.ts'
 import { startSession } from './session.ts'
@@ -90,6 +90,6 @@ async function loadFile(runtime: Runtime, file: string): Promise<void> {
 }
 
 export default function kit(runtime: Runtime): void {
-  runtime.watch([AssertionError, Rule])
+  runtime.watch([AssertionError, Comparison])
   runtime.provideModule(KIT_ENTRY, { register: (_: unknown, { file }: { file: string }) => loadFile(runtime, file) })
 }

@@ -1,4 +1,4 @@
-import { type Equals, isObject, type Likeness, ownEquals, Rule, reconcile } from './equality.ts'
+import { Comparison, type Equals, isObject, type Likeness, ownEquals, reconcile } from './equality.ts'
 import { format, spread } from './format.ts'
 
 export interface Sides {
@@ -7,7 +7,7 @@ export interface Sides {
 }
 
 /** The texts are functions, so that a check that holds formats nothing. */
-export interface Verdict {
+export interface MatchResult {
   readonly holds: boolean
   expected(): string
   received?(): string
@@ -15,7 +15,7 @@ export interface Verdict {
   sides?(): Sides | undefined
 }
 
-export type Matcher = (received: unknown, ...args: never[]) => Verdict
+export type Matcher = (received: unknown, ...args: never[]) => MatchResult
 type Class = abstract new (...args: never[]) => unknown
 
 function sidesOf(received: unknown, expected: unknown, likeness: Likeness): Sides | undefined {
@@ -29,7 +29,7 @@ function sidesOf(received: unknown, expected: unknown, likeness: Likeness): Side
 
 const alike =
   (equals: Equals, likeness: Likeness) =>
-  (received: unknown, expected: unknown): Verdict => ({
+  (received: unknown, expected: unknown): MatchResult => ({
     holds: equals(received, expected, likeness),
     expected: () => format(expected),
     sides: () => sidesOf(received, expected, likeness),
@@ -37,11 +37,11 @@ const alike =
 
 const is =
   (description: string, test: (received: unknown) => boolean) =>
-  (received: unknown): Verdict => ({ holds: test(received), expected: () => description })
+  (received: unknown): MatchResult => ({ holds: test(received), expected: () => description })
 
 const relates =
   <T>(relation: string, test: (received: unknown, operand: T) => boolean) =>
-  (received: unknown, operand: T): Verdict => ({
+  (received: unknown, operand: T): MatchResult => ({
     holds: test(received, operand),
     expected: () => `${relation} ${format(operand)}`,
   })
@@ -51,7 +51,7 @@ const itemsOf = (value: unknown): unknown[] => (Symbol.iterator in Object(value)
 const hasText = (text: unknown, pattern: string | RegExp): boolean =>
   typeof text === 'string' && (typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0)
 
-function toBe(received: unknown, expected: unknown): Verdict {
+function toBe(received: unknown, expected: unknown): MatchResult {
   const isCopy = (): boolean => !Object.is(received, expected) && ownEquals(received, expected, 'strict')
   return {
     holds: Object.is(received, expected),
@@ -65,7 +65,7 @@ function toHaveProperty(
   received: unknown,
   path: string | readonly string[],
   ...value: unknown[]
-): Verdict {
+): MatchResult {
   let found = received
   const isThere = (typeof path === 'string' ? path.split('.') : path).every(key => {
     if (found === null || found === undefined || !(key in Object(found))) return false
@@ -85,7 +85,7 @@ function describes(description: unknown, thrown: unknown): boolean {
   return description === undefined || message === Object(description).message
 }
 
-function toThrow(received: unknown, description?: unknown): Verdict {
+function toThrow(received: unknown, description?: unknown): MatchResult {
   const expected = (): string => (description === undefined ? 'a throw' : `a throw like ${format(description)}`)
   try {
     ;(received as () => unknown)()
@@ -107,7 +107,7 @@ export const matchersOf = (equals: Equals) =>
         : itemsOf(received).includes(item),
     ),
     toContainEqual: relates('an item equal to', (received, item) => itemsOf(received).some(own => equals(own, item))),
-    toHaveLength: (received: unknown, length: number): Verdict => ({
+    toHaveLength: (received: unknown, length: number): MatchResult => ({
       holds: Object(received).length === length,
       expected: () => `a length of ${length}`,
       received: () => `a length of ${Object(received).length}: ${format(received)}`,
@@ -139,15 +139,16 @@ const isOfClass = (value: unknown, expected: Class): boolean =>
 
 /** `expect.any` and its kin. */
 export const rulesOf = (equals: Equals) => ({
-  any: (expected: Class): Rule => new Rule(`Any<${expected.name}>`, value => isOfClass(value, expected)),
-  anything: (): Rule => new Rule('Anything', value => value !== null && value !== undefined),
-  stringContaining: (text: string): Rule => new Rule(`StringContaining ${format(text)}`, value => hasText(value, text)),
-  stringMatching: (pattern: string | RegExp): Rule =>
-    new Rule(`StringMatching ${new RegExp(pattern)}`, value => hasText(value, new RegExp(pattern))),
-  objectContaining: (shape: object): Rule =>
-    new Rule(`ObjectContaining ${format(shape)}`, value => equals(value, shape, 'partial')),
-  arrayContaining: (items: readonly unknown[]): Rule =>
-    new Rule(
+  any: (expected: Class): Comparison => new Comparison(`Any<${expected.name}>`, value => isOfClass(value, expected)),
+  anything: (): Comparison => new Comparison('Anything', value => value !== null && value !== undefined),
+  stringContaining: (text: string): Comparison =>
+    new Comparison(`StringContaining ${format(text)}`, value => hasText(value, text)),
+  stringMatching: (pattern: string | RegExp): Comparison =>
+    new Comparison(`StringMatching ${new RegExp(pattern)}`, value => hasText(value, new RegExp(pattern))),
+  objectContaining: (shape: object): Comparison =>
+    new Comparison(`ObjectContaining ${format(shape)}`, value => equals(value, shape, 'partial')),
+  arrayContaining: (items: readonly unknown[]): Comparison =>
+    new Comparison(
       `ArrayContaining ${format(items)}`,
       value => Array.isArray(value) && items.every(item => value.some(own => equals(own, item))),
     ),

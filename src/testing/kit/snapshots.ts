@@ -1,9 +1,9 @@
 import type { TestRequest } from '../protocol.ts'
 import { spread } from './format.ts'
-import type { Verdict } from './matchers.ts'
+import type { MatchResult } from './matchers.ts'
 
 /** Compares a value with the test's next stored snapshot, and adds its text to `taken`. */
-export function matchSnapshot(received: unknown, { snapshots, writes }: TestRequest, taken: string[]): Verdict {
+export function matchSnapshot(received: unknown, { snapshots, writes }: TestRequest, taken: string[]): MatchResult {
   const text = typeof received === 'string' ? received : spread(received)
   const stored = snapshots[taken.push(text) - 1]
   if (stored === undefined) {

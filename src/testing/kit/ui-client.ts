@@ -3,7 +3,7 @@ import type { Fields } from '../../api/methods.ts'
 import { buildTable } from '../../realm/guest/ui/constructors.ts'
 import { type Listener, seal } from '../../realm/guest/ui/seal.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import { CLIENT_ENTRY, type ClientOutcome, type ClientStep, type Region, type Shape } from './ui-protocol.ts'
+import { CLIENT_ENTRY, type ClientOutcome, type ClientStep, type Region, type TreeOutline } from './ui-protocol.ts'
 
 type Module = (props: unknown, surface: object) => unknown
 
@@ -28,7 +28,7 @@ function moduleOf(exports: Fields): Module {
   return module as Module
 }
 
-function cutTo({ columns, rows }: Region, shape: Shape): Shape[] {
+function cutTo({ columns, rows }: Region, shape: TreeOutline): TreeOutline[] {
   const [x, y] = [Math.max(0, shape.x), Math.max(0, shape.y)]
   const cut = {
     ...{ x, y, kind: shape.kind },

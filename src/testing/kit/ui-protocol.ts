@@ -5,7 +5,7 @@ import type { Fields } from '../../api/methods.ts'
 /** The module that starts the realm, and the service that it then tells its handle to. */
 export const CLIENT_ENTRY = 'kit.ui.clients'
 
-export interface Shape {
+export interface TreeOutline {
   readonly x: number
   readonly y: number
   readonly columns: number
@@ -17,7 +17,7 @@ export interface Shape {
 export interface Region {
   readonly columns: number
   readonly rows: number
-  readonly beneath: readonly Shape[]
+  readonly beneath: readonly TreeOutline[]
   readonly isWindowFocused: boolean
   readonly isMotionReduced: boolean
 }

@@ -83,7 +83,7 @@ export class DrivenSession {
     })
     // An `ask` rule in the settings asks in every mode.
     this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
-    this.session.roster.overrides.set(mod.name, setup.options)
+    this.session.plugins.overrides.set(mod.name, setup.options)
     this.recording = new Recording(this.session)
     this.#pace = new Pace(this.session, world.clock)
     this.#view = new View(this.session.screen, setup.columns)
@@ -170,7 +170,7 @@ export class DrivenSession {
   }
 
   setOptions(options: Fields): Promise<Change> {
-    const { overrides } = this.session.roster
+    const { overrides } = this.session.plugins
     overrides.set(this.mod.name, { ...overrides.get(this.mod.name), ...check(Setup.entries.options, options) })
     return this.#change(() => this.session.reloadPlugins())
   }

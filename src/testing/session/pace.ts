@@ -1,5 +1,5 @@
 import { InputError } from '../../api/errors.ts'
-import { Later } from '../../kernel/later.ts'
+import { SyncPromise } from '../../kernel/sync-promise.ts'
 import type { Session } from '../../session/session.ts'
 import { formatDuration, HOUR } from '../../simulate/units.ts'
 import type { VirtualClock } from '../../worlds/virtual/clock.ts'
@@ -10,7 +10,7 @@ const PATIENCE_MS = HOUR
 /** Moves a session's clock: as far as the test says, or as far as one of its acts has to wait. */
 export class Pace {
   #advances = 0
-  #freed = new Later<void>()
+  #freed = new SyncPromise<void>()
   #isOver = false
 
   constructor(
@@ -29,7 +29,7 @@ export class Pace {
   }
 
   /** Lets time pass until `work` is done. It stands still while the test moves it, or a question waits for an answer. */
-  async until<T>(work: Promise<T> | Later<T>): Promise<T> {
+  async until<T>(work: Promise<T> | SyncPromise<T>): Promise<T> {
     const deadline = this.clock.now() + PATIENCE_MS
     let isDone = false
     const outcome = Promise.resolve(work).finally(() => {
@@ -37,7 +37,7 @@ export class Pace {
     })
     const ended = outcome.catch(() => {})
     for (;;) {
-      const still = new Later<void>()
+      const still = new SyncPromise<void>()
       this.session.kernel.scheduler.whenStill(still.resolve)
       await still
       if (isDone) break
@@ -57,7 +57,7 @@ export class Pace {
 
   #wake(): void {
     const freed = this.#freed
-    this.#freed = new Later()
+    this.#freed = new SyncPromise()
     freed.resolve()
   }
 }

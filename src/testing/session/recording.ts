@@ -5,7 +5,7 @@ import { suggestion } from '../../plugin/nearest.ts'
 import type { Session } from '../../session/session.ts'
 import { formatCount } from '../../simulate/units.ts'
 import { problemIn } from '../journal.ts'
-import type { Standing } from '../protocol.ts'
+import type { SessionUpdate } from '../protocol.ts'
 
 /** A year of ticks would otherwise fill the memory. */
 const KEPT_CALLS = 200_000
@@ -19,7 +19,7 @@ interface RecordedCall {
 
 /** What the mods of a session did, for the test to read. */
 export class Recording {
-  #news: Standing['news'] = { toasts: [], logs: [], failures: [] }
+  #news: SessionUpdate['news'] = { toasts: [], logs: [], failures: [] }
   /** By method, each with its place in the order of all calls. */
   readonly #calls = new Map<string, [number, RecordedCall][]>()
   readonly #overflowed = new Set<string>()
@@ -51,7 +51,7 @@ export class Recording {
   }
 
   /** How things stand for the mod under test, and what has happened since this was last asked. */
-  take(name: string): Standing {
+  take(name: string): SessionUpdate {
     const { kernel, screen } = this.session
     const news = this.#news
     this.#news = { toasts: [], logs: [], failures: [] }

@@ -3,8 +3,8 @@ import path from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { decodeText } from '../../api/decode.ts'
 import { writeWhole } from '../../api/write-file.ts'
-import type { Shelf, Store } from '../world.ts'
-import { DamagedShelf, formatShelf, parseShelf } from './shelf-file.ts'
+import type { ModStore, Store } from '../world.ts'
+import { DamagedStore, formatStore, parseStore } from './store-file.ts'
 
 /** A lock this old was left by a process that died. A live one holds it for milliseconds. */
 const STALE_LOCK_MS = 4_000
@@ -13,7 +13,7 @@ const RETRY_MS = 8
 interface Job {
   readonly isRead: boolean
   /** Runs the edit, and gives what tells the caller once the result is safe on disk. */
-  run(shelf: Shelf): () => void
+  run(modStore: ModStore): () => void
   reject(error: unknown): void
 }
 
@@ -22,7 +22,7 @@ const HEAD_BYTES = 64
 
 const ignore = (): void => {}
 
-const copyOf = ({ version, entries }: Shelf): Shelf => ({ version, entries: new Map(entries) })
+const copyOf = ({ version, entries }: ModStore): ModStore => ({ version, entries: new Map(entries) })
 
 /** Tells one content from the next. Two writes can share a size, a time and an inode, but never a version. */
 function stampOf(handle: number): string {
@@ -44,8 +44,8 @@ function withOpen<T>(file: string, use: (handle: number) => T): T {
 /** One file per mod, replaced whole under a lock. Changes that queue up together share one write. */
 export class RealStore implements Store {
   readonly #queues = new Map<string, Job[]>()
-  /** By file, what it held when last read or written. These shelves are never changed. */
-  readonly #known = new Map<string, { readonly stamp: string; readonly shelf: Shelf }>()
+  /** By file, what it held when last read or written. These stores are never changed. */
+  readonly #known = new Map<string, { readonly stamp: string; readonly modStore: ModStore }>()
   readonly #swept = new Set<string>()
   readonly #working = new Set<Promise<void>>()
 
@@ -54,11 +54,11 @@ export class RealStore implements Store {
     private readonly warn: (text: string) => void,
   ) {}
 
-  read(mod: string): Promise<Readonly<Shelf>> {
-    return this.#enqueue(mod, true, shelf => shelf)
+  read(mod: string): Promise<Readonly<ModStore>> {
+    return this.#enqueue(mod, true, modStore => modStore)
   }
 
-  change<T>(mod: string, edit: (shelf: Shelf) => T): Promise<T> {
+  change<T>(mod: string, edit: (modStore: ModStore) => T): Promise<T> {
     return this.#enqueue(mod, false, edit)
   }
 
@@ -66,11 +66,11 @@ export class RealStore implements Store {
     return Promise.all(this.#working)
   }
 
-  #enqueue<T>(mod: string, isRead: boolean, edit: (shelf: Shelf) => T): Promise<T> {
+  #enqueue<T>(mod: string, isRead: boolean, edit: (modStore: ModStore) => T): Promise<T> {
     return new Promise((resolve, reject) => {
-      const run = (shelf: Shelf): (() => void) => {
+      const run = (modStore: ModStore): (() => void) => {
         try {
-          const result = edit(shelf)
+          const result = edit(modStore)
           return () => resolve(result)
         } catch (error) {
           return () => reject(error)
@@ -101,15 +101,15 @@ export class RealStore implements Store {
     this.#queues.delete(mod)
   }
 
-  #load(file: string): Shelf {
+  #load(file: string): ModStore {
     if (!fs.existsSync(file)) return { version: 0, entries: new Map() }
     return withOpen(file, handle => {
       const stamp = stampOf(handle)
       const known = this.#known.get(file)
-      if (known?.stamp === stamp) return known.shelf
-      const shelf = parseShelf(decodeText(fs.readFileSync(handle)), file)
-      this.#known.set(file, { stamp, shelf })
-      return shelf
+      if (known?.stamp === stamp) return known.modStore
+      const modStore = parseStore(decodeText(fs.readFileSync(handle)), file)
+      this.#known.set(file, { stamp, modStore })
+      return modStore
     })
   }
 
@@ -118,10 +118,10 @@ export class RealStore implements Store {
     // One with a hard link is written in place, and could be met half done.
     if ((fs.statSync(file, { throwIfNoEntry: false })?.nlink ?? 1) > 1) return undefined
     try {
-      const shelf = this.#load(file)
-      return jobs.map(job => job.run(shelf))
+      const modStore = this.#load(file)
+      return jobs.map(job => job.run(modStore))
     } catch (error) {
-      if (error instanceof DamagedShelf) return undefined
+      if (error instanceof DamagedStore) return undefined
       throw error
     }
   }
@@ -144,12 +144,12 @@ export class RealStore implements Store {
     try {
       this.#sweep(file)
       const before = this.#loadOrSetAside(file)
-      const shelf = copyOf(before)
+      const modStore = copyOf(before)
       // A read is answered later, and must not see the changes queued behind it.
-      const answers = jobs.map(job => job.run(job.isRead ? copyOf(shelf) : shelf))
-      if (shelf.version !== before.version) {
-        writeWhole(file, formatShelf(shelf), { isPrivate: true, flush: true })
-        this.#known.set(file, { stamp: withOpen(file, stampOf), shelf })
+      const answers = jobs.map(job => job.run(job.isRead ? copyOf(modStore) : modStore))
+      if (modStore.version !== before.version) {
+        writeWhole(file, formatStore(modStore), { isPrivate: true, flush: true })
+        this.#known.set(file, { stamp: withOpen(file, stampOf), modStore })
       }
       return answers
     } finally {
@@ -166,11 +166,11 @@ export class RealStore implements Store {
     }
   }
 
-  #loadOrSetAside(file: string): Shelf {
+  #loadOrSetAside(file: string): ModStore {
     try {
       return this.#load(file)
     } catch (error) {
-      if (!(error instanceof DamagedShelf)) throw error
+      if (!(error instanceof DamagedStore)) throw error
       const aside = `${file}.damaged-${Date.now()}`
       fs.renameSync(file, aside)
       this.warn(

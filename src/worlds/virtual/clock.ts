@@ -1,5 +1,5 @@
 import type { Clock } from '../../kernel/clock.ts'
-import { Later } from '../../kernel/later.ts'
+import { SyncPromise } from '../../kernel/sync-promise.ts'
 import { type Alarm, AlarmHeap } from './heap.ts'
 
 /** What the clock needs of the scheduler: a call once nothing is left to do at this instant. */
@@ -50,9 +50,9 @@ export class VirtualClock implements Clock {
   }
 
   /** Lets `ms` pass, settling after each alarm. One that is due at the very end fires. */
-  advance(ms: number, scheduler: Idler): Later<void> {
+  advance(ms: number, scheduler: Idler): SyncPromise<void> {
     const end = this.#now + ms
-    const done = new Later<void>()
+    const done = new SyncPromise<void>()
     const step = (): void => {
       if (this.fireNext(Math.max(end, this.#now))) {
         while (this.firesTogether && this.fireNext(this.#now));

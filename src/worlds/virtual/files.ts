@@ -4,7 +4,8 @@ import type { Clock } from '../../kernel/clock.ts'
 import { inputFiles } from '../../plugin/files.ts'
 import type { FileFacts, Files } from '../world.ts'
 
-type Entry = { kind: 'file'; bytes: Uint8Array; mtimeMs: number } | { kind: 'dir'; mtimeMs: number } | { kind: 'gone' }
+type FileEntry =
+  { kind: 'file'; bytes: Uint8Array; mtimeMs: number } | { kind: 'dir'; mtimeMs: number } | { kind: 'gone' }
 
 const MAX_REMEMBERED = 10_000
 
@@ -25,7 +26,7 @@ const factsOf = (stats: fs.Stats, isLink: boolean): FileFacts => ({
 /** Changes live in memory. What was never changed is read from the disk, within the `readable` folders only. */
 export class VirtualFiles implements Files {
   /** By folder, then by name. A removal stays as `gone`, to hide what the disk has there. */
-  readonly #changes = new Map<string, Map<string, Entry>>()
+  readonly #changes = new Map<string, Map<string, FileEntry>>()
   /** A poller asks about the same few paths thousands of times. */
   readonly #diskFacts = new Map<string, FileFacts | undefined>()
 
@@ -76,7 +77,7 @@ export class VirtualFiles implements Files {
 
   list(folder: string): (FileFacts & { name: string })[] {
     if (this.stat(folder).kind !== 'dir') throw failure('ENOTDIR', folder)
-    const changed = this.#changes.get(folder) ?? new Map<string, Entry>()
+    const changed = this.#changes.get(folder) ?? new Map<string, FileEntry>()
     const unchanged = this.#namesOnDisk(folder).filter(name => !changed.has(name))
     return [
       ...unchanged.map(name => {
@@ -148,11 +149,11 @@ export class VirtualFiles implements Files {
     }
   }
 
-  #entry(file: string): Entry | undefined {
+  #entry(file: string): FileEntry | undefined {
     return this.#changes.get(path.dirname(file))?.get(path.basename(file))
   }
 
-  #set(file: string, entry: Entry): void {
+  #set(file: string, entry: FileEntry): void {
     const folder = path.dirname(file)
     this.#changes.set(folder, (this.#changes.get(folder) ?? new Map()).set(path.basename(file), entry))
   }

@@ -26,7 +26,7 @@ test('a process follows its script, and one without a script is noted as made up
     [[0, 'ENOENT']],
     [[0, 0, null]],
   ])
-  expect(world.inventions.list()).toEqual([{ kind: 'process', name: 'git', count: 1 }])
+  expect(world.unscriptedCalls.list()).toEqual([{ kind: 'process', name: 'git', count: 1 }])
 })
 
 test('a killed process ends once, with a signal', async () => {
@@ -50,14 +50,14 @@ test('a request is scripted, made up, failed or aborted', async () => {
   await expect(Promise.resolve(aborted)).rejects.toThrow('enough')
   await expect(Promise.resolve(fetchIn(world, 'https://down.test/'))).rejects.toThrow('no route')
   expect(Buffer.concat((await fetchIn(world, 'https://other.test/a')).body).toString()).toBe('{}')
-  expect(world.inventions.list()).toEqual([{ kind: 'http', name: 'other.test', count: 1 }])
+  expect(world.unscriptedCalls.list()).toEqual([{ kind: 'http', name: 'other.test', count: 1 }])
 })
 
 test('the record of what was made up stops growing', () => {
-  const { inventions } = virtualWorld()
-  for (let index = 0; index < 500; index++) inventions.note('process', `tool-${index}`)
-  expect(inventions.list()).toHaveLength(101)
-  expect(inventions.list().at(-1)).toEqual({ kind: 'process', name: '(others)', count: 400 })
+  const { unscriptedCalls } = virtualWorld()
+  for (let index = 0; index < 500; index++) unscriptedCalls.note('process', `tool-${index}`)
+  expect(unscriptedCalls.list()).toHaveLength(101)
+  expect(unscriptedCalls.list().at(-1)).toEqual({ kind: 'process', name: '(others)', count: 400 })
 })
 
 test('ids repeat with their seed', () => {

@@ -4,10 +4,10 @@ import { VirtualClock } from './clock.ts'
 import { VirtualFiles } from './files.ts'
 import { seededIds } from './ids.ts'
 import { unscaledImage } from './images.ts'
-import { Inventions } from './inventions.ts'
 import { type NetworkScript, VirtualNetwork } from './network.ts'
 import { type ProcessScript, VirtualProcesses } from './processes.ts'
 import { MemoryStore } from './store.ts'
+import { UnscriptedCalls } from './unscripted.ts'
 
 export interface VirtualWorldOptions {
   /** Where the clock starts, in milliseconds since the epoch. */
@@ -26,7 +26,7 @@ export interface VirtualWorld extends World {
   readonly files: VirtualFiles
   readonly store: MemoryStore
   /** What no script answered. */
-  readonly inventions: Inventions
+  readonly unscriptedCalls: UnscriptedCalls
   model: Model | undefined
 }
 
@@ -36,12 +36,12 @@ const unscripted = (): undefined => undefined
 export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
   const { from = 0, seed = 0, readable = [], processes = unscripted, network = unscripted } = options
   const clock = new VirtualClock(from)
-  const inventions = new Inventions()
+  const unscriptedCalls = new UnscriptedCalls()
   return {
     clock,
     files: new VirtualFiles(clock, readable),
-    processes: new VirtualProcesses(clock, processes, inventions),
-    network: new VirtualNetwork(clock, network, inventions),
+    processes: new VirtualProcesses(clock, processes, unscriptedCalls),
+    network: new VirtualNetwork(clock, network, unscriptedCalls),
     store: new MemoryStore(),
     model: options.model,
     env: { ...options.env },
@@ -53,7 +53,7 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
     },
     fitImage: unscaledImage,
     randomUUID: seededIds(seed),
-    inventions,
+    unscriptedCalls,
   }
 }
 

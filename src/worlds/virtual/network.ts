@@ -1,7 +1,7 @@
 import type { Clock } from '../../kernel/clock.ts'
-import { type Eventually, Later } from '../../kernel/later.ts'
+import { type MaybeAsync, SyncPromise } from '../../kernel/sync-promise.ts'
 import type { HttpReply, HttpRequest, Network } from '../world.ts'
-import type { Inventions } from './inventions.ts'
+import type { UnscriptedCalls } from './unscripted.ts'
 
 export interface NetworkReply {
   readonly status?: number
@@ -28,16 +28,16 @@ export class VirtualNetwork implements Network {
   constructor(
     private readonly clock: Clock,
     private readonly script: NetworkScript,
-    private readonly inventions: Inventions,
+    private readonly unscriptedCalls: UnscriptedCalls,
   ) {}
 
-  request(request: HttpRequest): Eventually<HttpReply> {
+  request(request: HttpRequest): MaybeAsync<HttpReply> {
     const { signal } = request
     signal.throwIfAborted()
     const reply = this.script(request)
-    if (!reply) this.inventions.note('http', new URL(request.url).host)
+    if (!reply) this.unscriptedCalls.note('http', new URL(request.url).host)
     const outcome = deliver(reply ?? MADE_UP_RESPONSE)
-    const later = new Later<HttpReply>()
+    const later = new SyncPromise<HttpReply>()
     const settle = (): void => (outcome instanceof Error ? later.reject(outcome) : later.resolve(outcome))
     if (!reply?.ms) {
       settle()

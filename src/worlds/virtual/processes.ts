@@ -1,6 +1,6 @@
 import type { Clock } from '../../kernel/clock.ts'
 import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from '../world.ts'
-import type { Inventions } from './inventions.ts'
+import type { UnscriptedCalls } from './unscripted.ts'
 
 export interface ProcessReply {
   readonly stdout?: string
@@ -23,12 +23,12 @@ export class VirtualProcesses implements Processes {
   constructor(
     private readonly clock: Clock,
     private readonly script: ProcessScript,
-    private readonly inventions: Inventions,
+    private readonly unscriptedCalls: UnscriptedCalls,
   ) {}
 
   start(request: ProcessRequest, listener: ProcessListener): RunningProcess {
     const reply = this.script(request)
-    if (!reply) this.inventions.note('process', programOf(request.argv))
+    if (!reply) this.unscriptedCalls.note('process', programOf(request.argv))
     const { stdout, stderr, exitCode = 0, ms = 0, isMissing } = reply ?? {}
     let hasEnded = false
     const end = (): void => {

@@ -1,16 +1,16 @@
-import type { Shelf, Store } from '../world.ts'
+import type { ModStore, Store } from '../world.ts'
 
 /** Two worlds that are given the same one are two sessions on one machine. */
 export class MemoryStore implements Store {
-  readonly #shelves = new Map<string, Shelf>()
+  readonly #stores = new Map<string, ModStore>()
 
-  read(mod: string): Shelf {
-    const shelf = this.#shelves.get(mod) ?? { version: 0, entries: new Map() }
-    this.#shelves.set(mod, shelf)
-    return shelf
+  read(mod: string): ModStore {
+    const modStore = this.#stores.get(mod) ?? { version: 0, entries: new Map() }
+    this.#stores.set(mod, modStore)
+    return modStore
   }
 
-  change<T>(mod: string, edit: (shelf: Shelf) => T): T {
+  change<T>(mod: string, edit: (modStore: ModStore) => T): T {
     return edit(this.read(mod))
   }
 
@@ -20,9 +20,9 @@ export class MemoryStore implements Store {
 
   /** Stores values as though an earlier session had. */
   fill(mod: string, values: Readonly<Record<string, unknown>>): void {
-    const shelf = this.read(mod)
+    const modStore = this.read(mod)
     for (const [key, value] of Object.entries(values)) {
-      shelf.entries.set(key, { json: JSON.stringify(value), version: ++shelf.version })
+      modStore.entries.set(key, { json: JSON.stringify(value), version: ++modStore.version })
     }
   }
 }

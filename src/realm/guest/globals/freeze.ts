@@ -22,7 +22,7 @@ const OBJECT_MEMBERS = [
   'propertyIsEnumerable',
 ]
 
-/** A frozen property also forbids `heir.name = …` on all that inherits it. As an accessor it can allow that. */
+/** A frozen property also forbids `child.name = …` on all that inherits it. As an accessor it can allow that. */
 function allowOverride(prototype: object, name: string): void {
   const inherited: unknown = Reflect.get(prototype, name)
   Object.defineProperty(prototype, name, {

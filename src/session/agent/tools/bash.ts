@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { Later } from '../../../kernel/later.ts'
+import { SyncPromise } from '../../../kernel/sync-promise.ts'
 import { about, defineTool, whole } from './define.ts'
 import { effectsOfLine } from './shell-effects.ts'
 import type { ToolContext } from './tool.ts'
@@ -32,7 +32,7 @@ const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean
 
 async function runShell(command: string, timeoutMs: number, { world, cwd, signal }: ToolContext) {
   const output = { stdout: new Output(), stderr: new Output() }
-  const failure = new Later<string | undefined>()
+  const failure = new SyncPromise<string | undefined>()
   const child = world.processes.start(
     // Bash reads ~/.bashrc when its input is a socket, as a pipe from Node is.
     { argv: ['bash', '--norc', '-c', command], cwd, env: world.env, input: '' },

@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../units.ts'
 import type { PageData } from '../data.ts'
-import type { View } from './view.ts'
+import type { TimeRange } from './view.ts'
 
 const STEPS = [
   ...[5, 10, 20, 50, 100, 200, 500],
@@ -34,7 +34,7 @@ export class Axis {
     return this.#formats.whole.format(this.data.from + time)
   }
 
-  labels(view: View): { time: number; text: string }[] {
+  labels(view: TimeRange): { time: number; text: string }[] {
     const step = STEPS.find(ms => (ms / view.span) * view.width >= PIXELS_PER_LABEL) ?? view.span
     const { day, minute, second, ms } = this.#formats
     const format = step >= DAY ? day : step >= MINUTE ? minute : step >= SECOND ? second : ms

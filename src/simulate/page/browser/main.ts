@@ -3,13 +3,13 @@ import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
 import { Axis } from './axis.ts'
 import { detailsOf } from './details.ts'
 import { paint, type Scene } from './paint.ts'
-import { type Choice, nearest, type Row, rowOf, timesAround } from './rows.ts'
-import { View } from './view.ts'
+import { type Choice, nearest, rowOf, type TimelineRow, timesAround } from './rows.ts'
+import { TimeRange } from './view.ts'
 
 const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement
 
 /** The page opens on the first spending or failure, since that is what a reader came for. */
-function firstChoice(rows: readonly Row[]): Choice | undefined {
+function firstChoice(rows: readonly TimelineRow[]): Choice | undefined {
   for (const kind of ['spend', 'failure', 'tick']) {
     for (const row of [...rows.filter(({ ticks }) => ticks), ...rows]) {
       const time = row.tracks.find(track => track.kind === kind)?.times[0]
@@ -23,7 +23,7 @@ export default function main(): void {
   const data: PageData = JSON.parse(byId('data').textContent ?? '')
   const canvas = byId('canvas') as HTMLCanvasElement
   const rows = data.timeline.lanes.map(rowOf)
-  const view = new View(data.durationMs)
+  const view = new TimeRange(data.durationMs)
   const happenings = data.timeline.happenings.map(happening => ({ ...happening, times: timesOf(happening.runs) }))
   const scene: Scene = { data, rows, happenings, view, axis: new Axis(data), choice: undefined }
 

@@ -2,14 +2,14 @@ import { firstFrom } from '../../series.ts'
 import type { Happening } from '../../timeline.ts'
 import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
 import type { Axis } from './axis.ts'
-import type { Choice, Row } from './rows.ts'
-import type { View } from './view.ts'
+import type { Choice, TimelineRow } from './rows.ts'
+import type { TimeRange } from './view.ts'
 
 export interface Scene {
   readonly data: PageData
-  readonly rows: readonly Row[]
+  readonly rows: readonly TimelineRow[]
   readonly happenings: readonly (Happening & { times: Float64Array })[]
-  readonly view: View
+  readonly view: TimeRange
   readonly axis: Axis
   choice: Choice | undefined
 }
@@ -17,7 +17,12 @@ export interface Scene {
 const RADII = { call: 2, tick: 2.25, failure: 3.25, spend: 3.25 }
 
 /** Visits what is on screen, at most once for each pixel, so the cost follows the width and not the count. */
-function eachVisible(times: Float64Array, view: View, lead: number, visit: (x: number, time: number) => void): void {
+function eachVisible(
+  times: Float64Array,
+  view: TimeRange,
+  lead: number,
+  visit: (x: number, time: number) => void,
+): void {
   for (let index = firstFrom(times, view.timeAt(0) - lead); index < times.length; ) {
     const time = times[index] as number
     const x = view.xOf(time)

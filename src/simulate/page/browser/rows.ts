@@ -5,7 +5,7 @@ interface Marks extends Track {
   readonly times: Float64Array
 }
 
-export interface Row {
+export interface TimelineRow {
   readonly lane: Lane
   readonly tracks: readonly Marks[]
   /** Absent from the lane of a mod's hooks. */
@@ -15,13 +15,13 @@ export interface Row {
 }
 
 export interface Choice {
-  readonly row: Row
+  readonly row: TimelineRow
   readonly time: number
 }
 
 const PAINT_ORDER: readonly Track['kind'][] = ['call', 'tick', 'failure', 'spend']
 
-export function rowOf(lane: Lane): Row {
+export function rowOf(lane: Lane): TimelineRow {
   const tracks = lane.tracks.map(track => ({ ...track, times: timesOf(track.runs) }))
   const ticks = tracks.find(track => track.kind === 'tick')
   const dotted = tracks
@@ -31,7 +31,7 @@ export function rowOf(lane: Lane): Row {
 }
 
 /** The times of a row's dots and blocks that lie on either side of `time`, or at it. */
-export function timesAround({ dotted, lane }: Row, time: number): number[] {
+export function timesAround({ dotted, lane }: TimelineRow, time: number): number[] {
   const near = dotted.flatMap(({ times }) => {
     const [from, after] = [firstFrom(times, time), firstFrom(times, time + 1e-3)]
     return [times[from - 1], times[from], times[after]].filter(found => found !== undefined)
@@ -39,5 +39,5 @@ export function timesAround({ dotted, lane }: Row, time: number): number[] {
   return [...near, ...lane.starts.map(start => start.from)].sort((a, b) => a - b)
 }
 
-export const nearest = (row: Row, time: number): number =>
+export const nearest = (row: TimelineRow, time: number): number =>
   timesAround(row, time).sort((a, b) => Math.abs(a - time) - Math.abs(b - time))[0] ?? 0

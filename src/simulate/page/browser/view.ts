@@ -2,7 +2,7 @@
 const MIN_SPAN = 20
 
 /** The stretch of the run that is on screen. */
-export class View {
+export class TimeRange {
   from = 0
   span: number
   width = 1
@@ -15,15 +15,15 @@ export class View {
   static readonly MARGIN = 10
 
   get #msPerPixel(): number {
-    return this.span / Math.max(this.width - 2 * View.MARGIN, 1)
+    return this.span / Math.max(this.width - 2 * TimeRange.MARGIN, 1)
   }
 
   xOf(time: number): number {
-    return View.MARGIN + (time - this.from) / this.#msPerPixel
+    return TimeRange.MARGIN + (time - this.from) / this.#msPerPixel
   }
 
   timeAt(x: number): number {
-    return this.from + (x - View.MARGIN) * this.#msPerPixel
+    return this.from + (x - TimeRange.MARGIN) * this.#msPerPixel
   }
 
   /** `anchor` stays where it is on screen. */

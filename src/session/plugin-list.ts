@@ -6,7 +6,7 @@ import { type Options, resolveOptions } from '../plugin/options.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { filesWithIgnoredOptions, hooksDisabledBy, isEnabled, optionsFor, type Settings } from '../plugin/settings.ts'
 
-export interface RosterHost {
+export interface PluginListHost {
   readonly kernel: Kernel
   readonly settings: Settings
   readPlugin(dir: string): Plugin
@@ -15,7 +15,7 @@ export interface RosterHost {
   endMod(mod: Mod): Promise<void>
 }
 
-export interface Entry {
+export interface PluginEntry {
   readonly dir: string
   /** As last read without a fault. */
   plugin?: Plugin
@@ -29,22 +29,22 @@ const shapesOthers = (mod: Mod | undefined): boolean =>
   mod?.hooks.some(({ pattern }) => pattern === 'engine.create' || pattern === 'plugin.register') ?? false
 
 /** Keeps the kernel's mods in step with the folders and the settings. */
-export class Roster {
-  readonly entries: readonly Entry[]
+export class PluginList {
+  readonly entries: readonly PluginEntry[]
   /** Options set in this session, by mod. They go over the settings. */
   readonly overrides = new Map<string, Options>()
 
   constructor(
-    private readonly host: RosterHost,
+    private readonly host: PluginListHost,
     dirs: readonly string[],
   ) {
     this.entries = [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => ({ dir }))
   }
 
   /** Loads, reloads or unloads what has changed among `entries`, then starts what it loaded. */
-  async sync(entries: readonly Entry[], isForced = false): Promise<void> {
+  async sync(entries: readonly PluginEntry[], isForced = false): Promise<void> {
     const before = this.entries.map(entry => entry.mod)
-    const isChanged = (entry: Entry, index: number): boolean => entry.mod !== before[index]
+    const isChanged = (entry: PluginEntry, index: number): boolean => entry.mod !== before[index]
     for (const entry of entries) await this.#syncOne(entry, isForced)
 
     const changed = this.entries.filter(isChanged)
@@ -56,7 +56,7 @@ export class Roster {
     await this.host.startMods(this.entries.filter(isChanged).flatMap(({ mod }) => (mod?.isLoaded ? [mod] : [])))
   }
 
-  async #syncOne(entry: Entry, isForced: boolean): Promise<void> {
+  async #syncOne(entry: PluginEntry, isForced: boolean): Promise<void> {
     const { kernel, settings } = this.host
     let running = entry.mod?.isLoaded ? entry.mod : undefined
     let name = entry.plugin?.name ?? path.basename(entry.dir)

@@ -3,11 +3,11 @@ import type { Clock } from '../../kernel/clock.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import type { MemoryStore } from '../../worlds/virtual/store.ts'
 import { entry } from '../maps.ts'
-import type { Finding, Note, Rule } from '../report.ts'
+import type { Finding, FindingRule, Note } from '../report.ts'
 import type { Watch } from '../watch.ts'
 
 /** A rule at work on one run. It watches each session as it opens, and has its last word when time is up. */
-export interface Reader {
+export interface Detector {
   watch(watch: Watch): void
   finish?(): void
 }
@@ -33,7 +33,7 @@ export interface Suspicion extends Finding {
 /** Worded at the end, when it is known how often it happened. */
 type Wording = (count: number) => string
 
-const FIXES: Readonly<Record<Rule, string>> = {
+const FIXES: Readonly<Record<FindingRule, string>> = {
   'tick-throws': 'Catch the error inside the tick, keep the last good value, and show that it is stale.',
   'overlapping-ticks':
     'Skip a tick while one is running, with a module variable that a finally resets, or set the next $.clock.after when the work is done.',
@@ -58,7 +58,7 @@ const inKeyOrder = <T>(table: ReadonlyMap<string, T>): T[] =>
   [...table].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true })).map(([, value]) => value)
 
 /** What the readers have found. One rule broken on one line is one finding, however often it happens, in the latest words. */
-export class Casebook {
+export class Findings {
   readonly from: number
   readonly #findings = new Map<string, Omit<Suspicion, 'message'> & { count: number; wording: Wording }>()
   readonly #notes = new Map<string, Omit<Note, 'message'> & { count: number; wording: Wording }>()
@@ -78,7 +78,7 @@ export class Casebook {
   }
 
   find(
-    rule: Rule,
+    rule: FindingRule,
     { mod, position }: Place,
     wording: Wording,
     { at = this.elapsed, doubt }: Partial<Suspicion> = {},

@@ -5,15 +5,15 @@ import { type Settings, settingsOf } from '../plugin/settings.ts'
 import { BUILTIN_TOOLS } from '../session/agent/tools/index.ts'
 import { Session } from '../session/session.ts'
 import type { VirtualWorld } from '../worlds/virtual/index.ts'
-import { Display, type Gallery } from './drawings.ts'
+import { Display, type DrawingLog } from './drawings.ts'
 import type { Scenario } from './scenario/schema.ts'
 import type { KnownSites } from './sites.ts'
 import { Watch } from './watch.ts'
 
-export interface SeatOptions {
+export interface VirtualSessionOptions {
   readonly world: VirtualWorld
   readonly scheduler: Scheduler
-  readonly gallery: Gallery
+  readonly drawingLog: DrawingLog
   readonly plugins: readonly Plugin[]
   readonly cwd: string
   readonly scenario: Scenario
@@ -22,7 +22,7 @@ export interface SeatOptions {
 }
 
 /** One session, with the person who sits at it. */
-export class Seat {
+export class VirtualSession {
   readonly session: Session
   readonly watch: Watch
   readonly display: Display
@@ -30,7 +30,7 @@ export class Seat {
 
   constructor(
     readonly number: number,
-    { world, scheduler, gallery, plugins, cwd, scenario, settings, sites }: SeatOptions,
+    { world, scheduler, drawingLog, plugins, cwd, scenario, settings, sites }: VirtualSessionOptions,
   ) {
     const current = (): Settings =>
       settingsOf({ user: settings, flag: { enabledPlugins: Object.fromEntries(this.#enabled) } }, { installed: 'user' })
@@ -56,7 +56,7 @@ export class Seat {
     this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
     this.#override(scenario.options)
     this.watch = new Watch(this.session.kernel, number, sites)
-    this.display = new Display(this.session.screen, gallery)
+    this.display = new Display(this.session.screen, drawingLog)
   }
 
   setOptions(byMod: Scenario['options']): Promise<void> {
@@ -70,7 +70,7 @@ export class Seat {
   }
 
   #override(byMod: Scenario['options'] = {}): void {
-    const { overrides } = this.session.roster
+    const { overrides } = this.session.plugins
     for (const [mod, options] of Object.entries(byMod)) overrides.set(mod, { ...overrides.get(mod), ...options })
   }
 }

@@ -3,11 +3,11 @@ import { enclosingCallable, type Node, type NodeOf, walk } from '../../plugin/as
 import { type Module, type Origin, originOf, originOfImport } from '../../plugin/graph.ts'
 import type { Binding } from '../../plugin/scope.ts'
 import type { Flow } from './flow.ts'
-import { type Activation, Cell, type Site, type Step, UNKNOWN } from './values.ts'
+import { type Activation, Cell, type CodeSite, type Step, UNKNOWN } from './values.ts'
 
 /** Reads one kind of node. A rule for an expression gives its cell. */
-export type Rule<Type extends Node['type']> = (frame: Frame, node: NodeOf<Type>) => unknown
-export type Rules = { readonly [Type in Node['type']]?: Rule<Type> }
+export type NodeRule<Type extends Node['type']> = (frame: Evaluation, node: NodeOf<Type>) => unknown
+export type NodeRules = { readonly [Type in Node['type']]?: NodeRule<Type> }
 
 /** The function to which a variable belongs. */
 const homeOf = ({ id, kind, declaration }: Binding): Node | undefined =>
@@ -27,7 +27,7 @@ function bindingsIn(module: Module): Map<string, Set<Binding>> {
   return byName
 }
 
-export class Frame {
+export class Evaluation {
   #steps: Step[]
 
   constructor(
@@ -35,7 +35,7 @@ export class Frame {
     readonly activation: Activation,
     /** Each module's top level. */
     private readonly tops: ReadonlyMap<Module, Activation>,
-    private readonly ruleFor: (node: Node) => Rule<Node['type']>,
+    private readonly ruleFor: (node: Node) => NodeRule<Node['type']>,
   ) {
     this.#steps = activation.steps
   }
@@ -52,7 +52,7 @@ export class Frame {
   }
 
   /** A place to blame, which is not a call. */
-  place(node: Node): Site {
+  place(node: Node): CodeSite {
     return this.flow.site(node, this.activation)
   }
 

@@ -1,15 +1,15 @@
 import { encode } from '../realm/codec.ts'
-import type { Allowance } from './allowance.ts'
-import { GuestError } from './errand.ts'
 import { InnerFault } from './fault.ts'
 import type { Mod } from './mod.ts'
 import type { Pipe } from './pipe.ts'
+import { GuestError } from './realm-task.ts'
 import type { Packet, Sink, Trail } from './sink.ts'
+import type { TimeBudget } from './time-budget.ts'
 
-type Pausable = Pick<Allowance, 'pause' | 'resume'>
+type Pausable = Pick<TimeBudget, 'pause' | 'resume'>
 
 /** Carries the answer to a mod's request back into its realm. */
-export class Reply implements Sink {
+export class RealmReply implements Sink {
   #isOver = false
   #isFollowed = false
   #size = 0

@@ -1,8 +1,7 @@
 import { LIMITS } from '../api/limits.ts'
 import type { Fields } from '../api/methods.ts'
-import { faultInChunk } from '../api/results.ts'
-import type { TaskLetter } from '../realm/protocol.ts'
-import { Allowance } from './allowance.ts'
+import { checkChunk } from '../api/results.ts'
+import type { TaskMessage } from '../realm/protocol.ts'
 import type { Cause } from './cause.ts'
 import type { Dispatch } from './chain.ts'
 import { type Fault, faultOf } from './fault.ts'
@@ -10,16 +9,17 @@ import type { Frame } from './frame.ts'
 import type { Hook } from './hooks.ts'
 import type { Mod, Task } from './mod.ts'
 import type { PluginLink } from './plugin-link.ts'
-import { Reply } from './reply.ts'
+import { RealmReply } from './realm-reply.ts'
 import { Packet, type Sink } from './sink.ts'
 import type { Stopwatch } from './stopwatch.ts'
+import { TimeBudget } from './time-budget.ts'
 
 /** One hook, or its `.catch` handler, hearing one event in its realm. What comes of that is for its link to decide. */
-export class Run implements Task, Frame {
+export class HookRun implements Task, Frame {
   readonly mod: Mod
   readonly run = this
   readonly isTimer = false
-  readonly allowance: Allowance
+  readonly budget: TimeBudget
   isOpen = true
   readonly #id: number
   /** The engine's own work, such as a long tool call, is no wait of the hook's. Another mod's call may be one. */
@@ -37,15 +37,15 @@ export class Run implements Task, Frame {
   ) {
     const { mod } = hook
     const budgetMs = caught === undefined ? LIMITS.hookMs : LIMITS.handlerMs
-    const allowance = new Allowance(mod.kernel.timekeeper, mod.isTest ? Infinity : budgetMs, this)
+    const budget = new TimeBudget(mod.kernel.budgets, mod.isTest ? Infinity : budgetMs, this)
     const id = mod.openTask(this)
     this.mod = mod
-    this.allowance = allowance
+    this.budget = budget
     this.#id = id
-    allowance.resume()
+    budget.resume()
     const { origin, dispatch } = link
     this.#stopwatch = dispatch.caller ? undefined : cause.stopwatch
-    mod.post({ op: 'hook', id, hook: hook.id, event: dispatch.event, data: e.text, origin, allowance, caught }, this)
+    mod.post({ op: 'hook', id, hook: hook.id, event: dispatch.event, data: e.text, origin, budget, caught }, this)
   }
 
   get dispatch(): Dispatch {
@@ -56,28 +56,28 @@ export class Run implements Task, Frame {
     return this.hook.site
   }
 
-  receive(letter: TaskLetter): void {
-    this.dispatch.onLetter?.(letter, this)
-    if (letter.op === 'next') {
-      const e = letter.data === undefined ? this.e : Packet.from<Fields>(letter.data)
-      this.link.next(this, e, new Reply(this.mod, letter.id).hold(this), letter.tier)
-    } else if (letter.op === 'yield') this.#yield(letter.data)
+  receive(message: TaskMessage): void {
+    this.dispatch.onLetter?.(message, this)
+    if (message.op === 'next') {
+      const e = message.data === undefined ? this.e : Packet.from<Fields>(message.data)
+      this.link.next(this, e, new RealmReply(this.mod, message.id).hold(this), message.tier)
+    } else if (message.op === 'yield') this.#yield(message.data)
     else {
       this.#close()
-      if (letter.op === 'unmatched') this.link.unmatched(this)
-      else if (letter.op === 'throw') this.link.threw(this, letter)
-      else this.link.returned(this, letter.data)
+      if (message.op === 'unmatched') this.link.unmatched(this)
+      else if (message.op === 'throw') this.link.threw(this, message)
+      else this.link.returned(this, message.data)
     }
   }
 
   /** While it waits for the rest of the chain. */
   pause(): void {
-    this.allowance.pause()
+    this.budget.pause()
     this.#stopwatch?.pause()
   }
 
   resume(): void {
-    this.allowance.resume()
+    this.budget.resume()
     this.#stopwatch?.resume()
   }
 
@@ -87,7 +87,7 @@ export class Run implements Task, Frame {
   }
 
   expire(): void {
-    this.#stop(faultOf(this, 'timeout', `it took more than ${this.allowance.budgetMs / 1000} s of its own time`))
+    this.#stop(faultOf(this, 'timeout', `it took more than ${this.budget.budgetMs / 1000} s of its own time`))
   }
 
   /** Its mod is gone, and the dispatch goes on without it. */
@@ -98,14 +98,14 @@ export class Run implements Task, Frame {
 
   #yield(data: string): void {
     const chunk = Packet.from(data)
-    const fault = faultInChunk(this.dispatch.event, chunk.value)
+    const fault = checkChunk(this.dispatch.event, chunk.value)
     if (fault) {
       this.#stop(faultOf(this, 'shape', fault))
       return
     }
-    this.allowance.pause()
+    this.budget.pause()
     this.link.sink.chunk(chunk, () => {
-      this.allowance.resume()
+      this.budget.resume()
       this.mod.post({ op: 'resume', id: this.#id }, this)
     })
   }

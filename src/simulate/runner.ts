@@ -1,19 +1,19 @@
 import { resolve } from 'node:path'
 import { InputError, messageOf } from '../api/errors.ts'
 import { hears } from '../api/patterns.ts'
-import { expectNativeWork } from '../kernel/later.ts'
+import { expectNativeWork } from '../kernel/sync-promise.ts'
 import { neighbourOf } from '../worlds/virtual/index.ts'
 import type { Conditions } from './conditions.ts'
-import type { Casebook, Reader } from './findings/casebook.ts'
+import type { Detector, Findings } from './findings/findings.ts'
 import { shortened, times } from './findings/wording.ts'
 import type { Recorder } from './recorder.ts'
 import type { FieldPath, Locate } from './scenario/check.ts'
 import { ACTION_NAMES, type ScenarioEvent } from './scenario/schema.ts'
-import { Seat, type SeatOptions } from './seat.ts'
+import { VirtualSession, type VirtualSessionOptions } from './virtual-session.ts'
 
-export interface Production extends SeatOptions {
-  readonly book: Casebook
-  readonly readers: readonly Reader[]
+export interface RunnerOptions extends VirtualSessionOptions {
+  readonly findings: Findings
+  readonly detectors: readonly Detector[]
   readonly recorder: Recorder
   readonly conditions: Conditions
   readonly locate: Locate
@@ -30,22 +30,23 @@ function labelOf(event: ScenarioEvent): string {
 }
 
 /** Makes a scenario's events happen, each at its time. */
-export class Director {
-  readonly seats: Seat[] = []
-  readonly #ambushes = new Map<ScenarioEvent, FieldPath>()
-  readonly #closed = new Set<Seat>()
+export class ScenarioRunner {
+  readonly sessions: VirtualSession[] = []
+  readonly #triggers = new Map<ScenarioEvent, FieldPath>()
+  readonly #closed = new Set<VirtualSession>()
 
-  constructor(private readonly production: Production) {}
+  constructor(private readonly setup: RunnerOptions) {}
 
   /** Nothing moves until the clock is advanced. */
   begin(): void {
-    const { scenario, world, scheduler, book, abort } = this.production
+    const { scenario, world, scheduler, findings, abort } = this.setup
     const cue = (event: ScenarioEvent, path: FieldPath, ms: number): void =>
       void world.clock.after(ms, () => {
-        if (event.every && book.elapsed + event.every <= (event.until ?? book.durationMs)) cue(event, path, event.every)
+        if (event.every && findings.elapsed + event.every <= (event.until ?? findings.durationMs))
+          cue(event, path, event.every)
         // One at a time, each once the last has been dealt with.
         scheduler.whenIdle(
-          () => void (event.during ? this.#ambush(event, path) : this.#perform(event, path).catch(abort)),
+          () => void (event.during ? this.#trigger(event, path) : this.#perform(event, path).catch(abort)),
         )
       })
 
@@ -61,33 +62,33 @@ export class Director {
   }
 
   async #open(): Promise<void> {
-    const { production, seats } = this
-    const { world, readers, conditions, scenario, book, abort } = production
-    const seat = new Seat(seats.length + 1, { ...production, world: neighbourOf(world) })
-    const { kernel } = seat.session
-    seats.push(seat)
-    world.clock.firesTogether = seats.length > 1
+    const { setup, sessions } = this
+    const { world, detectors, conditions, scenario, findings, abort } = setup
+    const opened = new VirtualSession(sessions.length + 1, { ...setup, world: neighbourOf(world) })
+    const { kernel } = opened.session
+    sessions.push(opened)
+    world.clock.firesTogether = sessions.length > 1
     conditions.imposeOn(kernel, scenario.events ?? [])
     kernel.serve({ 'audio.play': () => undefined, 'audio.speak': () => undefined })
-    for (const reader of readers) reader.watch(seat.watch)
+    for (const detector of detectors) detector.watch(opened.watch)
     const stop = kernel.trace.listen(
-      ({ mod, where, error, position = { file: book.plugins.get(mod)?.root ?? mod } }) => {
-        if (where === 'load' && seat.number === 1) abort(new InputError(error.message, position))
+      ({ mod, where, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
+        if (where === 'load' && opened.number === 1) abort(new InputError(error.message, position))
       },
       ['failure'],
     )
-    await seat.session.start()
+    await opened.session.start()
     stop()
   }
 
   /** Holds an event back until one of the calls that it names has begun and not been answered. */
-  #ambush(event: ScenarioEvent, path: FieldPath): void {
-    const { world, abort } = this.production
-    const { trace } = this.seats[(event.session ?? 1) - 1]?.session.kernel ?? {}
-    if (!trace || this.#ambushes.has(event)) return
+  #trigger(event: ScenarioEvent, path: FieldPath): void {
+    const { world, abort } = this.setup
+    const { trace } = this.sessions[(event.session ?? 1) - 1]?.session.kernel ?? {}
+    if (!trace || this.#triggers.has(event)) return
     const open = new Set<number>()
     const strike = (): void => {
-      if (open.size === 0 || !this.#ambushes.delete(event)) return
+      if (open.size === 0 || !this.#triggers.delete(event)) return
       stop()
       this.#perform(event, path).catch(abort)
     }
@@ -106,18 +107,22 @@ export class Director {
       },
       ['call', 'answered', 'timer'],
     )
-    this.#ambushes.set(event, path)
+    this.#triggers.set(event, path)
   }
 
   finish(): void {
-    const { book, locate } = this.production
-    for (const [event, path] of this.#ambushes) {
-      book.note('no-effect', { position: locate(path) }, `${labelOf(event)} was still waiting for its call at the end`)
+    const { findings, locate } = this.setup
+    for (const [event, path] of this.#triggers) {
+      findings.note(
+        'no-effect',
+        { position: locate(path) },
+        `${labelOf(event)} was still waiting for its call at the end`,
+      )
     }
   }
 
   async #perform(event: ScenarioEvent, path: FieldPath): Promise<void> {
-    const { world, book, recorder, conditions, locate } = this.production
+    const { world, findings, recorder, conditions, locate } = this.setup
     const { slow, fail, files, sleep, open, reload, clear, prompt, command, press } = event
     expectNativeWork()
     // Reloads and clears are marked from the trace, since mods cause them too.
@@ -127,22 +132,22 @@ export class Director {
     const spell = slow ?? fail
     if (spell) return conditions.begin(spell)
     if (files) return this.#changeFiles(files, [...path, 'files'])
-    if (sleep) return world.clock.jump(Math.min(sleep, book.durationMs - book.elapsed))
+    if (sleep) return world.clock.jump(Math.min(sleep, findings.durationMs - findings.elapsed))
     if (open) return this.#open()
 
-    const seat = this.seats[(event.session ?? 1) - 1]
-    const reason = seat && !this.#closed.has(seat) ? await this.#act(seat, event) : 'its session is not open'
+    const opened = this.sessions[(event.session ?? 1) - 1]
+    const reason = opened && !this.#closed.has(opened) ? await this.#act(opened, event) : 'its session is not open'
     if (reason === undefined) return
     const wording = (count: number) => `${labelOf(event)} did nothing ${times(count)}: ${reason}`
-    book.note('no-effect', { position: locate(path) }, `${path} ${reason}`, wording)
+    findings.note('no-effect', { position: locate(path) }, `${path} ${reason}`, wording)
   }
 
   /** Says why, if it could not be done. */
-  async #act(seat: Seat, event: ScenarioEvent): Promise<string | undefined> {
-    const { session, display } = seat
+  async #act(opened: VirtualSession, event: ScenarioEvent): Promise<string | undefined> {
+    const { session, display } = opened
     const { prompt, command, press, answer, reload, options, disable, enable } = event
     const named = (which: string | true): string[] =>
-      which === true ? [...this.production.book.plugins.keys()] : [which]
+      which === true ? [...this.setup.findings.plugins.keys()] : [which]
     if (answer !== undefined) {
       const { question } = session.screen
       question?.answer(answer)
@@ -161,23 +166,23 @@ export class Director {
     const line = prompt ?? command
     if (line !== undefined) await session.submit(line)
     else if (reload) await session.reload(reload === true ? undefined : reload)
-    else if (options) await seat.setOptions(options)
-    else if (disable) await seat.setEnabled(named(disable), false)
-    else if (enable) await seat.setEnabled(named(enable), true)
+    else if (options) await opened.setOptions(options)
+    else if (disable) await opened.setEnabled(named(disable), false)
+    else if (enable) await opened.setEnabled(named(enable), true)
     else if (event.clear) await session.clear()
-    else if (this.#closed.add(seat)) await session.end()
+    else if (this.#closed.add(opened)) await session.end()
     return undefined
   }
 
   #changeFiles(files: ScenarioEvent['files'], path: FieldPath): void {
-    const { world, cwd, book, locate } = this.production
+    const { world, cwd, findings, locate } = this.setup
     for (const [name, text] of Object.entries(files ?? {})) {
       try {
         if (text === null) world.files.remove(resolve(cwd, name))
         else world.files.write(resolve(cwd, name), Buffer.from(text))
       } catch (error) {
         const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
-        book.note('no-effect', { position: locate([...path, name]) }, `${name} could not be changed: ${reason}`)
+        findings.note('no-effect', { position: locate([...path, name]) }, `${name} could not be changed: ${reason}`)
       }
     }
   }

@@ -1,10 +1,10 @@
-import type { ErrorFacts, Message, TaskLetter } from '../realm/protocol.ts'
-import { Allowance } from './allowance.ts'
+import type { ErrorFacts, HostMessage, TaskMessage } from '../realm/protocol.ts'
 import type { Cause } from './cause.ts'
 import type { Frame } from './frame.ts'
-import { Later } from './later.ts'
 import type { Mod, Task } from './mod.ts'
 import { Packet } from './sink.ts'
+import { SyncPromise } from './sync-promise.ts'
+import { TimeBudget } from './time-budget.ts'
 
 /** What a mod's code threw, as the host sees it. */
 export class GuestError extends Error {
@@ -13,7 +13,7 @@ export class GuestError extends Error {
   }
 }
 
-export interface ErrandOptions {
+export interface RealmTaskOptions {
   readonly cause: Cause
   readonly budgetMs?: number
   /** As in a timer, its calls are not heard by the mod's own hooks. */
@@ -23,35 +23,35 @@ export interface ErrandOptions {
 }
 
 /** A task outside the chain: running `register`, or a function that the realm exposed. */
-export class Errand implements Task {
-  readonly done = new Later<unknown>()
-  readonly allowance: Allowance
+export class RealmTask implements Task {
+  readonly done = new SyncPromise<unknown>()
+  readonly budget: TimeBudget
   readonly #id: number
   readonly #frame: Frame
 
   constructor(
     private readonly mod: Mod,
-    message: (id: number) => Message,
-    private readonly options: ErrandOptions,
+    message: (id: number) => HostMessage,
+    private readonly options: RealmTaskOptions,
   ) {
     this.#id = mod.openTask(this)
     this.#frame = { mod, cause: options.cause, run: undefined, isTimer: options.skipsOwnHooks ?? false }
-    this.allowance = new Allowance(mod.kernel.timekeeper, options.budgetMs ?? Infinity, this)
-    this.allowance.resume()
+    this.budget = new TimeBudget(mod.kernel.budgets, options.budgetMs ?? Infinity, this)
+    this.budget.resume()
     if (mod.isLoaded) mod.post(message(this.#id), this.#frame)
     else this.abandon()
   }
 
-  receive(letter: TaskLetter): void {
-    if (letter.op === 'yield') {
+  receive(message: TaskMessage): void {
+    if (message.op === 'yield') {
       const resume = (): void => this.mod.post({ op: 'resume', id: this.#id })
-      if (this.options.onChunk) this.options.onChunk(Packet.from(letter.data).value, resume)
+      if (this.options.onChunk) this.options.onChunk(Packet.from(message.data).value, resume)
       else resume()
       return
     }
     this.mod.closeTask(this.#id)
-    if (letter.op === 'return') this.done.resolve(Packet.from(letter.data).value)
-    if (letter.op === 'throw') this.done.reject(new GuestError(letter.error))
+    if (message.op === 'return') this.done.resolve(Packet.from(message.data).value)
+    if (message.op === 'throw') this.done.reject(new GuestError(message.error))
   }
 
   cancel(): void {
@@ -59,7 +59,7 @@ export class Errand implements Task {
   }
 
   expire(): void {
-    this.#giveUp(`it took more than ${this.allowance.budgetMs / 1000} s`)
+    this.#giveUp(`it took more than ${this.budget.budgetMs / 1000} s`)
   }
 
   abandon(): void {

@@ -1,4 +1,4 @@
-type Outcome<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
+type Settlement<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
 
 let isNativeWorkDue = false
 
@@ -17,9 +17,9 @@ export function takeNativeWork(): boolean {
  * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
  * virtual world never has to leave the scheduler's loop. It is a thenable: `await` works on it.
  */
-export class Later<T> {
-  #outcome: Outcome<T> | undefined
-  #listeners: ((outcome: Outcome<T>) => void)[] = []
+export class SyncPromise<T> {
+  #outcome: Settlement<T> | undefined
+  #listeners: ((outcome: Settlement<T>) => void)[] = []
 
   readonly resolve = (value: T): void => this.#settle({ isDone: true, value })
   readonly reject = (error: unknown): void => this.#settle({ isDone: false, error })
@@ -32,12 +32,13 @@ export class Later<T> {
   }
 
   listen(onValue: (value: T) => void, onError: (error: unknown) => void): void {
-    const listener = (outcome: Outcome<T>): void => (outcome.isDone ? onValue(outcome.value) : onError(outcome.error))
+    const listener = (outcome: Settlement<T>): void =>
+      outcome.isDone ? onValue(outcome.value) : onError(outcome.error)
     if (this.#outcome) listener(this.#outcome)
     else this.#listeners.push(listener)
   }
 
-  #settle(outcome: Outcome<T>): void {
+  #settle(outcome: Settlement<T>): void {
     if (this.#outcome) return
     this.#outcome = outcome
     for (const listener of this.#listeners.splice(0)) listener(outcome)
@@ -45,22 +46,22 @@ export class Later<T> {
 }
 
 /** An answer that may take time. Failure is a throw or a rejection. */
-export type Eventually<T> = T | Later<T> | Promise<T>
+export type MaybeAsync<T> = T | SyncPromise<T> | Promise<T>
 
 /** Calls back with the outcome of `work`: at once where it is there already. */
 export function whenDone<T>(
-  work: () => Eventually<T>,
+  work: () => MaybeAsync<T>,
   onValue: (value: T) => void,
   onError: (error: unknown) => void,
 ): void {
-  let answer: Eventually<T>
+  let answer: MaybeAsync<T>
   try {
     answer = work()
   } catch (error) {
     onError(error)
     return
   }
-  if (answer instanceof Later) answer.listen(onValue, onError)
+  if (answer instanceof SyncPromise) answer.listen(onValue, onError)
   else if (answer instanceof Promise) {
     expectNativeWork()
     answer.then(onValue, onError)
@@ -69,11 +70,11 @@ export function whenDone<T>(
 
 /** `promise.then` for an answer of any kind. It waits no longer than `work` makes it. */
 export function andThen<T, U>(
-  work: () => Eventually<T>,
-  next: (value: T) => Eventually<U>,
-  recover: (error: unknown) => Eventually<U> = rethrow,
-): Later<U> {
-  const later = new Later<U>()
+  work: () => MaybeAsync<T>,
+  next: (value: T) => MaybeAsync<U>,
+  recover: (error: unknown) => MaybeAsync<U> = rethrow,
+): SyncPromise<U> {
+  const later = new SyncPromise<U>()
   whenDone(
     work,
     value => whenDone(() => next(value), later.resolve, later.reject),

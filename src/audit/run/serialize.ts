@@ -5,7 +5,7 @@ import type { CompiledModule } from '../../plugin/program.ts'
 /** From this column of the compiled code on, it stems from this line of the source. */
 type Mark = readonly [column: number, line: number | undefined]
 
-export interface Parcel {
+export interface SerializedPlugin {
   readonly plugin: Omit<Plugin, 'program'>
   readonly entry: string
   readonly modules: readonly { readonly file: string; readonly code: string; readonly marks: readonly Mark[][] }[]
@@ -22,12 +22,15 @@ function marksOf({ code, locate }: CompiledModule): Mark[][] {
   })
 }
 
-export function pack({ program, ...plugin }: Plugin, initialValues: Parcel['initialValues']): Parcel | undefined {
+export function serializePlugin(
+  { program, ...plugin }: Plugin,
+  initialValues: SerializedPlugin['initialValues'],
+): SerializedPlugin | undefined {
   const modules = program?.modules.map(module => ({ file: module.file, code: module.code, marks: marksOf(module) }))
   return program && modules && { plugin, entry: program.entry, modules, initialValues }
 }
 
-export function unpack({ plugin, entry, modules }: Parcel): Plugin {
+export function deserializePlugin({ plugin, entry, modules }: SerializedPlugin): Plugin {
   const compiled = modules.map(({ file, code, marks }) => ({
     file,
     code,

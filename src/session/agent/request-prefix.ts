@@ -17,7 +17,7 @@ type Breaking<Answer> = Answer & { readonly breakPromptCache?: boolean }
  * until a mod invalidates its event. They head the prefix that the cache and each thinking block are bound to, so what
  * was sent stands until a compaction, unless a later answer has `breakPromptCache`.
  */
-export class Briefing {
+export class RequestPrefix {
   readonly #answers = new Map<string, Map<string, Fields>>()
   /** Null for a tool that a hook hid. One that has gone stays listed, and a call of it fails. */
   readonly #sentTools = new Map<string, Tool | null>()

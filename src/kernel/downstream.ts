@@ -1,14 +1,14 @@
 import type { Fields } from '../api/methods.ts'
 import { TIERS, type Tier } from '../api/patterns.ts'
-import { faultInInput, restoreInput } from '../api/results.ts'
+import { checkInput, restoreInput } from '../api/results.ts'
 import type { Dispatch } from './chain.ts'
 import type { Mod } from './mod.ts'
 import { Pipe } from './pipe.ts'
-import { type Link, Packet, type Sink } from './sink.ts'
+import { type Cancellable, Packet, type Sink } from './sink.ts'
 
-export type Beneath = (e: Packet<Fields>, sink: Sink, tier?: number) => Link
+export type Beneath = (e: Packet<Fields>, sink: Sink, tier?: number) => Cancellable
 
-function faultInJump(mod: Mod, tier: string | undefined): string | undefined {
+function checkJump(mod: Mod, tier: string | undefined): string | undefined {
   if (tier === undefined) return undefined
   if (mod.tier === 'user') return 'used next.to, which is not for a plugin in the user tier'
   return TIERS.indexOf(tier as Tier) > TIERS.indexOf(mod.tier)
@@ -17,7 +17,7 @@ function faultInJump(mod: Mod, tier: string | undefined): string | undefined {
 }
 
 /** Where an event leaves a plugin for the rest of the chain. It remembers each time that it did. */
-export class Edge {
+export class Downstream {
   /** Oldest first. */
   readonly #branches: Pipe[] = []
   #isCancelled = false
@@ -35,10 +35,10 @@ export class Edge {
   }
 
   /** Sends on what the plugin's hooks made of `e`. If they may not do that, `reader` is told why. */
-  cross(passed: Packet<Fields>, reader: Sink, tier?: string): Pipe | undefined {
+  forward(passed: Packet<Fields>, reader: Sink, tier?: string): Pipe | undefined {
     const isRewritten = passed !== this.e
-    const fault = isRewritten ? faultInInput(this.dispatch.event, this.e.value, passed.value) : undefined
-    const refusal = fault ?? faultInJump(this.mod, tier)
+    const fault = isRewritten ? checkInput(this.dispatch.event, this.e.value, passed.value) : undefined
+    const refusal = fault ?? checkJump(this.mod, tier)
     if (refusal !== undefined) {
       reader.fail(new Error(`the hook ${refusal}`))
       return undefined
@@ -51,7 +51,7 @@ export class Edge {
     return branch
   }
 
-  /** The last crossing answers in the plugin's place. If there was none, the chain goes on with `e` as it came. */
+  /** The last one forwarded answers in the plugin's place. If there was none, the chain goes on with `e` as it came. */
   handOver(above: Sink): void {
     const { last } = this
     for (const branch of this.#branches) if (branch !== last) branch.cancel()
@@ -59,9 +59,9 @@ export class Edge {
       last.isTakenOver = true
       last.addReader(above)
     }
-    const heir = last ?? this.cross(this.e, above)
-    heir?.pull()
-    if (this.#isCancelled) heir?.cancel()
+    const successor = last ?? this.forward(this.e, above)
+    successor?.pull()
+    if (this.#isCancelled) successor?.cancel()
   }
 
   hasFailedWith(message: string): boolean {

@@ -2,22 +2,22 @@ import { setImmediate } from 'node:timers/promises'
 import { LIMITS } from '../api/limits.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
-import { andThen, type Eventually, type Later } from '../kernel/later.ts'
 import type { Mod } from '../kernel/mod.ts'
 import { Scheduler } from '../kernel/scheduler.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/sync-promise.ts'
 import { Timer } from '../kernel/timers.ts'
 import type { TimerKind } from '../realm/protocol.ts'
 import type { Realm } from '../realm/realm.ts'
 import { realClock } from '../worlds/real/clock.ts'
 import { VirtualClock } from '../worlds/virtual/clock.ts'
-import { Journal, TEST_SEAT } from './journal.ts'
+import { Journal, TEST_MOD } from './journal.ts'
 import { serveMocks } from './mock-host.ts'
 import type { DeclaredTest } from './protocol.ts'
 import { atRest } from './waiting.ts'
 
 export type TimeLimits = Pick<DeclaredTest, 'timeoutMs' | 'stallMs'>
 
-/** A timer of a test file, which goes on from one stage to the next. */
+/** A timer of a test file, which goes on from one test kernel to the next. */
 export interface CarriedTimer {
   readonly handle: number
   readonly kind: TimerKind
@@ -41,10 +41,10 @@ function schedulerFor(wantedMs: number): Scheduler {
 }
 
 /** A fresh kernel with a test file's realm as its innermost plugin. There is one for each test, and one to load on. */
-export class Stage {
+export class TestKernel {
   readonly journal = new Journal()
   readonly kernel: Kernel
-  readonly seat: Mod
+  readonly testMod: Mod
   /** What to stop when the test's body is over. */
   readonly endings: (() => void)[] = []
 
@@ -57,20 +57,20 @@ export class Stage {
     this.kernel = new Kernel({ scheduler: schedulerFor(limits.stallMs), clock: realClock, sharesCode: true, spares })
     this.journal.follow(this.kernel.trace)
     const clock = new VirtualClock(0)
-    this.seat = this.kernel.seat(realm, { name: TEST_SEAT, tier: 'builtin', rank: Infinity, isTest: true, clock })
-    this.endings.push(serveMocks(this.seat, clock))
+    this.testMod = this.kernel.addRealm(realm, { name: TEST_MOD, tier: 'builtin', rank: Infinity, isTest: true, clock })
+    this.endings.push(serveMocks(this.testMod, clock))
     this.kernel.provide('kit.end', () => this.#end())
     for (const { handle, kind, ms } of carried) {
-      const frame = { mod: this.seat, cause: Cause.unattended('load'), run: undefined, isTimer: false }
-      const timer = new Timer(this.seat, handle, kind, ms, undefined, frame)
-      this.seat.timers.set(handle, timer)
+      const frame = { mod: this.testMod, cause: Cause.unattended('load'), run: undefined, isTimer: false }
+      const timer = new Timer(this.testMod, handle, kind, ms, undefined, frame)
+      this.testMod.timers.set(handle, timer)
       timer.start()
     }
   }
 
   /** The timers of the test's realm, each with the time that it has left. One may have fired and not yet been heard. */
   get timers(): CarriedTimer[] {
-    return [...this.seat.timers].map(([handle, { kind, ms, dueAt, repeats }]) => ({
+    return [...this.testMod.timers].map(([handle, { kind, ms, dueAt, repeats }]) => ({
       handle,
       kind,
       ms: repeats ? ms : dueAt - realClock.now(),
@@ -78,7 +78,7 @@ export class Stage {
   }
 
   /** Waits for work in the test's realm, no longer than its time. */
-  async watch<T>(work: Later<T>): Promise<T> {
+  async watch<T>(work: SyncPromise<T>): Promise<T> {
     const { timeoutMs } = this.limits
     const cancel = realClock.after(timeoutMs, () => work.reject(new Error(`timed out after ${timeoutMs} ms`)))
     try {
@@ -92,17 +92,18 @@ export class Stage {
   }
 
   /** Lets the calls that the test did not await come to their end, so that a check that follows one still runs. */
-  #end(): Eventually<void> {
-    const { kernel, seat } = this
-    const isBusy = (): boolean => kernel.mods.some(mod => mod.requests.size > 0 || (mod !== seat && mod.tasks.size > 0))
-    const cutShort = (): Eventually<void> => {
+  #end(): MaybeAsync<void> {
+    const { kernel, testMod } = this
+    const isBusy = (): boolean =>
+      kernel.mods.some(mod => mod.requests.size > 0 || (mod !== testMod && mod.tasks.size > 0))
+    const cutShort = (): MaybeAsync<void> => {
       this.journal.hasEnded = true
-      seat.hooks.length = 0
+      testMod.hooks.length = 0
       kernel.hooks.forget()
       for (const end of this.endings) end()
       return atRest(kernel)
     }
-    if (seat.requests.size > 0) return cutShort()
+    if (testMod.requests.size > 0) return cutShort()
     // How far the plugins' own work has come is a race in Claude Code, so here it may finish first.
     return isBusy() ? andThen(() => atRest(kernel), cutShort) : undefined
   }

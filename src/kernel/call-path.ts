@@ -1,19 +1,19 @@
-import { faultInCall } from '../api/arguments.ts'
+import { checkCall } from '../api/arguments.ts'
 import { messageOf } from '../api/errors.ts'
 import { isEngineEvent } from '../api/events.ts'
 import { type Fields, METHODS } from '../api/methods.ts'
 import { isStreamingEvent } from '../api/patterns.ts'
 import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
-import { GuestError } from './errand.ts'
 import type { Kernel } from './kernel.ts'
-import { type Eventually, expectNativeWork, Later, whenDone } from './later.ts'
+import { GuestError } from './realm-task.ts'
 import { refusalOf } from './refusal.ts'
-import { type Link, Packet, type Sink } from './sink.ts'
+import { type Cancellable, Packet, type Sink } from './sink.ts'
+import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from './sync-promise.ts'
 
 /** Wraps a call on `$` outside the chain: it can fill in `e`, refuse, or change what the caller gets. */
-export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => Eventually<unknown>
-export type Proceed = (e: object, core?: Handler) => Eventually<unknown>
+export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => MaybeAsync<unknown>
+export type Proceed = (e: object, core?: Handler) => MaybeAsync<unknown>
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
 
@@ -43,10 +43,16 @@ export function bottomOf(
 }
 
 /** Sends a call down the chain, and gives what its caller should get. */
-export function dispatchCall(kernel: Kernel, call: Call, e: object, caller: Sink, core?: Handler): Later<unknown> {
+export function dispatchCall(
+  kernel: Kernel,
+  call: Call,
+  e: object,
+  caller: Sink,
+  core?: Handler,
+): SyncPromise<unknown> {
   const { facts } = call
   const event = METHODS[facts.method]?.event ?? facts.method
-  const answered = new Later<unknown>()
+  const answered = new SyncPromise<unknown>()
   // Only a streaming event's hooks see chunks. Those of `model.stream` go straight to the caller.
   const bottom = bottomOf(kernel, event, facts, core, isStreamingEvent(event) ? undefined : caller)
   const hooks = kernel.hooks.hearing(event)
@@ -73,7 +79,7 @@ function through(
   index: number,
   e: object,
   core?: Handler,
-): Eventually<unknown> {
+): MaybeAsync<unknown> {
   const { method } = call
   const interceptor = kernel.interceptorsOf(method)[index]
   if (interceptor) {
@@ -91,8 +97,8 @@ const UNANSWERED = 'no implementation for '
 
 let lastCallId = 0
 
-/** A call on `$`, from its letter to its answer. */
-export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: Sink): Link {
+/** A call on `$`, from its message to its answer. */
+export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: Sink): Cancellable {
   const call = new Call(facts, caller)
   const { method, cause } = facts
   const { trace } = kernel
@@ -103,7 +109,7 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
 
   whenDone(
     () => {
-      const refusal = refusalOf(kernel, call) ?? faultInCall(method, e)
+      const refusal = refusalOf(kernel, call) ?? checkCall(method, e)
       if (refusal !== undefined) throw new Error(refusal)
       return through(kernel, call, caller, 0, e)
     },
@@ -127,7 +133,7 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
 }
 
 /** An extension's question. It goes to the service directly, unheard by any hook. */
-export function startAsk(kernel: Kernel, facts: CallFacts, args: unknown, caller: Sink): Link {
+export function startAsk(kernel: Kernel, facts: CallFacts, args: unknown, caller: Sink): Cancellable {
   const call = new Call(facts, caller)
   whenDone(
     () => kernel.serviceOf(facts.method)?.(args as never, call),
