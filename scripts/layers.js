@@ -5,6 +5,7 @@ import path from 'node:path'
 import { parseSync } from 'oxc-parser'
 
 const LAYERS = [
+  'base',
   'api',
   'plugin',
   'realm',
@@ -12,6 +13,7 @@ const LAYERS = [
   'worlds',
   'nouns',
   'ui',
+  'agent',
   'session',
   'headless',
   'paint',
@@ -56,7 +58,7 @@ for (const [file, imports] of graph) {
 }
 
 // A simulation repeats only if these come from `World`.
-const IN_EVERY_WORLD = /^(nouns|ui|session)\b/
+const IN_EVERY_WORLD = /^(nouns|ui|agent|session)\b/
 const REAL_MACHINE =
   /'node:os'|\brandomUUID\b.*from '|\b(Math\.random|Date\.now|process\.(platform|arch|pid|env|cwd))\b(?!['`])/
 

@@ -1,4 +1,4 @@
-// Runs the commands that must start quickly, so that they leave their bytecode in dist. See src/api/compile.ts.
+// Runs the commands that must start quickly, so that they leave their bytecode in dist. See src/base/bytecode.ts.
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'

@@ -22,7 +22,7 @@ import {
   shape,
   string,
   wholeNumber,
-} from './shapes.ts'
+} from './checks.ts'
 
 const name = matching('1 to 64 letters, digits, _ or -', /^[\w-]{1,64}$/)
 const words = matching('a string that is not blank', /\S/)

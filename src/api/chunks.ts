@@ -1,4 +1,4 @@
-import { either, number, objectWith, oneOf, string } from './shapes.ts'
+import { either, number, objectWith, oneOf, string } from './checks.ts'
 
 const processChunk = objectWith({ stream: oneOf('stdout', 'stderr'), text: string })
 const stepChunk = either(

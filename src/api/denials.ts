@@ -1,4 +1,4 @@
-import { InputError } from './errors.ts'
+import { InputError } from '../base/errors.ts'
 import { METHODS, NOUNS } from './methods.ts'
 
 /** The nouns and methods that lists such as `process,fs.write` name. A name that `$` lacks would deny nothing. */

@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util'
-import { rewriteRulesOf } from './events.ts'
-import type { Fields } from './methods.ts'
 import {
   absolutePath,
   boolean,
@@ -23,7 +21,9 @@ import {
   strings,
   transcript,
   wholeNumber,
-} from './shapes.ts'
+} from './checks.ts'
+import { rewriteRulesOf } from './events.ts'
+import type { Fields } from './methods.ts'
 
 const text = having({ text: string })
 const maybeText = optional(string)

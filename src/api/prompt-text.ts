@@ -1,7 +1,8 @@
 // A hook on `model.complete` hears messages and tools as one text. It holds all that the model would read, so that a
 // hook which guards or redacts the prompt misses nothing.
+
+import { isRecord } from './checks.ts'
 import type { Fields } from './methods.ts'
-import { isRecord } from './shapes.ts'
 
 export const BETWEEN_MESSAGES = '\n\n'
 

@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isEngineEvent } from './events.ts'
-import type { Fields } from './methods.ts'
 import {
   absolutePath,
   boolean,
@@ -26,7 +24,9 @@ import {
   strings,
   transcript,
   wholeNumber,
-} from './shapes.ts'
+} from './checks.ts'
+import { isEngineEvent } from './events.ts'
+import type { Fields } from './methods.ts'
 
 export { checkChunk } from './chunks.ts'
 export { checkInput, restoreInput } from './inputs.ts'

@@ -1,7 +1,8 @@
 // Hooks see a tool's arguments flat on `e`, beside the engine's own fields. Arguments with one of those names travel
 // in `$shadowed`, as in Claude Code, so that they neither get lost nor pass for the engine's.
+
+import { isRecord } from './checks.ts'
 import type { Fields } from './methods.ts'
-import { isRecord } from './shapes.ts'
 
 export type ToolCall = Fields & { readonly tool: string; readonly tool_use_id?: string }
 

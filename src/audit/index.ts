@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { SPEND_CLASSES } from '../kernel/cause.ts'
 import { Document } from '../plugin/document.ts'
 import { isFile, isFolder } from '../plugin/files.ts'

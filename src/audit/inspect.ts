@@ -1,6 +1,6 @@
 // The static audit of one mod. It reads the source and runs none of it.
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import type { Graph } from '../plugin/graph.ts'
 import { readEntry, readHooksFiles } from '../plugin/layout.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'

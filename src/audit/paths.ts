@@ -1,6 +1,6 @@
 // Puts a path into words.
 import path from 'node:path'
-import type { Position } from '../api/errors.ts'
+import type { Position } from '../base/errors.ts'
 import type { Node } from '../plugin/ast.ts'
 import { type Cell, OPTION } from './flow/values.ts'
 import type { Effect, Path } from './report.ts'

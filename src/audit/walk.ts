@@ -1,5 +1,5 @@
 // Follows one trigger to its effects, keeping the books that the kernel's `Cause` keeps at run time.
-import { PER_TURN_WAIT_MS } from '../api/limits.ts'
+import { PER_TURN_WAIT_MS } from '../base/limits.ts'
 import { AFTER_CLOSE, type SpendClass } from '../kernel/cause.ts'
 import { isCallable, type Node, userOf } from '../plugin/ast.ts'
 import type { Module } from '../plugin/graph.ts'

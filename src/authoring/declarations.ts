@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { isFile, isFolder, readText, writeText } from '../plugin/files.ts'
 import { type Files, shippedFiles } from './shipped.ts'
 

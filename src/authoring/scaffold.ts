@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
 import { mayBeShipped } from '../api/shipped-commands.ts'
+import { InputError } from '../base/errors.ts'
 import { isFolder, writeText } from '../plugin/files.ts'
 import { isOfficialName } from '../plugin/validate/fields.ts'
 import { layDeclarations } from './declarations.ts'

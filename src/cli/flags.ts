@@ -6,7 +6,7 @@ import {
   DEFAULT_MODEL,
   PERMISSION_MODES,
   SPEND_RULES,
-} from '../session/agent/options.ts'
+} from '../agent/options.ts'
 import { once } from './placement.ts'
 
 export interface SessionFlags extends Omit<AgentOptions, 'tools'> {

@@ -3,7 +3,7 @@
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
-import { compileOwn } from '../api/compile.ts'
+import { compileOwn } from '../base/bytecode.ts'
 
 const requireOther = createRequire(import.meta.url)
 const loaded = new Map<string, { exports: object }>()

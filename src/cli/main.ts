@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
-import { InputError } from '../api/errors.ts'
-import { printable } from '../api/text.ts'
+import { InputError } from '../base/errors.ts'
+import { printable } from '../base/text.ts'
 import { addRunFlags, denyOption } from './flags.ts'
 import { failOnLostOutput } from './lost-output.ts'
 import { obeyEarlyFlags, once } from './placement.ts'

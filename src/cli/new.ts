@@ -1,6 +1,6 @@
 import path from 'node:path'
-import { printable } from '../api/text.ts'
 import { scaffold } from '../authoring/scaffold.ts'
+import { printable } from '../base/text.ts'
 
 export function newMod(dir: string): void {
   const files = scaffold(dir)

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { checkDenials } from '../api/denials.ts'
-import { Scheduler } from '../kernel/scheduler.ts'
+import { Scheduler } from '../kernel/loop/scheduler.ts'
 import { readSettings } from '../plugin/settings.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
 import { chooseModel } from '../worlds/model-choice.ts'

@@ -1,6 +1,6 @@
 // Commander would drop these flags without a word, and a dropped `--deny` is a guard that the person believes is up.
 import { type Command, InvalidArgumentError, type Option } from 'commander'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 
 /** For a flag that names one input, where a second would push out the first. */
 export function once(value: string, earlier: string | undefined): string {

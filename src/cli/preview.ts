@@ -1,4 +1,4 @@
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { loadInk } from '../paint/ink.ts'
 import { themeFor } from '../paint/theme.ts'
 import { readSettings, type Settings } from '../plugin/settings.ts'

@@ -1,6 +1,6 @@
 import os from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { type HeadlessOptions, runHeadless } from '../headless/index.ts'
 import { outputFlushed } from '../headless/outlet.ts'
 import type { SessionFlags } from './flags.ts'

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { isFolder } from '../plugin/files.ts'
 import { writeReports } from '../plugin/reports.ts'
 import { readSettings } from '../plugin/settings.ts'

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../api/errors.ts'
+import { InputError, messageOf } from '../base/errors.ts'
 import { outputFlushed } from '../headless/outlet.ts'
 import { discover, parseShard } from '../testing/discover.ts'
 import { type RunOptions, runTests } from '../testing/run.ts'

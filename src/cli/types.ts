@@ -1,6 +1,6 @@
 import path from 'node:path'
-import { printable } from '../api/text.ts'
 import { layDeclarations } from '../authoring/declarations.ts'
+import { printable } from '../base/text.ts'
 
 export function types(dir: string): void {
   const { written, kept } = layDeclarations(dir)

@@ -1,5 +1,5 @@
-import { formatPosition } from '../api/errors.ts'
-import { printable } from '../api/text.ts'
+import { formatPosition } from '../base/errors.ts'
+import { printable } from '../base/text.ts'
 import type { Finding } from '../plugin/document.ts'
 import { validate as check, type Report, type Section } from '../plugin/validate/validate.ts'
 

@@ -1,4 +1,4 @@
-import { formatPosition } from '../api/errors.ts'
+import { formatPosition } from '../base/errors.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
 import { describeFailure } from '../session/failures.ts'
 

@@ -1,5 +1,5 @@
-import { InputError } from '../api/errors.ts'
-import { printable } from '../api/text.ts'
+import { InputError } from '../base/errors.ts'
+import { printable } from '../base/text.ts'
 import { describeFailure, FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
 import { debugLine } from './debug.ts'

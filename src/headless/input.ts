@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import type { Readable } from 'node:stream'
-import { decodeText } from '../api/decode.ts'
-import { InputError, messageOf } from '../api/errors.ts'
-import { isRecord } from '../api/shapes.ts'
+import { isRecord } from '../api/checks.ts'
+import { decodeText } from '../base/decode.ts'
+import { InputError, messageOf } from '../base/errors.ts'
 
 const MAX_CHARACTERS = 16 * 2 ** 20
 const MAX_BYTES_PER_CHARACTER = 4

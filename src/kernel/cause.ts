@@ -1,6 +1,6 @@
-import { PER_TURN_WAIT_MS } from '../api/limits.ts'
-import type { Clock } from './clock.ts'
-import { Stopwatch } from './stopwatch.ts'
+import { PER_TURN_WAIT_MS } from '../base/limits.ts'
+import type { Clock } from './loop/clock.ts'
+import { Stopwatch } from './loop/stopwatch.ts'
 
 export const SPEND_CLASSES = ['asked', 'perTurn', 'unattended'] as const
 export type SpendClass = (typeof SPEND_CLASSES)[number]

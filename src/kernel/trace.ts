@@ -1,8 +1,8 @@
-import type { Position } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
+import type { Position } from '../base/errors.ts'
 import type { ErrorFacts, TimerKind } from '../realm/protocol.ts'
 import type { Cause, SpendClass } from './cause.ts'
-import type { Clock } from './clock.ts'
+import type { Clock } from './loop/clock.ts'
 import { Secrets } from './secrets.ts'
 
 export interface TimerFacts {

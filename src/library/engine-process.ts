@@ -1,6 +1,6 @@
 // The entry of the process that `createEngine` starts.
 import { createBirpc } from 'birpc'
-import { watchdog } from '../kernel/watchdog.ts'
+import { watchdog } from '../kernel/loop/watchdog.ts'
 import type { Session } from '../session/session.ts'
 import type { Drawing } from '../ui/screen.ts'
 import type { Drawings, Tree } from './api.d.ts'

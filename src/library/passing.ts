@@ -1,9 +1,10 @@
 // For a host that keeps its own agent loop: its prompts and tool calls go through the chain, and nothing else runs.
+
+import { admit, runAdmitted } from '../agent/gate.ts'
 import type { Fields } from '../api/methods.ts'
 import { type ToolCall, withInput } from '../api/tool-calls.ts'
-import type { Call } from '../kernel/call.ts'
 import { Cause } from '../kernel/cause.ts'
-import { admit, runAdmitted } from '../session/agent/gate.ts'
+import type { Call } from '../kernel/chain/call.ts'
 import type { Session } from '../session/session.ts'
 import type * as Api from './api.d.ts'
 

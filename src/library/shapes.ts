@@ -1,6 +1,6 @@
 // What a host may pass and answer. A host in plain JavaScript hears of a slip here, by name, and the engine never sees it.
 import * as v from 'valibot'
-import { SPEND_RULES } from '../session/agent/options.ts'
+import { SPEND_RULES } from '../agent/options.ts'
 
 const text = v.string()
 const texts = v.array(text)

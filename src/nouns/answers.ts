@@ -1,7 +1,7 @@
 import type { Fields } from '../api/methods.ts'
-import type { Interceptor } from '../kernel/call-path.ts'
+import type { Interceptor } from '../kernel/chain/call-path.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen } from '../kernel/sync-promise.ts'
+import { andThen } from '../kernel/loop/sync-promise.ts'
 import { jsonCopy } from './json-copy.ts'
 
 function versioned(answer: unknown): unknown {

@@ -1,5 +1,5 @@
 import Queue from 'yocto-queue'
-import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/sync-promise.ts'
+import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 
 /**
  * Keeps calls in the order in which they were made, awaited or not. The world does so for single steps. A call of

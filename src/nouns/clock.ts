@@ -1,6 +1,6 @@
-import type { Call } from '../kernel/call.ts'
+import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { SyncPromise, whenDone } from '../kernel/sync-promise.ts'
+import { SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 
 interface Wait {
   readonly ms: number

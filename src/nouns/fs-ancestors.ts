@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { LIMITS } from '../api/limits.ts'
+import { LIMITS } from '../base/limits.ts'
 import type { Files } from '../worlds/world.ts'
 
 export interface AncestorsRequest {

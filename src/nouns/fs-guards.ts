@@ -1,11 +1,11 @@
 // A remove, rename or copy is also heard as the reads and writes that it amounts to, so a guard on those two holds.
 import { isUtf8 } from 'node:buffer'
-import { LIMITS } from '../api/limits.ts'
 import type { Fields } from '../api/methods.ts'
-import { Call } from '../kernel/call.ts'
-import { dispatchCall } from '../kernel/call-path.ts'
+import { LIMITS } from '../base/limits.ts'
+import { Call } from '../kernel/chain/call.ts'
+import { dispatchCall } from '../kernel/chain/call-path.ts'
+import { NOWHERE } from '../kernel/chain/sink.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { NOWHERE } from '../kernel/sink.ts'
 import type { Files } from '../worlds/world.ts'
 import type { CallOrder } from './call-order.ts'
 

@@ -1,6 +1,6 @@
-import { messageOf } from '../api/errors.ts'
-import { LIMITS } from '../api/limits.ts'
-import { type Call, HooksError } from '../kernel/call.ts'
+import { messageOf } from '../base/errors.ts'
+import { LIMITS } from '../base/limits.ts'
+import { type Call, HooksError } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { HttpReply, World } from '../worlds/world.ts'
 

@@ -1,12 +1,12 @@
 import path from 'node:path'
-import { toolUseId } from '../api/ids.ts'
 import type { Fields } from '../api/methods.ts'
 import { messagesText, textBlocksOf, toolsText } from '../api/prompt-text.ts'
-import type { Call, CallFacts, Handler } from '../kernel/call.ts'
-import type { Interceptor } from '../kernel/call-path.ts'
+import { toolUseId } from '../base/ids.ts'
+import type { Call, CallFacts, Handler } from '../kernel/chain/call.ts'
+import type { Interceptor } from '../kernel/chain/call-path.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import type { Mod } from '../kernel/mod.ts'
-import { andThen } from '../kernel/sync-promise.ts'
+import { andThen } from '../kernel/loop/sync-promise.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
 import { shapeAnswers } from './answers.ts'
 
 export interface InputContext {

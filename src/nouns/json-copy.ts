@@ -1,4 +1,4 @@
-import { LIMITS } from '../api/limits.ts'
+import { LIMITS } from '../base/limits.ts'
 
 /** A value as it comes back from being kept. One that is too large is refused here, before any hook or stub hears it. */
 export function jsonCopy(value: unknown, limit: number = LIMITS.valueSize): unknown {

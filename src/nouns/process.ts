@@ -1,9 +1,9 @@
 import path from 'node:path'
-import { LIMITS } from '../api/limits.ts'
-import type { Call } from '../kernel/call.ts'
+import { LIMITS } from '../base/limits.ts'
+import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import type { Mod } from '../kernel/mod.ts'
-import { SyncPromise } from '../kernel/sync-promise.ts'
+import { SyncPromise } from '../kernel/loop/sync-promise.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
 import type { ProcessListener, RunningProcess, World } from '../worlds/world.ts'
 import { environmentFor } from './git.ts'
 

@@ -1,4 +1,4 @@
-import { LIMITS } from '../api/limits.ts'
+import { LIMITS } from '../base/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { jsonCopy } from './json-copy.ts'
 

@@ -1,6 +1,6 @@
-import { LIMITS } from '../api/limits.ts'
+import { LIMITS } from '../base/limits.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen } from '../kernel/sync-promise.ts'
+import { andThen } from '../kernel/loop/sync-promise.ts'
 import type { ModStore, Store } from '../worlds/world.ts'
 
 interface Keyed {

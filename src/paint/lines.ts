@@ -1,7 +1,7 @@
 import sliceAnsi from 'slice-ansi'
 import stringWidth from 'string-width'
 import wrapAnsi from 'wrap-ansi'
-import { printable } from '../api/text.ts'
+import { printable } from '../base/text.ts'
 
 export { sliceAnsi as slice, stringWidth as widthOf }
 

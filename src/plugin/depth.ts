@@ -1,7 +1,7 @@
 // The parser is native code, and running out of stack there ends the process.
 import { spawnSync } from 'node:child_process'
 import { pathToFileURL } from 'node:url'
-import { InputError, type Position } from '../api/errors.ts'
+import { InputError, type Position } from '../base/errors.ts'
 import { loadLazily } from './files.ts'
 
 const MAX_BRACKET_DEPTH = 1000

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { InputError, type Position } from '../api/errors.ts'
+import { InputError, type Position } from '../base/errors.ts'
 import { readUtf8 } from './files.ts'
 import { type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 

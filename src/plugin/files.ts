@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
-import { decodeExactly, decodeText } from '../api/decode.ts'
-import { InputError, messageOf, type Position } from '../api/errors.ts'
-import { writeWhole } from '../api/write-file.ts'
+import { decodeExactly, decodeText } from '../base/decode.ts'
+import { InputError, messageOf, type Position } from '../base/errors.ts'
+import { writeWhole } from '../base/write-file.ts'
 
 /** The most that one module, manifest or settings file may hold. */
 export const MAX_FILE_BYTES = 8 * 1024 * 1024

@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { folder } from '../../test/support/cli.ts'
 import { runProgram } from '../../test/support/program.ts'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { linkProgram } from './link.ts'
 import { inlinePlugin } from './plugin.ts'
 

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import type { Node } from './ast.ts'
 import { suggestion } from './nearest.ts'
 import type { Binding } from './scope.ts'

@@ -1,5 +1,5 @@
 import type { ParseError } from 'jsonc-parser'
-import { InputError, messageOf, type Position } from '../api/errors.ts'
+import { InputError, messageOf, type Position } from '../base/errors.ts'
 import { loadLazily, positionsIn } from './files.ts'
 
 export type JsonObject = Record<string, unknown>

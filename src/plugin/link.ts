@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { SourceMapInput, TraceMap } from '@jridgewell/trace-mapping'
 import type MagicString from 'magic-string'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { loadLazily } from './files.ts'
 import { type Builtins, type Graph, missingImports, readGraph } from './graph.ts'
 import type { CompiledModule, Program } from './program.ts'

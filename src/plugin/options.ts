@@ -1,4 +1,4 @@
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import type { Manifest, OptionSpec } from './manifest.ts'
 
 export type Options = Readonly<Record<string, unknown>>

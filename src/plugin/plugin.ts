@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { Document } from './document.ts'
 import { isFile, isFolder } from './files.ts'
 import { readGraph } from './graph.ts'

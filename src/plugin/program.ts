@@ -1,4 +1,4 @@
-import type { Position } from '../api/errors.ts'
+import type { Position } from '../base/errors.ts'
 
 export interface CompiledModule {
   /** The absolute path of its source. It is also the name by which other modules import it, and its name in stacks. */

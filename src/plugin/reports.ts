@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { inputFiles, writeText } from './files.ts'
 
 /** The same under every name that a link or another spelling gives a file. */

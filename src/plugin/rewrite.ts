@@ -1,5 +1,5 @@
 import MagicString from 'magic-string'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { callOf, type Node, type NodeOf } from './ast.ts'
 import { type Graph, type Module, originOfImport, starredNames } from './graph.ts'
 import type { Imported, Source } from './source.ts'

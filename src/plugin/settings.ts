@@ -1,6 +1,6 @@
 import os from 'node:os'
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { isFile, readText } from './files.ts'
 import { isObject, type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 import type { Options } from './options.ts'

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { type EcmaScriptModule, type OxcError, type Program as ProgramNode, parseSync } from 'oxc-parser'
-import { InputError, type Position } from '../api/errors.ts'
+import { InputError, type Position } from '../base/errors.ts'
 import { isErased, type Node, nameOf, targetsOf } from './ast.ts'
 import { refuseDeepNesting, withinStack } from './depth.ts'
 import { positionsIn } from './files.ts'

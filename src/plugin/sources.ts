@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { InputError, type Position } from '../api/errors.ts'
+import { InputError, type Position } from '../base/errors.ts'
 import { isFile, isInside, readUtf8 } from './files.ts'
 import { LANGUAGES, languageOf, parseSource, type Source } from './source.ts'
 

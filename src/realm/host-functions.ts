@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import vm from 'node:vm'
-import { elapsedMs } from '../api/stand-ins.ts'
+import { elapsedMs } from '../base/stand-ins.ts'
 import type { HostFunctions, PolyfillName } from './guest/globals/host.ts'
 import disposal from './guest/globals/polyfills/disposal.ts?polyfill'
 import durationFormat from './guest/globals/polyfills/duration-format.ts?polyfill'

@@ -1,4 +1,4 @@
-import { formatPosition } from '../api/errors.ts'
+import { formatPosition } from '../base/errors.ts'
 import type { Failure, Trace } from '../kernel/trace.ts'
 
 function whatFailed({ where, event, isCaught }: Failure): string {

@@ -1,5 +1,5 @@
 import type { Kernel } from '../kernel/kernel.ts'
-import { SyncPromise } from '../kernel/sync-promise.ts'
+import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 const LONGEST_MS = 30_000
 

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/sync-promise.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { World } from '../worlds/world.ts'
 
 const PERIOD_MS = 500

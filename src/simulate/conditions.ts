@@ -1,9 +1,9 @@
 import { METHODS, nounOf } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
-import type { Interceptor } from '../kernel/call-path.ts'
-import type { Clock } from '../kernel/clock.ts'
+import type { Interceptor } from '../kernel/chain/call-path.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { SyncPromise, whenDone } from '../kernel/sync-promise.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
+import { SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 import type { ScenarioEvent } from './scenario/schema.ts'
 
 type Slow = NonNullable<ScenarioEvent['slow']>

@@ -1,6 +1,6 @@
 import type { Element, Node } from '../api/elements.ts'
+import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Secrets } from '../kernel/secrets.ts'
-import type { SyncPromise } from '../kernel/sync-promise.ts'
 import type { ActResult } from '../ui/acts.ts'
 import type { Drawing, Screen } from '../ui/screen.ts'
 import { entry } from './maps.ts'

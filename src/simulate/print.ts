@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { printable } from '../api/text.ts'
+import { printable } from '../base/text.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
 import { factsOf, placeOf, shortPlaceOf, titleOf } from './summary.ts'

@@ -1,4 +1,4 @@
-import type { Position } from '../api/errors.ts'
+import type { Position } from '../base/errors.ts'
 import type { Cause } from '../kernel/cause.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { Detector, Findings } from './findings/findings.ts'

@@ -1,5 +1,5 @@
 // Some findings may be the doing of the simulation and not of the mod. A short second run, in another world, tells.
-import { LIMITS } from '../api/limits.ts'
+import { LIMITS } from '../base/limits.ts'
 import { isObject } from '../plugin/json.ts'
 import type { Suspicion, Trend } from './findings/findings.ts'
 import type { Finding, Note, Report } from './report.ts'

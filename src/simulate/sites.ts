@@ -1,5 +1,5 @@
-import type { Position } from '../api/errors.ts'
 import { METHODS } from '../api/methods.ts'
+import type { Position } from '../base/errors.ts'
 import { positionsIn } from '../plugin/files.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { formatPosition, type Position } from '../api/errors.ts'
+import { formatPosition, type Position } from '../base/errors.ts'
 import { isInside } from '../plugin/files.ts'
 import type { ModReport, Report } from './report.ts'
 import { formatBytes, formatCount, formatDuration, plural } from './units.ts'

@@ -1,4 +1,4 @@
-import type { Position } from '../api/errors.ts'
+import type { Position } from '../base/errors.ts'
 import type { Runs } from './series.ts'
 
 // Every time here is in milliseconds from the start of the run.

@@ -1,4 +1,4 @@
-import type { Position } from '../api/errors.ts'
+import type { Position } from '../base/errors.ts'
 import type { Cause, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'

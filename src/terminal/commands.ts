@@ -1,5 +1,5 @@
+import type { CommandResult } from '../nouns/commands.ts'
 import { align } from '../paint/lines.ts'
-import type { CommandResult } from '../session/commands.ts'
 import type { ConfigRow } from '../session/config.ts'
 import type { Session } from '../session/session.ts'
 import { type Ask, askForValue, pickOption } from './questions.ts'

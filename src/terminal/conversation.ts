@@ -1,4 +1,4 @@
-import type { AgentEvent } from '../session/agent/events.ts'
+import type { AgentEvent } from '../agent/events.ts'
 import type { Rows } from './rows.ts'
 import type { Transcript, TranscriptEntry } from './transcript.ts'
 

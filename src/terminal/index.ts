@@ -1,4 +1,4 @@
-import { printable } from '../api/text.ts'
+import { printable } from '../base/text.ts'
 import { loadInk } from '../paint/ink.ts'
 import type { Session } from '../session/session.ts'
 import { Terminal } from './terminal.ts'

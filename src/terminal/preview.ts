@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { clean, hangText, oneLine, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'

@@ -1,7 +1,7 @@
+import type { Commands } from '../nouns/commands.ts'
 import { withCursor } from '../paint/controls.ts'
 import { align, hangText, oneLine, truncate } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
-import type { Commands } from '../session/commands.ts'
 import type { Screen } from '../ui/screen.ts'
 import { changeLine, edit, type Field, fieldOf } from './editing.ts'
 import type { Key } from './input.ts'

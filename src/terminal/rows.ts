@@ -2,8 +2,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
-import type { Position } from '../api/errors.ts'
 import type { Fields } from '../api/methods.ts'
+import type { Position } from '../base/errors.ts'
 import type { Failure } from '../kernel/trace.ts'
 import { paintCode } from '../paint/code.ts'
 import { clean, hang, hangText, oneLine, truncate, widthOf, wrap } from '../paint/lines.ts'

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Element } from '../api/elements.ts'
-import type { SyncPromise } from '../kernel/sync-promise.ts'
+import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { ControlState, SelectProps } from '../paint/controls.ts'
 import { clean, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'

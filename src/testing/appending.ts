@@ -1,6 +1,6 @@
+import { type Block, restoreBlocks } from '../api/appended-rows.ts'
+import { isRecord } from '../api/checks.ts'
 import type { Fields } from '../api/methods.ts'
-import { type Block, restoreBlocks } from '../api/rows.ts'
-import { isRecord } from '../api/shapes.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 
 type Message = Fields & { readonly content: readonly Block[] }

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 
 export interface TestFile {
   readonly file: string

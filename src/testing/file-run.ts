@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { elapsedMs } from '../api/stand-ins.ts'
+import { elapsedMs } from '../base/stand-ins.ts'
 import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
 import type { Program } from '../plugin/program.ts'

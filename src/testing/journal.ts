@@ -1,4 +1,4 @@
-import { formatPosition, InputError, messageOf } from '../api/errors.ts'
+import { formatPosition, InputError, messageOf } from '../base/errors.ts'
 import type { Failure, Trace } from '../kernel/trace.ts'
 import type { ErrorFacts } from '../realm/protocol.ts'
 import { hintFor } from './hints.ts'

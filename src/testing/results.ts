@@ -1,4 +1,4 @@
-import type { Position } from '../api/errors.ts'
+import type { Position } from '../base/errors.ts'
 
 export interface Problem {
   readonly message: string

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import * as v from 'valibot'
 import { parse, stringify } from 'yaml'
-import { InputError } from '../api/errors.ts'
+import { InputError } from '../base/errors.ts'
 import { readText, writeText } from '../plugin/files.ts'
 
 const Entries = v.map(v.string(), v.array(v.string()))

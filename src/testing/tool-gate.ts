@@ -1,10 +1,10 @@
+import { admit, type Gate, type PermissionDecision } from '../agent/gate.ts'
 import type { Fields } from '../api/methods.ts'
 import { inputOf, type ToolCall } from '../api/tool-calls.ts'
-import { Call } from '../kernel/call.ts'
-import { accepts } from '../kernel/hooks.ts'
+import { Call } from '../kernel/chain/call.ts'
+import { accepts } from '../kernel/chain/hooks.ts'
+import { NOWHERE } from '../kernel/chain/sink.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { NOWHERE } from '../kernel/sink.ts'
-import { admit, type Gate, type PermissionDecision } from '../session/agent/gate.ts'
 
 export interface GateRequest {
   readonly e: ToolCall

@@ -1,7 +1,7 @@
 // How long a call on a test's `$` waits for work that it set going and nobody awaits.
 import { setTimeout } from 'node:timers/promises'
 import type { Kernel } from '../kernel/kernel.ts'
-import type { SyncPromise } from '../kernel/sync-promise.ts'
+import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { realClock } from '../worlds/real/clock.ts'
 
 /** A timer whose stub answers at once never lets the mods rest. Steps are counted, so that load changes no result. */

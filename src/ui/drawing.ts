@@ -2,7 +2,7 @@ import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, SyncPromise, whenDone } from '../kernel/sync-promise.ts'
+import { andThen, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 import {
   ACTS,
   type Act,

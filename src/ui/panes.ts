@@ -1,5 +1,5 @@
-import type { Call } from '../kernel/call.ts'
-import { type MaybeAsync, SyncPromise } from '../kernel/sync-promise.ts'
+import type { Call } from '../kernel/chain/call.ts'
+import { type MaybeAsync, SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { NO_SURFACE } from './events.ts'
 
 export interface PaneRequest {

@@ -1,8 +1,8 @@
 // `$.ui.blit`, `focus` and `scroll`: calls that point at something that the mod has drawn.
 import type { Fields } from '../api/methods.ts'
-import type { Call } from '../kernel/call.ts'
+import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync } from '../kernel/sync-promise.ts'
+import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Drawing } from './drawing.ts'
 import { NO_SURFACE } from './events.ts'
 import { checkImage, checkRaster } from './pictures.ts'

@@ -1,7 +1,7 @@
 import type { Fields } from '../api/methods.ts'
-import type { Call, Handler } from '../kernel/call.ts'
+import type { Call, Handler } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, SyncPromise } from '../kernel/sync-promise.ts'
+import { andThen, SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 /** A mod's question, as a dialog shows it. */
 export interface Question {

@@ -1,4 +1,4 @@
-import type { Clock } from '../kernel/clock.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
 
 export interface Toast {
   readonly id: number

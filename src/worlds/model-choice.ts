@@ -1,4 +1,4 @@
-import type { Clock } from '../kernel/clock.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
 import { type Model, ModelError } from './model.ts'
 
 type Environment = Readonly<Record<string, string | undefined>>

@@ -5,7 +5,7 @@ import type {
   RawContentBlockDelta,
   RawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/messages'
-import { isRecord } from '../api/shapes.ts'
+import { isRecord } from '../api/checks.ts'
 
 function split(block: ContentBlock): [opening: ContentBlock, deltas: RawContentBlockDelta[]] {
   if (block.type === 'text') {

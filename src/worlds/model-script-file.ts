@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import * as v from 'valibot'
 import { isNode, LineCounter, parseDocument } from 'yaml'
-import { decodeExactly } from '../api/decode.ts'
-import { InputError } from '../api/errors.ts'
-import type { Clock } from '../kernel/clock.ts'
+import { decodeExactly } from '../base/decode.ts'
+import { InputError } from '../base/errors.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
 import type { Model } from './model.ts'
 import { type ScriptedReply, scriptedModel } from './model-script.ts'
 

@@ -1,6 +1,6 @@
 import type { ContentBlockParam, Message } from '@anthropic-ai/sdk/resources/messages'
-import type { Clock } from '../kernel/clock.ts'
-import { SyncPromise } from '../kernel/sync-promise.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
+import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { type Model, ModelError, type ModelRequest } from './model.ts'
 import { eventsOf } from './model-events.ts'
 

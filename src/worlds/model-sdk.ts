@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import Anthropic, { APIError } from '@anthropic-ai/sdk'
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
-import { messageOf } from '../api/errors.ts'
+import { messageOf } from '../base/errors.ts'
 import { type Model, ModelError, type ModelRequest, type SendOptions } from './model.ts'
 import { MessageBuilder } from './model-events.ts'
 

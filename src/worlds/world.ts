@@ -1,5 +1,5 @@
-import type { Clock } from '../kernel/clock.ts'
-import type { MaybeAsync } from '../kernel/sync-promise.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
+import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Model } from './model.ts'
 
 /** Everything beneath the chain. The real world is the machine; the virtual one is memory and a script. */

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest'
-import { Scheduler } from '../../src/kernel/scheduler.ts'
+import { Scheduler } from '../../src/kernel/loop/scheduler.ts'
 import { settingsOf } from '../../src/plugin/settings.ts'
 import { Session } from '../../src/session/session.ts'
 import { realWorld } from '../../src/worlds/real/index.ts'

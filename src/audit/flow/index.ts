@@ -1,6 +1,6 @@
 // Works out which function each call of a mod may reach, without running any of it. Values are sets that grow until
 // nothing changes; a function is read once for each short chain of calls that leads to it.
-import { InputError } from '../../api/errors.ts'
+import { InputError } from '../../base/errors.ts'
 import { eachChild, isCallable, isErased, type Node, uncast } from '../../plugin/ast.ts'
 import { type Graph, type Module, originOf } from '../../plugin/graph.ts'
 import type { Plugin } from '../../plugin/plugin.ts'

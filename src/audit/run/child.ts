@@ -1,5 +1,5 @@
 // The confined process. It is sent one compiled mod, and answers with what the trials found.
-import { InputError } from '../../api/errors.ts'
+import { InputError } from '../../base/errors.ts'
 import { simulate } from '../../simulate/index.ts'
 import { deserializePlugin, type SerializedPlugin } from './serialize.ts'
 import { runTrials, type TrialsOutcome } from './trials.ts'

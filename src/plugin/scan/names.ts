@@ -1,4 +1,4 @@
-import { InputError } from '../../api/errors.ts'
+import { InputError } from '../../base/errors.ts'
 import { type Callable, isCallable, type Node, parametersOf, uncast, userOf } from '../ast.ts'
 import { type Module, originOf } from '../graph.ts'
 import type { Binding } from '../scope.ts'

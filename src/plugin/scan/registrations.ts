@@ -1,7 +1,7 @@
-import { formatPosition, InputError } from '../../api/errors.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
+import { formatPosition, InputError } from '../../base/errors.ts'
 import {
   argumentOf,
   type Callable,

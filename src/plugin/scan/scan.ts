@@ -1,5 +1,5 @@
-import type { Position } from '../../api/errors.ts'
 import { METHODS } from '../../api/methods.ts'
+import type { Position } from '../../base/errors.ts'
 import { keyOf, stringOf, uncast } from '../ast.ts'
 import { withinStack } from '../depth.ts'
 import type { Graph, Module } from '../graph.ts'

@@ -1,6 +1,6 @@
-import { LIMITS } from '../../api/limits.ts'
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
+import { LIMITS } from '../../base/limits.ts'
 import { decode, deepFreeze, encode } from '../codec.ts'
 import { matches, regExpsIn } from '../matcher.ts'
 import type { Blame, HookMessage, Runtime } from '../protocol.ts'

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../api/limits.ts'
+import { LIMITS } from '../../base/limits.ts'
 import type { GuestMessage, Running } from '../protocol.ts'
 
 let running: Running

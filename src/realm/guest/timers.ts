@@ -1,4 +1,4 @@
-import { LIMITS } from '../../api/limits.ts'
+import { LIMITS } from '../../base/limits.ts'
 import type { TimerKind } from '../protocol.ts'
 import { factsOf, site } from './errors.ts'
 import { newId, refuseFlood, send } from './outbox.ts'

@@ -1,5 +1,5 @@
-import type { Position } from '../../api/errors.ts'
-import type { Clock } from '../../kernel/clock.ts'
+import type { Position } from '../../base/errors.ts'
+import type { Clock } from '../../kernel/loop/clock.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import type { MemoryStore } from '../../worlds/virtual/store.ts'
 import { entry } from '../maps.ts'

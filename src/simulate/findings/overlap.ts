@@ -1,4 +1,4 @@
-import type { Position } from '../../api/errors.ts'
+import type { Position } from '../../base/errors.ts'
 import type { Tick } from '../../kernel/cause.ts'
 import { entry } from '../maps.ts'
 import { formatDuration } from '../units.ts'

@@ -1,4 +1,4 @@
-import type { Position } from '../../api/errors.ts'
+import type { Position } from '../../base/errors.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
 import { formatCount, HOUR } from '../units.ts'
 import type { Timer, Watch } from '../watch.ts'

@@ -1,4 +1,4 @@
-import type { Position } from '../../api/errors.ts'
+import type { Position } from '../../base/errors.ts'
 import { entry } from '../maps.ts'
 import { formatCount } from '../units.ts'
 import type { Detector, Findings } from './findings.ts'

@@ -1,5 +1,5 @@
-import type { Position } from '../../api/errors.ts'
-import { LIMITS } from '../../api/limits.ts'
+import type { Position } from '../../base/errors.ts'
+import { LIMITS } from '../../base/limits.ts'
 import { sizeOf } from '../../nouns/store.ts'
 import { entry } from '../maps.ts'
 import { DAY, formatBytes, formatDuration, plural } from '../units.ts'

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import type { Position } from '../../api/errors.ts'
-import { printable } from '../../api/text.ts'
+import type { Position } from '../../base/errors.ts'
+import { printable } from '../../base/text.ts'
 import { Secrets } from '../../kernel/secrets.ts'
 import { readText } from '../../plugin/files.ts'
 import type { Finding, ModReport, Report } from '../report.ts'

@@ -1,4 +1,4 @@
-import { printable } from '../../api/text.ts'
+import { printable } from '../../base/text.ts'
 
 /** Text that is already markup. */
 export class Markup {

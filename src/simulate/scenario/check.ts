@@ -1,5 +1,5 @@
-import { InputError, type Position } from '../../api/errors.ts'
 import { METHODS } from '../../api/methods.ts'
+import { InputError, type Position } from '../../base/errors.ts'
 import { formatDuration } from '../units.ts'
 import type { Scenario } from './schema.ts'
 

@@ -3,7 +3,7 @@ import path from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { folder, ROOT } from '../../../test/support/cli.ts'
-import { InputError } from '../../api/errors.ts'
+import { InputError } from '../../base/errors.ts'
 import { checkScenario } from './check.ts'
 import { parseScenario, readScenario } from './read.ts'
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
-import { InputError, messageOf, type Position } from '../../api/errors.ts'
+import { InputError, messageOf, type Position } from '../../base/errors.ts'
 import { readExactText } from '../../plugin/files.ts'
 import type { FieldPath, Locate } from './check.ts'
 import { Scenario } from './schema.ts'

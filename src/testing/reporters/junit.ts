@@ -1,4 +1,4 @@
-import { printable } from '../../api/text.ts'
+import { printable } from '../../base/text.ts'
 import { type FileResult, type Problem, type RunResult, type TestResult, tally } from '../results.ts'
 import { describeProblem, shortPath, unpainted } from './problem.ts'
 

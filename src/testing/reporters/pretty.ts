@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { printable } from '../../api/text.ts'
+import { printable } from '../../base/text.ts'
 import { type RunResult, type TestResult, tally } from '../results.ts'
 import { describeProblem, type Paint, shortPath } from './problem.ts'
 

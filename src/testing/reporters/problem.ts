@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { diffArrays } from 'diff'
-import { formatPosition, type Position } from '../../api/errors.ts'
-import { printable } from '../../api/text.ts'
+import { formatPosition, type Position } from '../../base/errors.ts'
+import { printable } from '../../base/text.ts'
 import type { Problem } from '../results.ts'
 
 export type Paint = (style: 'red' | 'green' | 'yellow' | 'dim' | 'bold', text: string) => string

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Node } from '../../api/elements.ts'
-import { InputError, messageOf } from '../../api/errors.ts'
+import { InputError, messageOf } from '../../base/errors.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import { isFolder } from '../../plugin/files.ts'
 import { zoneNamed } from '../../simulate/calendar.ts'

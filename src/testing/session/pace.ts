@@ -1,5 +1,5 @@
-import { InputError } from '../../api/errors.ts'
-import { SyncPromise } from '../../kernel/sync-promise.ts'
+import { InputError } from '../../base/errors.ts'
+import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { Session } from '../../session/session.ts'
 import { formatDuration, HOUR } from '../../simulate/units.ts'
 import type { VirtualClock } from '../../worlds/virtual/clock.ts'

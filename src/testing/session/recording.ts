@@ -1,5 +1,5 @@
-import { InputError } from '../../api/errors.ts'
 import { type Fields, METHODS, NOUNS, nounOf } from '../../api/methods.ts'
+import { InputError } from '../../base/errors.ts'
 import type { SpendClass } from '../../kernel/cause.ts'
 import { suggestion } from '../../plugin/nearest.ts'
 import type { Session } from '../../session/session.ts'

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { InputError } from '../../api/errors.ts'
+import { InputError } from '../../base/errors.ts'
 import { Scenario } from '../../simulate/scenario/schema.ts'
 import { DURATION, DURATION_HINT, MAX_DURATION, parseDuration } from '../../simulate/units.ts'
 

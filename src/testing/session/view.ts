@@ -1,5 +1,5 @@
 import type { Element } from '../../api/elements.ts'
-import { InputError } from '../../api/errors.ts'
+import { InputError } from '../../base/errors.ts'
 import type { Drawing, Screen } from '../../ui/screen.ts'
 
 const ROWS = 40

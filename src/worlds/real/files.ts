@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs'
 import fs from 'node:fs/promises'
 import path from 'node:path'
-import { copyWhole, writeWhole } from '../../api/write-file.ts'
+import { copyWhole, writeWhole } from '../../base/write-file.ts'
 import type { FileFacts, Files } from '../world.ts'
 
 const READ_STEP = 64 * 1024

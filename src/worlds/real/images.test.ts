@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { expect, test } from 'vitest'
-import { imageOf as imageIn } from '../../session/agent/tools/image.ts'
+import { imageOf as imageIn } from '../../agent/tools/image.ts'
 import { fitImage } from './images.ts'
 
 const imageOf = (bytes, name) => imageIn({ fitImage }, bytes, name)

@@ -1,6 +1,6 @@
 import os from 'node:os'
 import path from 'node:path'
-import { randomUUID } from '../../api/stand-ins.ts'
+import { randomUUID } from '../../base/stand-ins.ts'
 import type { Model } from '../model.ts'
 import type { Machine, Network, World } from '../world.ts'
 import { realClock } from './clock.ts'

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
-import { decodeText } from '../../api/decode.ts'
-import { writeWhole } from '../../api/write-file.ts'
+import { decodeText } from '../../base/decode.ts'
+import { writeWhole } from '../../base/write-file.ts'
 import type { ModStore, Store } from '../world.ts'
 import { DamagedStore, formatStore, parseStore } from './store-file.ts'
 

@@ -1,5 +1,5 @@
-import type { Clock } from '../../kernel/clock.ts'
-import { SyncPromise } from '../../kernel/sync-promise.ts'
+import type { Clock } from '../../kernel/loop/clock.ts'
+import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import { type Alarm, AlarmHeap } from './heap.ts'
 
 /** What the clock needs of the scheduler: a call once nothing is left to do at this instant. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import type { Clock } from '../../kernel/clock.ts'
+import type { Clock } from '../../kernel/loop/clock.ts'
 import { inputFiles } from '../../plugin/files.ts'
 import type { FileFacts, Files } from '../world.ts'
 

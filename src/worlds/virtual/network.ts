@@ -1,5 +1,5 @@
-import type { Clock } from '../../kernel/clock.ts'
-import { type MaybeAsync, SyncPromise } from '../../kernel/sync-promise.ts'
+import type { Clock } from '../../kernel/loop/clock.ts'
+import { type MaybeAsync, SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { HttpReply, HttpRequest, Network } from '../world.ts'
 import type { UnscriptedCalls } from './unscripted.ts'
 

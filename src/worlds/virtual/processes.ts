@@ -1,4 +1,4 @@
-import type { Clock } from '../../kernel/clock.ts'
+import type { Clock } from '../../kernel/loop/clock.ts'
 import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from '../world.ts'
 import type { UnscriptedCalls } from './unscripted.ts'
 

@@ -1,4 +1,4 @@
-import type { Position } from '../../../api/errors.ts'
+import type { Position } from '../../../base/errors.ts'
 import { firstFrom } from '../../series.ts'
 import { formatCount, formatDuration } from '../../units.ts'
 import { sourceKey } from '../data.ts'

@@ -1,0 +1,59 @@
+import type { Fields } from '../api/methods.ts'
+import type { Kernel, RaiseOptions } from '../kernel/kernel.ts'
+import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import type { Commands } from '../nouns/commands.ts'
+import type { Settings } from '../plugin/settings.ts'
+import type { World } from '../worlds/world.ts'
+import type { AgentEvent } from './events.ts'
+import type { ClassicResult } from './gate.ts'
+import type { Ledger } from './ledger.ts'
+import type { AgentOptions } from './options.ts'
+
+/** What the agent needs of its session. */
+export interface AgentHost {
+  readonly kernel: Kernel
+  readonly world: World
+  readonly cwd: string
+  readonly id: string
+  /** Null where nobody is there to give permission. */
+  readonly surface: string | null
+  readonly commands: Commands
+  readonly settings: Settings
+  ready(): Promise<void>
+}
+
+/** What the agent's parts share. */
+export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
+  readonly isInteractive: boolean
+  sessionId(): string
+  settings(): Settings
+  readonly options: AgentOptions
+  readonly ledger: Ledger
+  emit(event: AgentEvent): void
+}
+
+export function envelopeOf({ sessionId, cwd, options }: Context): Fields {
+  return { session_id: sessionId(), transcript_path: '', cwd, permission_mode: options.permissionMode ?? 'default' }
+}
+
+export function raiseClassic(
+  context: Context,
+  name: string,
+  fields: Fields,
+  options: RaiseOptions,
+): SyncPromise<ClassicResult> {
+  const e = { ...envelopeOf(context), hook_event_name: name, ...fields }
+  return context.kernel.raise(`classic.${name}`, e, { ...options, core: () => ({}) })
+}
+
+/** Stops waiting at an abort, whether or not the work heeds it. */
+export function untilAborted<T>(signal: AbortSignal, work: () => MaybeAsync<T>): SyncPromise<T> {
+  const done = new SyncPromise<T>()
+  const abort = (): void => done.reject(signal.reason)
+  const forget = (): void => signal.removeEventListener('abort', abort)
+  signal.addEventListener('abort', abort)
+  done.listen(forget, forget)
+  if (signal.aborted) abort()
+  else whenDone(work, done.resolve, done.reject)
+  return done
+}

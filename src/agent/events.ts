@@ -1,0 +1,60 @@
+import type { Fields } from '../api/methods.ts'
+import type { CommandOutcome } from '../nouns/commands.ts'
+import type { MessageRow } from './history.ts'
+import type { Usage } from './usage.ts'
+
+export interface PromptOrigin {
+  readonly kind: 'composer' | 'sdk' | 'plugin'
+  /** The mod that submitted it. */
+  readonly name?: string
+  readonly asUser?: boolean
+}
+
+export interface ToolUse {
+  readonly id: string
+  readonly tool: string
+  readonly input: Fields
+}
+
+export type PermissionAnswer = 'once' | 'always' | 'no'
+
+/** How a turn ended. */
+export interface Outcome {
+  readonly ending: 'answer' | 'refusal' | 'dropped' | 'aborted' | 'error' | 'max-turns'
+  /** The last reply, or else why there is none. */
+  readonly text: string
+  readonly isError: boolean
+  readonly isAborted: boolean
+  /** What a `turn.complete` hook wants shown beneath the answer. */
+  readonly note?: string
+  /** Replies that it took. */
+  readonly steps: number
+  readonly stopReason: string | null
+  readonly usage: Usage
+  readonly durationMs: number
+  /** Tool calls that did not get permission. */
+  readonly denials: readonly ToolUse[]
+}
+
+/** The end of a turn or of a command, whoever started it. */
+export type Finished =
+  | { readonly kind: 'result'; readonly outcome: Outcome }
+  | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome; readonly usage?: Usage }
+
+export type AgentEvent =
+  | { readonly kind: 'prompt'; readonly text: string; readonly origin: PromptOrigin }
+  | { readonly kind: 'turn'; readonly turnId: string }
+  /** The next piece of the reply. */
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'row'; readonly row: MessageRow }
+  | ({ readonly kind: 'tool' } & ToolUse)
+  | ({
+      readonly kind: 'tool-result'
+      readonly text: string
+      readonly isError: boolean
+      readonly result: unknown
+    } & ToolUse)
+  /** It lapses when the call's result comes. */
+  | ({ readonly kind: 'permission'; readonly reason: string; answer(answer: PermissionAnswer): void } & ToolUse)
+  | { readonly kind: 'compacted' }
+  | Finished

@@ -1,0 +1,55 @@
+import type { Call } from '../kernel/chain/call.ts'
+import { runsAbove } from '../kernel/chain/frame.ts'
+import { expectNativeWork, SyncPromise } from '../kernel/loop/sync-promise.ts'
+
+/** Events whose hooks a job waits for in full. */
+const HOLDING =
+  /^(classic\.|tool\.|command\.run|prompt\.(submit|context|compose|section)|session\.(start|end|append|compact)|turn\.step)/
+
+/** Prompts and commands, the person's and the mods', run one at a time and in order. */
+export class JobQueue {
+  #tail: Promise<unknown> = Promise.resolve()
+  #size = 0
+  #observing: { event: string; letGo(): void } | undefined
+
+  get isBusy(): boolean {
+    return this.#size > 0
+  }
+
+  run<T>(job: () => Promise<T>): Promise<T> {
+    this.#size++
+    expectNativeWork()
+    const done = this.#tail.then(job).finally(() => this.#size--)
+    this.#tail = done.catch(() => {})
+    return done
+  }
+
+  async drained(): Promise<void> {
+    while (this.isBusy) await this.#tail
+  }
+
+  /** The running job waits for hooks that only observe it, until one of them waits for the queue in its turn. */
+  async observe<T>(event: string, raise: () => SyncPromise<T>): Promise<T | undefined> {
+    const over = new SyncPromise<T | undefined>()
+    this.#observing = { event, letGo: () => over.resolve(undefined) }
+    raise().listen(over.resolve, over.reject)
+    try {
+      return await over
+    } finally {
+      this.#observing = undefined
+    }
+  }
+
+  /** For a call that is about to wait for the queue: the event of a hook that would then wait for ever, if any. */
+  deadlockOf(call: Call): string | undefined {
+    if (this.#observing && call.isInside(this.#observing.event)) this.#observing.letGo()
+    if (!this.isBusy) return undefined
+    const open = [...runsAbove(call.facts.frame)].filter(run => run.isOpen)
+    return open.map(run => run.dispatch.event).find(event => HOLDING.test(event))
+  }
+}
+
+export const deadlockError = (event: string): Error =>
+  new Error(
+    `called from a ${event} hook, it would wait for that hook: call it from turn.complete or $.clock.after(0, …)`,
+  )

@@ -1,0 +1,144 @@
+import { checkCall } from '../../api/arguments.ts'
+import { isEngineEvent } from '../../api/events.ts'
+import { type Fields, METHODS } from '../../api/methods.ts'
+import { isStreamingEvent } from '../../api/patterns.ts'
+import { messageOf } from '../../base/errors.ts'
+import type { Kernel } from '../kernel.ts'
+import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
+import { GuestError } from '../mods/realm-task.ts'
+import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
+import { type Dispatch, descend } from './chain.ts'
+import { refusalOf } from './refusal.ts'
+import { type Cancellable, Packet, type Sink } from './sink.ts'
+
+/** Wraps a call on `$` outside the chain: it can fill in `e`, refuse, or change what the caller gets. */
+export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => MaybeAsync<unknown>
+export type Proceed = (e: object, core?: Handler) => MaybeAsync<unknown>
+
+const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
+
+/** Its version stands beside its value, both in a hook's answer and in what the caller gets. */
+const isVersionedRead = (event: string, e: Fields): boolean => event === 'store.get' && e.isVersioned === true
+
+/** The last link of a chain: runs the handler, and wraps a call's value as a hook would. */
+export function bottomOf(
+  kernel: Kernel,
+  event: string,
+  facts: CallFacts,
+  core?: Handler,
+  chunks?: Sink,
+): Dispatch['bottom'] {
+  return (e, sink) => {
+    const call = new Call(facts, chunks ?? sink)
+    const handler = core ?? kernel.handlerOf(event)
+    if (!handler) sink.fail(new Error(kernel.unanswered(event)))
+    else
+      whenDone(
+        () => handler(e.value as never, call),
+        value => sink.answer(Packet.of(isEngineEvent(event) || isVersionedRead(event, e.value) ? value : { value })),
+        error => sink.fail(asError(error)),
+      )
+    return call
+  }
+}
+
+/** Sends a call down the chain, and gives what its caller should get. */
+export function dispatchCall(
+  kernel: Kernel,
+  call: Call,
+  e: object,
+  caller: Sink,
+  core?: Handler,
+): SyncPromise<unknown> {
+  const { facts } = call
+  const event = METHODS[facts.method]?.event ?? facts.method
+  const answered = new SyncPromise<unknown>()
+  // Only a streaming event's hooks see chunks. Those of `model.stream` go straight to the caller.
+  const bottom = bottomOf(kernel, event, facts, core, isStreamingEvent(event) ? undefined : caller)
+  const hooks = kernel.hooks.hearing(event)
+  const dispatch = { event, hooks, cause: facts.cause, caller: facts.frame, only: undefined, check: undefined, bottom }
+  const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
+    chunk: (chunk, resume) => caller.chunk(chunk, resume),
+    fail: answered.reject,
+    answer({ value: result }) {
+      if (isEngineEvent(event)) return answered.resolve(result)
+      const { value, version, deny } = result as { value?: unknown; version?: number; deny?: string }
+      if (deny !== undefined) return answered.reject(call.error(`: ${deny}`))
+      return answered.resolve(version !== undefined && isVersionedRead(event, e as Fields) ? { value, version } : value)
+    },
+  })
+  call.onCancel(() => link.cancel())
+  return answered
+}
+
+/** Runs a call's interceptors from `index` on, then its hooks. With no hook to hear it, it goes straight to its handler. */
+function through(
+  kernel: Kernel,
+  call: Call,
+  caller: Sink,
+  index: number,
+  e: object,
+  core?: Handler,
+): MaybeAsync<unknown> {
+  const { method } = call
+  const interceptor = kernel.interceptorsOf(method)[index]
+  if (interceptor) {
+    return interceptor(e as never, call, (changed, its) =>
+      through(kernel, call, caller, index + 1, changed, its ?? core),
+    )
+  }
+  const event = METHODS[method]?.event ?? method
+  const handler = kernel.isHooked(event) ? undefined : (core ?? kernel.handlerOf(event))
+  return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)
+}
+
+/** Suites compare this message whole, so it gets no prefix. */
+const UNANSWERED = 'no implementation for '
+
+let lastCallId = 0
+
+/** A call on `$`, from its message to its answer. */
+export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: Sink): Cancellable {
+  const call = new Call(facts, caller)
+  const { method, cause } = facts
+  const { trace } = kernel
+  const mod = call.mod.name
+  const id = ++lastCallId
+  if (trace.hears('call')) trace.emit('call', { id, mod, method, e, cause, position: call.position })
+  if (METHODS[method]?.spends) expectNativeWork()
+
+  whenDone(
+    () => {
+      const refusal = refusalOf(kernel, call) ?? checkCall(method, e)
+      if (refusal !== undefined) throw new Error(refusal)
+      return through(kernel, call, caller, 0, e)
+    },
+    value => {
+      if (trace.hears('answered')) trace.emit('answered', { id, mod, method, e, cause, value })
+      caller.answer(Packet.of(value))
+    },
+    thrown => {
+      const reason = messageOf(thrown)
+      const isWhole =
+        thrown instanceof HooksError ||
+        thrown instanceof GuestError ||
+        reason.startsWith(`${mod}: $.`) ||
+        reason.startsWith(UNANSWERED)
+      const error = isWhole ? asError(thrown) : call.error(`: ${reason}`)
+      trace.emit('answered', { id, mod, method, e, cause, error: error.message })
+      caller.fail(error)
+    },
+  )
+  return call
+}
+
+/** An extension's question. It goes to the service directly, unheard by any hook. */
+export function startAsk(kernel: Kernel, facts: CallFacts, args: unknown, caller: Sink): Cancellable {
+  const call = new Call(facts, caller)
+  whenDone(
+    () => kernel.serviceOf(facts.method)?.(args as never, call),
+    value => caller.answer(Packet.of(value)),
+    error => caller.fail(asError(error)),
+  )
+  return call
+}

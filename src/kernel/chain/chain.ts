@@ -1,0 +1,44 @@
+import type { Fields } from '../../api/methods.ts'
+import { isStreamingEvent, TIERS } from '../../api/patterns.ts'
+import type { TaskMessage } from '../../realm/protocol.ts'
+import type { Cause } from '../cause.ts'
+import type { Mod } from '../mods/mod.ts'
+import type { Beneath } from './downstream.ts'
+import type { Frame } from './frame.ts'
+import type { HookRun } from './hook-run.ts'
+import { type Hook, takes } from './hooks.ts'
+import { PluginLink } from './plugin-link.ts'
+import type { Cancellable, Packet, Sink } from './sink.ts'
+
+/** One event on its way down the chain. */
+export interface Dispatch {
+  readonly event: string
+  readonly hooks: readonly Hook[]
+  readonly cause: Cause
+  /** The code that made the call. Unset where the engine raised the event. */
+  readonly caller: Frame | undefined
+  readonly only: ((mod: Mod) => boolean) | undefined
+  /** A further rule for a hook's result. It gives the fault. */
+  readonly check: ((result: unknown, mod: Mod, e: Fields) => string | undefined) | undefined
+  /** Hears what each hook does: its calls of `next`, its chunks and its end. */
+  readonly onLetter?: ((message: TaskMessage, run: HookRun) => void) | undefined
+  bottom(e: Packet<Fields>, sink: Sink): Cancellable
+}
+
+/** Hands `e` to the first plugin with a hook from `index` on that takes it, in `tier` or beneath, or else to the bottom. */
+export function descend(dispatch: Dispatch, index: number, tier: number, e: Packet<Fields>, sink: Sink): Cancellable {
+  const { hooks, only, event } = dispatch
+  for (let at = index; at < hooks.length; at++) {
+    const hook = hooks[at] as Hook
+    const { mod } = hook
+    if (!mod.isLoaded || (tier > 0 && TIERS.indexOf(mod.tier) < tier) || (only && !only(mod))) continue
+    if (!takes(hook, dispatch, e.value)) continue
+    if (hook.standIn && !mod.kernel.keepsTrails) return hook.standIn(e, sink)
+    let end = at + 1
+    // On a stream each hook is a link of its own.
+    while (hooks[end]?.mod === mod && !isStreamingEvent(event)) end++
+    const beneath: Beneath = (passed, to, least = tier) => descend(dispatch, end, least, passed, to)
+    return new PluginLink(dispatch, hooks.slice(at, end), e, sink, beneath)
+  }
+  return dispatch.bottom(e, sink)
+}

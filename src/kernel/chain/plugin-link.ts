@@ -1,0 +1,227 @@
+import type { Fields } from '../../api/methods.ts'
+import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
+import { checkResult } from '../../api/results.ts'
+import type { TaskMessage } from '../../realm/protocol.ts'
+import type { Mod } from '../mods/mod.ts'
+import type { RealmReply } from '../mods/realm-reply.ts'
+import type { Dispatch } from './chain.ts'
+import { type Beneath, Downstream } from './downstream.ts'
+import { describeToHandler, type Fault, faultOf, InnerFault, report } from './fault.ts'
+import { HookRun } from './hook-run.ts'
+import { type Hook, takes } from './hooks.ts'
+import { type Cancellable, Packet, type Sink, type Trail, type TrailEntry } from './sink.ts'
+
+const ENGINE_ORIGIN = JSON.stringify({ plugin: 'engine', tier: 'core' })
+
+/** A hook on a glob is a plain function even on a stream: it awaits the result, and the chunks pass it by. */
+const withChunksTo = (above: Sink, reply: RealmReply): Sink => ({
+  chunk: (chunk, resume) => above.chunk(chunk, resume),
+  answer: (result, trail) => reply.answer(result, trail),
+  fail: error => reply.fail(error),
+})
+
+/**
+ * One plugin hearing one event. Among themselves its hooks nest as plain functions do: what an inner one throws or
+ * returns reaches the outer one as it is. To the rest of the chain they are one link, which is checked, fails and is
+ * skipped as a whole.
+ */
+export class PluginLink implements Cancellable {
+  readonly origin: string
+  readonly #mod: Mod
+  readonly #downstream: Downstream
+  readonly #startedAt: number
+  readonly #runs: HookRun[] = []
+  #isCancelled = false
+  #isOver = false
+  /** The run that first gave the latest answer, which those outside it may only have passed on. */
+  #author: { readonly run: HookRun; readonly data: string } | undefined
+  /** The latest that an inner hook's `next` was rejected with. */
+  #innerFault: Fault | undefined
+  /** Set once the outermost hook has failed. From then on only handlers may answer. */
+  #fault: Fault | undefined
+  #handlerFaults: Fault[] | undefined
+
+  constructor(
+    readonly dispatch: Dispatch,
+    /** Outermost first. The first is known to take `e`. */
+    private readonly hooks: readonly Hook[],
+    private readonly e: Packet<Fields>,
+    readonly sink: Sink,
+    beneath: Beneath,
+  ) {
+    const first = hooks[0] as Hook
+    const { mod } = first
+    this.origin = dispatch.caller?.mod.origin ?? ENGINE_ORIGIN
+    this.#mod = mod
+    this.#downstream = new Downstream(dispatch, mod, e, beneath)
+    this.#startedAt = mod.kernel.keepsTrails ? mod.kernel.clock.now() : 0
+    this.#enter(first, e, undefined)
+  }
+
+  /** The link above has settled. */
+  cancel(): void {
+    if (this.#isCancelled) return
+    this.#isCancelled = true
+    for (const run of this.#runs) run.abort()
+    this.#downstream.cancel()
+  }
+
+  abandon(): void {
+    if (!this.#isOver) this.#stepAside('skipped')
+  }
+
+  next(run: HookRun, e: Packet<Fields>, reply: RealmReply, tier: string | undefined): void {
+    const { last } = this.#downstream
+    if (run.caught === undefined) {
+      const inner = tier === undefined ? this.#inside(run, e) : undefined
+      if (this.#fault) reply.fail(new Error('next was called after an outer hook of this plugin had failed'))
+      else if (inner) this.#enter(inner, e, reply)
+      else this.#leave(run, e, reply, tier)
+    } else if (last) {
+      // A handler must not repeat what the hooks did, so it gets the same call again.
+      reply.follow(last)
+      last.addReader(reply)
+    } else this.#leave(run, e, reply, tier)
+  }
+
+  /** A RegExp in its matcher, which only the realm can try, turned the event down. */
+  unmatched(run: HookRun): void {
+    const inner = this.#inside(run, run.e)
+    if (run.caught !== undefined) this.#askHandler(run.hook)
+    else if (run.outer && this.#fault) run.outer.fail(new InnerFault(this.#fault))
+    else if (inner) this.#enter(inner, run.e, run.outer)
+    else if (run.outer) this.#downstream.forward(run.e, run.outer)
+    else this.#stepAside(undefined)
+  }
+
+  returned(run: HookRun, data: string): void {
+    const { event, check } = this.dispatch
+    const { last } = this.#downstream
+    if (last?.result?.text === data && !check) {
+      this.#answer(run, last.result)
+      return
+    }
+    // A generator need not return: the result beneath stands.
+    if (data === '' && last && isStreamingEvent(event) && !this.#fault) {
+      this.#stepAside('returned')
+      return
+    }
+    if (this.#author?.data !== data || run.caught !== undefined) this.#author = { run, data }
+    const result = Packet.from(data)
+    const isChecked = !run.outer || data === ''
+    const fault =
+      (isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined) ??
+      check?.(result.value, this.#mod, run.e.value)
+    if (fault === undefined) this.#answer(run, result)
+    // It is a handler's right to say nothing.
+    else if (data === '' && run.caught !== undefined) this.#askHandler(run.hook)
+    else this.failed(run, faultOf(this.#author.run, 'shape', fault))
+  }
+
+  threw(run: HookRun, { blame, error, thrown, isSync }: Extract<TaskMessage, { op: 'throw' }>): void {
+    const inner = this.#innerFault
+    const isPassedOn = blame === 'beneath' && this.#downstream.hasFailedWith(error.message)
+    if (blame === 'beneath' && !isPassedOn && inner?.error.message === error.message) this.failed(run, inner)
+    else this.failed(run, { run, kind: blame === 'shape' ? 'shape' : 'throw', error, thrown, isSync, isPassedOn })
+  }
+
+  failed(run: HookRun, fault: Fault): void {
+    if (run.outer) {
+      this.#innerFault = fault
+      run.outer.fail(new InnerFault(fault))
+    } else if (run.caught === undefined) {
+      this.#fault = fault
+      for (const inner of this.#runs) inner.abort()
+      this.#askHandler(undefined)
+    } else {
+      if (!fault.isPassedOn) this.#handlerFaults = [...(this.#handlerFaults ?? []), fault]
+      this.#askHandler(run.hook)
+    }
+  }
+
+  #inside({ hook }: HookRun, e: Packet<Fields>): Hook | undefined {
+    const { hooks, dispatch } = this
+    for (let at = hooks.indexOf(hook) + 1; at < hooks.length; at++) {
+      if (takes(hooks[at] as Hook, dispatch, e.value)) return hooks[at]
+    }
+    return undefined
+  }
+
+  #enter(hook: Hook, e: Packet<Fields>, outer: Sink | undefined): void {
+    if (outer && hook.standIn && !this.#mod.kernel.keepsTrails) {
+      hook.standIn(e, outer)
+      return
+    }
+    const run = new HookRun(this, hook, e, this.dispatch.cause.fork(this.#mod.kernel.clock), outer)
+    this.#runs.push(run)
+    if (this.#isCancelled) run.abort()
+  }
+
+  #leave({ hook }: HookRun, e: Packet<Fields>, reply: RealmReply, tier: string | undefined): void {
+    const passesChunks = isStreamingEvent(this.dispatch.event) && !isExactName(hook.pattern)
+    const branch = this.#downstream.forward(e, passesChunks ? withChunksTo(this.sink, reply) : reply, tier)
+    if (branch) reply.follow(branch)
+    if (passesChunks) branch?.pull()
+  }
+
+  #answer(run: HookRun, result: Packet): void {
+    const beneath = this.#downstream.last?.trail
+    if (run.outer) {
+      run.outer.answer(result, beneath)
+      return
+    }
+    this.#isOver = true
+    this.#report(true)
+    this.cancel()
+    this.sink.answer(result, this.#trail(this.#fault ? 'caught' : 'returned', result, beneath))
+  }
+
+  /** Any hook that the event reached, or would have, may answer for the plugin with its `.catch`. They go in order. */
+  #askHandler(previous: Hook | undefined): void {
+    const { hooks, dispatch } = this
+    const fault = this.#fault as Fault
+    const untried = this.#isCancelled ? [] : hooks.slice(previous ? hooks.indexOf(previous) + 1 : 0)
+    for (const hook of untried.filter(({ hasHandler }) => hasHandler)) {
+      const ran = this.#runs.findLast(run => run.hook === hook)
+      if (!ran && !takes(hook, dispatch, this.e.value)) continue
+      const caught = describeToHandler(fault, this.#downstream.last !== undefined)
+      this.#runs.push(new HookRun(this, hook, ran?.e ?? this.e, fault.run.cause, undefined, caught))
+      return
+    }
+    if (fault.isPassedOn && !previous) {
+      this.#isOver = true
+      this.sink.fail(new Error(fault.error.message))
+      return
+    }
+    // How a hook ends once it has been told to stop is nobody's concern.
+    if (!this.#isCancelled) this.#report(false)
+    this.#stepAside(fault.kind === 'timeout' ? 'expired' : this.#downstream.last ? 'kept' : 'skipped')
+  }
+
+  #report(isCaught: boolean): void {
+    if (!this.#fault) return
+    report(this.#fault, isCaught)
+    for (const fault of this.#handlerFaults ?? []) report(fault, false)
+  }
+
+  #stepAside(outcome: TrailEntry['outcome'] | undefined): void {
+    const { sink } = this
+    const isKept = outcome === 'kept' || outcome === 'returned'
+    this.#isOver = true
+    this.#downstream.handOver({
+      chunk: (chunk, resume) => sink.chunk(chunk, resume),
+      answer: (result, trail) =>
+        sink.answer(result, outcome ? this.#trail(outcome, isKept ? result : undefined, trail) : trail),
+      fail: error => sink.fail(error),
+    })
+  }
+
+  #trail(outcome: TrailEntry['outcome'], result: Packet | undefined, beneath: Trail = []): Trail | undefined {
+    const { kernel, name: plugin, tier } = this.#mod
+    if (!kernel.keepsTrails) return undefined
+    const { event, hooks } = this.dispatch
+    const ms = kernel.clock.now() - this.#startedAt
+    const index = [...new Set(hooks.map(hook => hook.mod))].indexOf(this.#mod)
+    return [{ index, plugin, tier, event, outcome, ms, received: this.e.value, returned: result?.value }, ...beneath]
+  }
+}

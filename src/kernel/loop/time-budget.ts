@@ -1,0 +1,74 @@
+import type { TimeBudgetFacts } from '../../realm/protocol.ts'
+import type { Clock } from './clock.ts'
+
+const SWEEP_MS = 250
+
+/** One timer that looks for hooks past their time, and runs only while some hook is on the clock. */
+export class BudgetMonitor {
+  #cancel: (() => void) | undefined
+  #lostMs = 0
+
+  constructor(
+    readonly clock: Clock,
+    private readonly open: () => TimeBudget[],
+  ) {}
+
+  watch(): void {
+    this.#cancel ??= this.clock.after(SWEEP_MS, () => {
+      this.#cancel = undefined
+      for (const budget of this.open()) budget.inspect()
+    })
+  }
+
+  /** A runaway held everyone up for this long, which counts against nobody else's time. */
+  forgive(ms: number): void {
+    this.#lostMs += ms
+    for (const budget of this.open()) if (budget.countingSince !== undefined) budget.spentMs -= ms
+  }
+
+  /** As `clock.after`, but put off by the time that is forgiven meanwhile. */
+  deadline(ms: number, callback: () => void): () => void {
+    const lostBefore = this.#lostMs
+    let cancel = this.clock.after(ms, () => {
+      if (this.#lostMs === lostBefore) callback()
+      else cancel = this.deadline(Math.min(ms, this.#lostMs - lostBefore), callback)
+    })
+    return () => cancel()
+  }
+
+  stop(): void {
+    this.#cancel?.()
+  }
+}
+
+/** The time that a task may take. It stands still while the task waits on `next` or `$`. */
+export class TimeBudget implements TimeBudgetFacts {
+  spentMs = 0
+  countingSince: number | undefined
+  #waits = 1
+
+  constructor(
+    private readonly monitor: BudgetMonitor,
+    readonly budgetMs: number,
+    private readonly task: { expire(): void },
+  ) {}
+
+  pause(): void {
+    this.#waits++
+    if (this.countingSince !== undefined) this.spentMs += this.monitor.clock.now() - this.countingSince
+    this.countingSince = undefined
+  }
+
+  /** It begins paused. */
+  resume(): void {
+    if (--this.#waits > 0 || this.budgetMs === Infinity) return
+    this.countingSince = this.monitor.clock.now()
+    this.monitor.watch()
+  }
+
+  inspect(): void {
+    const counting = this.countingSince === undefined ? 0 : this.monitor.clock.now() - this.countingSince
+    if (this.spentMs + counting >= this.budgetMs) this.task.expire()
+    else if (this.countingSince !== undefined) this.monitor.watch()
+  }
+}

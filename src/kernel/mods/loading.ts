@@ -1,0 +1,172 @@
+import { EVENT_NAMES } from '../../api/events.ts'
+import { type Fields, nounOf } from '../../api/methods.ts'
+import { hears, isExactName, isManaged } from '../../api/patterns.ts'
+import { InputError, messageOf } from '../../base/errors.ts'
+import { LIMITS } from '../../base/limits.ts'
+import type { Plugin } from '../../plugin/plugin.ts'
+import { encode } from '../../realm/codec.ts'
+import { running } from '../../realm/frames.ts'
+import type { NounTable } from '../../realm/protocol.ts'
+import { Realm } from '../../realm/realm.ts'
+import { Cause } from '../cause.ts'
+import type { Handler } from '../chain/call.ts'
+import type { Hook } from '../chain/hooks.ts'
+import { NO_NOUNS } from '../chain/refusal.ts'
+import type { Kernel } from '../kernel.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from '../loop/sync-promise.ts'
+import { Mod, type ModSlot } from './mod.ts'
+import { factsOf } from './plugin-facts.ts'
+import { GuestError, RealmTask } from './realm-task.ts'
+
+export interface LoadRequest {
+  readonly plugin: Plugin
+  readonly tier?: ModSlot['tier']
+  /** By default it goes beneath the others of its tier. */
+  readonly rank?: number
+  readonly options?: Fields
+  /** The version that runs until this one has registered, and goes on running if it does not. */
+  readonly replaces?: Mod
+}
+
+/** The plugins that are in already may refuse a newcomer, before any of its code runs. */
+function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest): MaybeAsync<void> {
+  const { name, scan } = plugin
+  if (scan.jump && tier === 'user') {
+    throw new InputError(`${name} uses next.to, which is not for a plugin in the user tier`, scan.jump)
+  }
+  if (!kernel.isHooked('plugin.register')) return undefined
+  // A test's hooks stand for the engine's own plugins, which are in before those of the user tier alone.
+  const isJudge = (mod: Mod): boolean => mod !== replaces && (!mod.isTest || tier === 'user')
+  const options = { core: () => ({ allow: true }), only: isJudge }
+  return andThen(
+    () => kernel.raise<{ refuse?: string }>('plugin.register', { ...factsOf(plugin), tier }, options),
+    ({ refuse }) => {
+      if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
+    },
+  )
+}
+
+function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Realm {
+  const spare = spares?.get(plugin)
+  spares?.delete(plugin)
+  if (spare) return spare
+  // `performance.now` counts from the time that a realm finds at its birth.
+  running.now = clock.now()
+  const realm = new Realm({ ...realmOptions, name: plugin.name, root: plugin.root, isReusable: spares !== undefined })
+  if (plugin.program) realm.add(plugin.program)
+  return realm
+}
+
+function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
+  const { plugin, tier = 'user', replaces, rank = replaces?.slot.rank ?? kernel.newId(), options = {} } = request
+  const { name, program } = plugin
+  const realm = realmFor(kernel, plugin)
+  const mod = new Mod(kernel, realm, { name, tier, rank, plugin, options })
+  if (!program) return mod
+
+  kernel.starting.add(mod)
+  const message = { op: 'register', entry: program.entry, data: encode(options) } as const
+  const task = new RealmTask(mod, id => ({ ...message, id }), {
+    cause: Cause.unattended('load'),
+    budgetMs: LIMITS.hookMs,
+  })
+  return andThen(
+    () => task.done,
+    () => mod,
+    error => {
+      kernel.unload(mod, 'refused')
+      const facts = error instanceof GuestError ? error.facts : { name: '', message: messageOf(error), stack: '' }
+      const { position = { file: program.entry } } = realm.locateStack(facts.stack)
+      throw new InputError(facts.name ? `${facts.name}: ${facts.message}` : facts.message, position)
+    },
+  )
+}
+
+/** Rejects with an `InputError` that says why the plugin did not load. */
+export function load(kernel: Kernel, request: LoadRequest): SyncPromise<Mod> {
+  return andThen(
+    () =>
+      andThen(
+        () => admit(kernel, request),
+        () => register(kernel, request),
+      ),
+    mod => {
+      if (request.replaces) kernel.unload(request.replaces, 'reload')
+      kernel.add(mod, request.replaces !== undefined)
+      return mod
+    },
+  )
+}
+
+function checkNouns(table: unknown, mod: Mod): string | undefined {
+  const withheld = Object.keys(table as NounTable).find(noun => (table as NounTable)[noun]?.withheldBy === mod.name)
+  return withheld && !isManaged(mod.tier)
+    ? `it left out $.${withheld}, which only a prepend or append plugin may do`
+    : undefined
+}
+
+const KNOWN_EVENTS = new Set(EVENT_NAMES)
+
+/** A hook that can hear nothing is a slip of the pen, or needs a plugin that is not there. Its mod does not load. */
+function refuseDeadHooks(kernel: Kernel, table: NounTable): void {
+  const added = Object.entries(table).flatMap(([noun, { methods = {} }]) =>
+    Object.keys(methods).map(method => `${noun}.${method}`),
+  )
+  const isDead = ({ pattern }: Hook): boolean =>
+    !KNOWN_EVENTS.has(pattern) && ![...EVENT_NAMES, ...added].some(event => hears(pattern, event))
+  for (const mod of kernel.mods) {
+    const dead = mod.hooks.find(isDead)
+    if (!dead) continue
+    const noun = nounOf(dead.pattern)
+    const provider = table[noun]?.provider
+    const why = provider ? `the $.${noun} of ${provider} has no such method` : 'no loaded plugin provides it'
+    const message = `it hooks ${dead.pattern}, but ${why}`
+    // A test cannot go on without one of its plugins.
+    if (kernel.mods.at(-1)?.isTest) throw new Error(`${mod.name} did not load: ${message}`)
+    mod.report({ where: 'load', kind: 'throw', error: { name: '', message, stack: '' } }, dead.site)
+    kernel.unload(mod, 'refused')
+  }
+}
+
+function handOut(kernel: Kernel, table: NounTable): void {
+  refuseDeadHooks(kernel, table)
+  if (Object.keys({ ...kernel.nouns, ...table }).length === 0) return
+  kernel.nouns = table
+  for (const mod of kernel.mods) mod.post({ op: 'nouns', data: encode(table) })
+}
+
+/** Raises `engine.create` and gives every realm the `$` that comes of it. A plugin that fails at it is unloaded. */
+export function assemble(kernel: Kernel): MaybeAsync<void> {
+  if (!kernel.isHooked('engine.create')) return handOut(kernel, NO_NOUNS)
+  const builders = kernel.hooks.hearing('engine.create').filter(hook => isExactName(hook.pattern))
+  const broken = new Set<string>()
+  const stopListening = kernel.trace.listen(
+    ({ event, mod }) => void (event === 'engine.create' && broken.add(mod)),
+    ['failure'],
+  )
+  const e = { plugins: kernel.mods.filter(mod => !mod.isTest).map(mod => mod.name) }
+  return andThen(
+    () => kernel.raise<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }),
+    table => {
+      stopListening()
+      for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
+      handOut(kernel, table)
+    },
+  )
+}
+
+/** The bottom of a method that a plugin added: the function that it gave. */
+export function addedHandler(kernel: Kernel, event: string): Handler | undefined {
+  const [noun = '', name = ''] = event.split('.')
+  const method = kernel.nouns[noun]?.methods?.[name]
+  const provider = kernel.mods.find(mod => mod.name === kernel.nouns[noun]?.provider)
+  if (!method || !provider) return undefined
+  return (e, call) => {
+    const task = new RealmTask(provider, id => ({ op: 'invoke', id, handle: method.handle, data: encode([e]) }), {
+      cause: call.cause.fork(kernel.clock),
+      onChunk: (chunk, resume) => call.emit(chunk).listen(resume, resume),
+    })
+    call.onCancel(() => task.cancel())
+    return task.done
+  }
+}

@@ -1,0 +1,171 @@
+import type { Fields } from '../api/methods.ts'
+import { shippedCommand } from '../api/shipped-commands.ts'
+import { Cause } from '../kernel/cause.ts'
+import type { Call } from '../kernel/chain/call.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
+import { HEADLESS_PRESENTATION } from './inputs.ts'
+
+export interface CommandResult {
+  readonly text?: string
+  /** For the model only. */
+  readonly context?: readonly string[]
+  readonly isTextDisplayOnly?: true
+  readonly exitCode?: number
+}
+
+interface CommandSpec {
+  readonly name: string
+  readonly description: string
+  readonly argumentHint?: string
+  readonly aliases?: readonly string[]
+  /** It runs at once, even during a turn. */
+  readonly immediate?: true
+  readonly isHidden?: true
+}
+
+export interface BuiltIn extends CommandSpec {
+  run(args: string): MaybeAsync<CommandResult>
+}
+
+export interface Command extends CommandSpec, Partial<Pick<BuiltIn, 'run'>> {
+  /** Unset for a built-in. */
+  readonly mod?: Mod
+}
+
+export interface Invocation {
+  readonly command: Command
+  readonly args: string
+}
+
+export interface CommandOutcome extends CommandResult {
+  /** The text as the person sees it, after the mod's name. */
+  readonly shown: string
+  /** Nothing ran: there is no such command, and a mod that failed may have been meant to register it. */
+  readonly isMissing?: true
+}
+
+const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...aliases].map(each => each.toLowerCase())
+
+/** The slash commands: tickover's own, and those that mods register. */
+export class Commands {
+  presentation = HEADLESS_PRESENTATION
+  readonly #builtIns = new Map<string, BuiltIn>()
+  readonly #commands = new Map<string, Command>()
+  /** Mods that failed before they could register their commands, with the step that they failed at. */
+  readonly #failed = new Map<string, 'load' | 'start'>()
+
+  constructor(private readonly kernel: Kernel) {
+    kernel.serve({
+      'command.register': (spec: CommandSpec, call) => this.#register(spec, call),
+      'command.list': () => this.describe(),
+      'command.run': ({ command, args }: { command: string; args: string }) => this.#answer(command, args),
+    })
+    kernel.provide('command.register.dispose', ({ command }: { command: string }, { mod }) => {
+      if (this.#commands.get(command)?.mod === mod) this.#commands.delete(command)
+    })
+    kernel.trace.listen(
+      record => {
+        // A stopped mod keeps its commands, which then say so. Otherwise they would go to the model as prompts.
+        if (record.type === 'unload' && record.reason === 'stopped') return
+        for (const [name, { mod }] of this.#commands) if (mod?.name === record.mod) this.#commands.delete(name)
+      },
+      ['load', 'unload'],
+    )
+    kernel.trace.listen(({ mod }) => this.#failed.delete(mod), ['load'])
+    kernel.trace.listen(
+      ({ mod, where, event }) => {
+        if (where === 'load') this.#failed.set(mod, 'load')
+        else if (event === 'session.start' || where === 'stopped') this.#failed.set(mod, 'start')
+      },
+      ['failure'],
+    )
+  }
+
+  /** A mod may take the name of a built-in that Claude Code does not have, and then it is the mod's. */
+  addBuiltIn(command: BuiltIn): void {
+    this.#builtIns.set(command.name, command)
+  }
+
+  list(): Command[] {
+    return [...new Map<string, Command>([...this.#builtIns, ...this.#commands]).values()]
+  }
+
+  find(name: string): Command | undefined {
+    const commands = this.list()
+    return commands.find(each => each.name === name) ?? commands.find(each => each.aliases?.includes(name))
+  }
+
+  /** The command that a line names. A line that names none is a prompt. */
+  parse(line: string): Invocation | undefined {
+    const [, name, args = ''] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
+    const command = name === undefined ? undefined : this.find(name)
+    return command && { command, args }
+  }
+
+  /** The answer to an unknown command while a mod is broken. As a prompt, it would cost a request and seem to work. */
+  missing(name: string): CommandOutcome | undefined {
+    if (this.#failed.size === 0) return undefined
+    const reasons = [...this.#failed].map(([mod, step]) => `${mod} did not ${step}`)
+    const text = `There is no ${name}, and ${reasons.join(' and ')}. Nothing was sent to the model.`
+    return { text, shown: text, exitCode: 1, isMissing: true }
+  }
+
+  /** Runs a command that the person typed. */
+  async run({ command, args }: Invocation, origin: Fields): Promise<CommandOutcome> {
+    const { name, mod } = command
+    const cause = Cause.asked(mod?.name ?? '', `/${name}`)
+    try {
+      const e = { command: name, args, origin, presentation: this.presentation }
+      // A built-in may reload the very mods whose hooks wait on it, so it must not run twice.
+      let answer: MaybeAsync<CommandResult> | undefined
+      const core = (passed: { args: string }): MaybeAsync<CommandResult> => {
+        answer = command.run && answer ? answer : this.#answer(name, passed.args)
+        return answer
+      }
+      const result: CommandResult = Object(await this.kernel.raise('command.run', e, { cause, core }))
+      const { text = '', context, isTextDisplayOnly, exitCode } = result
+      return { text, context, isTextDisplayOnly, exitCode, shown: mod && text ? `${mod.name}: ${text}` : text }
+    } finally {
+      cause.close()
+    }
+  }
+
+  /** The commands as `command.describe` hooks leave them. */
+  async describe(): Promise<{ name: string; description: string; source: string; plugin?: string }[]> {
+    const described = []
+    for (const { name, description, argumentHint, isHidden = false, immediate = false, mod } of this.list()) {
+      const provider = { plugin: mod?.name ?? 'engine', tier: mod?.tier ?? 'core' }
+      const e = { command: name, description, argumentHint, isHidden, immediate, provider }
+      const shown = this.kernel.isHooked('command.describe')
+        ? await this.kernel.raise<typeof e>('command.describe', e, { core: passed => passed })
+        : e
+      const source = mod ? { source: 'plugin', plugin: mod.name } : { source: 'builtin' }
+      if (!shown.isHidden) described.push({ name, description: shown.description, ...source })
+    }
+    return described
+  }
+
+  #register(spec: CommandSpec, { mod }: Call): { command: string } {
+    for (const name of [spec.name, ...(spec.aliases ?? [])]) {
+      const shipped = shippedCommand(name)
+      if (shipped) throw new Error(`"/${name}" refused: it is the built-in /${shipped}`)
+      const holder = [...this.#commands.values()].find(
+        other => other.mod !== mod && namesOf(other).includes(name.toLowerCase()),
+      )
+      if (holder) throw new Error(`"/${name}" refused: ${holder.mod?.name} has it`)
+    }
+    this.#commands.set(spec.name, { ...spec, run: undefined, mod })
+    return { command: spec.name }
+  }
+
+  /** What a command does when no hook answers it. */
+  #answer(name: string, args: string): MaybeAsync<CommandResult> {
+    const command = this.find(name)
+    if (command?.run) return command.run(args)
+    const why = command?.mod?.whyStopped
+    if (why) return { text: `stopped, because ${why}. /reload-plugins starts it again.`, exitCode: 1 }
+    return { text: `no hook answered /${name}` }
+  }
+}
