@@ -5,9 +5,9 @@ import type { Commands } from '../nouns/commands.ts'
 import type { Settings } from '../plugin/settings.ts'
 import type { World } from '../worlds/world.ts'
 import type { AgentEvent } from './events.ts'
-import type { ClassicResult } from './gate.ts'
-import type { Ledger } from './ledger.ts'
 import type { AgentOptions } from './options.ts'
+import type { Ledger } from './spending/ledger.ts'
+import type { ClassicResult } from './tools/gate.ts'
 
 /** What the agent needs of its session. */
 export interface AgentHost {

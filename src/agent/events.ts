@@ -1,7 +1,7 @@
 import type { Fields } from '../api/methods.ts'
 import type { CommandOutcome } from '../nouns/commands.ts'
-import type { MessageRow } from './history.ts'
-import type { Usage } from './usage.ts'
+import type { MessageRow } from './conversation/history.ts'
+import type { Usage } from './spending/usage.ts'
 
 export interface PromptOrigin {
   readonly kind: 'composer' | 'sdk' | 'plugin'

@@ -1,7 +1,7 @@
 // The three output formats. The JSON ones keep Claude Code's field names, so that what reads its output reads ours.
 
 import type { AgentEvent, Finished, Outcome } from '../agent/events.ts'
-import { sumUsage } from '../agent/usage.ts'
+import { sumUsage } from '../agent/spending/usage.ts'
 import type { Fields } from '../api/methods.ts'
 import { printable } from '../base/text.ts'
 import type { Session } from '../session/session.ts'

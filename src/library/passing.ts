@@ -1,6 +1,6 @@
 // For a host that keeps its own agent loop: its prompts and tool calls go through the chain, and nothing else runs.
 
-import { admit, runAdmitted } from '../agent/gate.ts'
+import { admit, runAdmitted } from '../agent/tools/gate.ts'
 import type { Fields } from '../api/methods.ts'
 import { type ToolCall, withInput } from '../api/tool-calls.ts'
 import { Cause } from '../kernel/cause.ts'

@@ -1,4 +1,4 @@
-import { BUILTIN_TOOLS } from '../agent/tools/index.ts'
+import { BUILTIN_TOOLS } from '../agent/tools/builtin/index.ts'
 import type { Scheduler } from '../kernel/loop/scheduler.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'

@@ -1,4 +1,4 @@
-import { admit, type Gate, type PermissionDecision } from '../agent/gate.ts'
+import { admit, type Gate, type PermissionDecision } from '../agent/tools/gate.ts'
 import type { Fields } from '../api/methods.ts'
 import { inputOf, type ToolCall } from '../api/tool-calls.ts'
 import { Call } from '../kernel/chain/call.ts'

@@ -1,4 +1,4 @@
-import { BUILTIN_TOOLS } from '../../src/agent/tools/index.ts'
+import { BUILTIN_TOOLS } from '../../src/agent/tools/builtin/index.ts'
 import { scriptedModel } from '../../src/worlds/model-script.ts'
 import { mod } from './cli.ts'
 import { openSession } from './session.ts'

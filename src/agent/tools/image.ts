@@ -1,7 +1,7 @@
 // An image that the API refuses would stay in the conversation, and fail every later request.
 import { messageOf } from '../../base/errors.ts'
 import type { World } from '../../worlds/world.ts'
-import { type Block, textBlock } from '../history.ts'
+import { type Block, textBlock } from '../conversation/history.ts'
 
 /** As `Read` gives it. */
 export interface Image {

@@ -1,6 +1,6 @@
 import type { Fields } from '../../api/methods.ts'
 import type { World } from '../../worlds/world.ts'
-import type { Block } from '../history.ts'
+import type { Block } from '../conversation/history.ts'
 
 /** Where a relative path starts, and one that begins with `~`. */
 export interface Folders {

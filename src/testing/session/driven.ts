@@ -1,6 +1,6 @@
 import path from 'node:path'
 import * as v from 'valibot'
-import { BUILTIN_TOOLS } from '../../agent/tools/index.ts'
+import { BUILTIN_TOOLS } from '../../agent/tools/builtin/index.ts'
 import type { Fields } from '../../api/methods.ts'
 import { formatPosition, InputError } from '../../base/errors.ts'
 import type { Scheduler } from '../../kernel/loop/scheduler.ts'

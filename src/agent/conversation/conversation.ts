@@ -1,0 +1,234 @@
+import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import { restoreBlocks } from '../../api/appended-rows.ts'
+import { isRecord } from '../../api/checks.ts'
+import type { Fields } from '../../api/methods.ts'
+import { factsOf } from '../../api/models.ts'
+import type { Cause } from '../../kernel/cause.ts'
+import type { ModelRequest } from '../../worlds/model.ts'
+import type { Context } from '../context.ts'
+import { isBadRequest, isStaleThinking, isTooLong } from '../requests/rejections.ts'
+import type { Tool } from '../tools/tool.ts'
+import { type ApiMessage, type Block, type MessageRow, textBlock, toApi } from './history.ts'
+import { type ContextBlock, contextBlocks, openingOf, reminder } from './instructions.ts'
+import { LateTools } from './late-tools.ts'
+import { RequestPrefix } from './request-prefix.ts'
+
+const MAX_REPLY_TOKENS = 32_000
+const CACHED = { cache_control: { type: 'ephemeral' } } as const
+
+export interface Appending {
+  readonly message: Omit<MessageRow, 'uuid' | 'result'>
+  readonly door: 'prompt' | 'command' | 'response' | 'tool-result' | 'hook-context' | 'note'
+  readonly origin: object
+  readonly uuid: string
+}
+
+const isContent = (content: unknown): content is Block[] =>
+  Array.isArray(content) && content.every(block => isRecord(block) && typeof block.type === 'string')
+
+const isThinking = ({ type }: Block): boolean => type.endsWith('thinking')
+
+function withoutThinking(request: ModelRequest): ModelRequest {
+  const messages = request.messages as unknown as ApiMessage[]
+  if (!messages.some(({ content }) => content.some(isThinking))) return request
+  const rows = messages.map(({ role, content }) => ({ type: role, content: content.filter(one => !isThinking(one)) }))
+  return { ...request, messages: toApi(rows) } as unknown as ModelRequest
+}
+
+type Post = (request: ModelRequest) => Promise<Message>
+
+/**
+ * Marks the end of the messages for the cache, and the end of the request before: the API looks back only 20 blocks
+ * from a mark, and one reply with its results can have more.
+ */
+function withCacheMarks(messages: readonly ApiMessage[]): ApiMessage[] {
+  const lastReply = messages.findLastIndex(({ role }) => role === 'assistant')
+  return messages.map(({ role, content }, index) => {
+    const isMarked = index === messages.length - 1 || index === lastReply - 1
+    const last = isMarked ? content.findLastIndex(block => !isThinking(block)) : -1
+    return { role, content: content.map((block, at) => (at === last ? { ...block, ...CACHED } : block)) }
+  })
+}
+
+/** One conversation, from its start to `/clear`. Rows are only added, so each request extends the one before. */
+export class Conversation {
+  readonly prefix: RequestPrefix
+  rows: MessageRow[] = []
+  prompts = 0
+  /** How many tokens the latest request held. */
+  tokens: number | undefined
+  /** The latest request, less its messages. */
+  #head: Omit<ModelRequest, 'messages'> | undefined
+  #opening: Block[] = []
+  /** The latest answer of `prompt.context` since the conversation began or was compacted. */
+  #contextBlocks: readonly ContextBlock[] | undefined
+  #isOpeningStale = true
+  readonly #lateTools = new LateTools()
+  /** Thinking that the API no longer takes. The rows keep it, and requests leave it out. */
+  readonly #staleThinking = new WeakSet<Block>()
+  /** Mods' notes wait here while a reply is under way, so that they never split it from its results. */
+  #held: MessageRow[] | undefined
+
+  constructor(private readonly context: Context) {
+    this.prefix = new RequestPrefix(context)
+  }
+
+  get canFork(): boolean {
+    return this.#head !== undefined
+  }
+
+  measure(model: string): Fields {
+    const { tokens } = this
+    const window = factsOf(model).window
+    return tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
+  }
+
+  /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
+  async append(
+    { result, ...message }: Omit<MessageRow, 'uuid'>,
+    door: Appending['door'],
+    origin: object,
+    cause: Cause,
+  ): Promise<void> {
+    const { kernel, world } = this.context
+    const uuid = world.randomUUID()
+    let { content } = message
+    const core = (e: Appending): object => {
+      if (isContent(e.message.content)) content = restoreBlocks(message.content, e.message.content)
+      return { message: { ...e.message, content }, uuid }
+    }
+    await kernel.raise(
+      'session.append',
+      { message: { ...message, role: message.type }, door, origin, uuid },
+      { cause, core },
+    )
+    this.#add({ ...message, content, uuid, result })
+  }
+
+  /** What hooks attached for the model alone. */
+  async appendContext(notes: readonly string[] | undefined, cause: Cause): Promise<void> {
+    if (!notes?.length) return
+    await this.append(
+      { type: 'user', isMeta: true, content: notes.map(reminder) },
+      'hook-context',
+      { kind: 'engine' },
+      cause,
+    )
+  }
+
+  /** The bottom of `$.session.append`. */
+  note({ message, uuid }: Appending): object {
+    const { type, content, name, data } = message
+    if (!isContent(content) || content.some(block => block.type !== 'text' || typeof block.text !== 'string')) {
+      throw new Error("{ content } takes only blocks of the form { type: 'text', text }")
+    }
+    const row: MessageRow = { uuid, type, content, name, data, isMeta: true }
+    if (this.#held && type === 'user') this.#held.push(row)
+    else this.#add(row)
+    return { message, uuid }
+  }
+
+  holdNotes(): void {
+    this.#held ??= []
+  }
+
+  releaseNotes(): void {
+    const held = this.#held ?? []
+    this.#held = undefined
+    for (const row of held) this.#add(row)
+  }
+
+  /** `prompt.context` is raised again before the next request. */
+  forgetOpening(): void {
+    this.#isOpeningStale = true
+  }
+
+  async open(cause: Cause): Promise<void> {
+    if (!this.#isOpeningStale) return
+    this.#isOpeningStale = false
+    const told = this.#contextBlocks
+    const blocks = await contextBlocks(this.context, cause)
+    this.#contextBlocks = blocks
+    if (!told) {
+      this.#opening = openingOf(blocks)
+      return
+    }
+    // The first message stays as it was sent, so changed instructions follow as a note.
+    const [before, now] = [told, blocks].map(list => list.find(({ name }) => name === 'claudeMd')?.text)
+    if (now !== undefined && now !== before)
+      await this.appendContext([`The instructions have changed.\n\n${now}`], cause)
+  }
+
+  /** Puts a compaction's rows in place. The prefix is new anyway, so it takes the changes that were waiting. */
+  restart(rows: MessageRow[]): void {
+    this.rows = rows
+    this.tokens = undefined
+    this.#contextBlocks = undefined
+    this.forgetOpening()
+    this.prefix.renew()
+    this.#lateTools.clear()
+  }
+
+  /** The next request of a turn. */
+  request(model: string, system: string, tools: readonly Tool[], more: Partial<ModelRequest>): ModelRequest {
+    this.#head = {
+      model,
+      max_tokens: MAX_REPLY_TOKENS,
+      // The API refuses an empty block, and hooks may have left no section.
+      ...(system && { system: [{ type: 'text', text: system, ...CACHED }] }),
+      tools: tools.map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        input_schema: { ...inputSchema, type: 'object' },
+      })),
+      ...more,
+    }
+    return this.fork([])
+  }
+
+  /** The latest request and all that came of it, then `tail`, which is not cached. */
+  fork(tail: readonly ApiMessage[], rows: readonly MessageRow[] = this.rows): ModelRequest {
+    const sent = rows.map(({ type, content }) => ({
+      type,
+      content: content.filter(one => !this.#staleThinking.has(one)),
+    }))
+    const prefix = withCacheMarks(toApi([{ type: 'user', content: this.#opening }, ...sent]))
+    const messages = [...prefix, ...tail].map(({ role, content }) => ({ type: role, content }))
+    return { ...this.#head, messages: toApi(messages) } as unknown as ModelRequest
+  }
+
+  /** Sends what `request` gave. What it had to leave out stays out, so that the next one is not refused too. */
+  send(request: ModelRequest, post: Post): Promise<Message> {
+    if (this.context.world.model?.canDeferTools) this.#lateTools.add(request)
+    return this.sendFork(request, post, () => {
+      for (const block of this.rows.flatMap(({ content }) => content.filter(isThinking))) this.#staleThinking.add(block)
+      this.#lateTools.clear()
+      if (this.context.world.model?.canDeferTools) this.#lateTools.add(request)
+    })
+  }
+
+  /**
+   * Sends what `fork` gave. If the API refuses its thinking, or a late tool, which not every model and gateway takes,
+   * it goes once more: with no thinking, and with every tool listed plainly.
+   */
+  async sendFork(request: ModelRequest, post: Post, onRecovered?: () => void): Promise<Message> {
+    const first = this.#lateTools.defer(request)
+    try {
+      return await post(first)
+    } catch (error) {
+      const mayBeLateTool = first !== request && isBadRequest(error) && !isTooLong(error)
+      const plain = withoutThinking(request)
+      if (plain === first || !(mayBeLateTool || isStaleThinking(error))) throw error
+      const message = await post(plain)
+      onRecovered?.()
+      return message
+    }
+  }
+
+  #add(row: MessageRow): void {
+    this.rows.push(row)
+    this.context.emit({ kind: 'row', row })
+  }
+}
+
+export const userMessage = (text: string): ApiMessage => ({ role: 'user', content: [textBlock(text)] })

@@ -1,0 +1,79 @@
+import type { Cause } from '../../kernel/cause.ts'
+import type { Mod } from '../../kernel/mods/mod.ts'
+import { type Context, raiseClassic, untilAborted } from '../context.ts'
+import type { Conversation } from '../conversation/conversation.ts'
+import { hookSpender, type Spender } from '../spending/ledger.ts'
+import type { ClassicResult } from '../tools/gate.ts'
+
+/** Claude Code's variable and default: how often in a row Stop hooks may send the model back. 0 is no limit. */
+const CAP_VARIABLE = 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'
+const DEFAULT_CAP = 8
+
+/** What `classic.Stop` hooks want of a turn that was about to end. */
+export interface Objection {
+  readonly spender: Spender
+  /** For the model. Unset where the hooks only added context, which sends it back too. */
+  readonly reason: string | undefined
+}
+
+const objects = (result: ClassicResult | undefined): boolean =>
+  result?.block !== undefined || Boolean(result?.additionalContext?.length)
+
+/** The `classic.Stop` hooks, over one turn. */
+export class StopHooks {
+  #hasSentBack = false
+  #inARow = 0
+
+  constructor(
+    private readonly context: Context,
+    private readonly conversation: Conversation,
+    private readonly cause: Cause,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** A tool call shows progress, so the count starts again. */
+  noteToolUse(): void {
+    this.#inARow = 0
+  }
+
+  async ask(answer: string): Promise<Objection | undefined> {
+    const { context, cause, signal } = this
+    const { kernel } = context
+    // Forked now, so that the time that the hooks take counts as their wait.
+    const waiting = cause.fork(kernel.clock)
+    let blocker: Mod | undefined
+    let objector: Mod | undefined
+    const check = (given: unknown, mod: Mod): undefined => {
+      const result = given as ClassicResult | undefined
+      blocker = result?.block === undefined ? undefined : (blocker ?? mod)
+      objector = objects(result) ? (objector ?? mod) : undefined
+    }
+    const e = {
+      stop_hook_active: this.#hasSentBack,
+      last_assistant_message: answer,
+      background_tasks: [],
+      session_crons: [],
+    }
+    const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
+      raiseClassic(context, 'Stop', e, { cause, signal, check }),
+    )
+    await this.conversation.appendContext(additionalContext, cause)
+    const mod = blocker ?? objector
+    const hook = kernel.hooks.hearing('classic.Stop').find(each => each.mod === mod)
+    if (!hook || preventContinuation) return undefined
+    const reason = block === undefined ? undefined : `The ${hook.mod.name} mod does not let the turn end yet: ${block}`
+    const spender = hookSpender(hook, 'classic.Stop', waiting)
+    return { spender, reason }
+  }
+
+  /** Counts an objection, and says whether it is one too many. The person is told if so. */
+  overrules({ spender: { mod } }: Objection): boolean {
+    const given = Number.parseInt(this.context.world.env[CAP_VARIABLE] ?? '', 10)
+    const cap = Number.isNaN(given) ? DEFAULT_CAP : given
+    this.#hasSentBack = true
+    if (++this.#inARow <= cap || cap <= 0) return false
+    const text = `its classic.Stop hook refused the end of the turn ${this.#inARow} times in a row, and was overruled. It should give way once e.stop_hook_active is true; ${CAP_VARIABLE} changes the limit`
+    this.context.kernel.trace.emit('notice', { mod, text, code: 'stop-overruled' })
+    return true
+  }
+}

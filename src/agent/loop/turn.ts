@@ -1,0 +1,316 @@
+import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import { modelIdOf } from '../../api/models.ts'
+import { messageOf } from '../../base/errors.ts'
+import { toolUseId } from '../../base/ids.ts'
+import { textOf } from '../../base/text.ts'
+import type { Cause } from '../../kernel/cause.ts'
+import type { Call } from '../../kernel/chain/call.ts'
+import { ModelError } from '../../worlds/model.ts'
+import { type Context, raiseClassic, untilAborted } from '../context.ts'
+import type { Conversation } from '../conversation/conversation.ts'
+import { type Block, INTERRUPTED, resultBlock, textBlock } from '../conversation/history.ts'
+import type { Outcome, ToolUse } from '../events.ts'
+import { isTooLong } from '../requests/rejections.ts'
+import { send } from '../requests/send.ts'
+import { type Spender, SpendRefused, type Ticket } from '../spending/ledger.ts'
+import { StepPayers } from '../spending/step-payers.ts'
+import { Meter, sumUsage, tokensIn, type Usage } from '../spending/usage.ts'
+import type { Toolbox, ToolOutcome } from '../tools/toolbox.ts'
+import {
+  chunkOf,
+  ModelReply,
+  type RequestedUse,
+  resultOf,
+  type StepChunk,
+  type StepInput,
+  type StepResult,
+} from './step.ts'
+import { StopHooks } from './stop-hooks.ts'
+import { Stops, TurnFailure } from './stops.ts'
+
+export interface TurnSetup {
+  readonly context: Context
+  readonly conversation: Conversation
+  readonly toolbox: Toolbox
+  readonly model: string
+  readonly cause: Cause
+  /** Set where a mod's prompt started it. */
+  readonly ticket: Ticket | undefined
+  /** Lets in the prompts that do not wait for the turn to end. */
+  beforeNextStep(): Promise<void>
+  /** Compacts a conversation that the API found too long. Says whether it did. */
+  makeRoom(): Promise<boolean>
+}
+
+type Ending = Pick<Outcome, 'ending' | 'text'>
+
+const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
+
+const callsTool = ({ content }: Message): boolean => content.some(block => block.type === 'tool_use')
+
+/** The loop of one turn: ask the model, run the tools that it calls, and again until it stops. */
+export class Turn {
+  readonly id: string
+  readonly denials: ToolUse[] = []
+  steps = 0
+  /** Of its replies. */
+  usage = sumUsage()
+  /** Of the compactions that the engine made for it. */
+  compactionUsage = sumUsage()
+  /** The latest reply from the model itself. */
+  message: Message | undefined
+  reply = new ModelReply()
+  readonly #controller = new AbortController()
+  #ticket: Ticket | undefined
+  #isInterrupted = false
+  /** It passes `steps` where a `turn.step` hook calls `next` again. */
+  #requests = 0
+  /** Requests that only made up for the one before. As in Claude Code, `--max-turns` leaves them out. */
+  #retries = 0
+  #isCutShort = false
+
+  constructor(private readonly setup: TurnSetup) {
+    this.id = setup.context.world.randomUUID()
+    this.#ticket = setup.ticket
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal
+  }
+
+  /** The model is told when it was the person who stopped it. */
+  abort(by: 'person' | 'other'): void {
+    this.#isInterrupted ||= by === 'person'
+    this.#controller.abort(new Error(INTERRUPTED))
+  }
+
+  /** A mod that pays for the turn pays for these too. */
+  countCompaction(usage: Usage): void {
+    this.#ticket?.record(usage)
+    this.compactionUsage = sumUsage(this.compactionUsage, usage)
+  }
+
+  /** It never rejects. */
+  async run(): Promise<Ending> {
+    const { context, conversation, cause } = this.setup
+    try {
+      return await this.#loop()
+    } catch (error) {
+      if (this.#isCutShort) return this.#outOfTurns
+      if (this.signal.aborted) {
+        if (this.#isInterrupted) await conversation.appendContext(['The person interrupted this turn.'], cause)
+        return { ending: 'aborted', text: this.reply.text }
+      }
+      const isOfApi = error instanceof ModelError && context.world.model && !context.world.model.scriptName
+      const text = `${isOfApi ? 'API Error' : 'Error'}: ${messageOf(error)}`
+      const kind = error instanceof ModelError || error instanceof TurnFailure ? error.kind : 'unknown'
+      const failure = { error: kind, error_details: messageOf(error) }
+      await raiseClassic(context, 'StopFailure', { ...failure, last_assistant_message: text }, { cause })
+      const isRefusal = error instanceof TurnFailure && this.reply.stopReason === 'refusal'
+      if (isRefusal) return { ending: 'refusal', text: this.reply.text || 'The model declined to answer.' }
+      return { ending: 'error', text }
+    } finally {
+      conversation.releaseNotes()
+    }
+  }
+
+  get #maxTurns(): number {
+    return this.setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
+  }
+
+  get #outOfTurns(): Ending {
+    return { ending: 'max-turns', text: `Error: reached --max-turns ${this.#maxTurns}` }
+  }
+
+  async #loop(): Promise<Ending> {
+    const { context, conversation, cause, beforeNextStep, makeRoom } = this.setup
+    const stopHooks = new StopHooks(context, conversation, cause, this.signal)
+    const stops = new Stops()
+    let hasMadeRoom = false
+    for (;;) {
+      await untilAborted(this.signal, () => conversation.open(cause))
+      conversation.releaseNotes()
+      conversation.holdNotes()
+      const payers = new StepPayers(context.kernel, cause)
+      const requestsBefore = this.#requests
+      let message: Message | undefined
+      try {
+        message = await this.#step(payers)
+        hasMadeRoom = false
+      } catch (error) {
+        if (!isTooLong(error)) throw error
+        hasMadeRoom = !hasMadeRoom && (await makeRoom())
+        if (!hasMadeRoom) throw new TurnFailure('invalid_request', `${messageOf(error)}. Run /compact or /clear.`)
+        this.steps++
+        this.#retries++
+        continue
+      }
+      const { text, stopReason } = this.reply
+      const uses = stopReason === 'refusal' ? [] : this.reply.uses
+      const note = stops.noteFor(this.reply, message)
+      if (note && uses.length === 0) this.#retries++
+      const isModelsStop = stopReason === message?.stop_reason
+
+      const isEnded = await this.#useTools(uses)
+      const isPausedByHook = stopReason === 'pause_turn' && !isModelsStop
+      const isDone = isEnded || (uses.length === 0 && !note && !isPausedByHook)
+      if (uses.length > 0) stopHooks.noteToolUse()
+      const objection = isDone ? await stopHooks.ask(text) : undefined
+      if (isEnded || (isDone && !objection)) return { ending: 'answer', text }
+      if (Math.max(this.steps, this.#requests) - this.#retries >= this.#maxTurns) return this.#outOfTurns
+      // As in Claude Code, an answer that was blocked to the end is not the turn's result.
+      if (objection && stopHooks.overrules(objection)) return { ending: 'answer', text: objection.reason ? '' : text }
+
+      // The model was done, or was cut off, so it is a `turn.step` hook that needs another request.
+      const needsAnswer = message && (callsTool(message) || (note && isModelsStop))
+      const isProlonged = this.#requests > requestsBefore && !needsAnswer
+      const payer = objection?.spender ?? (isProlonged ? payers.prolonger : undefined)
+      if (payer && !this.#goesOnWith(payer)) return { ending: 'answer', text }
+      if (objection?.reason) await conversation.appendContext([objection.reason], cause)
+      if (note) await conversation.appendContext([note], cause)
+      await beforeNextStep()
+    }
+  }
+
+  /** Gives the model's own reply, unless a hook answered in its place. */
+  async #step(payers: StepPayers): Promise<Message | undefined> {
+    const { context, conversation, model, cause } = this.setup
+    const { signal } = this
+    const reply = new ModelReply()
+    const e: StepInput = { turnId: this.id, index: this.steps, model, messageCount: conversation.rows.length }
+    const requestsBefore = this.#requests
+    let message: Message | undefined
+    let failure: unknown
+    const core = async (passed: StepInput, call: Call): Promise<StepResult> => {
+      try {
+        // An abort, since a hook could catch an error and ask again.
+        this.#isCutShort ||= this.#requests - this.#retries >= this.#maxTurns
+        if (this.#isCutShort) this.abort('other')
+        signal.throwIfAborted()
+        const ticket = this.#requests === requestsBefore ? this.#ticket : this.#admit(payers.repeater)
+        this.#requests++
+        message = await this.#request(passed, call, ticket)
+      } catch (error) {
+        failure = error
+        throw error
+      }
+      const result = resultOf(passed, message)
+      await untilAborted(call.signal, () =>
+        call.emit({ kind: 'stop', stopReason: result.stopReason, usage: result.usage }),
+      )
+      return result
+    }
+    const onChunk = (chunk: StepChunk): void => {
+      if (signal.aborted || !chunk) return
+      reply.add(chunk)
+      if (chunk.kind === 'text') context.emit({ kind: 'text', text: String(chunk.text) })
+    }
+
+    this.reply = reply
+    try {
+      const result = await untilAborted(signal, () =>
+        context.kernel.raise<StepResult>('turn.step', e, { cause, signal, core, onChunk, onLetter: payers.hear }),
+      )
+      const streamed = reply.text
+      reply.finish(result, message, () => toolUseId(context.world.randomUUID()))
+      if (reply.text !== streamed) context.emit({ kind: 'text', text: reply.text })
+    } catch (error) {
+      // The person has read this much. A tool call from half a reply is neither run nor kept.
+      await this.#record(reply.text ? [textBlock(reply.text)] : [])
+      // On its way up through a hook, an error loses all but its message.
+      throw failure ?? error
+    }
+    this.steps++
+    await this.#record(reply.blocks)
+    return message
+  }
+
+  async #request({ model, effort }: StepInput, call: Call, ticket: Ticket | undefined): Promise<Message> {
+    const { context, conversation, toolbox, cause } = this.setup
+    const id = modelIdOf(model, context.world.env)
+    const more = typeof effort === 'string' ? { output_config: { effort } } : {}
+    const tools = await conversation.prefix.tools(toolbox, cause)
+    const system = await conversation.prefix.systemPrompt(this.id, id, tools, cause)
+    const request = conversation.request(id, system, tools, more)
+    const meter = new Meter(more => {
+      ticket?.record(more)
+      this.usage = sumUsage(this.usage, more)
+    })
+    const message = await conversation.send(request, sent =>
+      send(context.world, sent, call.signal, async event => {
+        meter.hear(event)
+        const chunk = chunkOf(event)
+        if (chunk) await call.emit(chunk)
+      }),
+    )
+    meter.reach(message.usage)
+    conversation.tokens = tokensIn(sumUsage(message.usage))
+    this.message = message
+    return message
+  }
+
+  #admit(spender: Spender | undefined): Ticket | undefined {
+    return spender && this.setup.context.ledger.admit(spender)
+  }
+
+  /** Says whether the spending rule allows the next request. */
+  #goesOnWith(payer: Spender): boolean {
+    try {
+      this.#ticket = this.#admit(payer)
+      return true
+    } catch (error) {
+      if (error instanceof SpendRefused) return false
+      throw error
+    }
+  }
+
+  async #record(blocks: readonly Block[]): Promise<void> {
+    const { conversation, model, cause } = this.setup
+    const origin = { kind: 'model', model: this.message?.model ?? model }
+    for (const block of blocks)
+      await conversation.append({ type: 'assistant', content: [block] }, 'response', origin, cause)
+  }
+
+  /** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
+  async #useTools(uses: readonly RequestedUse[]): Promise<boolean> {
+    const { context, conversation, toolbox, cause } = this.setup
+    const outcomes: ToolOutcome[] = []
+    for (const { isMalformed, ...use } of uses) {
+      context.emit({ kind: 'tool', ...use })
+      const outcome: ToolOutcome = isMalformed
+        ? { content: MALFORMED, isError: true }
+        : await toolbox
+            .callForModel(use, cause, this.signal)
+            .catch(error => ({ content: messageOf(error), isError: true }))
+      const { content, isError, result } = outcome
+      outcomes.push(outcome)
+      if (outcome.isDenied) this.denials.push(use)
+      context.emit({ kind: 'tool-result', ...use, text: textOf(content), isError, result })
+      const row = { type: 'user', content: [resultBlock(use.id, content, isError)], result } as const
+      await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
+    }
+    await conversation.appendContext(
+      outcomes.flatMap(outcome => outcome.context ?? []),
+      cause,
+    )
+    this.signal.throwIfAborted()
+    const isHalted = uses.length > 0 && (await this.#tellOfBatch(uses, outcomes))
+    return isHalted || outcomes.some(outcome => outcome.isEnd)
+  }
+
+  /** Says whether a `classic.PostToolBatch` hook ended the turn. */
+  async #tellOfBatch(uses: readonly ToolUse[], outcomes: readonly ToolOutcome[]): Promise<boolean> {
+    const { context, conversation, cause } = this.setup
+    const { signal } = this
+    if (!context.kernel.isHooked('classic.PostToolBatch')) return false
+    const calls = uses.map(({ id, tool, input }, index) => ({
+      ...{ tool_name: tool, tool_input: input, tool_use_id: id },
+      tool_response: outcomes[index]?.content,
+    }))
+    const { additionalContext, preventContinuation } = await untilAborted(signal, () =>
+      raiseClassic(context, 'PostToolBatch', { tool_calls: calls }, { cause, signal }),
+    )
+    await conversation.appendContext(additionalContext, cause)
+    return preventContinuation === true
+  }
+}

@@ -1,0 +1,168 @@
+import path from 'node:path'
+import type { Fields } from '../../api/methods.ts'
+import { type Settings, writtenRules } from '../../plugin/settings.ts'
+import type { Files } from '../../worlds/world.ts'
+import type { AgentOptions, PermissionMode } from '../options.ts'
+import type { PermissionDecision } from '../tools/gate.ts'
+import type { Effects, Tool } from '../tools/tool.ts'
+import { type PathMatcher, pathMatcher, pathWithin, realPathOf } from './path-rules.ts'
+import { isProtected } from './protected-paths.ts'
+import { fitsCommand, namesTool, notARule, parseFlag, parseRule, type Rule, ruleAllowingLine } from './rules.ts'
+
+export interface PermissionsHost {
+  readonly files: Files
+  readonly cwd: string
+  readonly home: string
+  /** As they are now: `/reload-plugins` replaces them. */
+  settings(): Settings
+  warn(text: string): void
+}
+
+/** Opens the reason for a question that no rule or earlier answer can settle. */
+export const ALWAYS_ASKED = 'The person must allow each'
+
+type Restrictions = Readonly<Record<'deny' | 'ask', readonly Rule[]>>
+
+/** The tool whose rules cover every tool of the same kind. */
+const familyOf = ({ actsAs = '' }: Tool): string | undefined =>
+  actsAs === 'fs.write' ? 'Edit' : /^fs\.(read|list)$/.test(actsAs) ? 'Read' : undefined
+
+const grantOf = (tool: Tool, input: Fields): string => `${tool.name} ${tool.commandOf?.(input) ?? ''}`
+
+const cite = ({ text, source }: Rule): string => `${text} in ${source.name}`
+
+/** Whether the model may make a tool call, as the person's flags and settings have it. */
+export class Permissions {
+  readonly mode: PermissionMode
+  readonly #allowed: Rule[]
+  readonly #disallowed: Rule[]
+  /** Tools, and whole command lines, that the person allowed for the session. */
+  readonly #granted = new Set<string>()
+  readonly #restrictionsOf = new WeakMap<Settings, Restrictions>()
+
+  constructor(
+    private readonly host: PermissionsHost,
+    { permissionMode = 'default', allowedTools, disallowedTools }: AgentOptions,
+  ) {
+    this.mode = permissionMode
+    this.#allowed = parseFlag({ name: '--allowedTools', root: host.cwd }, allowedTools)
+    this.#disallowed = parseFlag({ name: '--disallowedTools', root: host.cwd }, disallowedTools)
+  }
+
+  grant(tool: Tool, input: Fields): void {
+    this.#granted.add(grantOf(tool, input))
+  }
+
+  /** No call of it can pass, so the model is not told of it. */
+  refusesWhole(tool: Tool): boolean {
+    return this.#restrictions.deny.some(rule => rule.pattern === undefined && namesTool(rule, tool))
+  }
+
+  /** Rules that restrict do not bind a call that a mod makes itself. */
+  async verdictOf(tool: Tool, input: Fields, isByMod = false): Promise<PermissionDecision> {
+    const { mode } = this
+    const { deny, ask } = isByMod ? { deny: [], ask: [] } : this.#restrictions
+    const effects = await this.#effectsOf(tool, input)
+
+    const denying = await this.#restricting(deny, tool, effects)
+    if (denying) return { decision: 'deny', rule: denying.text, reason: `${cite(denying)} refuses this call.` }
+    if (mode === 'plan' && !tool.isReadOnly) {
+      return { decision: 'deny', reason: `${tool.name} changes things, and --permission-mode plan only reads.` }
+    }
+    const asking = await this.#restricting(ask, tool, effects)
+    if (asking) return { ...this.#asks(`${ALWAYS_ASKED} call that ${cite(asking)} covers.`), rule: asking.text }
+    if (mode === 'bypassPermissions') return { decision: 'allow' }
+
+    const settingsFiles = Object.values(this.host.settings().files)
+    const guarded = effects.writes.find(file => isProtected(file) || settingsFiles.includes(file))
+    if (guarded && !isByMod) return this.#asks(`${ALWAYS_ASKED} change to ${guarded}, which can make a program run.`)
+    return this.#allowing(tool, input)
+  }
+
+  /** Says which of the files under `root` a search may show. A rule that asked about `root` itself has had its answer. */
+  async searchFilter(tool: Tool, root: string): Promise<(file: string) => boolean> {
+    const { deny, ask } = this.#restrictions
+    const real = (await this.#realPath(root)) ?? root
+    const matcherOf = (rules: readonly Rule[]): Promise<PathMatcher> =>
+      this.#matcher(rules.filter(rule => rule.tool === 'Read' || namesTool(rule, tool)))
+    const answered = [root, real].map(await matcherOf(ask))
+    const matchers = [await matcherOf(deny), await matcherOf(ask.filter(rule => !answered.includes(rule)))]
+    const realOf = (file: string): string => path.join(real, path.relative(root, file))
+    return file => !matchers.some(covers => covers(file) || (real !== root && covers(realOf(file))))
+  }
+
+  get #restrictions(): Restrictions {
+    const settings = this.host.settings()
+    const rulesFor = (decision: keyof Restrictions): Rule[] =>
+      writtenRules(settings, decision).flatMap(({ entry, name, root = this.host.cwd }) => {
+        const rule = parseRule(entry, { name, root })
+        if (!rule) this.host.warn(notARule(entry, { name, root }))
+        return rule ?? []
+      })
+    const known = this.#restrictionsOf.get(settings)
+    const restrictions = known ?? { deny: [...this.#disallowed, ...rulesFor('deny')], ask: rulesFor('ask') }
+    this.#restrictionsOf.set(settings, restrictions)
+    return restrictions
+  }
+
+  /** Each file stands both as it was named and as it really is. */
+  async #effectsOf(tool: Tool, input: Fields): Promise<Effects> {
+    const named = [tool.pathOf?.(input, this.host) ?? []].flat()
+    // A tool that changes a file also shows what it held.
+    const ofFileTool = { commands: [], reads: named, writes: tool.isReadOnly ? [] : named }
+    const { commands, reads, writes } = tool.effectsOf?.(input, this.host) ?? ofFileTool
+    const withReal = async (files: readonly string[]): Promise<string[]> => {
+      const all = new Set(files)
+      for (const file of [...all]) all.add((await this.#realPath(file)) ?? file)
+      return [...all]
+    }
+    return { commands, reads: await withReal(reads), writes: await withReal(writes) }
+  }
+
+  async #restricting(
+    rules: readonly Rule[],
+    tool: Tool,
+    { commands, reads, writes }: Effects,
+  ): Promise<Rule | undefined> {
+    const own = rules.filter(rule => namesTool(rule, tool) || rule.tool === familyOf(tool))
+    const found = own.find(({ pattern }) => pattern === undefined || commands.some(each => fitsCommand(pattern, each)))
+    if (found) return found
+    for (const [family, files] of Object.entries({ Read: reads, Edit: writes })) {
+      if (files.length === 0) continue
+      const forFiles = rules.filter(rule => rule.tool === family || (tool.pathOf && own.includes(rule)))
+      const rule = files.map(await this.#matcher(forFiles)).find(Boolean)
+      if (rule) return rule
+    }
+    return undefined
+  }
+
+  async #allowing(tool: Tool, input: Fields): Promise<PermissionDecision> {
+    const { cwd } = this.host
+    const given = tool.pathOf?.(input, this.host)
+    const file = given && (await this.#realPath(given))
+    if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
+    const rules = this.#allowed.filter(rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)))
+    const rule =
+      rules.find(({ pattern }) => pattern === undefined) ??
+      (file ? (await this.#matcher(rules, true))(file) : ruleAllowingLine(rules, tool.commandOf?.(input) ?? ''))
+    if (rule) return { decision: 'allow', rule: rule.text }
+
+    const isAtHome = file !== undefined && pathWithin((await this.#realPath(cwd)) ?? cwd, file) !== undefined
+    const isFree = isAtHome && (tool.isReadOnly || this.mode === 'acceptEdits')
+    if (isFree || this.#granted.has(grantOf(tool, input))) return { decision: 'allow' }
+    const where = file && !isAtHome ? ` for ${file}, which is outside the working folder` : ''
+    return this.#asks(`${tool.name} needs permission${where}.`)
+  }
+
+  #asks(reason: string): PermissionDecision {
+    return { decision: this.mode === 'dontAsk' ? 'deny' : 'ask', reason }
+  }
+
+  #matcher(rules: readonly Rule[], allows = false): Promise<PathMatcher> {
+    return pathMatcher(rules, { ...this.host, allows })
+  }
+
+  #realPath(file: string): Promise<string | undefined> {
+    return realPathOf(this.host.files, file)
+  }
+}
