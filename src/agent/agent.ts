@@ -152,7 +152,7 @@ export class Agent {
   #serve(): void {
     const { kernel, world } = this.host
     const startedAt = world.clock.now()
-    kernel.serve({
+    kernel.serveUnchecked({
       'agent.list': () => [],
       'prompt.compose': (_, call) => this.conversation.prefix.compose(call.cause),
       'session.append': (e: Appending & { agentId?: string }) =>

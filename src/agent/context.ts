@@ -43,7 +43,7 @@ export function raiseClassic(
   options: RaiseOptions,
 ): SyncPromise<ClassicResult> {
   const e = { ...envelopeOf(context), hook_event_name: name, ...fields }
-  return context.kernel.raise(`classic.${name}`, e, { ...options, core: () => ({}) })
+  return context.kernel.raiseUnchecked(`classic.${name}`, e, { ...options, core: () => ({}) })
 }
 
 /** Stops waiting at an abort, whether or not the work heeds it. */

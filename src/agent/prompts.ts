@@ -84,7 +84,7 @@ export class Prompts {
     }
     try {
       const e = { text, wait: false, origin }
-      const { drop } = await this.context.kernel.raise<{ drop?: string }>('prompt.submit', e, { cause, core })
+      const { drop } = await this.context.kernel.raiseUnchecked<{ drop?: string }>('prompt.submit', e, { cause, core })
       return await (finished ?? this.#report(dropped(drop ?? '')))
     } finally {
       cause.close()
@@ -95,7 +95,7 @@ export class Prompts {
   compact(request: Compacting, cause: Cause): Promise<Compacted> {
     const { context } = this
     return compact(context, this.conversation, request, (e, core) =>
-      context.kernel.raise('session.compact', e, { cause, core }),
+      context.kernel.raiseUnchecked('session.compact', e, { cause, core }),
     )
   }
 
@@ -155,7 +155,7 @@ export class Prompts {
     const makeRoom = (): Promise<boolean> => this.#compactUnasked(cause, true)
     const turn = new Turn({ context, conversation, toolbox, model, cause, ticket, beforeNextStep, makeRoom })
     const observe = <T>(event: string, e: object, core: (e: never) => T): Promise<T | undefined> =>
-      this.queue.observe(event, () => context.kernel.raise<T>(event, e, { cause, core }))
+      this.queue.observe(event, () => context.kernel.raiseUnchecked<T>(event, e, { cause, core }))
 
     let ended: Pick<Outcome, 'ending' | 'text'>
     this.turn = turn

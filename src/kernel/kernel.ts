@@ -1,3 +1,4 @@
+import type { CoreEventName, EventOf, ResultOf } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import { TIERS } from '../api/patterns.ts'
 import type { Plugin } from '../plugin/plugin.ts'
@@ -13,6 +14,7 @@ import type { Frame } from './chain/frame.ts'
 import { HookTable } from './chain/hooks.ts'
 import { NO_NOUNS } from './chain/refusal.ts'
 import { Packet } from './chain/sink.ts'
+import type { HandlerOf, Handlers } from './events.ts'
 import type { Clock } from './loop/clock.ts'
 import type { Scheduler } from './loop/scheduler.ts'
 import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from './loop/sync-promise.ts'
@@ -33,16 +35,18 @@ export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
   readonly unanswered?: (event: string) => string
 }
 
-export interface RaiseOptions extends Partial<Pick<Dispatch, 'only' | 'check' | 'onLetter'>> {
+export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'only' | 'check' | 'onLetter'>> {
   readonly cause?: Cause
   /** Answers at the bottom, in place of what is served. */
-  readonly core?: Handler
+  readonly core?: Core
   /** The next chunk waits for what it returns. */
   readonly onChunk?: (chunk: never) => MaybeAsync<unknown>
   readonly signal?: AbortSignal
   /** The caller only `listen`s, so the scheduler need not end its batch to let an `await` take hold. */
   readonly staysInLoop?: boolean
 }
+
+type Untyped = 'prompt.fill' | `ui.${'focus' | 'toast' | 'notify' | 'open' | 'panes'}`
 
 const byPlace = ({ slot: a }: Mod, { slot: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
@@ -129,7 +133,19 @@ export class Kernel {
   }
 
   /** Sends one of the engine's events down the chain. */
-  raise<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
+  raise<N extends CoreEventName>(
+    event: N,
+    e: EventOf[N],
+    options?: RaiseOptions<HandlerOf<N>>,
+  ): SyncPromise<ResultOf[N]>
+  raise<Result extends object>(event: 'ui.render', e: object, options: RaiseOptions): SyncPromise<Result>
+  raise<S extends string>(event: string extends S ? S : never, e: object, options: RaiseOptions): SyncPromise<Fields>
+  raise(event: string, e: object, options?: RaiseOptions): unknown {
+    return this.raiseUnchecked(event, e, options)
+  }
+
+  /** For an event whose name comes from outside: from a test, from a host, or from a noun that a mod added. */
+  raiseUnchecked<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
     const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
     const done = new SyncPromise<Result>()
     const id = this.newId()
@@ -183,7 +199,11 @@ export class Kernel {
   }
 
   /** Says what each event does at the bottom of the chain. */
-  serve(handlers: Record<string, Handler>): void {
+  serve(handlers: Omit<Handlers, Untyped> & { [N in Untyped]?: Handler }): void {
+    this.serveUnchecked(handlers)
+  }
+
+  serveUnchecked(handlers: Record<string, Handler>): void {
     for (const [event, handler] of Object.entries(handlers)) this.#handlers.set(event, handler)
   }
 

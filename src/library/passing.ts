@@ -25,7 +25,7 @@ async function raiseInTurn<Result>(
   await session.ready()
   const cause = Cause.perTurn()
   try {
-    return await session.kernel.raise<Result>(event, e, { cause, core })
+    return await session.kernel.raiseUnchecked<Result>(event, e, { cause, core })
   } finally {
     cause.close()
   }

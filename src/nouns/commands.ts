@@ -57,7 +57,7 @@ export class Commands {
   readonly #failed = new Map<string, 'load' | 'start'>()
 
   constructor(private readonly kernel: Kernel) {
-    kernel.serve({
+    kernel.serveUnchecked({
       'command.register': (spec: CommandSpec, call) => this.#register(spec, call),
       'command.list': () => this.describe(),
       'command.run': ({ command, args }: { command: string; args: string }) => this.#answer(command, args),
@@ -124,7 +124,7 @@ export class Commands {
         answer = command.run && answer ? answer : this.#answer(name, passed.args)
         return answer
       }
-      const result: CommandResult = Object(await this.kernel.raise('command.run', e, { cause, core }))
+      const result: CommandResult = Object(await this.kernel.raiseUnchecked('command.run', e, { cause, core }))
       const { text = '', context, isTextDisplayOnly, exitCode } = result
       return { text, context, isTextDisplayOnly, exitCode, shown: mod && text ? `${mod.name}: ${text}` : text }
     } finally {
@@ -139,7 +139,7 @@ export class Commands {
       const provider = { plugin: mod?.name ?? 'engine', tier: mod?.tier ?? 'core' }
       const e = { command: name, description, argumentHint, isHidden, immediate, provider }
       const shown = this.kernel.isHooked('command.describe')
-        ? await this.kernel.raise<typeof e>('command.describe', e, { core: passed => passed })
+        ? await this.kernel.raiseUnchecked<typeof e>('command.describe', e, { core: passed => passed })
         : e
       const source = mod ? { source: 'plugin', plugin: mod.name } : { source: 'builtin' }
       if (!shown.isHidden) described.push({ name, description: shown.description, ...source })

@@ -76,5 +76,5 @@ export function serveHttp(kernel: Kernel, world: World): void {
     }
   }
 
-  kernel.serve({ 'http.fetch': fetch })
+  kernel.serveUnchecked({ 'http.fetch': fetch })
 }

@@ -22,6 +22,6 @@ export function serveWorld(kernel: Kernel, world: World, cwd: string, presentati
   // Claude Code too skips a clip where the terminal has no player, as on Linux and Windows.
   kernel.serve({ 'audio.play': () => undefined })
   // tickover collects nothing, so beneath the hooks these end here.
-  kernel.serve({ 'telemetry.log': () => undefined, 'telemetry.mark': () => undefined })
+  kernel.serveUnchecked({ 'telemetry.log': () => undefined, 'telemetry.mark': () => undefined })
   return fileCalls
 }

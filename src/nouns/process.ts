@@ -138,5 +138,5 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
     return child.exited as SyncPromise<unknown>
   }
 
-  kernel.serve({ 'process.run': run, 'process.spawn': spawn })
+  kernel.serveUnchecked({ 'process.run': run, 'process.spawn': spawn })
 }

@@ -36,7 +36,7 @@ function put(modStore: ModStore, key: string, json: string): number {
 const versionOf = (modStore: ModStore, key: string): number => modStore.entries.get(key)?.version ?? 0
 
 export function serveStore(kernel: Kernel, store: Store): void {
-  kernel.serve({
+  kernel.serveUnchecked({
     'store.keys': (_, { mod }) =>
       andThen(
         () => store.read(mod.name),

@@ -39,7 +39,7 @@ export class Config {
       'config.set': (e: Fields, { mod }, proceed) =>
         proceed(this.#completed({ ...e, origin: { kind: 'plugin', name: mod.name } })),
     })
-    kernel.serve({ 'config.list': () => this.list(), 'config.set': (e: Fields) => this.#write(e) })
+    kernel.serveUnchecked({ 'config.list': () => this.list(), 'config.set': (e: Fields) => this.#write(e) })
   }
 
   async list(): Promise<ConfigRow[]> {
@@ -52,7 +52,7 @@ export class Config {
         isHidden: false,
         provider: row.provider,
       }
-      const shown = await this.kernel.raise<typeof e>('config.describe', e, { core: passed => passed })
+      const shown = await this.kernel.raiseUnchecked<typeof e>('config.describe', e, { core: passed => passed })
       if (!shown.isHidden) rows.push({ ...row, label: shown.label, description: shown.description })
     }
     return rows
@@ -61,7 +61,7 @@ export class Config {
   /** The person's own change. */
   async set(key: string, value: unknown): Promise<ConfigOutcome> {
     const e = this.#completed({ key, value, origin: { kind: 'composer' } })
-    return this.kernel.raise<ConfigOutcome>('config.set', e, { cause: Cause.unattended('/config') })
+    return this.kernel.raiseUnchecked<ConfigOutcome>('config.set', e, { cause: Cause.unattended('/config') })
   }
 
   #settings(): Setting[] {

@@ -57,7 +57,7 @@ async function onPath({ files, env }: World, programs: readonly string[]): Promi
 /** The getters of `$.session`, and `$.settings.read`. */
 export function serveFacts(session: Facts): void {
   const { kernel, world, cwd, surface } = session
-  kernel.serve({
+  kernel.serveUnchecked({
     // The prompt box has no place for a suggestion.
     'prompt.suggest': () => ({ isShown: false }),
     'session.id': () => session.id,

@@ -186,7 +186,7 @@ export class Session {
     const cancel = kernel.budgets.deadline(END_MS, () => over.resolve(undefined))
     const raise = async (): Promise<void> => {
       const e = { reason, sessionId, resume: { id: sessionId } }
-      await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
+      await kernel.raiseUnchecked('session.end', e, { only, core: () => ({ sessionId }) })
       if (!only) await this.classic('SessionEnd', { reason }, Cause.unattended('session.end'))
       // Calls that a hook made and did not await are on their way by then.
       await kernel.scheduler.settled()

@@ -69,7 +69,7 @@ export class ScenarioRunner {
     sessions.push(opened)
     world.clock.firesTogether = sessions.length > 1
     conditions.imposeOn(kernel, scenario.events ?? [])
-    kernel.serve({ 'audio.play': () => undefined, 'audio.speak': () => undefined })
+    kernel.serveUnchecked({ 'audio.play': () => undefined, 'audio.speak': () => undefined })
     for (const detector of detectors) detector.watch(opened.watch)
     const stop = kernel.trace.listen(
       ({ mod, where, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {

@@ -28,7 +28,7 @@ export function serveAppending(kernel: Kernel): void {
       return proceed({ ...e, message: { ...filing, ...e.message } })
     },
   })
-  kernel.serve({
+  kernel.serveUnchecked({
     'session.append': ({ message, uuid }: AppendedRow) => {
       const other = message.content.find(block => block.type !== 'text')
       if (other) throw new Error(`a plugin appends text blocks only, and this row has one of type ${other.type}`)

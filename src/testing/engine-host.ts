@@ -99,7 +99,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
       ...(call.isStreamed && { onChunk: (chunk: unknown) => call.emit(chunk), signal: call.signal }),
       ...(event === 'session.append' && { core: storeRaised(e as unknown as AppendedRow) }),
     }
-    const raise = (): SyncPromise<unknown> => kernel.raise(event, complete(event, e, envelope), options)
+    const raise = (): SyncPromise<unknown> => kernel.raiseUnchecked(event, complete(event, e, envelope), options)
     const afterCalls = <T>(work: () => MaybeAsync<T>): SyncPromise<T> => andThen(() => callsAnswered(kernel), work)
     return andThen(
       () =>

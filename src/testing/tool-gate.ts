@@ -42,11 +42,11 @@ export async function passGate(kernel: Kernel, envelope: Fields, request: GateRe
   const { e } = admission
   if (admission.isUnchecked) {
     const options = { cause, core: () => ({ decision: 'allow' }), only: (mod: { isTest: boolean }) => mod.isTest }
-    const { decision, reason } = await kernel.raise<PermissionDecision>('tool.check', questionOf(e), options)
+    const { decision, reason } = await kernel.raiseUnchecked<PermissionDecision>('tool.check', questionOf(e), options)
     if (decision !== 'allow') return refused(reason ?? `${e.tool} needs approval`)
   }
   let hasRun = false
-  const ran = await kernel.raise<{ deny?: string }>('tool.run', e, {
+  const ran = await kernel.raiseUnchecked<{ deny?: string }>('tool.run', e, {
     cause,
     core: (input: Fields) => {
       hasRun = true

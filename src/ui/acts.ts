@@ -96,7 +96,7 @@ export function perform(
       (): Fields =>
         event === 'ui.press' ? { element: passed.element } : { element: passed.element, value: passed.value },
     )
-  const done = kernel.raise<ActResult | undefined>(event, e, { cause, core })
+  const done = kernel.raiseUnchecked<ActResult | undefined>(event, e, { cause, core })
   const close = (): void => cause.close()
   done.listen(close, close)
   return done

@@ -97,7 +97,7 @@ export class Conversation {
       if (isContent(e.message.content)) content = restoreBlocks(message.content, e.message.content)
       return { message: { ...e.message, content }, uuid }
     }
-    await kernel.raise(
+    await kernel.raiseUnchecked(
       'session.append',
       { message: { ...message, role: message.type }, door, origin, uuid },
       { cause, core },

@@ -63,7 +63,7 @@ export async function contextBlocks({ kernel, world, cwd }: Context, cause: Caus
     { name: 'currentDate', text: `The date is ${localDate(world.clock.now())}.` },
   ]
   const e = { blocks: given, instructionFiles }
-  const { blocks } = await kernel.raise<typeof e>('prompt.context', e, { cause, core: passed => passed })
+  const { blocks } = await kernel.raiseUnchecked<typeof e>('prompt.context', e, { cause, core: passed => passed })
   return blocks
 }
 

@@ -65,7 +65,7 @@ export class RequestPrefix {
     const { kernel } = this.context
     if (this.#sentSystem?.turnId === turnId) return this.#sentSystem.text
     const { sections } = kernel.isHooked('prompt.compose')
-      ? await kernel.raise<Composed>('prompt.compose', this.composing(model, tools), { cause })
+      ? await kernel.raiseUnchecked<Composed>('prompt.compose', this.composing(model, tools), { cause })
       : await this.compose(cause)
     const standing = this.#isSystemOutdated ? undefined : this.#sentSystem?.text
     this.#sentSystem = { turnId, text: standing ?? sections.map(({ text }) => text).join('\n') }

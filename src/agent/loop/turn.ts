@@ -209,7 +209,13 @@ export class Turn {
     this.reply = reply
     try {
       const result = await untilAborted(signal, () =>
-        context.kernel.raise<StepResult>('turn.step', e, { cause, signal, core, onChunk, onLetter: payers.hear }),
+        context.kernel.raiseUnchecked<StepResult>('turn.step', e, {
+          cause,
+          signal,
+          core,
+          onChunk,
+          onLetter: payers.hear,
+        }),
       )
       const streamed = reply.text
       reply.finish(result, message, () => toolUseId(context.world.randomUUID()))

@@ -107,7 +107,7 @@ export function serveCompletions(context: Context, conversation: () => Conversat
     throw error
   }
 
-  kernel.serve({
+  kernel.serveUnchecked({
     'model.complete': (e: Completion, call) =>
       call.isStreamed ? complete(e, call) : complete(e, call).catch(refusalAsAbort),
 

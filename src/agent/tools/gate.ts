@@ -79,7 +79,12 @@ function raise<Result>(
 ): SyncPromise<Result> {
   // A hook that calls a tool would otherwise hear that call too, and so on for ever.
   const deaf = call.isInside(event) ? call.caller : undefined
-  return kernel.raise<Result>(event, e, { cause: call.cause, core, signal: call.signal, only: mod => mod !== deaf })
+  return kernel.raiseUnchecked<Result>(event, e, {
+    cause: call.cause,
+    core,
+    signal: call.signal,
+    only: mod => mod !== deaf,
+  })
 }
 
 function raiseClassic(gate: Gate, name: string, e: ToolCall, more: Fields): SyncPromise<ClassicResult> {

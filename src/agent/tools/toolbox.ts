@@ -84,7 +84,7 @@ export class Toolbox {
     this.#folders = { cwd, home: world.machine.home }
     this.permissions = new Permissions({ files: world.files, ...this.#folders, settings, warn }, options)
     this.#builtins = options.tools
-    kernel.serve({
+    kernel.serveUnchecked({
       'tool.register': (spec: ToolSpec, { mod }) => {
         const tool = registeredTool(mod, spec)
         this.#registered.set(tool.name, { tool, mod })
@@ -117,7 +117,7 @@ export class Toolbox {
     const e = withInput({ tool: name, tool_use_id: id }, this.#parse(tool, input).input ?? input)
     const core = (passed: ToolCall, call: Call): Promise<ToolAnswer> => this.#run(tool, passed, call, marks)
     const answer = await untilAborted(signal, () =>
-      this.context.kernel.raise<ToolAnswer>('tool.call', e, { cause, signal, core }),
+      this.context.kernel.raiseUnchecked<ToolAnswer>('tool.call', e, { cause, signal, core }),
     )
     const { deny, isError = false, result, text, context } = answer
     if (deny !== undefined) return { content: deny, isError: true, isDenied: true }
@@ -135,7 +135,9 @@ export class Toolbox {
     const { kernel } = this.context
     if (!kernel.isHooked('tool.offer')) return true
     const e = { tool, provider: this.providerOf(tool), for: 'call' }
-    return (await kernel.raise('tool.offer', e, { cause, core: () => ({ isOffered: true }) })).isOffered === true
+    return (
+      (await kernel.raiseUnchecked('tool.offer', e, { cause, core: () => ({ isOffered: true }) })).isOffered === true
+    )
   }
 
   async #named(name: string): Promise<Tool> {

@@ -39,7 +39,7 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   const isJudge = (mod: Mod): boolean => mod !== replaces && (!mod.isTest || tier === 'user')
   const options = { core: () => ({ allow: true }), only: isJudge }
   return andThen(
-    () => kernel.raise<{ refuse?: string }>('plugin.register', { ...factsOf(plugin), tier }, options),
+    () => kernel.raiseUnchecked<{ refuse?: string }>('plugin.register', { ...factsOf(plugin), tier }, options),
     ({ refuse }) => {
       if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
     },
@@ -146,7 +146,7 @@ export function assemble(kernel: Kernel): MaybeAsync<void> {
   )
   const e = { plugins: kernel.mods.filter(mod => !mod.isTest).map(mod => mod.name) }
   return andThen(
-    () => kernel.raise<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }),
+    () => kernel.raiseUnchecked<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }),
     table => {
       stopListening()
       for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
