@@ -1,6 +1,7 @@
 // Hooks see a tool's arguments flat on `e`, beside the engine's own fields. Arguments with one of those names travel
 // in `$shadowed`, as in Claude Code, so that they neither get lost nor pass for the engine's.
 
+import type { ToolCallResult } from 'claude-code'
 import { isRecord } from './checks.ts'
 import type { Fields } from './methods.ts'
 
@@ -28,3 +29,6 @@ export const inputOf = (e: ToolCall): Fields => ({
   ...pick(e, false),
   ...(isRecord(e.$shadowed) && pick(e.$shadowed, true)),
 })
+
+/** The answer of a call that failed or was refused. */
+export const toolError = (text: string) => ({ isError: true, result: `Error: ${text}`, text }) satisfies ToolCallResult
