@@ -2,8 +2,8 @@
 import { createBirpc } from 'birpc'
 import { watchdog } from '../kernel/loop/watchdog.ts'
 import type { Session } from '../session/session.ts'
-import type { Drawing } from '../ui/screen.ts'
-import type { Drawings, Tree } from './api.d.ts'
+import { Display, plainLayout } from '../ui/display.ts'
+import type { Drawings } from './api.d.ts'
 import { type HostedSession, startHosted } from './hosted-session.ts'
 import { passPrompt, passToolCall } from './passing.ts'
 import type { AskHost, EngineSide, HostSide } from './wire.ts'
@@ -37,22 +37,19 @@ const ask: AskHost = (name, args, signal) =>
   })
 
 /** Draws the panes and the band for as long as `use` takes. */
-async function withDrawings<T>(
+async function withDisplay<T>(
   { columns = 80, rows = 24 }: { columns?: number; rows?: number },
-  use: (band: Drawing, panes: Drawing[]) => T | Promise<T>,
+  use: (display: Display) => T | Promise<T>,
 ): Promise<T> {
-  const { screen } = session()
-  const band = screen.mountBand({ bodyColumns: columns, maxRows: rows })
-  const panes = screen.panes.map(pane => screen.mountPane(pane, { bodyColumns: columns, bodyRows: rows }))
+  const display = new Display(session().screen)
   try {
-    await Promise.all([band, ...panes].map(drawing => drawing.settled()))
-    return await use(band, panes)
+    display.showAll(plainLayout(columns, rows))
+    await display.settled()
+    return await use(display)
   } finally {
-    for (const drawing of [band, ...panes]) drawing.unmount()
+    display.dispose()
   }
 }
-
-const treeOf = ({ tree }: Drawing): Tree | undefined => (tree?.type === 'engine' ? undefined : (tree as Tree))
 
 async function end(): Promise<void> {
   isEnding = true
@@ -95,20 +92,16 @@ const engine: EngineSide = {
       async asked => (await ask('permit', [asked])) === true,
     ),
   drawings(size = {}): Promise<Drawings> {
-    const { panes: open, statuses } = session().screen
-    const named = open.map(({ plugin: mod, id, title }) => ({ mod, id, title }))
-    return withDrawings(size, (band, panes) => ({
-      panes: named.map((pane, index) => ({ ...pane, tree: treeOf(panes[index] as Drawing) })),
-      band: treeOf(band),
+    const { panes, statuses } = session().screen
+    return withDisplay(size, display => ({
+      panes: panes.map(({ plugin: mod, id, title }) => ({ mod, id, title, tree: display.pane(id)?.modsTree })),
+      band: display.band?.modsTree,
       statuses: Object.fromEntries(statuses),
     }))
   },
   press: (plugin, key) =>
-    withDrawings({}, async (band, panes) => {
-      const holder = panes.find(pane =>
-        pane.controls().some(control => control.plugin === plugin && control.key === key),
-      )
-      await (holder ?? band).press({ plugin, key })
+    withDisplay({}, async display => {
+      await (display.control('Button', key, plugin)?.drawing ?? display.band)?.press({ plugin, key })
     }),
   spending: async () => session().agent.ledger.totals(),
 }

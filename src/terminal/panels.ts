@@ -1,12 +1,12 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Viewport } from '../api/elements.ts'
 import { oneLine, pad, truncate } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
-import { bandProps, type Pane, paneProps, type Screen, type ScreenEvent } from '../ui/screen.ts'
+import { bandSite, type PaneLayout } from '../ui/components.ts'
+import { Display } from '../ui/display.ts'
+import type { Pane, Screen, ScreenEvent } from '../ui/screen.ts'
 import { FRAME, fill, frame } from './frame.ts'
 import { SiteView } from './site-view.ts'
 
-export type Placement = 'dock' | 'inline' | 'full'
 type Wish = Extract<ScreenEvent, { kind: 'focus' | 'scroll' }>
 
 const DOCK = { from: 110, least: 24, usual: 0.4, most: 0.45 }
@@ -24,6 +24,7 @@ export function dockWidth(pane: Pane, columns: number): number | undefined {
 export class Panels {
   bandHasKeys = false
   isBandFolded = false
+  readonly #display: Display
   #band: SiteView | undefined
   #pane: SiteView | undefined
   /** For a pane that has opened and is not mounted yet. */
@@ -34,7 +35,9 @@ export class Panels {
   constructor(
     private readonly screen: Screen,
     private readonly theme: Theme,
-  ) {}
+  ) {
+    this.#display = new Display(screen)
+  }
 
   get shown(): Pane | undefined {
     return this.screen.panes.find(pane => pane.isShown)
@@ -95,7 +98,7 @@ export class Panels {
     if (event.kind === 'panes') {
       for (const id of this.#shrunk) if (!this.screen.panes.some(pane => pane.id === id)) this.#shrunk.delete(id)
       if (this.#pane?.drawing.site.requestId === this.shown?.id) return
-      this.#pane?.drawing.unmount()
+      if (this.#pane) this.#display.hide(this.#pane.drawing)
       this.#pane = undefined
     }
     if (event.kind !== 'focus' && event.kind !== 'scroll') return
@@ -106,14 +109,14 @@ export class Panels {
   }
 
   /** An inline pane is as tall as its tree, up to `height`. The others are exactly that. */
-  paintPane(placement: Placement, width: number, height: number, viewport: Viewport): string[] {
+  paintPane(placement: PaneLayout['placement'], width: number, height: number, viewport: Viewport): string[] {
     const { screen, theme, shown: pane } = this
     if (!pane || height <= FRAME.rows) return []
     const [bodyColumns, bodyRows] = [Math.max(1, width - FRAME.columns), height - FRAME.rows]
     const layout = { bodyColumns, bodyRows, placement, viewport, offset: this.#pane?.scroller.top }
-    this.#pane ??= new SiteView(screen.mountPane(pane, layout), theme)
+    const drawing = this.#display.showPane(pane, layout)
+    this.#pane ??= new SiteView(drawing, theme)
     for (const wish of this.#wishes.splice(0)) if (wish.requestId === pane.id) this.hear(wish)
-    keepUp(this.#pane, { props: paneProps(pane, layout), viewport })
 
     const body = this.#pane.paint(bodyColumns, bodyRows, pane.isFocused)
     const tabs = screen.panes.filter(each => each.isPlaced)
@@ -126,9 +129,16 @@ export class Panels {
   paintBand(width: number, maxRows: number, isWorking: boolean, viewport: Viewport): string[] {
     const { theme } = this
     const bodyColumns = Math.max(1, width - BAND_MARK_COLUMNS)
-    const layout = { bodyColumns, maxRows, isWorking, isFocused: this.bandHasKeys, viewport }
-    this.#band ??= new SiteView(this.screen.mountBand(layout), theme)
-    keepUp(this.#band, { props: { ...bandProps(layout), isCollapsed: this.isBandFolded }, viewport })
+    const layout = {
+      bodyColumns,
+      maxRows,
+      isWorking,
+      isFocused: this.bandHasKeys,
+      isCollapsed: this.isBandFolded,
+      viewport,
+    }
+    const drawing = this.#display.show(bandSite(layout))
+    this.#band ??= new SiteView(drawing, theme)
 
     let body = this.#band.paint(bodyColumns, maxRows, this.bandHasKeys)
     if (body.length === 0) {
@@ -142,9 +152,4 @@ export class Panels {
     const mark = theme.dim(this.isBandFolded ? '[+]' : '[-]')
     return body.map((line, row) => (row === 0 ? ` ${pad(line, bodyColumns)} ${mark}` : ` ${line}`))
   }
-}
-
-function keepUp({ drawing }: SiteView, wanted: Pick<SiteView['drawing']['site'], 'props' | 'viewport'>): void {
-  const { props, viewport } = drawing.site
-  if (!isDeepStrictEqual({ props, viewport }, wanted)) drawing.update(wanted)
 }

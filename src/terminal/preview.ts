@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Viewport } from '../api/elements.ts'
 import { InputError } from '../base/errors.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { clean, hangText, oneLine, wrap } from '../paint/lines.ts'
@@ -6,7 +7,9 @@ import type { Theme } from '../paint/theme.ts'
 import { paintTree } from '../paint/tree.ts'
 import { FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
-import type { Drawing, ScreenEvent } from '../ui/screen.ts'
+import type { PaneLayout } from '../ui/components.ts'
+import { Display } from '../ui/display.ts'
+import type { Drawing, Pane, ScreenEvent } from '../ui/screen.ts'
 import { FRAME, frame } from './frame.ts'
 import { BAND_MARK_COLUMNS, dockWidth } from './panels.ts'
 import { Rows } from './rows.ts'
@@ -36,6 +39,14 @@ function watchCalls({ trace, scheduler }: Kernel): () => Promise<void> {
     } while (open.size > 0 && performance.now() < deadline)
     open.clear()
   }
+}
+
+function paneLayout(pane: Pane, viewport: Viewport): PaneLayout {
+  const isFull = pane.placement === 'full'
+  const docked = isFull ? undefined : dockWidth(pane, viewport.columns)
+  const placement = isFull ? 'full' : docked ? 'dock' : 'inline'
+  const bodyRows = (placement === 'inline' && pane.rows) || ROWS - FRAME.rows
+  return { bodyColumns: (docked ?? viewport.columns) - FRAME.columns, bodyRows, placement, viewport }
 }
 
 /** Runs a session with nobody at the keys, and keeps what a person would have seen. */
@@ -104,28 +115,25 @@ export class Preview {
     const { columns, theme } = this.options
     const { lines } = this
     const viewport = { columns, rows: ROWS, isFullscreen: true }
+    const display = new Display(screen)
+    display.showAll({
+      pane: pane => paneLayout(pane, viewport),
+      band: { bodyColumns: columns - BAND_MARK_COLUMNS, maxRows: ROWS / 2, viewport },
+    })
+    await display.settled()
     for (const pane of screen.panes) {
-      const isFull = pane.placement === 'full'
-      const docked = isFull ? undefined : dockWidth(pane, columns)
-      const width = docked ?? columns
-      const placement = isFull ? 'full' : docked ? 'dock' : 'inline'
-      const bodyRows = (placement === 'inline' && pane.rows) || ROWS - FRAME.rows
-      const bodyColumns = width - FRAME.columns
-      const body = await this.#paint(
-        screen.mountPane(pane, { bodyColumns, bodyRows, placement, viewport }),
-        bodyColumns,
-      )
-      lines.push(...frame(body, { width, theme, title: theme.bold(oneLine(pane.title)) }))
+      const width = paneLayout(pane, viewport).bodyColumns + FRAME.columns
+      lines.push(...frame(this.#paint(display.pane(pane.id)), { width, theme, title: theme.bold(oneLine(pane.title)) }))
     }
-    const bodyColumns = columns - BAND_MARK_COLUMNS
-    lines.push(...(await this.#paint(screen.mountBand({ bodyColumns, maxRows: ROWS / 2, viewport }), bodyColumns)))
+    lines.push(...this.#paint(display.band))
     for (const toast of screen.toasts) lines.push(...paintToast(toast, columns, theme))
     if (screen.draft.text) lines.push(...hangText(theme.dim('draft: '), clean(screen.draft.text), columns))
     for (const status of screen.statuses) lines.push(...wrap(statusLine(...status, theme), columns))
   }
 
-  async #paint(drawing: Drawing, columns: number): Promise<readonly string[]> {
-    await drawing.settled()
-    return drawing.tree ? paintTree(drawing.tree, { columns, theme: this.options.theme }).lines : []
+  #paint(drawing: Drawing | undefined): readonly string[] {
+    if (!drawing?.tree) return []
+    const columns = drawing.site.props.bodyColumns as number
+    return paintTree(drawing.tree, { columns, theme: this.options.theme }).lines
   }
 }

@@ -3,10 +3,10 @@ import type { Kernel } from '../kernel/kernel.ts'
 import type { Failure } from '../kernel/trace.ts'
 import type { State } from '../nouns/state.ts'
 import { ACTS, type Act } from '../ui/acts.ts'
+import { Drawings } from '../ui/drawings.ts'
 import { isRefusal, type Site } from '../ui/pass.ts'
 import { interceptFocus } from '../ui/pointing.ts'
 import { interceptAsk } from '../ui/questions.ts'
-import { Sites } from '../ui/sites.ts'
 import { ClientRealm } from './ui-clients.ts'
 import { Mounted, theOne } from './ui-mounted.ts'
 import { aftermath } from './waiting.ts'
@@ -14,8 +14,6 @@ import { aftermath } from './waiting.ts'
 export interface KitUiOptions {
   /** Fails the running test. */
   fail(failure: Failure): void
-  /** Those of a session's screen. Without them, nothing but drawing is answered beneath the test's hooks. */
-  readonly sites?: Sites
 }
 
 interface MountedCall {
@@ -31,21 +29,22 @@ interface ActCall {
 
 const addressOf = ({ component, requestId, surface }: Site): string => `${component} ${requestId} on ${surface}`
 
-function bareSites(kernel: Kernel, state: State): Sites {
-  const sites = new Sites(kernel, state, { isLazy: true })
+/** Nothing but drawing is answered beneath the test's hooks. */
+function bareDrawings(kernel: Kernel, state: State): Drawings {
+  const drawings = new Drawings(kernel, state, { isLazy: true })
   kernel.serve({
-    'ui.invalidate': ({ event }: { event: string }) => void (event === 'ui.render' && sites.invalidate()),
+    'ui.invalidate': ({ event }: { event: string }) => void (event === 'ui.render' && drawings.invalidate()),
   })
   interceptAsk(kernel)
-  interceptFocus(kernel, sites, () => {
+  interceptFocus(kernel, drawings, () => {
     throw new Error(kernel.unanswered('ui.focus'))
   })
-  return sites
+  return drawings
 }
 
 /** Answers the drawing part of a test's `$` (kit/ui.ts), on one kernel. */
-export function serveKitUi(kernel: Kernel, state: State, options: KitUiOptions): { dispose(): void } {
-  const { fail, sites = bareSites(kernel, state) } = options
+export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions): { dispose(): void } {
+  const drawings = bareDrawings(kernel, state)
   const mounts: Mounted[] = []
   /** What `$.ui.render` last drew at each address. It can be pressed, and is never drawn again unasked. */
   const rendered = new Map<string, Mounted>()
@@ -78,7 +77,7 @@ export function serveKitUi(kernel: Kernel, state: State, options: KitUiOptions):
     }
     rendered.get(addressOf(site))?.unmount()
     rendered.delete(addressOf(site))
-    const mounted = new Mounted(kernel, sites.mount(site), plugin, realmOf)
+    const mounted = new Mounted(kernel, drawings.mount(site), plugin, realmOf)
     const id = mounts.push(mounted) - 1
     try {
       await mounted.start()
@@ -97,7 +96,7 @@ export function serveKitUi(kernel: Kernel, state: State, options: KitUiOptions):
   kernel.provide('kit.ui.render', async (site: Site | undefined) => {
     if (typeof site?.component !== 'string')
       throw new Error('write $.ui.render({ surface, component, requestId, props })')
-    const mounted = new Mounted(kernel, sites.mount(site), '', realmOf)
+    const mounted = new Mounted(kernel, drawings.mount(site), '', realmOf)
     await mounted.drawing.settled()
     rendered.get(addressOf(site))?.unmount()
     rendered.set(addressOf(site), mounted)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { commandMod, openSession } from '../../test/support/session.ts'
 import { Cause } from '../kernel/cause.ts'
+import { Display } from './display.ts'
 import { textOf } from './tree.ts'
 
 const STATE = {
@@ -25,7 +26,7 @@ async function mount(tree, { command = '', hooks = '' } = {}) {
     surface: 'terminal',
   })
   const { screen, kernel } = opened.session
-  const drawing = screen.mountPane({ id: 'a', plugin: 'm', title: 'A' }, { bodyColumns: 40, bodyRows: 10 })
+  const drawing = new Display(screen).show({ component: 'Pane', requestId: 'a', plugin: 'm', props: {} })
   await drawing.settled()
   const isLive = handle =>
     new Promise(resolve =>

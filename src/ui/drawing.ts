@@ -55,6 +55,11 @@ export class Drawing {
     return this.tree?.type === 'engine' ? this.pass?.refusals[0]?.reason : undefined
   }
 
+  /** Unset where every mod left the site to the engine. */
+  get modsTree(): Element | undefined {
+    return this.tree?.type === 'engine' ? undefined : this.tree
+  }
+
   controls(): Control[] {
     return controlsOf(this.tree)
   }

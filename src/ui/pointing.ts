@@ -4,10 +4,10 @@ import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Drawing } from './drawing.ts'
+import type { Drawings } from './drawings.ts'
 import { NO_SURFACE } from './events.ts'
 import { checkImage, checkRaster } from './pictures.ts'
 import type { Screen } from './screen.ts'
-import type { Sites } from './sites.ts'
 import { elementsOf } from './tree.ts'
 
 interface Target extends Fields {
@@ -32,8 +32,8 @@ type Denial = string | undefined
 const NOT_ITS_SITE = "not this plugin's site"
 
 /** The caller's own panes, and the band that all plugins share. */
-function drawingsOf({ drawings }: Sites, { mod }: Call, requestId: string | undefined): Drawing[] {
-  return [...drawings].filter(
+function drawingsOf({ mounted }: Drawings, { mod }: Call, requestId: string | undefined): Drawing[] {
+  return [...mounted].filter(
     ({ site }) => site.requestId === (requestId ?? site.requestId) && (site.plugin ?? mod.name) === mod.name,
   )
 }
@@ -41,21 +41,21 @@ function drawingsOf({ drawings }: Sites, { mod }: Call, requestId: string | unde
 /** Hooks hear `$.ui.focus` as the ring being about to move. `elsewhere` answers for a site that is not mounted. */
 export function interceptFocus(
   kernel: Kernel,
-  sites: Sites,
+  drawings: Drawings,
   elsewhere: (e: Focus, call: Call) => MaybeAsync<unknown>,
 ): void {
   kernel.intercept({
     'ui.focus': ({ requestId, key }: Target, call, proceed) => {
       const { name } = call.mod
       const e = { requestId, plugin: name, element: key, origin: { kind: 'plugin', name } }
-      const [drawing] = drawingsOf(sites, call, requestId)
+      const [drawing] = drawingsOf(drawings, call, requestId)
       return drawing ? proceed({ component: drawing.site.component, ...e }) : elsewhere(e, call)
     },
   })
 }
 
-function blit({ sites }: Screen, { requestId, key, ...change }: Target, call: Call): Denial {
-  const [drawing] = drawingsOf(sites, call, requestId)
+function blit({ drawings }: Screen, { requestId, key, ...change }: Target, call: Call): Denial {
+  const [drawing] = drawingsOf(drawings, call, requestId)
   const type = 'source' in change ? 'Image' : 'Raster'
   const element = elementsOf(drawing?.tree).find(
     ({ props, raster, image }) => props?.key === key && (type === 'Image' ? image : raster)?.plugin === call.mod.name,
@@ -73,7 +73,7 @@ function blit({ sites }: Screen, { requestId, key, ...change }: Target, call: Ca
 
 function focus(screen: Screen, { requestId, plugin, element: key }: Focus, call: Call): MaybeAsync<Denial> {
   const pane = screen.panes.find(({ id }) => id === requestId)
-  const [drawing] = drawingsOf(screen.sites, call, requestId)
+  const [drawing] = drawingsOf(screen.drawings, call, requestId)
   if (pane ? pane.plugin !== plugin : !drawing) return NOT_ITS_SITE
   if (!(pane?.isFocused ?? drawing?.site.props.isFocused)) return 'the site does not hold the keys'
   return andThen(
@@ -92,7 +92,7 @@ function scroll(screen: Screen, { to, in: requestId }: Scroll, call: Call): Deni
   const key = typeof to === 'object' ? to.key : undefined
   const holdsTarget = ({ tree }: Drawing): boolean =>
     typeof to === 'string' ? requestId !== undefined : elementsOf(tree).some(({ props }) => key && props?.key === key)
-  const drawing = drawingsOf(screen.sites, call, requestId).find(holdsTarget)
+  const drawing = drawingsOf(screen.drawings, call, requestId).find(holdsTarget)
   if (!drawing) return key === undefined ? NOT_ITS_SITE : `it draws nothing keyed "${key}"`
   screen.emit({
     kind: 'scroll',
@@ -111,7 +111,7 @@ export function servePointing(kernel: Kernel, screen: Screen): void {
         (deny): object => (deny === undefined ? {} : { deny: screen.surface ? deny : `${NO_SURFACE}; ${deny}` }),
       )
   kernel.serve({ 'ui.blit': answering(blit), 'ui.focus': answering(focus) })
-  interceptFocus(kernel, screen.sites, answering(focus))
+  interceptFocus(kernel, screen.drawings, answering(focus))
   // No hook hears it: the `ui.scroll` event counts rows, which only a front end that has laid the tree out knows.
   kernel.intercept({ 'ui.scroll': answering(scroll) })
 }

@@ -1,16 +1,16 @@
-import type { Surface, Viewport } from '../api/elements.ts'
+import type { Surface } from '../api/elements.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { State } from '../nouns/state.ts'
+import { bandSite, paneSite } from './components.ts'
 import type { Drawing } from './drawing.ts'
+import { Drawings } from './drawings.ts'
 import { NO_SURFACE, type ScreenEvent } from './events.ts'
 import { type Pane, type PaneClose, type PaneRequest, Panes } from './panes.ts'
-import type { Site } from './pass.ts'
 import { servePointing } from './pointing.ts'
 import { interceptAsk, type Question, Questions } from './questions.ts'
-import { Sites } from './sites.ts'
 import { type Toast, Toasts } from './toasts.ts'
 
 export type { Control } from './acts.ts'
@@ -27,52 +27,15 @@ interface Fill {
   readonly cursor?: number
 }
 
-export interface PaneLayout {
-  readonly bodyColumns: number
-  readonly bodyRows: number
-  readonly placement?: 'dock' | 'inline' | 'full'
-  readonly offset?: number
-  readonly viewport?: Viewport
-}
-
-export interface BandLayout {
-  readonly bodyColumns: number
-  readonly maxRows: number
-  readonly isWorking?: boolean
-  readonly isFocused?: boolean
-  readonly viewport?: Viewport
-}
-
 const TOAST_MS = 4_000
 /** Of a log line, a toast or a status. */
 const TEXT_CHARACTERS = { terminal: 2_000, other: 10_000 }
-
-/** The props that a `Pane` hook reads. */
-export function paneProps(
-  pane: Pane,
-  { bodyColumns, bodyRows, placement = 'dock', offset = 0 }: PaneLayout,
-): Site['props'] {
-  return {
-    title: pane.title,
-    isFocused: pane.isFocused,
-    bodyColumns,
-    placement,
-    scroll: { offset, bodyRows },
-    view: {},
-  }
-}
-
-/** The props that an `AbovePrompt` hook reads. */
-export function bandProps({ bodyColumns, maxRows, isWorking = false, isFocused = false }: BandLayout): Site['props'] {
-  const scroll = { offset: 0, bodyRows: maxRows }
-  return { hasSurvey: false, isCollapsed: false, isFocused, isWorking, maxRows, bodyColumns, scroll, view: {} }
-}
 
 /** All that mods put before the person, unpainted. It answers `$.ui` and holds the prompt's draft. */
 export class Screen {
   /** Null where nobody is looking, as under `-p`. */
   readonly surface: Surface | null
-  readonly sites: Sites
+  readonly drawings: Drawings
   /** One line for each plugin that has one. */
   readonly statuses = new Map<string, string>()
   draft: Draft = { text: '', cursor: 0 }
@@ -90,7 +53,7 @@ export class Screen {
     { surface }: { readonly surface: Surface | null },
   ) {
     this.surface = surface
-    this.sites = new Sites(kernel, state, { onDrawn: drawing => this.emit({ kind: 'drawn', drawing }) })
+    this.drawings = new Drawings(kernel, state, { onDrawn: drawing => this.emit({ kind: 'drawn', drawing }) })
     this.#toasts = new Toasts(kernel.clock, () => this.emit({ kind: 'toasts' }))
     this.#panes = new Panes({
       hasSurface: surface !== null,
@@ -141,29 +104,14 @@ export class Screen {
     for (const listener of this.#listeners) listener(event)
   }
 
-  /** Starts drawing a site. The front end mounts what it shows, since only it knows how much room there is. */
-  mount({ surface = this.surface ?? 'terminal', viewport, ...site }: Omit<Site, 'surface'> & Partial<Site>): Drawing {
-    return this.sites.mount({ surface, ...site, ...(viewport && { viewport }) })
+  mountPane(pane: Pane, room: { bodyColumns: number; bodyRows: number }): Drawing {
+    const viewport = { columns: room.bodyColumns, rows: room.bodyRows, isFullscreen: true }
+    return this.drawings.mount({ surface: 'terminal', ...paneSite(pane, { ...room, placement: 'dock', viewport }) })
   }
 
-  mountPane(pane: Pane, layout: PaneLayout): Drawing {
-    const { id: requestId, plugin } = pane
-    return this.mount({
-      component: 'Pane',
-      requestId,
-      plugin,
-      props: paneProps(pane, layout),
-      viewport: layout.viewport,
-    })
-  }
-
-  mountBand(layout: BandLayout): Drawing {
-    return this.mount({
-      component: 'AbovePrompt',
-      requestId: 'band',
-      props: bandProps(layout),
-      viewport: layout.viewport,
-    })
+  mountBand(room: { bodyColumns: number; maxRows: number }): Drawing {
+    const viewport = { columns: room.bodyColumns, rows: room.maxRows, isFullscreen: true }
+    return this.drawings.mount({ surface: 'terminal', ...bandSite({ ...room, viewport }) })
   }
 
   setDraft({ text, cursor }: Draft): void {
@@ -230,7 +178,7 @@ export class Screen {
       'ui.close': (e: PaneClose, call) => this.#panes.close(e, call.caller?.name),
       'ui.panes': (_, call) => this.#panesOf(call),
       'ui.invalidate': ({ event }: { event: string }, { mod }) => {
-        if (event === 'ui.render') this.sites.invalidate()
+        if (event === 'ui.render') this.drawings.invalidate()
         this.emit({ kind: 'invalidate', plugin: mod.name, event })
       },
       'ui.selection': () => this.selection,
@@ -269,7 +217,7 @@ export class Screen {
   #sweep(plugin: string, hasEnded: boolean): void {
     this.#toasts.remove(toast => toast.plugin === plugin)
     if (hasEnded) {
-      this.sites.dispose()
+      this.drawings.dispose()
       return
     }
     if (this.statuses.has(plugin)) this.#setStatus(plugin, undefined)

@@ -4,21 +4,21 @@ import type { State } from '../nouns/state.ts'
 import { Drawing, type DrawingHost } from './drawing.ts'
 import { Pass, type Site } from './pass.ts'
 
-export interface SitesOptions {
+export interface DrawingsOptions {
   readonly isLazy?: boolean
   readonly onDrawn?: (drawing: Drawing) => void
 }
 
-/** The sites that are on show, and all that makes them draw again. With none, it listens to nothing. */
-export class Sites {
-  readonly drawings = new Set<Drawing>()
+/** The drawings that are mounted, and all that makes them draw again. With none, it listens to nothing. */
+export class Drawings {
+  readonly mounted = new Set<Drawing>()
   readonly #host: DrawingHost
   #stops: (() => void)[] = []
 
   constructor(
     private readonly kernel: Kernel,
     private readonly state: State,
-    { isLazy = false, onDrawn = () => {} }: SitesOptions = {},
+    { isLazy = false, onDrawn = () => {} }: DrawingsOptions = {},
   ) {
     this.#host = { kernel, isLazy, drawn: onDrawn, unmounted: drawing => this.#forget(drawing) }
     kernel.provide('ui.render', (args: Fields | undefined, call) => {
@@ -29,25 +29,25 @@ export class Sites {
   }
 
   mount(site: Site): Drawing {
-    if (this.drawings.size === 0) this.#listen()
+    if (this.mounted.size === 0) this.#listen()
     const drawing = new Drawing(this.#host, site)
-    this.drawings.add(drawing)
+    this.mounted.add(drawing)
     return drawing
   }
 
   invalidate(): void {
-    for (const drawing of this.drawings) drawing.invalidate()
+    for (const drawing of this.mounted) drawing.invalidate()
   }
 
   dispose(): void {
-    for (const drawing of this.drawings) drawing.unmount()
+    for (const drawing of this.mounted) drawing.unmount()
   }
 
   #listen(): void {
     const { trace } = this.kernel
     this.#stops = [
       this.state.onChange(key => {
-        for (const drawing of this.drawings) drawing.stateChanged(key)
+        for (const drawing of this.mounted) drawing.stateChanged(key)
       }),
       trace.listen(() => this.invalidate(), ['load', 'unload']),
       // A mod may add hooks, and sets its variables up, as it starts.
@@ -56,7 +56,7 @@ export class Sites {
   }
 
   #forget(drawing: Drawing): void {
-    this.drawings.delete(drawing)
-    if (this.drawings.size === 0) for (const stop of this.#stops.splice(0)) stop()
+    this.mounted.delete(drawing)
+    if (this.mounted.size === 0) for (const stop of this.#stops.splice(0)) stop()
   }
 }
