@@ -15,6 +15,7 @@ const LAYERS = [
   'ui',
   'agent',
   'session',
+  'virtual',
   'headless',
   'paint',
   'terminal',
@@ -57,8 +58,8 @@ for (const [file, imports] of graph) {
   for (const { to } of imports) if (layerOf(to) > layerOf(file)) faults.push(`${file} imports ${to}, a later layer`)
 }
 
-// A simulation repeats only if these come from `World`.
-const IN_EVERY_WORLD = /^(nouns|ui|agent|session)\b/
+// A simulation repeats only if these come from `World`. The calendar is where a world gets its start and zone.
+const IN_EVERY_WORLD = /^(nouns|ui|agent|session|virtual(?!.calendar))\b/
 const REAL_MACHINE =
   /'node:os'|\brandomUUID\b.*from '|\b(Math\.random|Date\.now|process\.(platform|arch|pid|env|cwd))\b(?!['`])/
 

@@ -1,6 +1,6 @@
+import { plural } from '../base/units.ts'
 import { formatFinding, formatNote, oneLine, paint } from '../simulate/print.ts'
 import { placeOf } from '../simulate/summary.ts'
-import { plural } from '../simulate/units.ts'
 import type { AuditReport, EffectKind, ModAudit, Path, Verdict } from './report.ts'
 
 const VERDICT_LOOKS = {

@@ -1,13 +1,13 @@
 import path from 'node:path'
 import { InputError } from '../base/errors.ts'
+import { DAY, DURATION, DURATION_HINT, formatDuration, MAX_DURATION, parseDuration } from '../base/units.ts'
 import { isFolder } from '../plugin/files.ts'
 import { writeReports } from '../plugin/reports.ts'
 import { readSettings } from '../plugin/settings.ts'
-import { isMoment, MOMENT_HINT, ZONE_HINT, zoneNamed } from '../simulate/calendar.ts'
 import { simulateWithTimeline } from '../simulate/index.ts'
 import { formatReport, TIMELINE_COLUMNS } from '../simulate/print.ts'
 import type { Scenario } from '../simulate/scenario/schema.ts'
-import { DAY, DURATION, DURATION_HINT, formatDuration, MAX_DURATION, parseDuration } from '../simulate/units.ts'
+import { isMoment, MOMENT_HINT, ZONE_HINT, zoneNamed } from '../virtual/calendar.ts'
 
 export interface SimulateFlags {
   readonly for?: string

@@ -1,17 +1,14 @@
 import type { Element, Node } from '../api/elements.ts'
-import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Secrets } from '../kernel/secrets.ts'
-import type { ActResult } from '../ui/acts.ts'
 import type { Drawing, Screen } from '../ui/screen.ts'
+import { COLUMNS } from '../virtual/session.ts'
 import { entry } from './maps.ts'
 import type { Drawn } from './report.ts'
 
-const COLUMNS = 80
-const ROWS = 40
 /** A mod may make up a new key or pane for every tick. */
 const MAX_KEPT = 100
 
-interface Picture {
+interface LoggedDrawing {
   readonly content: Element | string
   readonly at: number
 }
@@ -22,19 +19,34 @@ const partsOf = (node: Node | undefined): Element[] =>
 
 /** The last thing that each mod drew in each place, over all sessions. */
 export class DrawingLog {
-  readonly #pictures = new Map<string, Map<string, Picture>>()
+  readonly #latest = new Map<string, Map<string, LoggedDrawing>>()
   readonly #controls = new Map<string, Set<string>>()
 
   constructor(private readonly elapsed: () => number) {}
 
-  hang(mod: string, place: string, content: Element | string): void {
-    const pictures = entry(this.#pictures, mod, () => new Map())
-    if (pictures.has(place) || pictures.size < MAX_KEPT) pictures.set(place, { content, at: this.elapsed() })
+  listen(screen: Screen): void {
+    screen.listen(event => {
+      if (event.kind === 'drawn') this.#record(event.drawing)
+      else if (event.kind === 'status' || event.kind === 'toast' || event.kind === 'log') {
+        if (event.text) this.#keep(event.plugin, event.kind, event.text)
+      }
+    })
   }
 
-  addControl(mod: string, key: string): void {
-    const keys = entry(this.#controls, mod, () => new Set())
-    if (keys.size < MAX_KEPT) keys.add(key)
+  #record(drawing: Drawing): void {
+    const { tree, site } = drawing
+    if (!tree || tree.type === 'engine') return
+    if (site.component === 'Pane') this.#keep(site.plugin ?? '', `pane ${site.requestId}`, tree)
+    else for (const part of partsOf(tree)) this.#keep(part.part?.plugin ?? '', 'band', part)
+    for (const { plugin, key, element } of drawing.controls()) {
+      const keys = entry(this.#controls, plugin, () => new Set())
+      if (element.type === 'Button' && keys.size < MAX_KEPT) keys.add(key)
+    }
+  }
+
+  #keep(mod: string, place: string, content: Element | string): void {
+    const latest = entry(this.#latest, mod, () => new Map())
+    if (latest.has(place) || latest.size < MAX_KEPT) latest.set(place, { content, at: this.elapsed() })
   }
 
   controlsOf(mod: string): string[] {
@@ -43,7 +55,7 @@ export class DrawingLog {
 
   async drawnBy(mod: string, secrets: Secrets): Promise<Drawn[]> {
     const drawn: Drawn[] = []
-    for (const [place, { content: drawing, at }] of this.#pictures.get(mod) ?? []) {
+    for (const [place, { content: drawing, at }] of this.#latest.get(mod) ?? []) {
       // Before painting, which may break a secret over two lines.
       const content = secrets.hide(drawing)
       // The painter is slow to load, and a mod that only sets its status line does not need it.
@@ -54,56 +66,5 @@ export class DrawingLog {
       if (text.trim() !== '') drawn.push({ place, text, at })
     }
     return drawn
-  }
-}
-
-/** Stands in for a terminal: shows the band and every pane, so that the mods' drawing hooks run as they would. */
-export class Display {
-  readonly #panes = new Map<string, Drawing>()
-  readonly #band: Drawing | undefined
-
-  constructor(
-    private readonly screen: Screen,
-    private readonly drawingLog: DrawingLog,
-  ) {
-    this.#band = screen.surface ? screen.mountBand({ bodyColumns: COLUMNS, maxRows: ROWS }) : undefined
-    screen.listen(event => {
-      if (event.kind === 'panes') this.#showPanes()
-      else if (event.kind === 'drawn') this.#record(event.drawing)
-      else if (event.kind === 'status' || event.kind === 'toast' || event.kind === 'log') {
-        if (event.text) drawingLog.hang(event.plugin, event.kind, event.text)
-      }
-    })
-  }
-
-  /** Gives nothing where no button has that key or label. */
-  press(name: string): SyncPromise<ActResult | undefined> | undefined {
-    for (const drawing of [...this.#panes.values(), ...(this.#band ? [this.#band] : [])]) {
-      const buttons = drawing.controls().filter(({ element }) => element.type === 'Button')
-      const button =
-        buttons.find(({ key }) => key === name) ?? buttons.find(({ element }) => element.props?.label === name)
-      if (button) return drawing.press({ plugin: button.plugin, key: button.key })
-    }
-    return undefined
-  }
-
-  #showPanes(): void {
-    const open = new Map(
-      this.screen.panes.filter(pane => pane.isPlaced).map(pane => [`${pane.plugin} ${pane.id}`, pane]),
-    )
-    for (const [key, drawing] of this.#panes) if (!open.has(key) && this.#panes.delete(key)) drawing.unmount()
-    for (const [key, pane] of open) {
-      entry(this.#panes, key, () => this.screen.mountPane(pane, { bodyColumns: COLUMNS, bodyRows: ROWS }))
-    }
-  }
-
-  #record(drawing: Drawing): void {
-    const { tree, site } = drawing
-    if (!tree || tree.type === 'engine') return
-    if (drawing !== this.#band) this.drawingLog.hang(site.plugin ?? '', `pane ${site.requestId}`, tree)
-    else for (const part of partsOf(tree)) this.drawingLog.hang(part.part?.plugin ?? '', 'band', part)
-    for (const { plugin, key, element } of drawing.controls()) {
-      if (element.type === 'Button') this.drawingLog.addControl(plugin, key)
-    }
   }
 }

@@ -1,29 +1,29 @@
 import path from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { InputError } from '../base/errors.ts'
+import { DAY, plural } from '../base/units.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
 import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
+import { enterZone, zoneNamed } from '../virtual/calendar.ts'
+import { MADE_UP_TEXT, worldFor } from '../virtual/world.ts'
 import type { UnscriptedCall } from '../worlds/virtual/unscripted.ts'
-import { DEFAULT_MOMENT, inZone, parseMoment, zoneNamed } from './calendar.ts'
 import { DrawingLog } from './drawings.ts'
 import { type Detector, Findings } from './findings/findings.ts'
 import { detectorsFor } from './findings/index.ts'
 import { initialValues } from './findings/initial-values.ts'
 import { hideInReport, hideInTimeline } from './hide-secrets.ts'
+import { type Run, recheck, type Variation } from './recheck.ts'
 import { Recorder } from './recorder.ts'
 import type { ModReport, Note, Report } from './report.ts'
 import { ScenarioRunner } from './runner.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
 import { unmetIn } from './scenario/expect.ts'
 import type { Scenario } from './scenario/schema.ts'
-import { type Run, type Variation, withSecondLook } from './second-look.ts'
 import { knownSites } from './sites.ts'
 import { Tally } from './tally.ts'
 import type { Timeline } from './timeline.ts'
-import { DAY, plural } from './units.ts'
-import { MADE_UP_TEXT, worldFor } from './world.ts'
 
 export type { Report } from './report.ts'
 export type { ScenarioEvent } from './scenario/schema.ts'
@@ -58,8 +58,8 @@ const CLASH = { at: 0, fail: { calls: ['command.register'], message: 'refused: a
 function readPlugins({ dirs, readPlugin: read = readPlugin }: SimulateOptions): Map<string, Plugin> {
   const plugins = new Map<string, Plugin>()
   for (const plugin of [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => read(dir))) {
-    const twin = plugins.get(plugin.name)
-    if (twin) throw new InputError(`the name ${plugin.name} is taken by ${twin.root}`, { file: plugin.root })
+    const other = plugins.get(plugin.name)
+    if (other) throw new InputError(`the name ${plugin.name} is taken by ${other.root}`, { file: plugin.root })
     plugins.set(plugin.name, plugin)
   }
   return plugins
@@ -86,9 +86,7 @@ async function run(
   checkScenario(options, durationMs, [...byName.keys()], locate)
   const scenario = { ...options, events: [...(options.events ?? []), ...(options.clash ? [CLASH] : [])] }
 
-  const from = parseMoment(options.from ?? DEFAULT_MOMENT)
   const { world, conditions, unusedReplies } = worldFor(scenario, {
-    from,
     failsUnscripted,
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
@@ -111,24 +109,25 @@ async function run(
   })
   const whenStill = (step: () => void): void => scheduler.whenStill(tally.work > mostWork ? cutShort : step)
   const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
-  const stage = { world, scheduler, drawingLog, plugins, cwd, scenario, settings, sites }
-  const runner = new ScenarioRunner({ ...stage, findings, detectors, recorder, conditions, locate, abort })
+  const session = { world, scheduler, plugins, cwd, settings, headless: options.headless, options: options.options }
+  const readers = { findings, detectors, recorder, drawingLog }
+  const runner = new ScenarioRunner({ ...readers, scenario, session, sites, conditions, locate, abort })
   try {
     runner.begin()
     await Promise.race([world.clock.advance(Math.min(stopAt, durationMs), { whenStill }), ended])
     // The last ticks' unhandled rejections are only told of once the event loop has had a turn.
     await setImmediate()
     await scheduler.settled()
-    for (const { watch } of runner.sessions) watch.end()
+    for (const watch of runner.watches) watch.end()
     for (const detector of [...detectors, runner]) detector.finish?.()
   } finally {
-    for (const { watch, session } of runner.sessions) {
+    for (const watch of runner.watches) {
       watch.close()
-      session.kernel.dispose()
+      watch.kernel.dispose()
     }
   }
 
-  const secrets = Secrets.of(runner.sessions.map(({ session }) => session.kernel.trace.secrets))
+  const secrets = Secrets.of(runner.watches.map(({ kernel }) => kernel.trace.secrets))
   const modReports: [string, ModReport][] = []
   for (const name of byName.keys()) {
     modReports.push([
@@ -146,7 +145,7 @@ async function run(
   const outcome = { mods: Object.fromEntries(modReports), findings: findings.findings() }
   const notes = [...findings.notes(), ...madeUp.map(noteOn)]
   const report = {
-    from: new Date(from).toISOString(),
+    from: new Date(findings.from).toISOString(),
     tz,
     durationMs: findings.elapsed,
     ...outcome,
@@ -158,16 +157,19 @@ async function run(
 }
 
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
-export function simulateWithTimeline(options: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
+export async function simulateWithTimeline(options: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
   const tz = zoneNamed(options.tz ?? 'UTC') ?? 'UTC'
-  return inZone(tz, async () => {
+  const leaveZone = enterZone(tz)
+  try {
     const first = await run(options, tz)
     const quietly = { ...options, columns: 1, onProgress: undefined }
-    const report = await withSecondLook(first, variation => run({ ...quietly, ...variation }, tz))
+    const report = await recheck(first, variation => run({ ...quietly, ...variation }, tz))
     const unmet = unmetIn(report, options.expect ?? {}, options.locate ?? nowhere)
     const { timeline, secrets } = first
     return { report: hideInReport({ ...report, unmet }, secrets), timeline: hideInTimeline(timeline, secrets) }
-  })
+  } finally {
+    leaveZone()
+  }
 }
 
 export const simulate = async (options: SimulateOptions): Promise<Report> =>

@@ -1,10 +1,10 @@
 import { styleText } from 'node:util'
 import { printable } from '../base/text.ts'
+import { formatDuration, plural } from '../base/units.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
 import { factsOf, placeOf, shortPlaceOf, titleOf } from './summary.ts'
 import type { Happening, Lane, Timeline, Track } from './timeline.ts'
-import { formatDuration, plural } from './units.ts'
 
 type Style = Parameters<typeof styleText>[0]
 type Glyph = readonly [character: string, style: Style, meaning: string]

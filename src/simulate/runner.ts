@@ -1,17 +1,27 @@
 import { resolve } from 'node:path'
 import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
+import type { Scheduler } from '../kernel/loop/scheduler.ts'
 import { expectNativeWork } from '../kernel/loop/sync-promise.ts'
+import type { Conditions } from '../virtual/conditions.ts'
+import { VirtualSession, type VirtualSessionOptions } from '../virtual/session.ts'
+import { setFile } from '../virtual/world.ts'
 import { neighbourOf } from '../worlds/virtual/index.ts'
-import type { Conditions } from './conditions.ts'
+import type { DrawingLog } from './drawings.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { shortened, times } from './findings/wording.ts'
 import type { Recorder } from './recorder.ts'
 import type { FieldPath, Locate } from './scenario/check.ts'
-import { ACTION_NAMES, type ScenarioEvent } from './scenario/schema.ts'
-import { VirtualSession, type VirtualSessionOptions } from './virtual-session.ts'
+import { ACTION_NAMES, type Scenario, type ScenarioEvent } from './scenario/schema.ts'
+import type { KnownSites } from './sites.ts'
+import { Watch } from './watch.ts'
 
-export interface RunnerOptions extends VirtualSessionOptions {
+export interface RunnerOptions {
+  readonly scenario: Scenario
+  /** What every session of the run is opened with. */
+  readonly session: VirtualSessionOptions & { readonly scheduler: Scheduler }
+  readonly sites: KnownSites | undefined
+  readonly drawingLog: DrawingLog
   readonly findings: Findings
   readonly detectors: readonly Detector[]
   readonly recorder: Recorder
@@ -31,22 +41,24 @@ function labelOf(event: ScenarioEvent): string {
 
 /** Makes a scenario's events happen, each at its time. */
 export class ScenarioRunner {
-  readonly sessions: VirtualSession[] = []
-  readonly #triggers = new Map<ScenarioEvent, FieldPath>()
+  readonly watches: Watch[] = []
+  readonly #sessions: VirtualSession[] = []
+  readonly #waiting = new Map<ScenarioEvent, FieldPath>()
   readonly #closed = new Set<VirtualSession>()
 
   constructor(private readonly setup: RunnerOptions) {}
 
   /** Nothing moves until the clock is advanced. */
   begin(): void {
-    const { scenario, world, scheduler, findings, abort } = this.setup
-    const cue = (event: ScenarioEvent, path: FieldPath, ms: number): void =>
+    const { scenario, findings, abort } = this.setup
+    const { world, scheduler } = this.setup.session
+    const schedule = (event: ScenarioEvent, path: FieldPath, ms: number): void =>
       void world.clock.after(ms, () => {
         if (event.every && findings.elapsed + event.every <= (event.until ?? findings.durationMs))
-          cue(event, path, event.every)
+          schedule(event, path, event.every)
         // One at a time, each once the last has been dealt with.
         scheduler.whenIdle(
-          () => void (event.during ? this.#trigger(event, path) : this.#perform(event, path).catch(abort)),
+          () => void (event.during ? this.#waitForCall(event, path) : this.#perform(event, path).catch(abort)),
         )
       })
 
@@ -55,25 +67,31 @@ export class ScenarioRunner {
       const path = ['events', index]
       const isEarly = event.at === 0 && isSetting(event) && !event.during
       if (isEarly) this.#perform(event, path).catch(abort)
-      if (!isEarly) cue(event, path, event.at)
-      else if (event.every && event.every <= (event.until ?? event.every)) cue(event, path, event.every)
+      if (!isEarly) schedule(event, path, event.at)
+      else if (event.every && event.every <= (event.until ?? event.every)) schedule(event, path, event.every)
     }
     this.#open().catch(abort)
   }
 
   async #open(): Promise<void> {
-    const { setup, sessions } = this
-    const { world, detectors, conditions, scenario, findings, abort } = setup
-    const opened = new VirtualSession(sessions.length + 1, { ...setup, world: neighbourOf(world) })
-    const { kernel } = opened.session
-    sessions.push(opened)
-    world.clock.firesTogether = sessions.length > 1
-    conditions.imposeOn(kernel, scenario.events ?? [])
+    const { session, sites, drawingLog, detectors, conditions, scenario, findings, abort } = this.setup
+    const world = neighbourOf(session.world, this.#sessions.length)
+    const opened = new VirtualSession({ ...session, world, sites: sites ? undefined : 'all' })
+    const { kernel, screen } = opened.session
+    const number = this.#sessions.push(opened)
+    const watch = new Watch(kernel, number, sites)
+    this.watches.push(watch)
+    drawingLog.listen(screen)
+    world.clock.firesTogether = number > 1
+    conditions.imposeOn(
+      kernel,
+      (scenario.events ?? []).flatMap(({ slow, fail }) => (slow ?? fail)?.calls ?? []),
+    )
     kernel.serveUnchecked({ 'audio.play': () => undefined, 'audio.speak': () => undefined })
-    for (const detector of detectors) detector.watch(opened.watch)
+    for (const detector of detectors) detector.watch(watch)
     const stop = kernel.trace.listen(
       ({ mod, where, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
-        if (where === 'load' && opened.number === 1) abort(new InputError(error.message, position))
+        if (where === 'load' && number === 1) abort(new InputError(error.message, position))
       },
       ['failure'],
     )
@@ -82,21 +100,21 @@ export class ScenarioRunner {
   }
 
   /** Holds an event back until one of the calls that it names has begun and not been answered. */
-  #trigger(event: ScenarioEvent, path: FieldPath): void {
-    const { world, abort } = this.setup
-    const { trace } = this.sessions[(event.session ?? 1) - 1]?.session.kernel ?? {}
-    if (!trace || this.#triggers.has(event)) return
+  #waitForCall(event: ScenarioEvent, path: FieldPath): void {
+    const { findings, abort } = this.setup
+    const { trace } = this.#sessions[(event.session ?? 1) - 1]?.session.kernel ?? {}
+    if (!trace || this.#waiting.has(event)) return
     const open = new Set<number>()
-    const strike = (): void => {
-      if (open.size === 0 || !this.#triggers.delete(event)) return
+    const fire = (): void => {
+      if (open.size === 0 || !this.#waiting.delete(event)) return
       stop()
       this.#perform(event, path).catch(abort)
     }
     const begin = (id: number, method: string): void => {
       if (!event.during?.some(pattern => hears(pattern, method))) return
       open.add(id)
-      // Set before the call has set its own alarm, so it comes first even where the call takes no time.
-      world.clock.after(0, strike)
+      // Set before the call has set its own timer, so it comes first even where the call takes no time.
+      findings.clock.after(0, fire)
     }
     const stop = trace.listen(
       record => {
@@ -107,12 +125,12 @@ export class ScenarioRunner {
       },
       ['call', 'answered', 'timer'],
     )
-    this.#triggers.set(event, path)
+    this.#waiting.set(event, path)
   }
 
   finish(): void {
     const { findings, locate } = this.setup
-    for (const [event, path] of this.#triggers) {
+    for (const [event, path] of this.#waiting) {
       findings.note(
         'no-effect',
         { position: locate(path) },
@@ -122,7 +140,7 @@ export class ScenarioRunner {
   }
 
   async #perform(event: ScenarioEvent, path: FieldPath): Promise<void> {
-    const { world, findings, recorder, conditions, locate } = this.setup
+    const { session, findings, recorder, conditions, locate } = this.setup
     const { slow, fail, files, sleep, open, reload, clear, prompt, command, press } = event
     expectNativeWork()
     // Reloads and clears are marked from the trace, since mods cause them too.
@@ -132,10 +150,10 @@ export class ScenarioRunner {
     const spell = slow ?? fail
     if (spell) return conditions.begin(spell)
     if (files) return this.#changeFiles(files, [...path, 'files'])
-    if (sleep) return world.clock.jump(Math.min(sleep, findings.durationMs - findings.elapsed))
+    if (sleep) return session.world.clock.jump(Math.min(sleep, findings.durationMs - findings.elapsed))
     if (open) return this.#open()
 
-    const opened = this.sessions[(event.session ?? 1) - 1]
+    const opened = this.#sessions[(event.session ?? 1) - 1]
     const reason = opened && !this.#closed.has(opened) ? await this.#act(opened, event) : 'its session is not open'
     if (reason === undefined) return
     const wording = (count: number) => `${labelOf(event)} did nothing ${times(count)}: ${reason}`
@@ -148,11 +166,7 @@ export class ScenarioRunner {
     const { prompt, command, press, answer, reload, options, disable, enable } = event
     const named = (which: string | true): string[] =>
       which === true ? [...this.setup.findings.plugins.keys()] : [which]
-    if (answer !== undefined) {
-      const { question } = session.screen
-      question?.answer(answer)
-      return question ? undefined : 'no question was open'
-    }
+    if (answer !== undefined) return opened.answer(answer) ? undefined : 'no question was open'
     await session.ready()
     if (command !== undefined && !session.commands.parse(command)) return 'no mod had registered that command'
     if (press !== undefined) {
@@ -175,11 +189,10 @@ export class ScenarioRunner {
   }
 
   #changeFiles(files: ScenarioEvent['files'], path: FieldPath): void {
-    const { world, cwd, findings, locate } = this.setup
+    const { session, findings, locate } = this.setup
     for (const [name, text] of Object.entries(files ?? {})) {
       try {
-        if (text === null) world.files.remove(resolve(cwd, name))
-        else world.files.write(resolve(cwd, name), Buffer.from(text))
+        setFile(session.world, resolve(session.cwd, name), text)
       } catch (error) {
         const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
         findings.note('no-effect', { position: locate([...path, name]) }, `${name} could not be changed: ${reason}`)

@@ -1,8 +1,8 @@
 import path from 'node:path'
 import { formatPosition, type Position } from '../base/errors.ts'
+import { formatBytes, formatCount, formatDuration, plural } from '../base/units.ts'
 import { isInside } from '../plugin/files.ts'
 import type { ModReport, Report } from './report.ts'
-import { formatBytes, formatCount, formatDuration, plural } from './units.ts'
 
 // The wording that the terminal and the page share.
 

@@ -1,5 +1,6 @@
 import { isAgentCli, isModelApi } from '../api/agent-cli.ts'
 import { type Fields, METHODS } from '../api/methods.ts'
+import { DAY } from '../base/units.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { sizeOf } from '../nouns/store.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
@@ -7,7 +8,6 @@ import type { ModStore } from '../worlds/world.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { entry } from './maps.ts'
 import type { ModReport } from './report.ts'
-import { DAY } from './units.ts'
 import type { Watch } from './watch.ts'
 
 /** A mod may name a new program on every tick. */

@@ -38,7 +38,7 @@ export class Watch {
   readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
   readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
   readonly #began = new WeakMap<object, number>()
-  readonly #lastWords: (() => void)[] = []
+  readonly #endCallbacks: (() => void)[] = []
   readonly #stops: (() => void)[] = []
 
   constructor(
@@ -59,7 +59,7 @@ export class Watch {
     this.on('dispatch', ({ cause, time }) => void entry(this.#began, workOf(cause), () => time))
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record
-      const timer = entry(this.#timers, facts, () => this.#meet(record.mod, facts, cause))
+      const timer = entry(this.#timers, facts, () => this.#describe(record.mod, facts, cause))
       if (phase === 'fired' && cause.tick) {
         this.#timers.set(cause.tick, timer)
         this.#began.set(cause.tick, record.time)
@@ -84,7 +84,7 @@ export class Watch {
     this.onTimer('cancelled', timer => end(timer, true))
     this.on('call', ({ id, mod, method, e, cause, position }) => {
       if (method !== 'clock.sleep') return
-      const sleep = this.#meet(mod, { id, kind: 'clock.sleep' as const, ms: Number(e.ms), position }, cause)
+      const sleep = this.#describe(mod, { id, kind: 'clock.sleep' as const, ms: Number(e.ms), position }, cause)
       sleeps.set(id, sleep)
       begin(sleep, cause)
     })
@@ -120,12 +120,12 @@ export class Watch {
   }
 
   atEnd(callback: () => void): void {
-    this.#lastWords.push(callback)
+    this.#endCallbacks.push(callback)
   }
 
   /** Time is up. */
   end(): void {
-    for (const callback of this.#lastWords) callback()
+    for (const callback of this.#endCallbacks) callback()
   }
 
   /** Unloads a mod that would keep the run from ending. */
@@ -141,7 +141,7 @@ export class Watch {
     for (const stop of this.#stops) stop()
   }
 
-  #meet<Kind extends Wait['kind']>(
+  #describe<Kind extends Wait['kind']>(
     mod: string,
     { id, kind, ms, position }: Pick<Wait, 'id' | 'ms' | 'position'> & { kind: Kind },
     cause: Cause,

@@ -5,7 +5,7 @@ import { decodeExactly } from '../base/decode.ts'
 import { InputError } from '../base/errors.ts'
 import type { Clock } from '../kernel/loop/clock.ts'
 import type { Model } from './model.ts'
-import { type ScriptedReply, scriptedModel } from './model-script.ts'
+import { inOrder, type ScriptedReply, scriptedModel } from './model-script.ts'
 
 const MAX_BYTES = 4 * 2 ** 20
 
@@ -81,4 +81,4 @@ function read(file: string): string {
 }
 
 export const modelFromFile = (file: string, clock: Clock): Model =>
-  scriptedModel({ name: file, clock, replies: parseScript(read(file), file) })
+  scriptedModel({ name: file, clock, script: inOrder(parseScript(read(file), file)) })

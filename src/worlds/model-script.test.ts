@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { folder } from '../../test/support/cli.ts'
-import { scriptedModel } from './model-script.ts'
+import { inOrder, scriptedModel } from './model-script.ts'
 import { modelFromFile, parseScript } from './model-script-file.ts'
 import { VirtualClock } from './virtual/clock.ts'
 
@@ -11,7 +11,7 @@ const said = async (model, content) => (await ask(model, content)).content[0].te
 
 test('a request takes the first reply that fits, once unless it repeats', async () => {
   const replies = [{ when: 'ping', text: 'pong', repeat: true }, { text: 'one' }]
-  const model = scriptedModel({ name: 'demo', replies })
+  const model = scriptedModel({ name: 'demo', script: inOrder(replies) })
   expect([await said(model, 'ping'), await said(model, 'x'), await said(model, 'ping')]).toEqual([
     'pong',
     'one',
@@ -23,7 +23,7 @@ test('a request takes the first reply that fits, once unless it repeats', async 
 test('a delay runs on the given clock, and an abort takes it off', async () => {
   const clock = new VirtualClock(0)
   const controller = new AbortController()
-  const reply = ask(scriptedModel({ name: 'demo', clock, replies: [{ delayMs: 50 }] }), 'x', controller.signal)
+  const reply = ask(scriptedModel({ name: 'demo', clock, script: () => ({ delayMs: 50 }) }), 'x', controller.signal)
   expect(clock.nextDue).toBe(50)
   controller.abort(new Error('enough'))
   await expect(reply).rejects.toThrow('enough')

@@ -18,14 +18,8 @@ export interface ScriptedReply {
   readonly repeat?: boolean
 }
 
-export interface Script {
-  readonly name: string
-  readonly clock: Clock
-  /** A request takes the first that fits. */
-  readonly replies: readonly ScriptedReply[]
-  /** For a request that none fits. Without this the request fails. */
-  readonly otherwise?: (request: ModelRequest) => ScriptedReply
-}
+/** Chooses the reply to a request. Without one the request fails. */
+export type ModelScript = (request: ModelRequest) => ScriptedReply | undefined
 
 function textOf(content: string | readonly { type: string }[] = ''): string {
   if (typeof content === 'string') return content
@@ -69,24 +63,26 @@ function wait(clock: Clock, ms: number, signal: AbortSignal): SyncPromise<void> 
   return over
 }
 
-/** Plays replies in place of a model. It waits on `clock` alone, so it works in virtual time. */
-export function scriptedModel({ name, clock, replies, otherwise }: Script): Model {
+/** A request takes the first reply that fits, and uses it up. */
+export function inOrder(replies: readonly ScriptedReply[]): ModelScript {
   const unplayed = [...replies]
-  let requests = 0
-
-  function take(request: ModelRequest): ScriptedReply | undefined {
-    const latest = unplayed.length > 0 ? latestText(request) : ''
+  return request => {
+    const latest = latestText(request)
     const reply = unplayed.find(({ when = '' }) => latest.includes(when))
     if (reply && !reply.repeat) unplayed.splice(unplayed.indexOf(reply), 1)
-    return reply ?? otherwise?.(request)
+    return reply
   }
+}
 
+/** Plays a script in place of a model. It waits on `clock` alone, so it works in virtual time. */
+export function scriptedModel({ name, clock, script }: { name: string; clock: Clock; script: ModelScript }): Model {
+  let requests = 0
   return {
     scriptName: name,
     async send(request, { signal, onEvent }) {
       signal.throwIfAborted()
       const serial = ++requests
-      const reply = take(request)
+      const reply = script(request)
       if (!reply) throw new ModelError(`the script ${name} has no reply for request ${serial}`, null, 'unknown')
       if (reply.delayMs) await wait(clock, reply.delayMs, signal)
       signal.throwIfAborted()

@@ -1,5 +1,5 @@
 import { BUILTIN_TOOLS } from '../../src/agent/tools/builtin/index.ts'
-import { scriptedModel } from '../../src/worlds/model-script.ts'
+import { inOrder, scriptedModel } from '../../src/worlds/model-script.ts'
 import { mod } from './cli.ts'
 import { openSession } from './session.ts'
 
@@ -16,7 +16,11 @@ export async function openAgent(dirs, { replies = [], agent = {}, ...options } =
   const { session, world, records } = opened
   const requests = []
   const events = []
-  const model = scriptedModel({ name: 'test', clock: world.clock, replies, otherwise: () => ({ text: 'ok' }) })
+  const model = scriptedModel({
+    name: 'test',
+    clock: world.clock,
+    script: inOrder([...replies, { text: 'ok', repeat: true }]),
+  })
   world.model = {
     send(request, sending) {
       requests.push(request)

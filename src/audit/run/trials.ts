@@ -1,8 +1,9 @@
 // The simulations that need no scenario.
+
+import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../base/units.ts'
 import { SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
 import type { Report, ScenarioEvent, SimulateOptions } from '../../simulate/index.ts'
 import { type FindingRule, RULES } from '../../simulate/report.ts'
-import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../simulate/units.ts'
 import type { AuditNote, RunFinding } from '../report.ts'
 
 export interface Trial extends Pick<SimulateOptions, 'events' | 'clash' | 'headless' | 'mostWork'> {

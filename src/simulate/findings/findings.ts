@@ -6,13 +6,13 @@ import { entry } from '../maps.ts'
 import type { Finding, FindingRule, Note } from '../report.ts'
 import type { Watch } from '../watch.ts'
 
-/** A rule at work on one run. It watches each session as it opens, and has its last word when time is up. */
+/** A rule at work on one run. It watches each session as it opens, and finishes when time is up. */
 export interface Detector {
   watch(watch: Watch): void
   finish?(): void
 }
 
-interface Place {
+interface Origin {
   readonly mod: string
   readonly position?: Position | undefined
 }
@@ -25,7 +25,7 @@ export interface Trend {
   readonly fullInMs: number
 }
 
-export interface Suspicion extends Finding {
+export interface DraftFinding extends Finding {
   /** It may be due to a made-up reply, or to a run too short to see the store trimmed. */
   readonly doubt?: 'reply' | Trend | undefined
 }
@@ -60,7 +60,7 @@ const inKeyOrder = <T>(table: ReadonlyMap<string, T>): T[] =>
 /** What the readers have found. One rule broken on one line is one finding, however often it happens, in the latest words. */
 export class Findings {
   readonly from: number
-  readonly #findings = new Map<string, Omit<Suspicion, 'message'> & { count: number; wording: Wording }>()
+  readonly #findings = new Map<string, Omit<DraftFinding, 'message'> & { count: number; wording: Wording }>()
   readonly #notes = new Map<string, Omit<Note, 'message'> & { count: number; wording: Wording }>()
 
   constructor(
@@ -79,9 +79,9 @@ export class Findings {
 
   find(
     rule: FindingRule,
-    { mod, position }: Place,
+    { mod, position }: Origin,
     wording: Wording,
-    { at = this.elapsed, doubt }: Partial<Suspicion> = {},
+    { at = this.elapsed, doubt }: Partial<DraftFinding> = {},
   ): void {
     const { file, line = 1 } = position ?? { file: this.plugins.get(mod)?.program?.entry ?? '' }
     const make = () => ({ rule, mod, file, line, at, fix: FIXES[rule], doubt, count: 0, wording })
@@ -91,13 +91,13 @@ export class Findings {
   }
 
   /** Notes with the same `topic` and place are one. */
-  note(rule: Note['rule'], { mod, position }: Partial<Place>, topic: string, wording: Wording = () => topic): void {
+  note(rule: Note['rule'], { mod, position }: Partial<Origin>, topic: string, wording: Wording = () => topic): void {
     const { file, line } = position ?? {}
     const make = () => ({ rule, mod, file, line, count: 0, wording })
     entry(this.#notes, `${rule} ${mod} ${file}:${line} ${topic}`, make).count++
   }
 
-  findings(): Suspicion[] {
+  findings(): DraftFinding[] {
     return inKeyOrder(this.#findings)
       .sort((a, b) => a.at - b.at)
       .map(({ count, wording, fix, ...finding }) => ({ ...finding, message: wording(count), fix }))

@@ -1,6 +1,6 @@
 import type { Position } from '../../base/errors.ts'
+import { formatCount, HOUR } from '../../base/units.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
-import { formatCount, HOUR } from '../units.ts'
 import type { Timer, Watch } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 

@@ -1,4 +1,4 @@
-import { DAY, formatCount, plural } from '../units.ts'
+import { DAY, formatCount, plural } from '../../base/units.ts'
 import type { Detector, Findings } from './findings.ts'
 import { nameOf, periodOf } from './wording.ts'
 

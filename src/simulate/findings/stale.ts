@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
+import { formatDuration } from '../../base/units.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
-import { formatDuration } from '../units.ts'
 import { isStart } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 import { isBlank } from './values.ts'

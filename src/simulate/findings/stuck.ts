@@ -1,7 +1,7 @@
+import { formatDuration, HOUR } from '../../base/units.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
 import { entry } from '../maps.ts'
-import { formatDuration, HOUR } from '../units.ts'
 import { isStart, siteOf, workOf } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 import { holdsTime, isBlank } from './values.ts'
@@ -16,7 +16,7 @@ interface Pause {
   readonly site: string
 }
 
-interface Suspect {
+interface Candidate {
   readonly write: OpenCall
   /** What the reload cut short. */
   readonly cut: Pause
@@ -38,10 +38,10 @@ export function stuck(findings: Findings): Detector {
       const waits = new Map<number, { cut: Pause; flags: Map<string, OpenCall> }>()
       /** Keys that some work has set and then reset. */
       const locks = new Set<string>()
-      const suspects = new Map<string, Suspect>()
+      const candidates = new Map<string, Candidate>()
       const triggerOf = ({ cause }: OpenCall): string => watch.timerOf(cause)?.site ?? cause.root.label
 
-      function judge({ write, cut, at, reads }: Suspect): void {
+      function judge({ write, cut, at, reads }: Candidate): void {
         // A time may be a lease that runs out, or a note of the last run. Only a lock that outlasts any lease is stuck.
         const isLease =
           holdsTime(write.e.value) && !(locks.has(`${write.mod} ${write.e.key}`) && findings.elapsed - at > HOUR)
@@ -59,7 +59,7 @@ export function stuck(findings: Findings): Detector {
       function pause(id: number, cut: Pause, cause: Cause): void {
         const set = flags.get(workOf(cause))
         if (set?.size) waits.set(id, { cut, flags: set })
-        for (const [address, suspect] of suspects) if (suspect.cut.site === cut.site) suspects.delete(address)
+        for (const [address, candidate] of candidates) if (candidate.cut.site === cut.site) candidates.delete(address)
       }
 
       watch.onTimer('armed', ({ id, mod, kind, site, repeats }, { cause }) => {
@@ -70,14 +70,15 @@ export function stuck(findings: Findings): Detector {
         const { id, mod, method, e, cause, position } = call
         if (/^(state|store)\.(set|delete)$/.test(method)) {
           const address = addressOf(call)
-          suspects.delete(address)
+          candidates.delete(address)
           if (!isBlank(e.value)) entry(flags, workOf(cause), () => new Map()).set(address, call)
           else if (flags.get(workOf(cause))?.delete(address)) locks.add(`${mod} ${e.key}`)
         } else if (method === 'state.get' || method === 'store.get') {
-          const suspect = suspects.size > 0 ? suspects.get(addressOf(call)) : undefined
+          const candidate = candidates.size > 0 ? candidates.get(addressOf(call)) : undefined
           const isSameTrigger =
-            suspect && (triggerOf(call) === triggerOf(suspect.write) || (cause.tick && isStart(suspect.write.cause)))
-          if (isSameTrigger) suspect.reads++
+            candidate &&
+            (triggerOf(call) === triggerOf(candidate.write) || (cause.tick && isStart(candidate.write.cause)))
+          if (isSameTrigger) candidate.reads++
         } else pause(id, { mod, what: `$.${method}`, site: siteOf(mod, position) }, cause)
       })
       watch.on('answered', ({ id }) => void waits.delete(id))
@@ -86,18 +87,18 @@ export function stuck(findings: Findings): Detector {
           if (cut.mod !== mod) continue
           waits.delete(id)
           if (reason !== 'reload' && reason !== 'disabled') continue
-          for (const [address, write] of set) suspects.set(address, { write, cut, at: findings.elapsed, reads: 0 })
+          for (const [address, write] of set) candidates.set(address, { write, cut, at: findings.elapsed, reads: 0 })
         }
       })
       // A clear empties the state, and so ends by luck what was stuck until then.
       watch.on('clear', () => {
-        for (const [address, suspect] of suspects) {
-          if (suspect.write.method !== 'state.set') continue
-          judge(suspect)
-          suspects.delete(address)
+        for (const [address, candidate] of candidates) {
+          if (candidate.write.method !== 'state.set') continue
+          judge(candidate)
+          candidates.delete(address)
         }
       })
-      watch.atEnd(() => suspects.forEach(judge))
+      watch.atEnd(() => candidates.forEach(judge))
     },
   }
 }

@@ -1,6 +1,6 @@
 import { METHODS } from '../../api/methods.ts'
+import { formatCount, formatDuration } from '../../base/units.ts'
 import type { Failure } from '../../kernel/trace.ts'
-import { formatCount, formatDuration } from '../units.ts'
 import type { Timer } from '../watch.ts'
 
 const MAX_QUOTED = 200

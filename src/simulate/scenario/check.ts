@@ -1,6 +1,6 @@
 import { METHODS } from '../../api/methods.ts'
 import { InputError, type Position } from '../../base/errors.ts'
-import { formatDuration } from '../units.ts'
+import { formatDuration } from '../../base/units.ts'
 import type { Scenario } from './schema.ts'
 
 export type FieldPath = readonly (string | number)[]

@@ -4,11 +4,11 @@ import type { Node } from '../../api/elements.ts'
 import { InputError, messageOf } from '../../base/errors.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import { isFolder } from '../../plugin/files.ts'
-import { zoneNamed } from '../../simulate/calendar.ts'
+import { enterZone, zoneNamed } from '../../virtual/calendar.ts'
 import type { EngineContext } from '../engine-host.ts'
 import type { Act, ActAnswer } from '../protocol.ts'
-import { DrivenSession } from './driven.ts'
 import { check, Setup } from './setup.ts'
+import { TestSession } from './test-session.ts'
 
 export interface SessionContext extends EngineContext {
   /** What the test's paths start from. */
@@ -22,8 +22,8 @@ let lastId = 0
 
 /** Answers `startSession` and `paint` for one test. Gives what to call when the test is over. */
 export function serveSessions(kernel: Kernel, context: SessionContext): () => void {
-  const sessions = new Map<number, DrivenSession>()
-  const zoneBefore = process.env.TZ
+  const sessions = new Map<number, TestSession>()
+  let leaveZone: (() => void) | undefined
 
   function folderOf(spelled: string): string {
     const dir = path.resolve(context.testDir, spelled)
@@ -34,10 +34,10 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
   }
 
   /** The zone is the process's, and tests run one at a time. */
-  function enterZone(name = 'UTC'): void {
-    const zone = zoneNamed(name)
-    if (sessions.size > 0 && zone !== process.env.TZ) throw new InputError("one test's sessions share one tz")
-    process.env.TZ = zone
+  function useZone(name = 'UTC'): void {
+    const zone = zoneNamed(name) ?? name
+    if (leaveZone && zone !== process.env.TZ) throw new InputError("one test's sessions share one tz")
+    leaveZone ??= enterZone(zone)
   }
 
   kernel.provide('kit.session.open', (given: unknown) => {
@@ -48,22 +48,22 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
     const read = (dir: string) => context.plugins.fromFolder(folderOf(dir))
     const plugins = [read(mod), ...setup.beside.map(read)] as const
     const cwd = setup.cwd === undefined ? undefined : folderOf(setup.cwd)
-    enterZone(setup.tz)
-    const driven = new DrivenSession(setup, { scheduler: kernel.scheduler, plugins, cwd })
-    context.journal.follow(driven.session.kernel.trace)
-    sessions.set(++lastId, driven)
+    useZone(setup.tz)
+    const started = new TestSession(setup, { scheduler: kernel.scheduler, plugins, cwd })
+    context.journal.follow(started.session.kernel.trace)
+    sessions.set(++lastId, started)
     return lastId
   })
 
   kernel.provide('kit.session.act', async ({ id, method, args }: Act): Promise<ActAnswer> => {
-    const driven = sessions.get(id)
-    if (!driven) throw new InputError('a session ends with the test that started it')
-    const standing = () => driven.recording.take(driven.mod.name)
+    const started = sessions.get(id)
+    if (!started) throw new InputError('a session ends with the test that started it')
+    const update = () => started.recording.take(started.mod.name)
     try {
-      const value = await Reflect.apply(driven[method as keyof DrivenSession] as () => unknown, driven, args)
-      return { value, ...standing() }
+      const value = await Reflect.apply(started[method as keyof TestSession] as () => unknown, started, args)
+      return { value, ...update() }
     } catch (error) {
-      return { error: messageOf(error), ...standing() }
+      return { error: messageOf(error), ...update() }
     }
   })
 
@@ -73,8 +73,7 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
   })
 
   return () => {
-    for (const driven of sessions.values()) driven.dispose()
-    if (zoneBefore === undefined) delete process.env.TZ
-    else process.env.TZ = zoneBefore
+    for (const started of sessions.values()) started.dispose()
+    leaveZone?.()
   }
 }

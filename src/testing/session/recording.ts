@@ -1,9 +1,9 @@
 import { type Fields, METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { InputError } from '../../base/errors.ts'
+import { formatCount } from '../../base/units.ts'
 import type { SpendClass } from '../../kernel/cause.ts'
 import { suggestion } from '../../plugin/nearest.ts'
 import type { Session } from '../../session/session.ts'
-import { formatCount } from '../../simulate/units.ts'
 import { problemIn } from '../journal.ts'
 import type { SessionUpdate } from '../protocol.ts'
 

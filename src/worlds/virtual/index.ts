@@ -25,6 +25,8 @@ export interface VirtualWorld extends World {
   readonly clock: VirtualClock
   readonly files: VirtualFiles
   readonly store: MemoryStore
+  /** Of `Math.random` and `crypto` in a mod. */
+  readonly seed: number
   /** What no script answered. */
   readonly unscriptedCalls: UnscriptedCalls
   model: Model | undefined
@@ -52,10 +54,15 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
       uname: () => ({ sysname: 'Linux', release: '6.1.0', machine: 'x86_64' }),
     },
     fitImage: unscaledImage,
+    seed,
     randomUUID: seededIds(seed),
     unscriptedCalls,
   }
 }
 
-/** The world of another session on the same machine: all is shared but the environment. */
-export const neighbourOf = (world: VirtualWorld): VirtualWorld => ({ ...world, env: { ...world.env } })
+/** The world of another session on the same machine: all is shared but the environment and the mods' randomness. */
+export const neighbourOf = (world: VirtualWorld, index = 0): VirtualWorld => ({
+  ...world,
+  env: { ...world.env },
+  seed: world.seed + index,
+})

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from '../../units.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../../base/units.ts'
 import type { PageData } from '../data.ts'
 import type { TimeRange } from './view.ts'
 

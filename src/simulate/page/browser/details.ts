@@ -1,6 +1,6 @@
 import type { Position } from '../../../base/errors.ts'
+import { formatCount, formatDuration } from '../../../base/units.ts'
 import { firstFrom } from '../../series.ts'
-import { formatCount, formatDuration } from '../../units.ts'
 import { sourceKey } from '../data.ts'
 import type { Scene } from './paint.ts'
 

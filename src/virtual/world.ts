@@ -5,9 +5,9 @@ import { type VirtualWorld, virtualWorld } from '../worlds/virtual/index.ts'
 import { MADE_UP_RESPONSE, type NetworkReply } from '../worlds/virtual/network.ts'
 import { type ProcessReply, programOf } from '../worlds/virtual/processes.ts'
 import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
+import { parseMoment } from './calendar.ts'
 import { Conditions } from './conditions.ts'
-import type { FieldPath } from './scenario/check.ts'
-import type { Scenario } from './scenario/schema.ts'
+import type { VirtualSetup } from './schema.ts'
 
 export const MADE_UP_TEXT = 'OK.'
 const OVERLOADED = 529
@@ -30,14 +30,21 @@ function progressOf(request: ModelRequest): { prompt: string; steps: number } {
   return { prompt, steps: messages.slice(asked + 1).filter(({ role }) => role === 'assistant').length }
 }
 
-/** The virtual world that a scenario describes. */
+export interface ScriptedWorld {
+  readonly world: VirtualWorld
+  readonly conditions: Conditions
+  /** Where each reply that never matched stands in the setup. */
+  unusedReplies(): (string | number)[][]
+}
+
+/** The virtual world that a setup describes, but for its `files`. Enter its time zone first. */
 export function worldFor(
-  scenario: Scenario,
-  { from, readable, failsUnscripted }: { from: number; readable: readonly string[]; failsUnscripted?: boolean },
-): { world: VirtualWorld; conditions: Conditions; unusedReplies(): FieldPath[] } {
-  const { replies = {}, seed } = scenario
-  const home = path.resolve('/home/user')
-  const env = { HOME: home, ...scenario.env }
+  setup: VirtualSetup,
+  { readable, failsUnscripted }: { readable: readonly string[]; failsUnscripted?: boolean },
+): ScriptedWorld {
+  const { replies = {}, seed } = setup
+  const from = parseMoment(setup.from)
+  const env = { HOME: path.resolve('/home/user'), ...setup.env }
   const world = virtualWorld({ from, seed, readable, env, processes: answerProcess, network: answerRequest })
   const { clock, unscriptedCalls } = world
   const conditions = new Conditions(clock)
@@ -87,11 +94,17 @@ export function worldFor(
     return { text: rule?.text ?? MADE_UP_TEXT, status: rule?.status, delayMs, usage }
   }
 
-  world.model = scriptedModel({ name: 'the scenario', clock, replies: [], otherwise: answerModel })
-  for (const [mod, values] of Object.entries(scenario.store ?? {})) world.store.fill(mod, values)
-  const unusedReplies = (): FieldPath[] =>
+  world.model = scriptedModel({ name: 'the scenario', clock, script: answerModel })
+  for (const [mod, values] of Object.entries(setup.store ?? {})) world.store.fill(mod, values)
+  const unusedReplies = () =>
     Object.entries(replies).flatMap(([list, rules = []]) =>
       rules.flatMap((rule, index) => (used.has(rule) ? [] : [['replies', list, index]])),
     )
   return { world, conditions, unusedReplies }
+}
+
+/** Null removes the file. */
+export function setFile({ files }: VirtualWorld, file: string, text: string | null): void {
+  if (text === null) files.remove(file)
+  else files.write(file, Buffer.from(text))
 }

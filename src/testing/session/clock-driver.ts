@@ -1,14 +1,14 @@
 import { InputError } from '../../base/errors.ts'
+import { formatDuration, HOUR } from '../../base/units.ts'
 import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { Session } from '../../session/session.ts'
-import { formatDuration, HOUR } from '../../simulate/units.ts'
 import type { VirtualClock } from '../../worlds/virtual/clock.ts'
 
 /** How much virtual time one act may wait for. */
-const PATIENCE_MS = HOUR
+const MAX_WAIT_MS = HOUR
 
 /** Moves a session's clock: as far as the test says, or as far as one of its acts has to wait. */
-export class Pace {
+export class ClockDriver {
   #advances = 0
   #freed = new SyncPromise<void>()
   #isOver = false
@@ -30,7 +30,7 @@ export class Pace {
 
   /** Lets time pass until `work` is done. It stands still while the test moves it, or a question waits for an answer. */
   async until<T>(work: Promise<T> | SyncPromise<T>): Promise<T> {
-    const deadline = this.clock.now() + PATIENCE_MS
+    const deadline = this.clock.now() + MAX_WAIT_MS
     let isDone = false
     const outcome = Promise.resolve(work).finally(() => {
       isDone = true
@@ -43,7 +43,7 @@ export class Pace {
       if (isDone) break
       if (this.#advances > 0 || this.session.screen.question || this.#isOver) await Promise.race([ended, this.#freed])
       else if (!this.clock.fireNext(deadline)) {
-        throw new InputError(`it would not finish within ${formatDuration(PATIENCE_MS)} of virtual time`)
+        throw new InputError(`it would not finish within ${formatDuration(MAX_WAIT_MS)} of virtual time`)
       }
     }
     await this.advance(0)

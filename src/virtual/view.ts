@@ -1,6 +1,6 @@
-import type { Element } from '../../api/elements.ts'
-import { InputError } from '../../base/errors.ts'
-import type { Drawing, Screen } from '../../ui/screen.ts'
+import type { Element } from '../api/elements.ts'
+import { InputError } from '../base/errors.ts'
+import type { Drawing, Screen } from '../ui/screen.ts'
 
 const ROWS = 40
 const BAND = 'band'
@@ -23,6 +23,15 @@ export class View {
         this.#panes.set(pane.id, screen.mountPane(pane, { bodyColumns, bodyRows: ROWS }))
       }
     })
+  }
+
+  press(name: string) {
+    const buttons = this.#drawings()
+      .flatMap(drawing => drawing.controls().map(control => ({ ...control, drawing })))
+      .filter(({ element }) => element.type === 'Button')
+    const button =
+      buttons.find(({ key }) => key === name) ?? buttons.find(({ element }) => element.props?.label === name)
+    return button?.drawing.press({ plugin: button.plugin, key: button.key })
   }
 
   /** One place, or all of them. */

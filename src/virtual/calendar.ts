@@ -3,10 +3,10 @@ export const MOMENT_HINT = 'a date such as 2026-03-28, 2026-03-28T22:00 or 2026-
 export const ZONE_HINT = 'the name of a time zone, such as UTC or Europe/Lisbon'
 
 /** A Monday morning. It is fixed, so that a run repeats exactly. */
-export const DEFAULT_MOMENT = '2026-01-05T09:00'
+const DEFAULT_MOMENT = '2026-01-05T09:00'
 
 /** Milliseconds since the epoch, or NaN. A moment with no offset is read in the process's time zone. */
-export function parseMoment(text: string): number {
+export function parseMoment(text = DEFAULT_MOMENT): number {
   const [, , day, time = 'T00:00'] = MOMENT.exec(text) ?? []
   if (day === undefined) return text === 'now' ? Date.now() : Number.NaN
   // `Date` would take 30 February for a day in March.
@@ -27,13 +27,11 @@ export function zoneNamed(name: string): string | undefined {
   }
 }
 
-/** The zone belongs to the whole process, so only one piece of work at a time can be in one. */
-export async function inZone<T>(zone: string, work: () => Promise<T>): Promise<T> {
+/** Gives the way back. The zone belongs to the whole process, so only one piece of work at a time can be in one. */
+export function enterZone(zone: string): () => void {
   const before = process.env.TZ
   process.env.TZ = zone
-  try {
-    return await work()
-  } finally {
+  return () => {
     if (before === undefined) delete process.env.TZ
     else process.env.TZ = before
   }

@@ -1,0 +1,109 @@
+// How a user describes a virtual session and its world, in a scenario or to `startSession`.
+import * as v from 'valibot'
+import { METHODS, nounOf } from '../api/methods.ts'
+import { DURATION, DURATION_HINT, MAX_DURATION, parseDuration } from '../base/units.ts'
+import { isMoment, MOMENT, MOMENT_HINT, ZONE_HINT, zoneNamed } from './calendar.ts'
+
+/** An optional field, with the words that an editor shows for it. */
+export const field = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+  v.optional(v.pipe(schema, v.description(description)))
+
+export const byName = <Schema extends v.GenericSchema>(schema: Schema) => v.record(v.string(), schema)
+
+export const Duration = v.pipe(
+  v.union([v.pipe(v.string(), v.regex(DURATION, `write ${DURATION_HINT}`)), v.literal(0)], `write ${DURATION_HINT}`),
+  v.transform(given => parseDuration(String(given))),
+  v.maxValue(MAX_DURATION, 'the longest time is 366d'),
+)
+export const Period = v.pipe(Duration, v.minValue(1, 'write a time longer than 0'))
+export const Count = v.pipe(v.number(), v.integer('write a whole number'), v.minValue(0))
+export const Text = v.pipe(v.string(), v.regex(/\S/, 'write some text'))
+const Status = v.pipe(Count, v.minValue(100), v.maxValue(599))
+export const Files = byName(v.nullable(v.string()))
+export const Options = byName(byName(v.unknown()))
+
+const isCallPattern = (pattern: string): boolean =>
+  Object.keys(METHODS).some(method => pattern === method || pattern === `${nounOf(method)}.*`)
+export const Calls = v.pipe(
+  v.array(
+    v.pipe(v.string(), v.check(isCallPattern, 'write a method of $ such as process.run, or a noun such as http.*')),
+  ),
+  v.minLength(1, 'name at least one call'),
+)
+
+const lasting = field(Period, 'How long this lasts. By default, to the end.')
+export const Slow = v.strictObject({ calls: Calls, by: Period, for: lasting })
+export const Fail = v.strictObject({
+  calls: Calls,
+  message: field(Text, 'The reason that the mod is given.'),
+  for: lasting,
+})
+
+const reply = <Entries extends v.ObjectEntries>(subject: string, entries: Entries) =>
+  v.array(
+    v.strictObject({
+      match: field(v.string(), `Text that ${subject} must contain. By default, anything matches.`),
+      from: field(Duration, 'It applies from this time on.'),
+      until: field(Duration, 'It applies before this time.'),
+      takes: field(Duration, 'How long the reply takes.'),
+      ...entries,
+    }),
+  )
+
+const Replies = v.strictObject({
+  process: field(
+    reply('the command line', {
+      stdout: field(v.string(), 'Its output.'),
+      stderr: field(v.string(), 'Its error output.'),
+      exitCode: field(v.pipe(Count, v.maxValue(255)), 'By default 0.'),
+      missing: field(v.boolean(), 'The program is not installed.'),
+    }),
+    'Replies to processes. The first that matches is used.',
+  ),
+  http: field(
+    reply('the URL', {
+      status: field(Status, 'By default 200.'),
+      headers: field(byName(v.string()), 'Its headers.'),
+      body: field(v.unknown(), 'Text, or a value that is sent as JSON.'),
+      error: field(Text, 'The request fails with this message.'),
+    }),
+    'Replies to requests. The first that matches is used.',
+  ),
+  model: field(
+    reply('the last prompt', {
+      text: field(v.string(), 'What the model says.'),
+      tools: field(
+        v.array(v.strictObject({ name: Text, input: v.optional(byName(v.unknown())) })),
+        'Tools that it calls in a turn before it says that.',
+      ),
+      status: field(v.pipe(Status, v.minValue(400)), 'The request fails with this status.'),
+    }),
+    'Replies of the model. The first that matches is used.',
+  ),
+})
+
+export const SETUP_FIELDS = {
+  from: field(
+    v.pipe(v.string(), v.regex(MOMENT, `write ${MOMENT_HINT}`), v.check(isMoment, 'there is no such date or time')),
+    'Where the clock starts.',
+  ),
+  tz: field(
+    v.pipe(
+      v.string(),
+      v.check(name => zoneNamed(name) !== undefined, `write ${ZONE_HINT}`),
+    ),
+    'The time zone. By default UTC.',
+  ),
+  seed: field(Count, 'The seed of all randomness.'),
+  headless: field(v.boolean(), 'The session has no screen, as under -p.'),
+  env: field(byName(v.string()), 'Environment variables.'),
+  files: field(Files, 'Files at the start, over those of the working folder. null hides one.'),
+  store: field(byName(byName(v.unknown())), 'Stored values at the start, by mod and key.'),
+  options: field(Options, 'Options at the start, by mod.'),
+  replies: field(Replies, 'What processes, the network and the model answer.'),
+}
+
+/** Every time in it is in milliseconds. */
+export type VirtualSetup = v.InferOutput<v.ObjectSchema<typeof SETUP_FIELDS, undefined>>
+export type Slow = v.InferOutput<typeof Slow>
+export type Fail = v.InferOutput<typeof Fail>
