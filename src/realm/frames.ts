@@ -25,6 +25,14 @@ class Stamp extends Adopter {
 }
 
 let isFollowing = false
+let hasHostPromises = false
+
+/** Whether the host has made or settled a promise since the last call, so that it may have microtasks waiting. */
+export function takeHostPromises(): boolean {
+  const had = hasHostPromises
+  hasHostPromises = false
+  return had
+}
 
 /**
  * Makes each continuation run in the frame in which it was attached, whoever settles its promise. So a timer and a
@@ -36,6 +44,10 @@ export function followFrames(onUnhandled: (frame: Frame, reason: unknown) => voi
   promiseHooks.createHook({
     init(promise) {
       if (running.frame) new Stamp(promise, running.frame)
+      else hasHostPromises = true
+    },
+    settled() {
+      if (!running.frame) hasHostPromises = true
     },
     before(promise) {
       running.frame = Stamp.of(promise)

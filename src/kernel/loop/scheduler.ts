@@ -3,14 +3,16 @@ import Queue from 'yocto-queue'
 import { LIMITS } from '../../base/limits.ts'
 import { elapsedMs } from '../../base/stand-ins.ts'
 import { createContext } from '../../realm/contexts.ts'
-import { running } from '../../realm/frames.ts'
+import { running, takeHostPromises } from '../../realm/frames.ts'
 import { memoryGuard, OVER_MEMORY } from './memory.ts'
 import { startAfresh } from './start-afresh.ts'
-import { SyncPromise, takeNativeWork } from './sync-promise.ts'
+import { SyncPromise } from './sync-promise.ts'
 import { type Cut, watchdog } from './watchdog.ts'
 
 /** One mod's share of the loop. */
 export interface Steppable {
+  /** Its runs must repeat, so the host's microtasks run before its next step, not whenever a batch happens to end. */
+  readonly isVirtual?: boolean
   /** Does a little of its work, and says whether it has more. */
   step(): boolean
   /** It was cut off in the middle of a step, and must never be stepped again. The others waited `lostMs` for it. */
@@ -31,6 +33,8 @@ export class Scheduler {
   readonly #ready = new Queue<Steppable>()
   readonly #idlers = new Queue<() => void>()
   readonly #afterIdlers = new Queue<() => void>()
+  /** Oldest first. `finish` is set once the work is over. */
+  readonly #tracked = new Queue<{ finish?: () => void }>()
   readonly #afterEachStep = new Set<() => void>()
   readonly #context = Object.assign(createContext(), { batch: () => this.#batch() })
   #current: Steppable | undefined
@@ -62,6 +66,23 @@ export class Scheduler {
   whenStill(callback: () => void): void {
     this.#afterIdlers.enqueue(callback)
     this.#schedule()
+  }
+
+  /**
+   * Holds virtual time for work that waits on the real machine, such as an `import()`, and never on the clock. Outcomes
+   * are given out in order, when nothing else can run, so the machine's speed changes nothing.
+   */
+  track<T>(work: Promise<T>): Promise<T> {
+    const entry: { finish?: () => void } = {}
+    this.#tracked.enqueue(entry)
+    const released = new Promise<void>(resolve => {
+      const end = (): void => {
+        entry.finish = resolve
+        this.#schedule()
+      }
+      work.then(end, end)
+    })
+    return released.then(() => work)
   }
 
   /** Done when no mod has anything left to run, or sooner if `isEnough`, which is asked after every step. */
@@ -108,23 +129,29 @@ export class Scheduler {
     }
     this.#current = undefined
     this.#isDue = false
-    if (this.#ready.size + this.#idlers.size + this.#afterIdlers.size > 0) this.#schedule()
+    if (this.#ready.size > 0 || this.#hasIdleWork) this.#schedule()
+  }
+
+  get #hasIdleWork(): boolean {
+    const tracked = this.#tracked.peek()
+    return this.#idlers.size > 0 || (tracked ? tracked.finish !== undefined : this.#afterIdlers.size > 0)
   }
 
   #batch(): void {
-    takeNativeWork()
+    takeHostPromises()
     this.#batchBegan = elapsedMs()
     const end = this.#batchBegan + BATCH_MS
     do {
+      if ((this.#ready.size === 0 || this.#ready.peek()?.isVirtual) && takeHostPromises()) return
       const lane = this.#ready.dequeue()
       this.#current = lane
       if (lane) {
         if (lane.step()) this.#ready.enqueue(lane)
         if (this.#afterEachStep.size > 0) for (const look of this.#afterEachStep) look()
       } else {
-        const waiting = this.#idlers.size > 0 ? this.#idlers : this.#afterIdlers
-        if (waiting.size === 0 || takeNativeWork()) return
-        waiting.dequeue()?.()
+        if (!this.#hasIdleWork) return
+        const callback = this.#idlers.dequeue() ?? this.#tracked.dequeue()?.finish ?? this.#afterIdlers.dequeue()
+        callback?.()
       }
     } while (elapsedMs() < end)
   }

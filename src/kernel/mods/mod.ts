@@ -58,9 +58,10 @@ export class Mod implements Steppable {
   readonly name: string
   readonly tier: ModSlot['tier']
   readonly isTest: boolean
+  readonly isVirtual: boolean
   /** `next.origin` for its calls. */
   readonly origin: string
-  /** `next.trace` is dear, so it is only kept for code that names it. */
+  /** `next.trace` is costly, so only the links beneath a mod that reads it are recorded. */
   readonly readsTrace: boolean
   readonly hooks: Hook[] = []
   readonly tasks = new Map<number, Task>()
@@ -87,6 +88,7 @@ export class Mod implements Steppable {
     this.#clock = slot.clock ?? (kernel.isVirtual ? kernel.clock : undefined)
     this.name = slot.name
     this.tier = slot.tier
+    this.isVirtual = kernel.isVirtual
     this.isTest = slot.isTest ?? false
     this.origin = JSON.stringify({ plugin: slot.name, tier: slot.tier, pluginId: `${slot.name}@inline` })
     this.readsTrace = realm.mentions(/trace/)
@@ -126,7 +128,7 @@ export class Mod implements Steppable {
 
   /** Unloads it for misbehaving. */
   stop(reason: string, lostMs = 0): void {
-    if (!this.kernel.isVirtual) this.kernel.budgets.forgive(lostMs)
+    if (!this.isVirtual) this.kernel.budgets.forgive(lostMs)
     if (!this.isLoaded) return
     this.whyStopped = reason
     // One that is still loading is reported as a mod that did not load.
