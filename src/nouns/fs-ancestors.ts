@@ -1,4 +1,5 @@
 import path from 'node:path'
+import type { FsAncestor, FsAncestorPart } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
 import type { Files } from '../worlds/world.ts'
 
@@ -8,11 +9,6 @@ export interface AncestorsRequest {
   readonly of?: string
   /** Only folders strictly inside this one are read. */
   readonly below?: string
-}
-
-interface Part {
-  readonly path: string
-  readonly content: string
 }
 
 const INCLUDE = /(?<=^|\s)@([\w.][^\s`]*\.md)\b/g
@@ -25,7 +21,7 @@ export function foldersDownTo(folder: string): string[] {
 }
 
 /** A file, then what it includes with `@name.md`. A file that cannot be read is no part. */
-async function partsOf(files: Files, file: string, trail: readonly string[]): Promise<Part[]> {
+async function partsOf(files: Files, file: string, trail: readonly string[]): Promise<FsAncestorPart[]> {
   if (trail.includes(file) || trail.length > INCLUDE_DEPTH) return []
   let content: string
   try {
@@ -45,7 +41,7 @@ export async function readAncestors(
   files: Files,
   cwd: string,
   { names, of, below }: AncestorsRequest,
-): Promise<object[]> {
+): Promise<FsAncestor[]> {
   const folders = foldersDownTo(of === undefined ? cwd : path.dirname(of))
   const start = below === undefined ? 0 : folders.indexOf(path.resolve(cwd, below)) + 1 || folders.length
   const found = []

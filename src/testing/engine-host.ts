@@ -1,3 +1,4 @@
+import type { BaseHookInput, SessionAppendInput } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
@@ -9,10 +10,11 @@ import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 import type { LoadRequest } from '../kernel/mods/loading.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
+import { envelopeOf } from '../nouns/classic.ts'
 import { completeInputs } from '../nouns/inputs.ts'
 import { State } from '../nouns/state.ts'
 import { resolveOptions } from '../plugin/options.ts'
-import { type AppendedRow, serveAppending, storeRaised } from './appending.ts'
+import { serveAppending, storeRaised } from './appending.ts'
 import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
 import { ENDED, type TestPlugins } from './protocol.ts'
@@ -61,7 +63,7 @@ function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): Ma
 }
 
 /** What the engine would have added to an event that the test raises. All else arrives as the test gave it. */
-function complete(event: string, e: Fields, envelope: Fields): Fields {
+function complete(event: string, e: Fields, envelope: BaseHookInput): Fields {
   if (event.startsWith('classic.')) return { ...envelope, ...e, hook_event_name: event.slice('classic.'.length) }
   if (event === 'skill.prompt') return { frontmatter: {}, source: 'built-in', ...e }
   if (event !== 'tool.call' || e.tool_use_id !== undefined) return e
@@ -71,7 +73,7 @@ function complete(event: string, e: Fields, envelope: Fields): Fields {
 /** Answers the test's `$`. Gives what to call when the test is over. */
 export function serveEngine(kernel: Kernel, context: EngineContext): () => void {
   const loaded = new SyncPromise<void>()
-  const envelope = { session_id: randomUUID(), transcript_path: '', cwd: context.cwd }
+  const envelope = envelopeOf(randomUUID(), context.cwd)
   let ui: { dispose(): void } | undefined
 
   function load(testPlugins: TestPlugins, testMod: Mod): MaybeAsync<void> {
@@ -97,7 +99,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     const options = {
       cause: Cause.perTurn(event),
       ...(call.isStreamed && { onChunk: (chunk: unknown) => call.emit(chunk), signal: call.signal }),
-      ...(event === 'session.append' && { core: storeRaised(e as unknown as AppendedRow) }),
+      ...(event === 'session.append' && { core: storeRaised(e as SessionAppendInput) }),
     }
     const raise = (): SyncPromise<unknown> => kernel.raiseUnchecked(event, complete(event, e, envelope), options)
     const afterCalls = <T>(work: () => MaybeAsync<T>): SyncPromise<T> => andThen(() => callsAnswered(kernel), work)

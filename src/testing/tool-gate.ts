@@ -1,6 +1,7 @@
-import { admit, type Gate, type PermissionDecision } from '../agent/tools/gate.ts'
+import type { BaseHookInput, ToolCallResult, ToolCheckInput } from 'claude-code'
+import { admit, type Gate } from '../agent/tools/gate.ts'
 import type { Fields } from '../api/methods.ts'
-import { inputOf, type ToolCall } from '../api/tool-calls.ts'
+import { inputOf, type ToolCall, toolError } from '../api/tool-calls.ts'
 import { Call } from '../kernel/chain/call.ts'
 import { accepts } from '../kernel/chain/hooks.ts'
 import { NOWHERE } from '../kernel/chain/sink.ts'
@@ -15,16 +16,19 @@ export interface GateRequest {
 /** What a tool call raises on its way from the plugins to the test's hooks. */
 export const GATE_EVENTS = ['classic.PreToolUse', 'tool.check', 'tool.run']
 
-const errored = (text: string): Fields => ({ isError: true, result: `Error: ${text}`, text })
-
 /** Checks a tool call as a session would, but with nobody to ask and no settings, and then lets it run. */
-export async function passGate(kernel: Kernel, envelope: Fields, request: GateRequest, asked: Call): Promise<unknown> {
+export async function passGate(
+  kernel: Kernel,
+  envelope: BaseHookInput,
+  request: GateRequest,
+  asked: Call,
+): Promise<unknown> {
   // The test's realm asked, but the call is that of whoever raised `tool.call`.
   const frame = asked.facts.frame?.run?.dispatch.caller
   const call = new Call({ ...asked.facts, method: 'tool.call', frame }, NOWHERE)
   const { cause } = call
-  const refused = (reason: string): Fields => (call.caller ? { deny: reason } : errored(reason))
-  const questionOf = (e: ToolCall): Fields => ({ tool: e.tool, input: inputOf(e), tool_use_id: e.tool_use_id })
+  const refused = (reason: string): ToolCallResult => (call.caller ? { deny: reason } : toolError(reason))
+  const questionOf = (e: ToolCall): ToolCheckInput => ({ tool: e.tool, input: inputOf(e), tool_use_id: e.tool_use_id })
 
   const gate: Gate = {
     ...{ kernel, call, envelope, asksForMods: true },
@@ -41,17 +45,20 @@ export async function passGate(kernel: Kernel, envelope: Fields, request: GateRe
 
   const { e } = admission
   if (admission.isUnchecked) {
-    const options = { cause, core: () => ({ decision: 'allow' }), only: (mod: { isTest: boolean }) => mod.isTest }
-    const { decision, reason } = await kernel.raiseUnchecked<PermissionDecision>('tool.check', questionOf(e), options)
+    const { decision, reason } = await kernel.raise('tool.check', questionOf(e), {
+      cause,
+      core: () => ({ decision: 'allow' }) as const,
+      only: mod => mod.isTest,
+    })
     if (decision !== 'allow') return refused(reason ?? `${e.tool} needs approval`)
   }
   let hasRun = false
-  const ran = await kernel.raiseUnchecked<{ deny?: string }>('tool.run', e, {
+  const ran = await kernel.raiseUnchecked<ToolCallResult>('tool.run', e, {
     cause,
     core: (input: Fields) => {
       hasRun = true
       return kernel.invoke(asked.mod, request.beneath, [input], cause)
     },
   })
-  return ran.deny === undefined || hasRun ? ran : errored(ran.deny)
+  return ran.deny === undefined || hasRun ? ran : toolError(ran.deny)
 }

@@ -37,9 +37,9 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   if (!kernel.isHooked('plugin.register')) return undefined
   // A test's hooks stand for the engine's own plugins, which are in before those of the user tier alone.
   const isJudge = (mod: Mod): boolean => mod !== replaces && (!mod.isTest || tier === 'user')
-  const options = { core: () => ({ allow: true }), only: isJudge }
+  const e = { ...factsOf(plugin), tier }
   return andThen(
-    () => kernel.raiseUnchecked<{ refuse?: string }>('plugin.register', { ...factsOf(plugin), tier }, options),
+    () => kernel.raise('plugin.register', e, { core: () => ({ allow: true }) as const, only: isJudge }),
     ({ refuse }) => {
       if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
     },

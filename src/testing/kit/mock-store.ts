@@ -1,12 +1,8 @@
 // This file runs on both sides: in the runner, or in the test's realm where the test wraps the mock's hooks.
+import type { EventOf } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 
-export interface StoreRequest {
-  readonly key: string
-  readonly value?: unknown
-  readonly isVersioned?: boolean
-  readonly ifVersion?: number
-}
+export type StoreRequest = EventOf['store.get'] & EventOf['store.set']
 
 export const DONE = Object.freeze({ value: undefined })
 
