@@ -3,11 +3,11 @@ import type { Kernel } from '../kernel/kernel.ts'
 import type { Failure } from '../kernel/trace.ts'
 import type { State } from '../nouns/state.ts'
 import { ACTS, type Act } from '../ui/acts.ts'
+import { ClientRealms } from '../ui/client/realm.ts'
 import { Drawings } from '../ui/drawings.ts'
 import { isRefusal, type Site } from '../ui/pass.ts'
 import { interceptFocus } from '../ui/pointing.ts'
 import { interceptAsk } from '../ui/questions.ts'
-import { ClientRealm } from './ui-clients.ts'
 import { Mounted, theOne } from './ui-mounted.ts'
 import { aftermath } from './waiting.ts'
 
@@ -48,15 +48,7 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
   const mounts: Mounted[] = []
   /** What `$.ui.render` last drew at each address. It can be pressed, and is never drawn again unasked. */
   const rendered = new Map<string, Mounted>()
-  const realms = new Map<object, ClientRealm>()
-
-  function realmOf(name: string): ClientRealm {
-    const plugin = kernel.mods.find(mod => mod.name === name)?.slot.plugin
-    if (!plugin) throw new Error(`${name} is not a plugin, so it has no Client modules`)
-    const realm = realms.get(plugin) ?? new ClientRealm(kernel, plugin)
-    realms.set(plugin, realm)
-    return realm
-  }
+  const realms = new ClientRealms(kernel)
 
   // A session shrugs off a hook that throws as it draws. In a test the site would only be blank, with no word of why.
   const stopListening = kernel.trace.listen(
@@ -77,7 +69,7 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
     }
     rendered.get(addressOf(site))?.unmount()
     rendered.delete(addressOf(site))
-    const mounted = new Mounted(kernel, drawings.mount(site), plugin, realmOf)
+    const mounted = new Mounted(kernel, drawings.mount(site), plugin, realms)
     const id = mounts.push(mounted) - 1
     try {
       await mounted.start()
@@ -96,7 +88,7 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
   kernel.provide('kit.ui.render', async (site: Site | undefined) => {
     if (typeof site?.component !== 'string')
       throw new Error('write $.ui.render({ surface, component, requestId, props })')
-    const mounted = new Mounted(kernel, drawings.mount(site), '', realmOf)
+    const mounted = new Mounted(kernel, drawings.mount(site), '', realms)
     await mounted.drawing.settled()
     rendered.get(addressOf(site))?.unmount()
     rendered.set(addressOf(site), mounted)
@@ -125,7 +117,7 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
     dispose() {
       stopListening()
       for (const { drawing } of [...mounts, ...rendered.values()]) drawing.unmount()
-      for (const { mod } of realms.values()) mod.release()
+      realms.dispose()
     },
   }
 }

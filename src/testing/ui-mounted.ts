@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -13,10 +12,12 @@ import {
   type SelectTarget,
   takes,
 } from '../ui/acts.ts'
+import type { Client } from '../ui/client/client.ts'
+import { Clients } from '../ui/client/clients.ts'
+import type { Region, TreeOutline } from '../ui/client/protocol.ts'
+import type { ClientRealms } from '../ui/client/realm.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import { elementsOf } from '../ui/tree.ts'
-import type { Region, TreeOutline } from './kit/ui-protocol.ts'
-import { Client, type ClientRealm } from './ui-clients.ts'
 import { aftermath, atRest } from './waiting.ts'
 
 interface Scope {
@@ -51,23 +52,22 @@ export function theOne(
 
 /** What `$.ui.mount` gives a test. Its async methods are those of the test's handle. */
 export class Mounted {
-  #clients: Client[] = []
-  #window = { isWindowFocused: true, isMotionReduced: false }
-  /** Reads and acts may overlap, but only one at a time starts and ends Clients. */
-  #syncing: Promise<unknown> = Promise.resolve()
+  readonly #clients: Clients
 
   constructor(
     private readonly kernel: Kernel,
     readonly drawing: Drawing,
     private readonly plugin: string,
-    private readonly realmOf: (plugin: string) => ClientRealm,
-  ) {}
+    realms: ClientRealms,
+  ) {
+    this.#clients = new Clients({ kernel, realms, afterPost: () => atRest(kernel) }, drawing)
+  }
 
   /** The first draw. Unlike a later one, it fails when a Client does. */
   async start(): Promise<void> {
     await this.refresh()
     this.#requireTree()
-    const fault = this.#clients.find(client => client.fault)?.fault
+    const fault = this.#clients.running.find(client => client.fault)?.fault
     if (fault) throw fault
   }
 
@@ -77,8 +77,7 @@ export class Mounted {
     await this.drawing.settled()
     // Once more, for a hook that asked as it drew. One that always does is not chased.
     await this.drawing.settled()
-    this.#syncing = this.#syncing.then(() => this.#syncClients())
-    await this.#syncing
+    await this.#clients.sync()
   }
 
   async drawn(scope?: string): Promise<Element> {
@@ -105,7 +104,7 @@ export class Mounted {
   }
 
   key({ in: scope, ...event }: Fields & Scope): Promise<void> {
-    const focused = (): string | undefined => this.#clients.find(client => client.element.props?.autoFocus)?.key
+    const focused = (): string | undefined => this.#clients.running.find(client => client.element.props?.autoFocus)?.key
     return this.#settling(() => this.#client(scope ?? focused()).take({ kind: 'key', event }))
   }
 
@@ -119,7 +118,9 @@ export class Mounted {
 
   advance(ms: number): Promise<void> {
     if (!Number.isFinite(ms) || ms < 0) throw new Error(`advance takes milliseconds from 0 up, not ${ms}`)
-    return this.#eachClient(client => client.take({ kind: 'advance', ms }))
+    return this.#settling(async () => {
+      for (const client of this.#clients.running) await client.take({ kind: 'advance', ms })
+    })
   }
 
   setBeneath(beneath: readonly TreeOutline[], scope?: Scope): Promise<void> {
@@ -131,13 +132,11 @@ export class Mounted {
   }
 
   setWindowFocused(isWindowFocused: boolean): Promise<void> {
-    this.#window = { ...this.#window, isWindowFocused }
-    return this.#eachClient(client => client.layOut(this.#window))
+    return this.#settling(() => this.#clients.setWindow({ isWindowFocused }))
   }
 
   setMotionReduced(isMotionReduced: boolean): Promise<void> {
-    this.#window = { ...this.#window, isMotionReduced }
-    return this.#eachClient(client => client.layOut(this.#window))
+    return this.#settling(() => this.#clients.setWindow({ isMotionReduced }))
   }
 
   async redraw(props = this.drawing.site.props): Promise<void> {
@@ -155,7 +154,7 @@ export class Mounted {
   unmount(): void {
     if (!this.drawing.isMounted) throw new Error('this drawing was unmounted')
     this.drawing.unmount()
-    for (const client of this.#clients.splice(0)) client.end()
+    this.#clients.end()
   }
 
   /** The controls that would take an act, in the plugins' tree and in those of its Clients. */
@@ -164,7 +163,7 @@ export class Mounted {
     const { requestId, surface } = drawing.site
     const where = `${requestId} on ${surface}`
     const own = drawing.controls().filter(control => takes(control, act))
-    const inClients = this.#clients.flatMap(client =>
+    const inClients = this.#clients.running.flatMap(client =>
       controlsOf(client.tree)
         .filter(control => takes(control, act))
         .map(control => {
@@ -180,7 +179,7 @@ export class Mounted {
   }
 
   get controlNames(): string[] {
-    const controls = [this.drawing, ...this.#clients].flatMap(({ tree }) => controlsOf(tree))
+    const controls = [this.drawing, ...this.#clients.running].flatMap(({ tree }) => controlsOf(tree))
     return controls.map(({ plugin, key, element }) => `${element.type} "${key}" of ${plugin}`)
   }
 
@@ -205,12 +204,6 @@ export class Mounted {
     })
   }
 
-  #eachClient(work: (client: Client) => Promise<void>): Promise<void> {
-    return this.#settling(async () => {
-      for (const client of this.#clients) await work(client)
-    })
-  }
-
   /** Acts on what is drawn now, and waits for all that follows from it, awaited or not. */
   async #settling<T>(work: () => Promise<T>): Promise<T> {
     await this.refresh()
@@ -221,34 +214,9 @@ export class Mounted {
   }
 
   #client(key: string | undefined): Client {
-    const [first, second] = this.#clients.filter(client => client.key === (key ?? client.key))
+    const [first, second] = this.#clients.running.filter(client => client.key === (key ?? client.key))
     if (second) throw new Error('the drawing holds several Clients: name one with { in: key }')
     if (!first) throw new Error(`the drawing holds no Client${key === undefined ? '' : ` keyed "${key}"`}`)
     return first
-  }
-
-  async #syncClients(): Promise<void> {
-    const { tree, site } = this.drawing
-    const gone = new Set(this.#clients)
-    const running: Client[] = []
-    for (const element of elementsOf(tree).filter(({ type }) => type === 'Client')) {
-      const { key, module, props } = element.props as Fields
-      const plugin = element.client?.plugin as string
-      let client = this.#clients.find(old => old.plugin === plugin && old.key === key && old.module === module)
-      if (client) {
-        const isNew = client.element !== element && !isDeepStrictEqual(client.props, props)
-        client.element = element
-        gone.delete(client)
-        if (isNew) await client.show(props)
-      } else {
-        const { columns = 0, rows = 0 } = site.viewport ?? {}
-        const region = { columns, rows, beneath: [], ...this.#window }
-        client = new Client(this.kernel, this.realmOf(plugin), this.drawing, element, region)
-        await client.start()
-      }
-      running.push(client)
-    }
-    for (const client of gone) client.end()
-    this.#clients = running
   }
 }

@@ -3,7 +3,7 @@ import type { Fields } from '../../api/methods.ts'
 import { buildTable } from '../../realm/guest/ui/constructors.ts'
 import { type Listener, seal } from '../../realm/guest/ui/seal.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import { CLIENT_ENTRY, type ClientOutcome, type ClientStep, type Region, type TreeOutline } from './ui-protocol.ts'
+import { CLIENT_ENTRY, type ClientOutcome, type ClientStep, type Region, type TreeOutline } from './protocol.ts'
 
 type Module = (props: unknown, surface: object) => unknown
 

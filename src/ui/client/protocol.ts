@@ -3,7 +3,7 @@ import type { Element } from '../../api/elements.ts'
 import type { Fields } from '../../api/methods.ts'
 
 /** The module that starts the realm, and the service that it then tells its handle to. */
-export const CLIENT_ENTRY = 'kit.ui.clients'
+export const CLIENT_ENTRY = 'ui.clients'
 
 export interface TreeOutline {
   readonly x: number

@@ -1,0 +1,112 @@
+import type { Element } from '../../api/elements.ts'
+import type { Fields } from '../../api/methods.ts'
+import { formatPosition, messageOf } from '../../base/errors.ts'
+import type { Kernel } from '../../kernel/kernel.ts'
+import type { SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import { GuestError } from '../../kernel/mods/realm-task.ts'
+import type { Drawing } from '../drawing.ts'
+import { finishTree } from '../finish.ts'
+import { checkJson, checkTree } from '../rules.ts'
+import type { ClientStep, Region } from './protocol.ts'
+import type { ClientRealm, ClientRealms } from './realm.ts'
+
+const REASON_CHARACTERS = 200
+
+export interface ClientHost {
+  readonly kernel: Kernel
+  readonly realms: ClientRealms
+  /** A step that posted a message ends only when this does. */
+  afterPost?(): SyncPromise<void>
+}
+
+/** One `Client` element of a drawing, running. */
+export class Client {
+  readonly plugin: string
+  readonly key: string
+  readonly module: string
+  tree: Element | undefined
+  /** Why it no longer runs. */
+  fault: Error | undefined
+  readonly #id: number
+  readonly #realm: ClientRealm
+  props: unknown
+
+  constructor(
+    private readonly host: ClientHost,
+    private readonly drawing: Drawing,
+    public element: Element,
+    private region: Region,
+  ) {
+    this.plugin = element.client?.plugin as string
+    this.key = element.props?.key as string
+    this.module = element.props?.module as string
+    this.#id = host.kernel.newId()
+    this.#realm = host.realms.of(this.plugin)
+  }
+
+  async start(): Promise<void> {
+    try {
+      await this.#realm.load(this.#id, this.module)
+    } catch (error) {
+      return this.#fail('load', error)
+    }
+    await this.show(this.element.props?.props)
+  }
+
+  show(props: unknown): Promise<void> {
+    this.props = props
+    return this.take({ kind: 'show', props, region: this.region })
+  }
+
+  layOut(change: Partial<Region>): Promise<void> {
+    this.region = { ...this.region, ...change }
+    return this.show(this.props)
+  }
+
+  async take(step: ClientStep): Promise<void> {
+    if (this.fault) return
+    const { surface } = this.drawing.site
+    let posts: readonly unknown[]
+    try {
+      const outcome = await this.#realm.take(this.#id, step)
+      const fault = checkTree(outcome.tree, { surface, component: 'Client' })
+      if (fault) throw new Error(`it drew a tree that is refused: ${fault}`)
+      this.tree = finishTree(outcome.tree, surface)
+      posts = outcome.posts
+    } catch (error) {
+      return this.#fail(step.kind === 'show' || step.kind === 'frame' ? 'render' : 'run', error)
+    }
+    for (const data of posts) this.post(data)
+    if (posts.length > 0) await this.host.afterPost?.()
+  }
+
+  /** What is not plain data is not sent. Nobody waits for the answer: its hook may be asleep on a mock clock. */
+  post(data: unknown): void {
+    if (data === undefined || checkJson(data)) return
+    const showAnswer = ({ props }: Fields): void => void (props !== undefined && this.show(props))
+    this.#raise('ui.message', { data }).listen(showAnswer, () => {})
+  }
+
+  end(): void {
+    this.#realm.take(this.#id, { kind: 'end' }).catch(() => {})
+  }
+
+  /** Its plugin is told, and draws again, so that it can fall back on something else. */
+  async #fail(phase: 'load' | 'render' | 'run', error: unknown): Promise<void> {
+    const reason = messageOf(error)
+    const position = error instanceof GuestError && this.#realm.mod.realm.locateStack(error.facts.stack).position
+    this.fault = new Error(
+      `${this.plugin}: Client ${this.module}: ${reason}${position ? ` (${formatPosition(position)})` : ''}`,
+    )
+    this.tree = undefined
+    this.end()
+    await this.#raise('ui.fault', { phase, reason: reason.replace(/\p{Cc}+/gu, ' ').slice(0, REASON_CHARACTERS) })
+    this.drawing.invalidate()
+  }
+
+  #raise(event: string, fields: Fields): SyncPromise<Fields> {
+    const { surface, component, requestId } = this.drawing.site
+    const e = { surface, component, requestId, element: this.key, module: this.module, ...fields }
+    return this.host.kernel.raise(event, e, { only: mod => mod.name === this.plugin || mod.isTest, core: () => ({}) })
+  }
+}
