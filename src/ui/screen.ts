@@ -4,7 +4,6 @@ import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { State } from '../nouns/state.ts'
-import { bandSite, paneSite } from './components.ts'
 import type { Drawing } from './drawing.ts'
 import { Drawings } from './drawings.ts'
 import { NO_SURFACE, type ScreenEvent } from './events.ts'
@@ -102,16 +101,6 @@ export class Screen {
 
   emit(event: ScreenEvent): void {
     for (const listener of this.#listeners) listener(event)
-  }
-
-  mountPane(pane: Pane, room: { bodyColumns: number; bodyRows: number }): Drawing {
-    const viewport = { columns: room.bodyColumns, rows: room.bodyRows, isFullscreen: true }
-    return this.drawings.mount({ surface: 'terminal', ...paneSite(pane, { ...room, placement: 'dock', viewport }) })
-  }
-
-  mountBand(room: { bodyColumns: number; maxRows: number }): Drawing {
-    const viewport = { columns: room.bodyColumns, rows: room.maxRows, isFullscreen: true }
-    return this.drawings.mount({ surface: 'terminal', ...bandSite({ ...room, viewport }) })
   }
 
   setDraft({ text, cursor }: Draft): void {

@@ -3,9 +3,9 @@ import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { settingsOf } from '../plugin/settings.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
+import { Display, plainLayout } from '../ui/display.ts'
 import type { VirtualWorld } from '../worlds/virtual/index.ts'
 import type { VirtualSetup } from './schema.ts'
-import { View as Display } from './view.ts'
 
 export const COLUMNS = 80
 
@@ -54,7 +54,7 @@ export class VirtualSession {
     // An `ask` rule in the settings asks in every mode.
     this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
     this.#override(options)
-    this.display = new Display(this.session.screen, columns)
+    this.display = new Display(this.session.screen, plainLayout(columns))
   }
 
   /** False where no question is open. */
