@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { commandMod, openSession } from '../../test/support/session.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Display } from './display.ts'
@@ -52,6 +52,21 @@ test('it follows the state that it read, and no other', async () => {
   await session.clear()
   await advance(100)
   expect(text()).toBe('0 in 3')
+})
+
+test('a write and an invalidation visit only the drawings that they can change', async () => {
+  const command = `if (e.args) $.ui.invalidate('ui.render'); else await update($, count, n => n + 1)`
+  const { ask, advance, text, screen } = await mount(COUNTER, { command })
+  await ask('/m invalidate')
+  const row = new Display(screen).show({ component: 'UserMessage', requestId: 'row', props: {} })
+  await advance(100)
+  const visit = vi.spyOn(row, 'invalidate')
+  for (const line of ['/m', '/m invalidate']) {
+    await ask(line)
+    await advance(100)
+  }
+  expect(text()).toBe('1 in 4')
+  expect(visit).not.toHaveBeenCalled()
 })
 
 test('a burst of writes is drawn once', async () => {

@@ -17,6 +17,7 @@ import {
   takes,
 } from './acts.ts'
 import { Pass, type Site } from './pass.ts'
+import { type Readers, Reads } from './reads.ts'
 
 /** So that a mod which invalidates as it draws, or writes state in a tight loop, costs 30 draws a second. */
 const FRAME_MS = 33
@@ -25,6 +26,7 @@ export interface DrawingHost {
   readonly kernel: Kernel
   /** It draws again only when it is asked to settle, as in a test. */
   readonly isLazy: boolean
+  readonly readers: Readers
   drawn(drawing: Drawing): void
   unmounted(drawing: Drawing): void
 }
@@ -37,7 +39,9 @@ export class Drawing {
   pass: Pass | undefined
   isMounted = true
   #isStale = true
-  #running: { pass: Pass; done: SyncPromise<void> } | undefined
+  #running: SyncPromise<void> | undefined
+  /** Those of the latest draw, finished or not. */
+  #reads: Reads | undefined
   #startedAt = -Infinity
   #cancelDue: (() => void) | undefined
   /** Passes whose handlers an act is about to run. They outlive a redraw. */
@@ -74,16 +78,11 @@ export class Drawing {
     this.#schedule()
   }
 
-  /** Draws again if it read this state, or is reading it now. */
-  stateChanged(key: string): void {
-    if ((this.#running?.pass ?? this.pass)?.reads.has(key)) this.invalidate()
-  }
-
   /** Done when `tree` reflects all that has happened so far. It does not wait for the next frame. */
   settled(): SyncPromise<void> {
     return andThen(
-      () => this.#running?.done,
-      () => (this.#isStale && this.isMounted ? this.#draw() : this.#running?.done),
+      () => this.#running,
+      () => (this.#isStale && this.isMounted ? this.#draw() : this.#running),
     )
   }
 
@@ -138,6 +137,7 @@ export class Drawing {
     this.tree = undefined
     this.pass = undefined
     this.#cancelDue?.()
+    this.#reads?.release()
     this.#retire(pass)
     this.host.unmounted(this)
   }
@@ -163,13 +163,15 @@ export class Drawing {
   }
 
   #draw(): SyncPromise<void> {
-    const pass = new Pass(this.host.kernel, this.site)
+    this.#reads?.release()
+    this.#reads = new Reads(this.host.readers, () => this.invalidate())
+    const pass = new Pass(this.host.kernel, this.site, this.#reads)
     const done = new SyncPromise<void>()
     this.#cancelDue?.()
     this.#cancelDue = undefined
     this.#isStale = false
     this.#startedAt = this.host.kernel.clock.now()
-    this.#running = { pass, done }
+    this.#running = done
     pass.draw().listen(tree => {
       const replaced = this.isMounted ? this.pass : pass
       this.#running = undefined

@@ -2,7 +2,7 @@ import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { State } from '../nouns/state.ts'
 import { Drawing, type DrawingHost } from './drawing.ts'
-import { Pass, type Site } from './pass.ts'
+import { HOOKS_KEY, Pass, type Site } from './pass.ts'
 
 export interface DrawingsOptions {
   readonly isLazy?: boolean
@@ -14,13 +14,15 @@ export class Drawings {
   readonly mounted = new Set<Drawing>()
   readonly #host: DrawingHost
   #stops: (() => void)[] = []
+  /** The render hooks as they were at the last invalidation. */
+  #hooks: unknown
 
   constructor(
     private readonly kernel: Kernel,
     private readonly state: State,
     { isLazy = false, onDrawn = () => {} }: DrawingsOptions = {},
   ) {
-    this.#host = { kernel, isLazy, drawn: onDrawn, unmounted: drawing => this.#forget(drawing) }
+    this.#host = { kernel, isLazy, readers: new Map(), drawn: onDrawn, unmounted: drawing => this.#forget(drawing) }
     kernel.provide('ui.render', (args: Fields | undefined, call) => {
       const pass = Pass.of(call)
       if (!pass) throw call.error(': only a ui.render hook can call it, while it draws')
@@ -35,20 +37,26 @@ export class Drawings {
     return drawing
   }
 
+  /** While the hooks stay the same, a site that none of them takes would only be drawn as it is. */
   invalidate(): void {
-    for (const drawing of this.mounted) drawing.invalidate()
+    const hooks = this.kernel.hooks.hearing('ui.render')
+    if (hooks === this.#hooks) this.#changed(HOOKS_KEY)
+    else for (const drawing of this.mounted) drawing.invalidate()
+    this.#hooks = hooks
   }
 
   dispose(): void {
     for (const drawing of this.mounted) drawing.unmount()
   }
 
+  #changed(key: string): void {
+    for (const reads of [...(this.#host.readers.get(key) ?? [])]) reads.changed()
+  }
+
   #listen(): void {
     const { trace } = this.kernel
     this.#stops = [
-      this.state.onChange(key => {
-        for (const drawing of this.mounted) drawing.stateChanged(key)
-      }),
+      this.state.onChange(key => this.#changed(key)),
       trace.listen(() => this.invalidate(), ['load', 'unload']),
       // A mod may add hooks, and sets its variables up, as it starts.
       trace.listen(({ event }) => event === 'session.start' && !this.#host.isLazy && this.invalidate(), ['dispatched']),

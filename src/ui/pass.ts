@@ -28,6 +28,9 @@ export interface Refusal {
   readonly reason: string
 }
 
+/** Read by every draw that a hook may take part in. The other draws are the engine's alone. */
+export const HOOKS_KEY = 'hooks'
+
 const REFUSED = 'it returned a tree that'
 
 /** Whether a hook's failure was only that its tree broke the rules. */
@@ -81,8 +84,6 @@ function replaceEngineNodes(element: Element, trees: ReadonlyMap<unknown, Elemen
 
 /** One drawing of a site, from the first hook to the finished tree. It owns the handlers that were exposed for it. */
 export class Pass {
-  /** The keys of the state that its hooks read. */
-  readonly reads = new Set<string>()
   readonly refusals: Refusal[] = []
   /** The plugins whose `.catch` handler made up for a refusal. */
   readonly recovered = new Set<string>()
@@ -96,6 +97,8 @@ export class Pass {
   constructor(
     private readonly kernel: Kernel,
     readonly site: Site,
+    /** Collects the keys of the state that its hooks read. */
+    private readonly reads: Set<string>,
   ) {
     this.#cause.reads = this.reads
   }
@@ -112,8 +115,10 @@ export class Pass {
       drawing.delete(this.reads)
       return finishTree(tree, site.surface)
     }
-    const work = (): SyncPromise<Element> =>
-      COMPONENTS[site.component]?.isPerPlugin ? this.#drawRows() : this.#raise(site)
+    const hooks = this.kernel.hooks.hearing('ui.render')
+    const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
+    if (isPerPlugin || hooks.some(hook => accepts(hook, 'ui.render', { ...site }))) this.reads.add(HOOKS_KEY)
+    const work = (): SyncPromise<Element> => (isPerPlugin ? this.#drawRows() : this.#raise(site))
     return andThen(work, end, () => end(this.#engineNode()))
   }
 
