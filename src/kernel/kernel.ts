@@ -14,7 +14,7 @@ import type { Frame } from './chain/frame.ts'
 import { HookTable } from './chain/hooks.ts'
 import { NO_NOUNS } from './chain/refusal.ts'
 import { Packet } from './chain/sink.ts'
-import type { HandlerOf, Handlers } from './events.ts'
+import type { AnyMethod, HandlerOf, Handlers, Methods } from './events.ts'
 import type { Clock } from './loop/clock.ts'
 import type { Scheduler } from './loop/scheduler.ts'
 import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from './loop/sync-promise.ts'
@@ -51,6 +51,13 @@ type Untyped = 'prompt.fill' | `ui.${'focus' | 'toast' | 'notify' | 'open' | 'pa
 const byPlace = ({ slot: a }: Mod, { slot: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
 
+function addOnce<T>(known: Map<string, T>, table: Record<string, T>): void {
+  for (const name in table) {
+    if (known.has(name)) throw new Error(`${name} has two owners`)
+    known.set(name, table[name] as T)
+  }
+}
+
 /** The mods and the chain that runs through them. What lies at the bottom is for others to `serve`. */
 export class Kernel {
   readonly scheduler: Scheduler
@@ -65,14 +72,13 @@ export class Kernel {
   readonly hooks = new HookTable(() => this.mods)
   /** Mods whose `register` is still running. */
   readonly starting = new Set<Mod>()
-  /** By event: what is done again to the `e` of a call each time that a plugin has rewritten it. */
-  readonly normalizers = new Map<string, (e: Fields, caller: Mod) => Fields>()
   /** Outermost first. */
   mods: readonly Mod[] = []
   nouns: NounTable = NO_NOUNS
   keepsTrails = false
 
   readonly #handlers = new Map<string, Handler>()
+  readonly #methods = new Map<string, AnyMethod>()
   readonly #services = new Map<string, Handler>()
   /** Outermost first. A kernel may live for one test and use few methods, so they are sorted out on demand. */
   readonly #interceptorTables: Record<string, Interceptor>[] = []
@@ -200,11 +206,16 @@ export class Kernel {
 
   /** Says what each event does at the bottom of the chain. */
   serve(handlers: Omit<Handlers, Untyped> & { [N in Untyped]?: Handler }): void {
-    this.serveUnchecked(handlers)
+    addOnce<Handler>(this.#handlers, handlers)
   }
 
   serveUnchecked(handlers: Record<string, Handler>): void {
     for (const [event, handler] of Object.entries(handlers)) this.#handlers.set(event, handler)
+  }
+
+  /** Says what happens to a mod's call before and after the chain. */
+  define(methods: Methods): void {
+    addOnce(this.#methods, methods as Record<string, AnyMethod>)
   }
 
   /** The latest interceptor of a method is its outermost. */
@@ -220,6 +231,10 @@ export class Kernel {
 
   handlerOf(event: string): Handler | undefined {
     return this.#handlers.get(event) ?? addedHandler(this, event)
+  }
+
+  methodOf(name: string): AnyMethod | undefined {
+    return this.#methods.get(name)
   }
 
   serviceOf(name: string): Handler | undefined {

@@ -1,9 +1,23 @@
 import type { Call } from '../kernel/chain/call.ts'
+import type { Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import { attempt, SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 interface Wait {
   readonly ms: number
+}
+
+export const CLOCK_METHODS: Methods = {
+  'clock.sleep': {
+    send(e, { cause }, proceed) {
+      const before = cause.waits
+      const over = attempt(() => proceed(e))
+      const waited = (): void => cause.waited(before)
+      over.listen(waited, waited)
+      return over
+    },
+    finish: () => undefined,
+  },
 }
 
 export function serveClock(kernel: Kernel): void {
@@ -19,13 +33,4 @@ export function serveClock(kernel: Kernel): void {
   }
 
   kernel.serve({ 'clock.now': () => clock.now(), 'clock.after': wait, 'clock.every': wait, 'clock.sleep': wait })
-  kernel.intercept({
-    'clock.sleep': (e: Wait, { cause }, proceed) => {
-      const before = cause.waits
-      const over = proceed(e)
-      const waited = (): void => cause.waited(before)
-      whenDone(() => over, waited, waited)
-      return over
-    },
-  })
 }

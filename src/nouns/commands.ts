@@ -2,10 +2,10 @@ import type { Fields } from '../api/methods.ts'
 import { shippedCommand } from '../api/shipped-commands.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
+import type { MethodOf } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
-import { HEADLESS_PRESENTATION } from './inputs.ts'
 
 export interface CommandResult {
   readonly text?: string
@@ -45,6 +45,28 @@ export interface CommandOutcome extends CommandResult {
   /** Nothing ran: there is no such command, and a mod that failed may have been meant to register it. */
   readonly isMissing?: true
 }
+
+export interface Presentation {
+  readonly isFullscreen: boolean
+  readonly columns: number
+}
+
+const HEADLESS_PRESENTATION: Presentation = { isFullscreen: false, columns: 80 }
+
+/** For calls that wait for the session to be idle, which it is not while a command runs. */
+export function refuseInsideCommand(call: Call): void {
+  if (call.isInside('command.run')) {
+    throw new Error('called from a command.run hook, it would wait for that hook: call it from $.clock.after(0, …)')
+  }
+}
+
+/** `presentation` says where the answer will show. */
+export const commandRun = (presentation = (): Presentation => HEADLESS_PRESENTATION): MethodOf<'command.run'> => ({
+  prepare({ command, args = '' }, call) {
+    refuseInsideCommand(call)
+    return { command, args, origin: call.origin, presentation: presentation() }
+  },
+})
 
 const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...aliases].map(each => each.toLowerCase())
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { type Call, HooksError } from '../kernel/chain/call.ts'
+import type { Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { HttpReply, World } from '../worlds/world.ts'
 
@@ -42,6 +43,22 @@ async function readBody({ body }: HttpReply, e: Fetch, call: Call, signal: Abort
     text += decoder.decode(bytes, { stream: true })
   }
   return text + decoder.decode()
+}
+
+export const HTTP_METHODS: Methods = {
+  // Hooks hear a plain fetch. Where one of them answers it, the text of its answer is the one chunk.
+  'http.stream': {
+    send({ as, ...e }: Fetch, { mod }, proceed) {
+      const bottom = mod.kernel.handlerOf('http.fetch')
+      return proceed(e, bottom && ((passed, call) => bottom({ ...passed, as } as never, call) as never))
+    },
+    finish(reply, { as }: Fetch, call) {
+      const text = reply?.text
+      if (typeof text !== 'string' || text === '') return reply
+      const chunk = as === 'bytes' ? { base64: Buffer.from(text).toString('base64') } : { text }
+      return call.emit(chunk).map(() => ({ ...reply, text: '' }))
+    },
+  },
 }
 
 export function serveHttp(kernel: Kernel, world: World): void {

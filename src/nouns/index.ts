@@ -5,14 +5,12 @@ import { serveClock } from './clock.ts'
 import { serveEnv } from './env.ts'
 import { serveFs } from './fs.ts'
 import { serveHttp } from './http.ts'
-import { completeInputs, type Presentation } from './inputs.ts'
 import { serveProcess } from './process.ts'
 import { serveStore } from './store.ts'
 
 /** Puts a world beneath a kernel's chain, and gives the line in which calls on files stand. */
-export function serveWorld(kernel: Kernel, world: World, cwd: string, presentation: () => Presentation): CallOrder {
+export function serveWorld(kernel: Kernel, world: World, cwd: string): CallOrder {
   const fileCalls = new CallOrder()
-  completeInputs(kernel, { baseOf: () => cwd, randomUUID: () => world.randomUUID(), presentation })
   serveClock(kernel)
   serveEnv(kernel, world)
   serveFs(kernel, world.files, cwd, fileCalls)

@@ -1,7 +1,10 @@
 import { LIMITS } from '../base/limits.ts'
+import type { Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen } from '../kernel/loop/sync-promise.ts'
 import type { ModStore, Store } from '../worlds/world.ts'
+import { jsonCopy } from './json-copy.ts'
+import { versioned } from './versions.ts'
 
 interface Keyed {
   readonly key: string
@@ -34,6 +37,17 @@ function put(modStore: ModStore, key: string, json: string): number {
 }
 
 const versionOf = (modStore: ModStore, key: string): number => modStore.entries.get(key)?.version ?? 0
+
+/** Only a call with `ifVersion` says how it went. */
+const howItWent = (answer: unknown, { ifVersion }: Keyed): unknown =>
+  ifVersion === undefined ? undefined : versioned(answer)
+
+export const STORE_METHODS: Methods = {
+  'store.delete': { finish: howItWent },
+  'store.get': { finish: (answer, { isVersioned }) => (isVersioned === true ? versioned(answer) : answer) },
+  // A hook, and so a test's store, gets the value that would come back from disk.
+  'store.set': { prepare: args => ({ ...args, value: jsonCopy(args.value) }), finish: howItWent },
+}
 
 export function serveStore(kernel: Kernel, store: Store): void {
   kernel.serveUnchecked({

@@ -1,5 +1,7 @@
 import path from 'node:path'
+import type { SettingsReadArgs } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
+import type { Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import { foldersDownTo } from '../nouns/fs-ancestors.ts'
@@ -52,6 +54,14 @@ async function onPath({ files, env }: World, programs: readonly string[]): Promi
     if ((await Promise.all(places.map(place => exists(files, place)))).includes(true)) found.push(program)
   }
   return found
+}
+
+export const SETTINGS_METHODS: Methods = {
+  'settings.read': {
+    prepare: ({ key: _, ...args }: SettingsReadArgs & { key?: string }) => ({ layers: [], ...args }),
+    finish: (settings, { key }: SettingsReadArgs & { key?: string }) =>
+      key === undefined ? settings : settings?.[key],
+  },
 }
 
 /** The getters of `$.session`, and `$.settings.read`. */

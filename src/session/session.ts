@@ -1,5 +1,6 @@
 import { Agent } from '../agent/agent.ts'
 import type { Finished } from '../agent/events.ts'
+import { agentMethods } from '../agent/methods.ts'
 import type { AgentOptions } from '../agent/options.ts'
 import type { Fields } from '../api/methods.ts'
 import { InputError, messageOf } from '../base/errors.ts'
@@ -13,11 +14,13 @@ import { serveWorld } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
+import { uiMethods } from '../ui/methods.ts'
 import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
 import { Config } from './config.ts'
 import { serveFacts } from './facts.ts'
 import { Holds } from './holds.ts'
+import { defineCommonMethods } from './methods.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { watchMods } from './watch.ts'
 import { WatchedPaths } from './watched-paths.ts'
@@ -91,7 +94,16 @@ export class Session {
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
     this.config = new Config(this.kernel, this.plugins, reloadSoon)
-    this.#fileCalls = serveWorld(this.kernel, world, cwd, () => this.commands.presentation)
+    this.#fileCalls = serveWorld(this.kernel, world, cwd)
+    defineCommonMethods(this.kernel, () => cwd)
+    this.kernel.define(uiMethods(() => world.randomUUID()))
+
+    this.kernel.define(
+      agentMethods(
+        () => world.randomUUID(),
+        () => this.commands.presentation,
+      ),
+    )
     this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
     this.#addBuiltIns()

@@ -1,4 +1,5 @@
 import type { BaseHookInput, SessionAppendInput } from 'claude-code'
+import { agentMethods } from '../agent/methods.ts'
 import type { Fields } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
@@ -11,9 +12,10 @@ import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/
 import type { LoadRequest } from '../kernel/mods/loading.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { envelopeOf } from '../nouns/classic.ts'
-import { completeInputs } from '../nouns/inputs.ts'
 import { State } from '../nouns/state.ts'
 import { resolveOptions } from '../plugin/options.ts'
+import { defineCommonMethods } from '../session/methods.ts'
+import { uiMethods } from '../ui/methods.ts'
 import { serveAppending, storeRaised } from './appending.ts'
 import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
@@ -84,7 +86,9 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     // The gate is the test's first hook. With nothing to raise it would only be a stranger in `next.trace`.
     if (!patterns.some(pattern => GATE_EVENTS.some(event => hears(pattern, event)))) testMod.hooks.shift()
 
-    completeInputs(kernel, { baseOf: mod => mod.slot.plugin?.root ?? context.cwd, randomUUID })
+    defineCommonMethods(kernel, mod => mod.slot.plugin?.root ?? context.cwd)
+    kernel.define(uiMethods(randomUUID))
+    kernel.define(agentMethods(randomUUID))
     serveAppending(kernel)
     ui = serveKitUi(kernel, new State(kernel), { fail: failure => context.journal.failures.add(problemIn(failure)) })
     return loadAll(kernel, requests)

@@ -4,7 +4,7 @@ import { type Fields, METHODS } from '../../api/methods.ts'
 import { isStreamingEvent } from '../../api/patterns.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Kernel } from '../kernel.ts'
-import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
+import { attempt, expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
 import { GuestError } from '../mods/realm-task.ts'
 import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
@@ -56,7 +56,10 @@ export function dispatchCall(
   // Only a streaming event's hooks see chunks. Those of `model.stream` go straight to the caller.
   const bottom = bottomOf(kernel, event, facts, core, isStreamingEvent(event) ? undefined : caller)
   const hooks = kernel.hooks.hearing(event)
-  const dispatch = { event, hooks, cause: facts.cause, caller: facts.frame, only: undefined, check: undefined, bottom }
+  const { prepare, preparesRewrites } = kernel.methodOf(event) ?? {}
+  const again = preparesRewrites && prepare && ((passed: Fields) => prepare(passed, call))
+  const { cause, frame } = facts
+  const dispatch = { event, hooks, cause, caller: frame, only: undefined, check: undefined, prepare: again, bottom }
   const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
     chunk: (chunk, resume) => caller.chunk(chunk, resume),
     fail: answered.reject,
@@ -71,7 +74,24 @@ export function dispatchCall(
   return answered
 }
 
-/** Runs a call's interceptors from `index` on, then its hooks. With no hook to hear it, it goes straight to its handler. */
+/** With no hook to hear it, a call goes straight to its handler. */
+function toHooks(kernel: Kernel, call: Call, caller: Sink, e: Fields, core?: Handler): MaybeAsync<unknown> {
+  const event = METHODS[call.method]?.event ?? call.method
+  const handler = kernel.isHooked(event) ? undefined : (core ?? kernel.handlerOf(event))
+  return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)
+}
+
+function runMethod(kernel: Kernel, call: Call, caller: Sink, args: Fields, outer?: Handler): MaybeAsync<unknown> {
+  const method = kernel.methodOf(call.method)
+  if (!method) return toHooks(kernel, call, caller, args, outer)
+  const { prepare, send, finish } = method
+  const e = prepare ? prepare(args, call) : args
+  const proceed = (sent: Fields, core = outer): MaybeAsync<unknown> => toHooks(kernel, call, caller, sent, core)
+  const answer = send ? send(e, call, proceed, args) : proceed(e)
+  return finish ? attempt(() => answer).map(value => finish(value, args, call)) : answer
+}
+
+/** Runs a call's interceptors from `index` on, then its method. */
 function through(
   kernel: Kernel,
   call: Call,
@@ -87,9 +107,7 @@ function through(
       through(kernel, call, caller, index + 1, changed, its ?? core),
     )
   }
-  const event = METHODS[method]?.event ?? method
-  const handler = kernel.isHooked(event) ? undefined : (core ?? kernel.handlerOf(event))
-  return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)
+  return runMethod(kernel, call, caller, e as Fields, core)
 }
 
 /** Suites compare this message whole, so it gets no prefix. */

@@ -56,6 +56,10 @@ export class Call implements Cancellable {
     return this.caller
   }
 
+  get origin(): { kind: 'plugin'; name: string } {
+    return { kind: 'plugin', name: this.mod.name }
+  }
+
   get position(): Position | undefined {
     return this.caller?.realm.locate(this.facts.site)
   }

@@ -22,6 +22,8 @@ export interface Dispatch {
   readonly check: ((result: unknown, mod: Mod, e: Fields) => string | undefined) | undefined
   /** Hears what each hook does: its calls of `next`, its chunks and its end. */
   readonly onLetter?: ((message: TaskMessage, run: HookRun) => void) | undefined
+  /** What is done to `e` each time that a plugin has rewritten it. */
+  readonly prepare?: ((e: Fields) => Fields) | undefined
   bottom(e: Packet<Fields>, sink: Sink): Cancellable
 }
 

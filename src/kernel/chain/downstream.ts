@@ -74,9 +74,8 @@ export class Downstream {
   }
 
   #complete(passed: Fields): Packet<Fields> {
-    const { event, caller } = this.dispatch
+    const { event, prepare } = this.dispatch
     const restored = restoreInput(event, this.e.value, passed) as Fields
-    const normalize = this.mod.kernel.normalizers.get(event)
-    return Packet.of(normalize && caller ? normalize(restored, caller.mod) : restored)
+    return Packet.of(prepare ? prepare(restored) : restored)
   }
 }

@@ -38,6 +38,15 @@ export class SyncPromise<T> {
     else this.#listeners.push(listener)
   }
 
+  /** Like `promise.then`, but it waits no longer than the work makes it. */
+  map<U>(next: (value: T) => MaybeAsync<U>, recover: (error: unknown) => MaybeAsync<U> = rethrow): SyncPromise<U> {
+    return andThen(() => this as SyncPromise<T>, next, recover)
+  }
+
+  recover<U>(recover: (error: unknown) => MaybeAsync<U>): SyncPromise<T | U> {
+    return this.map<T | U>(value => value, recover as (error: unknown) => MaybeAsync<T | U>)
+  }
+
   #settle(outcome: Settlement<T>): void {
     if (this.#outcome) return
     this.#outcome = outcome
@@ -66,6 +75,13 @@ export function whenDone<T>(
     expectNativeWork()
     answer.then(onValue, onError)
   } else onValue(answer)
+}
+
+/** Starts a chain of `map` and `recover`. If `work` throws, it rejects. */
+export function attempt<T>(work: () => MaybeAsync<T>): SyncPromise<T> {
+  const done = new SyncPromise<T>()
+  whenDone(work, done.resolve, done.reject)
+  return done
 }
 
 /** `promise.then` for an answer of any kind. It waits no longer than `work` makes it. */
