@@ -8,6 +8,7 @@ import type { CompiledModule, Program } from './program.ts'
 import { rewrite } from './rewrite.ts'
 import { Sources } from './sources.ts'
 import { type Transpiled, transpile } from './transpile.ts'
+import { findUsage } from './usage.ts'
 
 /** Goes back through the linker's edits and then the transform. Code that the linker added has no line. */
 function locator(file: string, edits: MagicString, makeMap: Transpiled['makeMap']): CompiledModule['locate'] {
@@ -37,7 +38,7 @@ export function linkGraph(graph: Graph): Program {
     const edits = rewrite(script, module, graph)
     return { file: module.file, code: edits.toString(), locate: locator(module.file, edits, makeMap) }
   })
-  return { entry: graph.entry.file, modules }
+  return { entry: graph.entry.file, modules, usage: findUsage(graph.modules.map(module => transpile(module).script)) }
 }
 
 /**

@@ -12,10 +12,20 @@ export interface CompiledModule {
   locate(line: number, column: number): Position
 }
 
+/** What a program's syntax trees show, so that it pays for nothing that it cannot use. See docs/performance.md. */
+export interface Usage {
+  /** The properties that it reads, what it imports, and its strings. */
+  readonly names: readonly string[]
+  readonly hasLoop: boolean
+  /** The source of each function that is written once, in a call of `on`. */
+  readonly inlineHooks: readonly string[]
+}
+
 /** An entry and everything that it imports, checked and ready to run. */
 export interface Program {
   readonly entry: string
   readonly modules: readonly CompiledModule[]
+  readonly usage: Usage
 }
 
 /** What a realm hands to each module's code. */

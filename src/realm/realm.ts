@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import vm from 'node:vm'
 import { compileOwn } from '../base/bytecode.ts'
 import { formatPosition, InputError, type Position } from '../base/errors.ts'
-import type { CompiledModule, Program } from '../plugin/program.ts'
+import type { CompiledModule, Program, Usage } from '../plugin/program.ts'
 import { createContext } from './contexts.ts'
 import { running } from './frames.ts'
 import type { Guest, Setup } from './guest/main.ts'
@@ -30,9 +30,6 @@ export interface RealmOptions {
 /** What precedes a module's code in a shared script. Coverage offsets include it. */
 export const SHARED_PREFIX = '(function(__module){'
 
-/** Every way to change an object that leaves it with no new enumerable field. */
-const REFLECTION = /definePropert|__define|setPrototypeOf|__proto__|preventExtensions|seal|freeze|Symbol|\bdelete\s/
-
 const SITE = /^(.+):(\d+):(\d+)$/
 const FRAME = /(?<=^ {4}at .*? \()(.+:\d+:\d+)(?=\)$)/gm
 
@@ -49,11 +46,12 @@ function evaluate<T>(source: string, context: vm.Context): T {
 
 /** One mod's JavaScript world: its own globals and microtask queue, reached only by messages. */
 export class Realm {
+  /** That of the latest program. */
+  usage: Usage | undefined
   #inside: { readonly context: vm.Context; readonly guest: Guest } | undefined
   readonly #sharesCode: boolean
   readonly #modules = new Map<string, CompiledModule>()
   readonly #positions = new Map<string, Position | undefined>()
-  readonly #mentioned = new Map<string, boolean>()
 
   constructor({ name, root, extensions = [], virtual, sites, sharesCode = false, isReusable = false }: RealmOptions) {
     this.#sharesCode = sharesCode
@@ -82,7 +80,7 @@ export class Realm {
 
   /** Makes it as it was before any module ran, at a small part of the cost of a new one. Says whether it could. */
   reset(): boolean {
-    return this.#open.guest.reset(this.mentions(REFLECTION))
+    return this.#open.guest.reset()
   }
 
   /** After a `reset`, makes room for another program. */
@@ -90,12 +88,12 @@ export class Realm {
     this.#open.guest.empty()
     this.#modules.clear()
     this.#positions.clear()
-    this.#mentioned.clear()
   }
 
   /** Makes a program's modules importable. None of them runs yet. */
   add(program: Program): void {
-    this.#mentioned.clear()
+    this.usage = program.usage
+    for (const source of program.usage.inlineHooks) this.#open.guest.noteInlineHook(source)
     for (const module of program.modules) {
       const { file } = module
       this.#modules.set(file, module)
@@ -113,13 +111,6 @@ export class Realm {
   relocate(program: Program): void {
     for (const module of program.modules) this.#modules.set(module.file, module)
     this.#positions.clear()
-  }
-
-  mentions(words: RegExp): boolean {
-    const isMentioned =
-      this.#mentioned.get(words.source) ?? [...this.#modules.values()].some(module => words.test(module.code))
-    this.#mentioned.set(words.source, isMentioned)
-    return isMentioned
   }
 
   /** Runs the mod until it has nothing left to do. Gives what it wrote meanwhile, or nothing if the realm is broken. */

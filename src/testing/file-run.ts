@@ -78,11 +78,11 @@ export class FileRun {
     const program = linkProgram(modDir ?? path.parse(file).root, file, IMPORTABLE)
     for (const module of program.modules) this.inputs.add(module.file)
     // These are slow to load. They are left out where no test can need them, and otherwise spend no test's time.
-    const mentions = (word: string): boolean => program.modules.some(module => module.code.includes(word))
-    if (!mentions(OWN_KIT)) return program
+    const { names } = program.usage
+    if (!names.includes(OWN_KIT)) return program
     this.#serveSessions = (await import('./session/host.ts')).serveSessions
-    if (mentions('paint')) await (await import('../paint/index.ts')).loadPainter()
-    if (mentions('toMatchSnapshot')) this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
+    this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
+    if (names.includes('paint')) await (await import('../paint/index.ts')).loadPainter()
     return program
   }
 

@@ -1,6 +1,6 @@
 // A compiled plugin as plain data, for a process that has no parser.
 import type { Plugin } from '../../plugin/plugin.ts'
-import type { CompiledModule } from '../../plugin/program.ts'
+import type { CompiledModule, Usage } from '../../plugin/program.ts'
 
 /** From this column of the compiled code on, it stems from this line of the source. */
 type Mark = readonly [column: number, line: number | undefined]
@@ -8,6 +8,7 @@ type Mark = readonly [column: number, line: number | undefined]
 export interface SerializedPlugin {
   readonly plugin: Omit<Plugin, 'program'>
   readonly entry: string
+  readonly usage: Usage
   readonly modules: readonly { readonly file: string; readonly code: string; readonly marks: readonly Mark[][] }[]
   readonly initialValues: Record<string, unknown>
 }
@@ -27,10 +28,10 @@ export function serializePlugin(
   initialValues: SerializedPlugin['initialValues'],
 ): SerializedPlugin | undefined {
   const modules = program?.modules.map(module => ({ file: module.file, code: module.code, marks: marksOf(module) }))
-  return program && modules && { plugin, entry: program.entry, modules, initialValues }
+  return program && modules && { plugin, entry: program.entry, usage: program.usage, modules, initialValues }
 }
 
-export function deserializePlugin({ plugin, entry, modules }: SerializedPlugin): Plugin {
+export function deserializePlugin({ plugin, entry, usage, modules }: SerializedPlugin): Plugin {
   const compiled = modules.map(({ file, code, marks }) => ({
     file,
     code,
@@ -39,5 +40,5 @@ export function deserializePlugin({ plugin, entry, modules }: SerializedPlugin):
       return { file, line: (onLine.findLast(([from]) => from <= column) ?? onLine[0])?.[1] }
     },
   }))
-  return { ...plugin, program: { entry, modules: compiled } }
+  return { ...plugin, program: { entry, usage, modules: compiled } }
 }

@@ -91,9 +91,10 @@ export class Mod implements Steppable {
     this.isVirtual = kernel.isVirtual
     this.isTest = slot.isTest ?? false
     this.origin = JSON.stringify({ plugin: slot.name, tier: slot.tier, pluginId: `${slot.name}@inline` })
-    this.readsTrace = realm.mentions(/trace/)
+    const { usage } = realm
+    this.readsTrace = usage?.names.includes('trace') ?? false
     memoryGuard.blame(realm.context, this)
-    if (realm.mentions(/\b(for|while)\s*\(|\bfor await\b/)) watchdog.start()
+    if (usage?.hasLoop) watchdog.start()
   }
 
   get liveTimers(): Timer[] {

@@ -36,6 +36,8 @@ export interface Scan {
   readonly hooks: readonly ScannedHook[]
   /** Methods of `$`, such as `fs.read`. */
   readonly calls: readonly string[]
+  /** Each call on `$`, by the name under which it is made. */
+  readonly callSites: readonly { readonly method: string; readonly position: Position }[]
   readonly env: { readonly reads: readonly string[]; readonly writes: readonly string[] }
   readonly state: { readonly [Access in 'reads' | 'writes' | 'kept']: readonly StateAddress[] }
   /** The module of each `Client`: the path as written, and the file that it names. */
@@ -47,6 +49,7 @@ export interface Scan {
 export const EMPTY_SCAN: Scan = {
   hooks: [],
   calls: [],
+  callSites: [],
   env: { reads: [], writes: [] },
   state: { reads: [], writes: [], kept: [] },
   clients: [],
@@ -116,6 +119,7 @@ export function summarize({ registrations, sites, jumps: [jump], state, clients 
       position: module.at(node),
     })),
     calls: sortedOnce(sites.flatMap(methodsOf)),
+    callSites: sites.map(({ module, node, method }) => ({ method, position: module.at(node) })),
     env: { reads: variables('env.get'), writes: variables('env.set') },
     state: { reads: addresses('read'), writes: addresses('write'), kept: addresses('keep') },
     clients: clients.map(({ spelled, file }) => ({ spelled, file })),

@@ -61,11 +61,6 @@ function isAsPictured({ object, prototype, wasExtensible, keys, properties }: Pi
   })
 }
 
-function hasNoFields(value: object): boolean {
-  for (const _ in value) return false
-  return true
-}
-
-/** It calls no getter. Code that does not use reflection can change a bare function only by adding a field to it. */
-export const isUnchanged = (usesReflection: boolean): boolean =>
-  seen !== undefined && pictures.every(isAsPictured) && bareFunctions.every(usesReflection ? isBare : hasNoFields)
+/** It calls no getter. */
+export const isUnchanged = (): boolean =>
+  seen !== undefined && pictures.every(isAsPictured) && bareFunctions.every(isBare)

@@ -49,7 +49,7 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
   const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
   const hook: Hook = { pattern, callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
   const id = newId()
-  const site = siteOfHook(pattern, callback)
+  const site = siteOfHook(callback)
   send({ op: 'on', id, pattern, matcher: encode(plain), namesPlugin: 'plugin' in matcher, site })
   hooks.set(id, hook)
   return Object.freeze({

@@ -7,7 +7,7 @@ import { buildDollar, type DollarSetup } from './dollar.ts'
 import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, HooksError, installStacks, show, site } from './errors.ts'
 import { installGlobals } from './globals/index.ts'
-import { clearHookSites } from './hook-sites.ts'
+import { clearHookSites, noteInlineHook } from './hook-sites.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
 import { clearModules, define, importModule, provideModule, rewindModules } from './modules.ts'
 import { Next } from './next.ts'
@@ -34,10 +34,11 @@ export interface Guest {
   takeMessages(): GuestMessage[]
   extend(extension: Extension): void
   /** Forgets all that the mod did, and says so. It cannot where that changed a built-in object. */
-  reset(usesReflection: boolean): boolean
+  reset(): boolean
   /** Forgets the modules too. */
   empty(): void
   readonly define: typeof define
+  readonly noteInlineHook: typeof noteInlineHook
 }
 
 function buildConsole(): object {
@@ -115,8 +116,8 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     }
   }
 
-  function reset(usesReflection: boolean): boolean {
-    if (!isUnchanged(usesReflection)) return false
+  function reset(): boolean {
+    if (!isUnchanged()) return false
     // `RegExp.$1` and its kin remember the last match.
     ''.search(/^/)
     for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeMessages]) clear()
@@ -130,5 +131,5 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     clearHookSites()
   }
 
-  return { receive, takeMessages, reset, empty, define, extend: extension => extension(runtime) }
+  return { receive, takeMessages, reset, empty, define, noteInlineHook, extend: extension => extension(runtime) }
 }

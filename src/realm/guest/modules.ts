@@ -33,8 +33,6 @@ export function rewindModules(): void {
   for (const module of modules.values()) module.namespace = module.topLevel = undefined
 }
 
-export const moduleTexts = (): string[] => Array.from(modules.values(), ({ body }) => String(body))
-
 function run(name: string): Namespace {
   const module = modules.get(name)
   if (!module) {
