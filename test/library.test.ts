@@ -45,12 +45,14 @@ describe('an engine', () => {
 
   test('is refused, with the cause, for a mod that does not load or an option that is wrong', async () => {
     await expect(open([mod('a', 'export const register = }')])).rejects.toThrow(/mod\.tsx:1:\d+: .*did not load/)
-    await expect(open([], { spend: 'never' })).rejects.toThrow('spend must be one of')
+    await expect(open([], { spend: 'never' })).rejects.toThrow('spend: expected (')
     await expect(open([], { deny: ['proces'] })).rejects.toThrow('cannot deny "proces"')
     await expect(open([], { cwd: path.join(folder(), 'absent') })).rejects.toThrow('no such folder')
-    await expect(open([], { spned: 'none' })).rejects.toThrow('createEngine: spned is not an option')
-    await expect(open([], { allowedTools: 'Bash' })).rejects.toThrow('allowedTools must be Array, not "Bash"')
-    await expect(open([], { world: { store: { get() {} } } })).rejects.toThrow('world.store.set is missing')
+    await expect(open([], { spned: 'none' })).rejects.toThrow('createEngine: spned: there is no such field')
+    await expect(open([], { allowedTools: 'Bash' })).rejects.toThrow('allowedTools: expected a list, found "Bash"')
+    await expect(open([], { world: { store: { get() {} } } })).rejects.toThrow(
+      'world.store.set: this field is required',
+    )
   })
 
   test('rejects a command that dispose cuts short', async () => {
@@ -68,11 +70,11 @@ describe('an engine', () => {
     const { engine, ask } = await open([commandMod('a', body)], { world })
     const outcome = await engine.passToolCall({ tool: 'Mine', input: {} }, () => ({ close() {} }))
     expect(outcome).toMatchObject({ isError: true, text: expect.stringContaining('could not be cloned') })
-    await expect(engine.submit(5)).rejects.toThrow('submit: line must be string, not 5')
+    await expect(engine.submit(5)).rejects.toThrow('submit: line: expected text, found 5')
     expect((await ask('/a')).value).toEqual([
-      expect.stringContaining("host's run: it must be Object, not null"),
-      expect.stringContaining("host's files.read: it must be Uint8Array"),
-      expect.stringContaining("host's store.get: it must be string"),
+      expect.stringContaining("host's run: expected an object, found null"),
+      expect.stringContaining("host's files.read: expected Uint8Array"),
+      expect.stringContaining("host's store.get: expected text"),
     ])
   })
 

@@ -1,6 +1,8 @@
 // What a host may pass and answer. A host in plain JavaScript hears of a slip here, by name, and the engine never sees it.
+
 import * as v from 'valibot'
 import { SPEND_RULES } from '../agent/options.ts'
+import { formatMistake, parseBySchema } from '../base/schema.ts'
 
 const text = v.string()
 const texts = v.array(text)
@@ -20,11 +22,11 @@ export const Options = v.strictObject({
       env: v.record(text, v.optional(text)),
       settings: fields,
       watch: v.boolean(),
-      spend: v.picklist(SPEND_RULES, `must be one of ${SPEND_RULES.join(', ')}`),
+      spend: v.picklist(SPEND_RULES),
       maxRequests: v.pipe(v.number(), v.minValue(0)),
       maxUnattended: v.pipe(v.number(), v.minValue(0)),
       deny: texts,
-      stallLimitMs: v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(100), v.maxValue(2 ** 31)),
+      stallLimitMs: v.pipe(v.number(), v.integer(), v.minValue(100), v.maxValue(2 ** 31)),
       modelName: text,
       model: callback,
       tools: v.array(v.object({ name: text, description: text, inputSchema: fields, run: callback })),
@@ -73,14 +75,6 @@ export const ANSWERS: Readonly<Record<string, v.GenericSchema>> = {
   'store.set': unread,
 }
 
-function describe({ type, expected, received }: v.BaseIssue<unknown>): string {
-  if (type === 'strict_object' && expected === 'never') return 'is not an option'
-  return expected?.startsWith('"') && received === 'undefined' ? 'is missing' : `must be ${expected}, not ${received}`
-}
-
-/** Throws a `TypeError` that reads `<subject>: <field> must be …`. */
-export function check(shape: v.GenericSchema, value: unknown, subject: string): unknown {
-  const { issues, output } = v.safeParse(shape, value, { abortEarly: true, message: describe })
-  if (!issues) return output
-  throw new TypeError(`${subject}: ${v.getDotPath(issues[0]) ?? 'it'} ${issues[0].message}`)
-}
+/** Throws a `TypeError` that reads `<subject>: <field>: expected …`. */
+export const check = (shape: v.GenericSchema, value: unknown, subject: string): unknown =>
+  parseBySchema(shape, value, mistake => new TypeError(`${subject}: ${formatMistake(mistake)}`))

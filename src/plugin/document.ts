@@ -1,5 +1,6 @@
-import * as v from 'valibot'
+import type * as v from 'valibot'
 import { InputError, type Position } from '../base/errors.ts'
+import { checkBySchema } from '../base/schema.ts'
 import { readUtf8 } from './files.ts'
 import { type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 
@@ -56,12 +57,9 @@ export class Document {
   /** The content, if it has the schema's shape. Each way in which it does not is an error. */
   parse<Schema extends v.GenericSchema>(schema: Schema): v.InferOutput<Schema> | undefined {
     if (!this.json) return undefined
-    const result = v.safeParse(schema, this.json, { message: describe })
-    for (const { path = [], message } of result.issues ?? []) {
-      const field = path.map(({ key }) => key as string | number)
-      this.error(field, message)
-    }
-    return result.success ? result.output : undefined
+    const { output, mistakes } = checkBySchema(schema, this.json)
+    for (const { path, message } of mistakes) this.error(path, message)
+    return mistakes.length === 0 ? output : undefined
   }
 
   throwFirstError(): void {
@@ -70,9 +68,4 @@ export class Document {
     const isField = !['json', 'root'].includes(first.path) && first.position?.file === this.file
     throw new InputError(isField ? `${first.path}: ${first.message}` : first.message, first.position)
   }
-}
-
-function describe({ expected, received }: v.BaseIssue<unknown>): string {
-  if (expected === 'never') return 'no such field is allowed here; remove it'
-  return received === 'undefined' ? 'this field is required' : `expected ${expected}, found ${received}`
 }

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import type { FieldPath } from '../base/schema.ts'
 import type { ModelRequest } from '../worlds/model.ts'
 import { latestText, type ScriptedReply, scriptedModel } from '../worlds/model-script.ts'
 import { type VirtualWorld, virtualWorld } from '../worlds/virtual/index.ts'
@@ -34,7 +35,7 @@ export interface ScriptedWorld {
   readonly world: VirtualWorld
   readonly conditions: Conditions
   /** Where each reply that never matched stands in the setup. */
-  unusedReplies(): (string | number)[][]
+  unusedReplies(): FieldPath[]
 }
 
 /** The virtual world that a setup describes, but for its `files`. Enter its time zone first. */

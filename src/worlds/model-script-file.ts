@@ -1,38 +1,32 @@
 import fs from 'node:fs'
 import * as v from 'valibot'
-import { isNode, LineCounter, parseDocument } from 'yaml'
 import { decodeExactly } from '../base/decode.ts'
 import { InputError } from '../base/errors.ts'
+import { parseYaml } from '../base/yaml.ts'
 import type { Clock } from '../kernel/loop/clock.ts'
 import type { Model } from './model.ts'
 import { inOrder, type ScriptedReply, scriptedModel } from './model-script.ts'
 
 const MAX_BYTES = 4 * 2 ** 20
 
-const text = v.optional(v.string('must be text; put it in quotes'))
+const text = v.optional(v.string())
 const between = (least: number, most: number) => {
-  const rule = `must be a whole number from ${least} to ${most}`
+  const rule = `write a whole number from ${least} to ${most}`
   return v.optional(v.pipe(v.number(rule), v.integer(rule), v.minValue(least, rule), v.maxValue(most, rule)))
 }
 const count = between(0, 2 ** 31 - 1)
 
-const only = <Fields extends v.ObjectEntries>(fields: Fields) =>
-  v.strictObject(fields, ({ expected }) => {
-    const names = Object.keys(fields).join(', ')
-    return expected === 'never' ? `is not one of ${names}` : `must be an object with some of ${names}`
-  })
-
 const REPLIES = v.array(
-  only({
+  v.strictObject({
     when: text,
     text,
     tool: text,
-    input: v.optional(v.record(v.string(), v.unknown(), "must be an object of the tool's arguments")),
+    input: v.optional(v.record(v.string(), v.unknown())),
     status: between(400, 599),
     delayMs: count,
-    repeat: v.optional(v.boolean('must be true or false')),
+    repeat: v.optional(v.boolean()),
     usage: v.optional(
-      only({
+      v.strictObject({
         input_tokens: count,
         output_tokens: count,
         cache_read_input_tokens: count,
@@ -40,33 +34,10 @@ const REPLIES = v.array(
       }),
     ),
   }),
-  'must be a list of replies, such as [{ "text": "Hello" }]',
+  'write a list of replies, such as [{ "text": "Hello" }]',
 )
 
-/** Reads JSON or YAML. */
-export function parseScript(source: string, file: string): ScriptedReply[] {
-  const lineCounter = new LineCounter()
-  const fault = (reason: string, offset = 0): InputError => {
-    const { line, col } = lineCounter.linePos(offset)
-    return new InputError(reason, { file, line, column: col })
-  }
-  const document = parseDocument(source, { lineCounter, prettyErrors: false })
-  const [error] = document.errors
-  if (error) throw fault(`this is not JSON or YAML: ${error.message}`, error.pos[0])
-
-  let value: unknown
-  try {
-    value = document.toJS()
-  } catch (error) {
-    throw fault((error as Error).message)
-  }
-  const { success, output, issues } = v.safeParse(REPLIES, value)
-  if (success) return output
-  const keys = issues[0].path?.map(({ key }) => key) ?? []
-  const node = document.getIn(keys, true)
-  const subject = keys.length > 1 ? `"${keys.at(-1)}"` : keys.length > 0 ? 'a reply' : 'a model script'
-  throw fault(`${subject} ${issues[0].message}`, isNode(node) ? node.range?.[0] : 0)
-}
+export const parseScript = (source: string, file: string): ScriptedReply[] => parseYaml(source, file, REPLIES).value
 
 function read(file: string): string {
   const facts = fs.statSync(file, { throwIfNoEntry: false })

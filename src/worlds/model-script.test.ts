@@ -38,11 +38,13 @@ test.each([
 })
 
 test.each([
-  ['', 's:1:1: a model script must be a list'],
-  ['- hello', 's:1:3: a reply must be an object'],
-  ['- text: a\n- txt: b', 's:2:8: "txt" is not one of when, text'],
-  ['- status: 200', 's:1:11: "status" must be a whole number from 400 to 599'],
-  ['[{"text": "a"', 's:1:14: this is not JSON or YAML'],
+  ['', 's: the file is empty'],
+  ['text: a', 's:1:1: write a list of replies'],
+  ['- hello', 's:1:3: 0: expected an object, found "hello"'],
+  ['- text: a\n- txt: b', 's:2:3: 1.txt: there is no such field; use one of when, text'],
+  ['- status: 200', 's:1:3: 0.status: write a whole number from 400 to 599'],
+  ['- input: [a]', 's:1:3: 0.input: expected an object, found a list'],
+  ['[{"text": "a"', 's:1:14: invalid YAML or JSON'],
 ])('the fault in %j is placed', (source, message) => {
   expect(() => parseScript(source, 's')).toThrow(message)
 })

@@ -1,9 +1,8 @@
 import { METHODS } from '../../api/methods.ts'
 import { InputError, type Position } from '../../base/errors.ts'
+import type { FieldPath } from '../../base/schema.ts'
 import { formatDuration } from '../../base/units.ts'
 import type { Scenario } from './schema.ts'
-
-export type FieldPath = readonly (string | number)[]
 
 /** Finds a field in the file that a scenario came from. */
 export type Locate = (path: FieldPath) => Position | undefined

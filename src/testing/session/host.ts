@@ -2,12 +2,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Node } from '../../api/elements.ts'
 import { InputError, messageOf } from '../../base/errors.ts'
+import { parseBySchema } from '../../base/schema.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import { isFolder } from '../../plugin/files.ts'
 import { enterZone, zoneNamed } from '../../virtual/calendar.ts'
 import type { EngineContext } from '../engine-host.ts'
 import type { Act, ActAnswer } from '../protocol.ts'
-import { check, Setup } from './setup.ts'
+import { Setup } from './setup.ts'
 import { TestSession } from './test-session.ts'
 
 export interface SessionContext extends EngineContext {
@@ -41,7 +42,7 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
   }
 
   kernel.provide('kit.session.open', (given: unknown) => {
-    const setup = check(Setup, given)
+    const setup = parseBySchema(Setup, given)
     const { mod = context.modDir } = setup
     if (mod === undefined)
       throw new InputError("this file is in no mod's folder: write startSession({ mod: '../path' })")
@@ -69,7 +70,7 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
 
   kernel.provide('kit.paint', async ({ tree, columns }: { tree: Node; columns: unknown }) => {
     const paintToText = await (await import('../../paint/index.ts')).loadPainter()
-    return paintToText(tree, { columns: check(Setup, { columns }).columns })
+    return paintToText(tree, { columns: parseBySchema(Setup, { columns }).columns })
   })
 
   return () => {

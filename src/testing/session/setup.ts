@@ -19,16 +19,6 @@ export const Setup = v.strictObject({
 })
 export type Setup = v.InferOutput<typeof Setup>
 
-export function check<Schema extends v.GenericSchema>(schema: Schema, given: unknown): v.InferOutput<Schema> {
-  const { success, output, issues } = v.safeParse(schema, given, { abortEarly: true })
-  if (success) return output
-  const [issue] = issues
-  const isUnknown = issue.type === 'strict_object' && issue.expected === 'never'
-  throw new InputError(
-    [v.getDotPath(issue), isUnknown ? 'there is no such field' : issue.message].filter(Boolean).join(': '),
-  )
-}
-
 export function millisecondsOf(duration: unknown): number {
   const ms = typeof duration === 'string' && DURATION.test(duration) ? parseDuration(duration) : duration
   if (typeof ms === 'number' && ms >= 0 && ms <= MAX_DURATION) return ms

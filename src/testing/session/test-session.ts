@@ -2,6 +2,7 @@ import path from 'node:path'
 import * as v from 'valibot'
 import type { Fields } from '../../api/methods.ts'
 import { formatPosition, InputError } from '../../base/errors.ts'
+import { parseBySchema } from '../../base/schema.ts'
 import type { Scheduler } from '../../kernel/loop/scheduler.ts'
 import { readText } from '../../plugin/files.ts'
 import type { JsonObject } from '../../plugin/json.ts'
@@ -14,7 +15,7 @@ import { setFile, worldFor } from '../../virtual/world.ts'
 import type { VirtualWorld } from '../../worlds/virtual/index.ts'
 import { ClockDriver } from './clock-driver.ts'
 import { Recording } from './recording.ts'
-import { check, millisecondsOf, Setup } from './setup.ts'
+import { millisecondsOf, Setup } from './setup.ts'
 
 /** For one command or turn. It is only there so that a loop of requests cannot hang a test. */
 const MAX_REQUESTS = 1000
@@ -84,7 +85,7 @@ export class TestSession {
 
   async run(line: string): Promise<string> {
     const { commands } = this.session
-    if (!commands.parse(check(v.string(), line))) {
+    if (!commands.parse(parseBySchema(v.string(), line))) {
       const names = commands.list().map(({ name }) => `/${name}`)
       throw new InputError(`${line} is no command here (there are ${names.join(', ')})`)
     }
@@ -92,7 +93,7 @@ export class TestSession {
   }
 
   async prompt(text: string): Promise<string> {
-    const finished = await this.#clock.until(this.session.submit(check(v.string(), text)))
+    const finished = await this.#clock.until(this.session.submit(parseBySchema(v.string(), text)))
     if (!finished) throw new InputError('the session has ended')
     return finished.outcome.text ?? ''
   }
@@ -104,17 +105,17 @@ export class TestSession {
 
   async input(name: string, text: string): Promise<void> {
     const { drawing, plugin, key } = await this.#clock.until(this.#virtual.display.find('Input', name))
-    await this.#clock.until(drawing.input({ plugin, key, text: check(v.string(), text) }))
+    await this.#clock.until(drawing.input({ plugin, key, text: parseBySchema(v.string(), text) }))
   }
 
   async select(name: string, value: string): Promise<void> {
     const { drawing, plugin, key } = await this.#clock.until(this.#virtual.display.find('Select', name))
-    await this.#clock.until(drawing.select({ plugin, key, value: check(v.string(), value) }))
+    await this.#clock.until(drawing.select({ plugin, key, value: parseBySchema(v.string(), value) }))
   }
 
   async answer(text: string): Promise<void> {
     await this.#clock.advance(0)
-    if (!this.#virtual.answer(check(v.string(), text))) throw new InputError('no question is open')
+    if (!this.#virtual.answer(parseBySchema(v.string(), text))) throw new InputError('no question is open')
     await this.#clock.advance(0)
   }
 
@@ -147,7 +148,7 @@ export class TestSession {
   }
 
   reload(edits: Record<string, string>): Promise<LoadResult> {
-    for (const [name, text] of Object.entries(check(v.record(v.string(), v.string()), edits))) {
+    for (const [name, text] of Object.entries(parseBySchema(v.record(v.string(), v.string()), edits))) {
       this.#edits.set(path.resolve(this.mod.root, name), text)
     }
     if (this.#edits.size > 0)
@@ -156,7 +157,7 @@ export class TestSession {
   }
 
   setOptions(options: Fields): Promise<LoadResult> {
-    const byMod = { [this.mod.name]: check(Setup.entries.options, options) }
+    const byMod = { [this.mod.name]: parseBySchema(Setup.entries.options, options) }
     return this.#load(() => this.#virtual.setOptions(byMod))
   }
 
@@ -173,7 +174,7 @@ export class TestSession {
   }
 
   setFiles(files: unknown): void {
-    for (const [name, text] of Object.entries(check(Setup, { files }).files ?? {})) {
+    for (const [name, text] of Object.entries(parseBySchema(Setup, { files }).files ?? {})) {
       setFile(this.#world, path.resolve(this.session.cwd, name), text)
     }
   }
@@ -184,7 +185,7 @@ export class TestSession {
   }
 
   setReplies(replies: unknown): void {
-    Object.assign(this.#replies, check(Setup, { replies }).replies)
+    Object.assign(this.#replies, parseBySchema(Setup, { replies }).replies)
   }
 
   calls(method?: string): object[] {
