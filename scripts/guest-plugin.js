@@ -1,7 +1,20 @@
-import { rolldown } from 'rolldown'
+import { build, rolldown } from 'rolldown'
 import { notePackages } from './notices-plugin.js'
 
 const SUFFIX = '?guest'
+
+/** Runs `api/guest-data.ts` at build time and gives its exports as literals, so that no check enters a realm. */
+const guestData = {
+  name: 'guest-data',
+  async load(input) {
+    if (!/api[\\/]guest-data\.ts$/.test(input)) return null
+    const { output } = await build({ input, platform: 'node', write: false })
+    const data = await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`)
+    return Object.entries(data)
+      .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)}`)
+      .join('\n')
+  },
+}
 
 /**
  * `import source from './main.ts?guest'` gives that file and its imports as the text of one expression, whose value is
@@ -22,7 +35,7 @@ export function guestPlugin() {
       const bundle = await rolldown({
         input,
         platform: 'browser',
-        plugins: [notePackages],
+        plugins: [guestData, notePackages],
         transform: { target: 'es2023' },
       })
       const { output } = await bundle.generate({ format: 'iife', name: 'guest', exports: 'default', minify: true })

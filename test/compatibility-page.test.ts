@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { COMPONENTS, ELEMENTS, SURFACE_SUPPORT } from '../src/api/elements.ts'
-import { ENGINE_EVENTS } from '../src/api/events.ts'
+import { ROWS } from '../src/api/events/index.ts'
 import { METHODS } from '../src/api/methods.ts'
 import { ROOT } from './support/cli.ts'
 
@@ -27,7 +27,7 @@ function table(title, rows, spell = noun => `\`${noun}\``) {
 test('docs/compatibility.md is as the API table says', async () => {
   const surfaces = Object.fromEntries(Object.entries(SURFACE_SUPPORT).map(([name, support]) => [name, { support }]))
   const tables = [
-    table('Events', ENGINE_EVENTS),
+    table('Events', Object.fromEntries([...ROWS].filter(([, { trigger }]) => trigger))),
     table('Methods', METHODS, noun => `\`$.${noun}\``),
     table('Components', COMPONENTS),
     table('Elements', ELEMENTS),

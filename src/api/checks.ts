@@ -6,6 +6,8 @@ export interface Shape {
   readonly fits: (value: unknown) => boolean
 }
 
+export type Shapes<Field extends string = string> = Readonly<Partial<Record<Field, Shape>>>
+
 /** Says what is wrong with an object, as the end of a sentence, or nothing. */
 export type Check = (fields: Fields) => string | undefined
 
@@ -43,32 +45,21 @@ export const wholeNumber = (min: number, max = Number.POSITIVE_INFINITY): Shape 
     value => typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max,
   )
 
-/** Checks the fields that it names. Any others pass. */
-export function having(shapes: Readonly<Record<string, Shape>>): Check {
-  const entries = Object.entries(shapes)
-  return fields => {
-    for (const [key, { name, fits }] of entries) if (!fits(fields[key])) return `{ ${key} } must be ${name}`
-    return undefined
-  }
+/** Checks the fields that `shapes` names. Any others pass. */
+export function checkFields(shapes: Shapes | Check | undefined, fields: Fields): string | undefined {
+  if (typeof shapes === 'function') return shapes(fields)
+  for (const key in shapes) if (!shapes[key]?.fits(fields[key])) return `{ ${key} } must be ${shapes[key]?.name}`
+  return undefined
 }
 
-export function objectWith(shapes: Readonly<Record<string, Shape>>): Shape {
-  const check = having(shapes)
-  return shape(`{ ${Object.keys(shapes).join(', ')} }`, value => isRecord(value) && check(value) === undefined)
-}
+export const having = (shapes: Shapes): Check => checkFields.bind(undefined, shapes)
 
-export function listWith(shapes: Readonly<Record<string, Shape>>): Shape {
+export const objectWith = (shapes: Shapes): Shape =>
+  shape(`{ ${Object.keys(shapes).join(', ')} }`, value => isRecord(value) && !checkFields(shapes, value))
+
+export function listWith(shapes: Shapes): Shape {
   const item = objectWith(shapes)
   return listOf(item.name, item)
 }
 
 export const strings = listOf('strings', string)
-export const absolutePath = matching('an absolute path', /^([/\\]|[a-z]:[/\\])/i)
-export const effort = oneOf('low', 'medium', 'high', 'xhigh', 'max')
-export const configValue = either(boolean, number, string, strings)
-export const decorations = listWith({ start: number, end: number })
-export const contextBlocks = {
-  blocks: listWith({ name: string, text: string }),
-  instructionFiles: optional(listWith({ path: string, kind: string, content: string })),
-}
-export const transcript = shape('a list of at least one message', value => Array.isArray(value) && value.length > 0)

@@ -1,4 +1,5 @@
-import type { Fields, Support } from './methods.ts'
+import type { Fields } from './methods.ts'
+import type { Support } from './row.ts'
 
 export const SURFACES = ['terminal', 'desktop', 'vscode', 'mobile'] as const
 export type Surface = (typeof SURFACES)[number]

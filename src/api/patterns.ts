@@ -1,3 +1,5 @@
+import { STREAMING_EVENTS } from './guest-data.ts'
+
 /** Outermost first. */
 export const TIERS = ['prepend', 'user', 'append', 'builtin', 'core'] as const
 export type Tier = (typeof TIERS)[number]
@@ -5,8 +7,7 @@ export type Tier = (typeof TIERS)[number]
 /** An organisation's plugins, as against the person's or the engine's. */
 export const isManaged = (tier: Tier): boolean => tier === 'prepend' || tier === 'append'
 
-/** Hooks on these events are async generators. */
-export const isStreamingEvent = (name: string): boolean => name === 'turn.step' || name === 'process.spawn'
+export const isStreamingEvent = (name: string): boolean => STREAMING_EVENTS.includes(name)
 
 export const isExactName = (pattern: string): boolean => !pattern.startsWith('!') && !pattern.endsWith('*')
 

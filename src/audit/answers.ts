@@ -1,8 +1,9 @@
 // A hook can make the model run by what it answers, without any call on `$`.
+import { ROWS } from '../api/events/index.ts'
 import { hears } from '../api/patterns.ts'
 import { isCallable } from '../plugin/ast.ts'
 import { shapesIn } from './arguments.ts'
-import { PROMPTING_FIELDS } from './flow/engine.ts'
+import { PROMPTING_EVENTS } from './flow/engine.ts'
 import { type Activation, UNKNOWN } from './flow/values.ts'
 import type { Effect } from './report.ts'
 import type { Routes } from './routes.ts'
@@ -32,8 +33,8 @@ export function answerArrivals(routes: Routes): Arrival[] {
         const trail = labels.map(label => ({ label, node: to.node, module: to.module }))
         return { effect, trail, class: classOfEvent(event) }
       }
-      const answered = Object.entries(PROMPTING_FIELDS).flatMap(([event, fields]) => {
-        const effect = hears(hook.pattern, event) && answerEffect(to, fields)
+      const answered = PROMPTING_EVENTS.flatMap(event => {
+        const effect = hears(hook.pattern, event) && answerEffect(to, ROWS.get(event)?.prompting ?? [])
         return effect ? arrival(effect, event) : []
       })
       const repeats = routes.loadOf(to).steps > 1

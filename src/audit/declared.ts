@@ -2,6 +2,7 @@
 import path from 'node:path'
 import * as v from 'valibot'
 import { hostOf } from '../api/agent-cli.ts'
+import { ROWS } from '../api/events/index.ts'
 import { commandsOf, nameOf } from '../api/shell.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { isFile, isInside, readText } from '../plugin/files.ts'
@@ -9,7 +10,6 @@ import { isObject, type JsonPath, positionOfField } from '../plugin/json.ts'
 import { manifestFile } from '../plugin/layout.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { asMonitor, httpEffect, unsure } from './effects.ts'
-import { PROMPTING_FIELDS } from './flow/engine.ts'
 import { OPTION, UNKNOWN } from './flow/values.ts'
 import { toPath } from './paths.ts'
 import { processEffect } from './processes.ts'
@@ -88,10 +88,10 @@ function launch(label: string, { command = '', args, cwd }: Declaration, plugin:
 
 function mayPrompt(event: string, { type, command = '', args = [], asyncRewake }: Declaration): boolean {
   const script = [command, ...args].join(' ')
-  if (asyncRewake || PROMPTING_FIELDS[event]?.some(field => script.includes(field))) return true
+  if (asyncRewake || ROWS.get(event)?.prompting?.some(field => script.includes(field))) return true
   // Any other program may block a stop, by what it prints or by its exit status.
   const isNotice = commandsOf(['sh', '-c', script]).every(([program]) => NOTIFIERS.test(nameOf(program)))
-  return PROMPTING_FIELDS[event]?.includes('block') === true && (type === 'http' || !isNotice)
+  return ROWS.get(event)?.prompting?.includes('block') === true && (type === 'http' || !isNotice)
 }
 
 function hookEffect(event: string, hook: Declaration, plugin: Plugin): Effect {

@@ -1,5 +1,6 @@
 // What a call on `$` does to the world, as far as its arguments show.
 import { hostOf, isModelApi } from '../api/agent-cli.ts'
+import { hasTrait } from '../api/events.ts'
 import { METHODS, nounOf } from '../api/methods.ts'
 import { commandLines, fieldOf, settingsOf, shapesIn, textsOf } from './arguments.ts'
 import { NEXT_STEP, REWRITE } from './flow/engine.ts'
@@ -17,7 +18,6 @@ export interface Owner {
   readonly nouns: ReadonlySet<string>
 }
 
-const WRITES = /^(fs\.(write|remove|rename|copy)|store\.(set|delete)|(config|env)\.set)$/
 const TOOLS_THAT_SPEND =
   /^(Agent|Task|WebFetch|WebSearch|Skill|SlashCommand|SendMessage|CronCreate|ScheduleWakeup|Workflow)$/
 const TOOLS_THAT_WRITE = /^(Write|Edit|MultiEdit|NotebookEdit)$/
@@ -115,7 +115,7 @@ export function effectOf({ method, args: [first, second] }: Use, owner: Owner): 
   if (method === 'mcp.call') return unsure(label, targetsOf(textsOf(first)), "the server's tool could ask a model")
   if (method === 'tool.call') return toolEffect(label, first, owner)
   if (method === 'command.run') return commandEffect(label, first, owner.commands)
-  if (!WRITES.test(method)) return undefined
+  if (!hasTrait(method, 'writes')) return undefined
   const written = method === 'config.set' ? fieldOf(first, 'key') : [/rename|copy/.test(method) ? second : first]
   const texts = textsOf(...written)
   return { kind: 'write', label, targets: method.startsWith('fs.') ? filesOf(texts, root) : targetsOf(texts) }

@@ -1,4 +1,6 @@
 // What starts a mod's code, and in which class.
+
+import { ROWS } from '../api/events/index.ts'
 import { ENGINE_EVENTS } from '../api/events.ts'
 import { hears } from '../api/patterns.ts'
 import { shippedCommand } from '../api/shipped-commands.ts'
@@ -17,24 +19,7 @@ export interface Trigger {
   readonly doubt?: string
 }
 
-/** Raised only by typing, by a prompt or inside its turn. */
-const PER_TURN = new RegExp(
-  `^(${[
-    'turn\\.(start|step|complete)',
-    'prompt\\.(edit|change|submit|context|compose|section|attachment|mention)',
-    'tool\\.(call|check|run|judge)',
-    'agent\\.(spawn|report)',
-    'session\\.(append|measure|compact)',
-    'skill\\.prompt',
-    'classic\\.((Pre|Post)(ToolUse|Compact)|PostTool(UseFailure|Batch)|Permission\\w+|Stop\\w*|Subagent\\w+|UserPrompt\\w+)',
-  ].join('|')})$`,
-)
-const CONTROLS = /^ui\.(press|input|select)$/
-
-export function classOfEvent(event: string): SpendClass {
-  if (event === 'command.run' || CONTROLS.test(event)) return 'asked'
-  return PER_TURN.test(event) ? 'perTurn' : 'unattended'
-}
+export const classOfEvent = (event: string): SpendClass => ROWS.get(event)?.trigger ?? 'unattended'
 
 /** The values that a matcher allows for a key, or nothing if it does not hold that key to known ones. */
 export function allowedBy({ matcher }: HookEntry, key: string): string[] | undefined {
@@ -55,12 +40,12 @@ export function commandTrigger(names: readonly string[] | undefined): Trigger {
 function hookTrigger(hook: HookEntry, owner: Owner): Trigger {
   const { pattern } = hook
   if (pattern === 'command.run') return commandTrigger(allowedBy(hook, 'command'))
-  if (CONTROLS.test(pattern)) {
+  if (classOfEvent(pattern) === 'asked') {
     const namesPlugin = fieldOf(hook.matcher, 'plugin').some(cell => cell.values.size > 0)
     const isOwn = !namesPlugin || allowedBy(hook, 'plugin')?.every(name => name === owner.name)
     return { label: pattern, class: isOwn ? 'asked' : 'unattended' }
   }
-  const events = Object.keys(ENGINE_EVENTS).filter(event => hears(pattern, event))
+  const events = ENGINE_EVENTS.filter(event => hears(pattern, event))
   return { label: pattern, class: events.map(classOfEvent).reduce(worse, events.length > 0 ? 'perTurn' : 'unattended') }
 }
 

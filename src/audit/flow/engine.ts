@@ -1,4 +1,5 @@
 // What the engine hands to a mod: `on`, `$`, `next`, the elements and the `claude-code` module.
+import { namesWhere } from '../../api/events.ts'
 import { METHODS, NOUNS } from '../../api/methods.ts'
 import { hears, isExactName } from '../../api/patterns.ts'
 import type { Flow } from './flow.ts'
@@ -21,23 +22,17 @@ import {
 export const NEXT_STEP = 'next'
 /** Stands for `next` in a hook that can change which command is run, or which address is asked. */
 export const REWRITE = 'rewrite'
-const REWRITABLE = ['tool.call', 'process.run', 'process.spawn', 'http.fetch']
+const REWRITABLE = namesWhere(row => row.traits?.includes('redirectable'))
 /** It is read as `$` is. But it is nearly always some other event's result, so it may escape. */
 const MAYBE_DOLLAR = 'result'
-
-/** The fields of a hook's answer that make the model run. */
-export const PROMPTING_FIELDS: Readonly<Record<string, readonly string[]>> = {
-  'classic.Stop': ['block', 'additionalContext'],
-  'classic.SubagentStop': ['block', 'additionalContext'],
-  'classic.SessionStart': ['initialUserMessage'],
-}
+export const PROMPTING_EVENTS = namesWhere(row => row.prompting)
 
 function addHook(flow: Flow, call: FlowCall, pattern: string, matcher: Cell, hook: Cell): void {
   // What `next` gives an `engine.create` hook is a `$`, and the nouns that the hook adds are anyone's to call.
   const buildsDollar = hears(pattern, 'engine.create')
   const site = flow.site(call.site.node, call.site.activation)
   // Here an answer that is passed on must be told from one that the mod works out.
-  const mayPrompt = Object.keys(PROMPTING_FIELDS).some(event => hears(pattern, event))
+  const mayPrompt = PROMPTING_EVENTS.some(event => hears(pattern, event))
   const answer = flow.shape('object')
   answer.anywhere.add(PASSED_ON)
   const next = (call: FlowCall): void => {

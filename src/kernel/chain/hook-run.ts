@@ -1,5 +1,5 @@
 import type { Fields } from '../../api/methods.ts'
-import { checkChunk } from '../../api/results.ts'
+import { checkChunk } from '../../api/row-checks.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { TaskMessage } from '../../realm/protocol.ts'
 import type { Cause } from '../cause.ts'

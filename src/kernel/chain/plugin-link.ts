@@ -1,6 +1,6 @@
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
-import { checkResult } from '../../api/results.ts'
+import { checkResult } from '../../api/row-checks.ts'
 import type { TaskMessage } from '../../realm/protocol.ts'
 import type { Mod } from '../mods/mod.ts'
 import type { RealmReply } from '../mods/realm-reply.ts'

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { COMPONENTS } from '../../api/elements.ts'
-import { CALL_EVENTS, isEngineEvent } from '../../api/events.ts'
+import { EVENT_NAMES, hasTrait, isEngineEvent } from '../../api/events.ts'
 import { hears, isExactName } from '../../api/patterns.ts'
 import { mayBeShipped } from '../../api/shipped-commands.ts'
 import { fieldOf, printMatcher, spell, stringsOf } from '../scan/matcher.ts'
@@ -10,12 +10,6 @@ import { methodsOf, type Scan, type Survey, sortedOnce } from '../scan/scan.ts'
 import type { StateAddress } from '../scan/state.ts'
 import type { NounChanges } from './nouns.ts'
 
-/** Events of the engine whose answer can refuse what was asked. Every call on `$` and every classic event can too. */
-const GATES = `agent.offer agent.report agent.spawn command.run config.set plugin.register prompt.mention prompt.submit
-  session.append session.compact session.load session.receive session.send telemetry.log telemetry.mark tool.call
-  tool.check tool.judge tool.offer tool.run ui.focus ui.scroll vcs.isolate vcs.release vcs.status`.split(/\s+/)
-
-const OWN_CONTROLS = ['ui.press', 'ui.input', 'ui.select', 'ui.key', 'ui.focus', 'ui.render']
 const LINE_LENGTH = 700
 
 /** A labelled list, over as many lines as it needs. */
@@ -35,7 +29,7 @@ const nameOfHook = ({ module, event, matcher }: Registration): string =>
 
 /** Says which keys the engine fills in, so that a hook hears only its own plugin's drawings. */
 function defaultKeysOf({ module, event, matcher }: Registration): string {
-  if (!OWN_CONTROLS.includes(event)) return ''
+  if (!hasTrait(event, 'notedAsPrivate')) return ''
   const spelled = matcher && spell(module, matcher)
   if (spelled && (spelled.kind !== 'object' || spelled.fields.some(({ key }) => key === undefined))) return ''
   const components = stringsOf(fieldOf(spelled, 'component'))
@@ -44,11 +38,10 @@ function defaultKeysOf({ module, event, matcher }: Registration): string {
   return keys.length > 0 ? ` (default matcher key: ${keys.join(', ')})` : ''
 }
 
-function isGate({ event }: Registration): boolean {
-  if (event.startsWith('classic.')) return true
-  if (isExactName(event)) return GATES.includes(event) || !isEngineEvent(event)
-  return [...GATES, ...CALL_EVENTS].some(name => hears(event, name))
-}
+const canRefuse = (event: string): boolean => hasTrait(event, 'gate') || !isEngineEvent(event)
+
+const isGate = ({ event }: Registration): boolean =>
+  isExactName(event) ? canRefuse(event) : EVENT_NAMES.some(name => canRefuse(name) && hears(event, name))
 
 /** The names that the source gives to `$.command.register` or the like. */
 function registeredBy({ sites }: Survey, method: string): string[] {

@@ -82,8 +82,8 @@ const isBetweenNames = ({ left, right }: { left: Node; right: Node }): boolean =
   [left, right].every(({ type }) => type === 'Identifier' || type === 'MemberExpression')
 
 function isUnawaited({ module, node, method }: CallSite): boolean {
-  const kind = Object.hasOwn(METHODS, method) ? METHODS[method]?.kind : undefined
-  if (kind !== 'promise' && kind !== 'registration') return false
+  const kind = METHODS[method]?.kind
+  if (!Object.hasOwn(METHODS, method) || (kind && kind !== 'registration')) return false
   const user = userOf(node)
   const binding = user?.type === 'VariableDeclarator' ? module.scopes.bindingOf(user.id) : undefined
   return needsValue(node) || (binding?.isReassigned === false && binding.references.some(needsValue))

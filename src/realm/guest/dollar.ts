@@ -1,4 +1,5 @@
-import { type Fields, METHODS, type MethodRow, NOUNS } from '../../api/methods.ts'
+import { NOUNS, SIGNATURES, type Signature } from '../../api/guest-data.ts'
+import type { Fields } from '../../api/methods.ts'
 import { encode } from '../codec.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { HooksError, site } from './errors.ts'
@@ -16,16 +17,16 @@ export interface DollarSetup {
 }
 
 /** Turns a method's arguments into `e`, as its row says. */
-function inputOf({ params, options, defaults }: MethodRow, args: unknown[]): { e: Fields; signal?: AbortSignal } {
+function inputOf({ params = [], defaults }: Signature, args: unknown[]): { e: Fields; signal?: AbortSignal } {
   const e: Fields = {}
   let signal: AbortSignal | undefined
   params.forEach((param, index) => {
     const given = args[index]
-    if (param === '...') {
+    if (param === '...' || typeof param !== 'string') {
       const { signal: its, ...fields } = ((typeof given === 'object' && given) || {}) as Fields
       signal ??= its as AbortSignal | undefined
-      if (!options) Object.assign(e, fields)
-      else for (const key of options) if (key in fields) e[key] = fields[key]
+      if (param === '...') Object.assign(e, fields)
+      else for (const key of param) if (key in fields) e[key] = fields[key]
     } else if (given !== undefined || (index < args.length && index === 0)) {
       e[param] = given
     }
@@ -58,7 +59,7 @@ function timerMethod(name: TimerKind, { runtime }: DollarSetup): Method {
   }
 }
 
-function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = false): Method {
+function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = false): Method {
   const { kind, spends } = row
   const local = setup.local[name]
   if (local) return local
@@ -67,7 +68,7 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
   // A command can spend: /compact does.
   const notesSite = setup.notesAllSites || spends || name === 'command.run'
   const functions = name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse'
-  const takesNothing = !isAdded && row.params.length === 0 && !row.defaults
+  const takesNothing = !isAdded && row.params?.length === 0 && !row.defaults
   const siteNow = (): string | undefined => (notesSite ? site() : undefined)
   const post = (id: number, data: string, at = siteNow()): void =>
     send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: at })
@@ -136,12 +137,11 @@ function methodOf(name: string, row: MethodRow, setup: DollarSetup, isAdded = fa
 function buildNoun(noun: string, table: NounTable, setup: DollarSetup): object {
   const methods: Record<string, Method> = {}
   for (const [method, { isStream }] of Object.entries(table[noun]?.methods ?? {})) {
-    const row: MethodRow = { support: 'live', kind: isStream ? 'stream' : 'promise', params: [] }
-    methods[method] = methodOf(`${noun}.${method}`, row, setup, true)
+    methods[method] = methodOf(`${noun}.${method}`, isStream ? { kind: 'stream' } : {}, setup, true)
   }
-  for (const name in METHODS) {
+  for (const name in SIGNATURES) {
     if (name.startsWith(`${noun}.`))
-      methods[name.slice(noun.length + 1)] = methodOf(name, METHODS[name] as MethodRow, setup)
+      methods[name.slice(noun.length + 1)] = methodOf(name, SIGNATURES[name] as Signature, setup)
   }
   return Object.freeze(methods)
 }

@@ -1,5 +1,5 @@
-import { ENGINE_EVENTS, EVENT_NAMES } from '../../api/events.ts'
-import { type Fields, NOUNS, nounOf } from '../../api/methods.ts'
+import { EVENT_NAMES, RAISED_BY_NOUN } from '../../api/guest-data.ts'
+import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { promiseOf } from '../../realm/guest/promise-of.ts'
 import type { Runtime } from '../../realm/protocol.ts'
@@ -7,13 +7,6 @@ import { ENDED, type PluginTier, type TestPlugins } from '../protocol.ts'
 import { checkTier, type TestOptions } from './declare.ts'
 import { isObject } from './equality.ts'
 import { kitUi } from './ui.ts'
-
-/** The engine raises these only on its way to something else, so a test has no call for them. */
-const INDIRECT = /^(engine|plugin)\.|^ui\.(resolve|fault|key|message|pointer)$|^classic\.PreToolUse$/
-const RAISED = Object.keys(ENGINE_EVENTS).filter(event => !INDIRECT.test(event))
-const RAISED_BY_NOUN = new Map<string, string[]>()
-for (const event of RAISED) RAISED_BY_NOUN.set(nounOf(event), [...(RAISED_BY_NOUN.get(nounOf(event)) ?? []), event])
-const KNOWN_NOUNS = new Set([...NOUNS, ...EVENT_NAMES.map(nounOf)])
 
 function checkShape(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {
   if (rest.length < 2 && unmatched.has(pattern)) {
@@ -23,8 +16,9 @@ function checkShape(pattern: string, rest: readonly unknown[], unmatched: Readon
     return `on('${pattern}') takes an async generator: write async function* ($, e, next) { ... }`
   }
   // A noun that we do not know may be one that a plugin adds.
-  const isMisspelt = isExactName(pattern) && KNOWN_NOUNS.has(nounOf(pattern)) && !EVENT_NAMES.includes(pattern)
-  return isMisspelt ? `"${pattern}" is not an event` : undefined
+  if (!isExactName(pattern) || EVENT_NAMES.includes(pattern)) return undefined
+  const noun = pattern.slice(0, pattern.indexOf('.') + 1)
+  return noun && EVENT_NAMES.some(event => event.startsWith(noun)) ? `"${pattern}" is not an event` : undefined
 }
 
 /** The `$` and `on` of one test. */
@@ -63,7 +57,7 @@ export class Engine {
   /** A noun is built when it is first read, since a test uses few. */
   buildDollar(): Fields {
     const dollar: Fields = {}
-    for (const noun of RAISED_BY_NOUN.keys()) {
+    for (const noun in RAISED_BY_NOUN) {
       let built: Fields | undefined
       const get = (): Fields => {
         built ??= this.#buildNoun(noun)
@@ -76,7 +70,7 @@ export class Engine {
 
   #buildNoun(noun: string): Fields {
     const methods: Fields = noun === 'ui' ? kitUi({ ask: this.#askLoaded }) : {}
-    for (const event of RAISED_BY_NOUN.get(noun) ?? []) {
+    for (const event of RAISED_BY_NOUN[noun] ?? []) {
       methods[event.slice(noun.length + 1)] ??= isStreamingEvent(event)
         ? (e: unknown) => this.#stream(event, e)
         : (e: unknown) => promiseOf(() => this.runtime.ask('kit.raise', this.#request(event, e)))

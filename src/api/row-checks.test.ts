@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import { checkCall } from './arguments.ts'
-import { checkChunk, checkInput, checkResult, restoreInput } from './results.ts'
+import { checkCall, checkChunk, checkInput, checkResult, restoreInput } from './row-checks.ts'
 
 test.each([
   ['session.start', { cwd: '/' }],

@@ -1,0 +1,66 @@
+import * as is from '../checks.ts'
+import { live, type Rows, testOnly } from '../row.ts'
+import { maybeFlag, maybeText } from './shared.ts'
+
+const BLOCKING = ['gate', 'holdsQueue'] as const
+const hook = {
+  pinned: ['hook_event_name', 'session_id', 'transcript_path', 'cwd'],
+  result: {
+    block: maybeText,
+    preventContinuation: is.optional(is.oneOf(true)),
+    stopReason: maybeText,
+    additionalContext: is.optional(is.strings),
+    sessionTitle: maybeText,
+    suppressOriginalPrompt: maybeFlag,
+    initialUserMessage: maybeText,
+    watchPaths: is.optional(is.strings),
+    reloadSkills: maybeFlag,
+    decision: is.optional(is.objectWith({ behavior: is.oneOf('allow', 'deny') })),
+    retry: maybeFlag,
+    displayContent: maybeText,
+    worktreePath: maybeText,
+  },
+} as const
+const stop = { ...hook, prompting: ['block', 'additionalContext'] } as const
+
+export const CLASSIC = {
+  'classic.ConfigChange': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.CwdChanged': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.DirectoryAdded': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.Elicitation': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.ElicitationResult': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.FileChanged': live.event(['unattended', ...BLOCKING], hook),
+  'classic.InstructionsLoaded': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.Interrupt': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.MessageDisplay': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.Notification': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.PermissionDenied': testOnly.event(['perTurn', ...BLOCKING], hook),
+  'classic.PermissionRequest': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.PostCompact': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.PostModelSwitch': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.PostToolBatch': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.PostToolUse': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.PostToolUseFailure': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.PreCompact': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.PreModelSwitch': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.PreSkillShellCommand': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.PreToolUse': live.event(['perTurn', ...BLOCKING, 'indirect'], {
+    pinned: ['tool'],
+    kept: ['tool_use_id'],
+    result: { deny: maybeText, ask: maybeText },
+  }),
+  'classic.SessionEnd': live.event(['unattended', ...BLOCKING], hook),
+  'classic.SessionStart': live.event(['unattended', ...BLOCKING], { ...hook, prompting: ['initialUserMessage'] }),
+  'classic.Setup': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.Stop': live.event(['perTurn', ...BLOCKING, 'refusesPrompts'], stop),
+  'classic.StopFailure': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.SubagentStart': testOnly.event(['perTurn', ...BLOCKING], hook),
+  'classic.SubagentStop': testOnly.event(['perTurn', ...BLOCKING], stop),
+  'classic.TaskCompleted': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.TaskCreated': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.TeammateIdle': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.UserPromptExpansion': testOnly.event(['perTurn', ...BLOCKING], hook),
+  'classic.UserPromptSubmit': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.WorktreeCreate': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.WorktreeRemove': testOnly.event(['unattended', ...BLOCKING], hook),
+} satisfies Rows<'classic'>

@@ -1,0 +1,57 @@
+import * as is from '../checks.ts'
+import { live, type Rows, testOnly } from '../row.ts'
+import { maybeText, path } from './shared.ts'
+
+const timeoutMs = is.optional(is.wholeNumber(1, 600_000))
+const duration = is.shape(
+  'a number of milliseconds, 0 or more',
+  value => Number.isFinite(value) && (value as number) >= 0,
+)
+const argv = is.shape(
+  'a list of strings, the program first',
+  value => Array.isArray(value) && is.filled.fits(value[0]) && value.every(is.string.fits),
+)
+const variables = is.shape(
+  'an object of strings',
+  value => is.isRecord(value) && Object.values(value).every(is.string.fits),
+)
+const child = { cwd: is.optional(path), env: is.optional(variables) }
+
+/** Checks `e`, then the object of options under its `init`. */
+function withInit(shapes: is.Shapes, initShapes: is.Shapes): is.Check {
+  const [check, checkInit] = [is.having(shapes), is.having(initShapes)]
+  return e => check(e) ?? (is.isRecord(e.init) ? checkInit(e.init) : undefined)
+}
+
+const fetching = withInit({ url: is.filled }, { timeoutMs, redirect: is.optional(is.oneOf('follow', 'manual')) })
+
+export const MACHINE = {
+  'audio.play': live.method(['clip', ['shouldLoop', 'gain']], { defaults: { shouldLoop: false } }),
+  'audio.speak': testOnly.method(['text', ['voice']]),
+  'clock.after': live.method(['ms'], { kind: 'timer' }),
+  'clock.every': live.method(['ms'], { kind: 'timer' }),
+  'clock.now': live.method([]),
+  'clock.sleep': live.method(['ms', []], { args: { ms: duration }, traits: ['usesBudget'] }),
+  'env.get': live.method(['name'], { pinned: ['name'] }),
+  'env.set': live.method(['name', 'value'], { args: { value: maybeText }, pinned: ['name'], traits: ['writes'] }),
+  'http.fetch': live.method(['url', 'init'], { args: fetching, traits: ['redirectable'] }),
+  'http.stream': live.method(['url', 'init', ['as']], { kind: 'stream', event: 'http.fetch', args: fetching }),
+  'process.close': testOnly.method(['...']),
+  'process.end': testOnly.method(['...']),
+  'process.hookEnv': testOnly.method([]),
+  'process.open': testOnly.method(['...'], { args: { argv, ...child } }),
+  'process.read': testOnly.method(['...'], { defaults: { as: 'text' } }),
+  'process.run': live.method(['argv', 'init'], {
+    args: withInit({ argv, init: is.optional(is.record) }, { ...child, stdin: maybeText, timeoutMs }),
+    traits: ['redirectable'],
+  }),
+  'process.send': testOnly.method(['...']),
+  'process.signal': testOnly.method(['...'], { defaults: { to: 'child' } }),
+  'process.spawn': live.method(['...'], {
+    kind: 'stream',
+    args: { argv, ...child, input: maybeText },
+    chunk: is.objectWith({ stream: is.oneOf('stdout', 'stderr'), text: is.string }),
+    traits: ['redirectable'],
+  }),
+  'wasm.compile': testOnly.method(['source']),
+} satisfies Rows<'audio' | 'clock' | 'env' | 'http' | 'process' | 'wasm'>
