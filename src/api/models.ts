@@ -61,6 +61,7 @@ const ALIASES: ReadonlyMap<string, string> = new Map([
 
 /** Other names for an alias, retired models among them. */
 const SYNONYMS: ReadonlyMap<string, string> = new Map([
+  ['default', 'sonnet'],
   ['best', 'opus'],
   ['opusplan', 'sonnet'],
   ['claude-opus-4', 'opus'],

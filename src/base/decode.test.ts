@@ -40,7 +40,11 @@ describe.each([
   })
 })
 
-test('a scenario in a legacy code page is refused, not misread', () => {
-  const cwd = folder({ 'day.yaml': Buffer.from('for: 1h # olá', 'latin1') })
+test('a scenario or settings in a legacy code page are refused, not misread', () => {
+  const cwd = folder({
+    'day.yaml': Buffer.from('for: 1h # olá', 'latin1'),
+    'mine.json': Buffer.from('{"permissions":{"deny":["Read(salários)"]}}', 'latin1'),
+  })
+  expect(() => readSettings({ cwd, env: { HOME: cwd }, flag: 'mine.json' })).toThrow('save it as UTF-8')
   expect(() => readScenario(path.join(cwd, 'day.yaml'))).toThrow('save it as UTF-8')
 })

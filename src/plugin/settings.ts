@@ -1,7 +1,7 @@
 import os from 'node:os'
 import path from 'node:path'
 import { InputError } from '../base/errors.ts'
-import { isFile, readText } from './files.ts'
+import { isFile, readExactText } from './files.ts'
 import { isObject, type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 import type { Options } from './options.ts'
 
@@ -70,7 +70,7 @@ function parseSettings(text: string, file: string): JsonObject {
 }
 
 function readFile(file: string): JsonObject {
-  const text = readText(file)
+  const text = readExactText(file)
   return text.trim() === '' ? {} : parseSettings(text, file)
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import Anthropic, { APIError } from '@anthropic-ai/sdk'
-import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import type { Message, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
 import { messageOf } from '../base/errors.ts'
 import { type Model, ModelError, type ModelRequest, type SendOptions } from './model.ts'
 import { MessageBuilder } from './model-events.ts'
@@ -10,9 +10,6 @@ export interface Credentials {
   readonly authToken: string | null
   readonly baseURL: string | null
 }
-
-/** Without a timeout of ours, the SDK refuses a request that is not streamed and allows many tokens. */
-const TIMEOUT_MS = 10 * 60_000
 
 /** The SDK retries until the headers arrive. These waits are for a stream that then fails before any content. */
 const STREAM_RETRY_MS = [500, 1000]
@@ -64,7 +61,7 @@ export class SdkModel implements Model {
   readonly #client: Anthropic
 
   constructor(credentials: Credentials) {
-    this.#client = new Anthropic({ ...credentials, timeout: TIMEOUT_MS, fetch: fetchWithoutLongWaits })
+    this.#client = new Anthropic({ ...credentials, fetch: fetchWithoutLongWaits })
   }
 
   async send(request: ModelRequest, { signal, onEvent, isLongContext }: SendOptions): Promise<Message> {
@@ -79,8 +76,13 @@ export class SdkModel implements Model {
     }
   }
 
+  /** Not `messages.create`, which prints warnings about old models over the terminal's screen. */
+  #post<T>(body: ModelRequest & { stream: boolean }, options: Anthropic.RequestOptions): Promise<T> {
+    return this.#client.post<T>('/v1/messages', { ...options, body, stream: body.stream })
+  }
+
   async #whole(request: ModelRequest, options: Anthropic.RequestOptions): Promise<Message> {
-    const message = await this.#client.messages.create({ ...request, stream: false }, options)
+    const message = await this.#post<Message>({ ...request, stream: false }, options)
     if (!Array.isArray(message?.content)) throw new Error('what it sent is not a reply of the Messages API')
     return message
   }
@@ -91,7 +93,7 @@ export class SdkModel implements Model {
     onEvent: Required<SendOptions>['onEvent'],
   ): Promise<Message> {
     for (let attempt = 0; ; attempt++) {
-      const events = await this.#client.messages.create({ ...request, stream: true }, options)
+      const events = await this.#post<AsyncIterable<RawMessageStreamEvent>>({ ...request, stream: true }, options)
       const builder = new MessageBuilder()
       try {
         for await (const event of events) {

@@ -6,7 +6,8 @@ interface Range {
 }
 
 async function readBytes($: EngineInterface, path: string, range: Range): Promise<DataView> {
-  return new DataView(Uint8Array.fromBase64((await $.fs.read(path, { ...range, as: 'bytes' })).base64).buffer)
+  const { base64 } = await $.fs.read(path, { ...range, as: 'bytes' })
+  return new DataView(Uint8Array.from(atob(base64), byte => byte.charCodeAt(0)).buffer)
 }
 
 /**

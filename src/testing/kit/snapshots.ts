@@ -9,8 +9,10 @@ export function matchSnapshot(received: unknown, { snapshots, writes }: TestRequ
   if (stored === undefined) {
     return { holds: writes !== 'none', expected: () => 'a stored snapshot: in CI only --update-snapshots writes one' }
   }
+  // A snapshot that 0.1.0 stored holds a URL without its text.
+  const asFirstStored = text === received ? text : text.replace(/\b(URL|URLSearchParams)\(.*\)(?=,?$)/gm, '$1 {}')
   return {
-    holds: stored === text || writes === 'all',
+    holds: stored === text || stored === asFirstStored || writes === 'all',
     expected: () => 'the stored snapshot',
     sides: () => ({ expected: stored, received: text }),
   }
