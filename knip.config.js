@@ -4,7 +4,7 @@ export default {
     'src/audit/run/{child,absent}.ts',
     'src/realm/guest/globals/polyfills/*.ts',
     'src/**/*.test.ts',
-    'test/*.test.ts',
+    'test/*.{test,test-d}.ts',
     'conformance/{conformance.test.js,lib/main.mjs}',
     'scripts/*.js',
     'examples/*.js',
