@@ -81,7 +81,7 @@ const engine: EngineSide = {
   async raise(event, e, answer) {
     await session().ready()
     const core = answer === undefined ? undefined : (passed: unknown) => ask(answer, [passed])
-    return session().kernel.raise(event, e, { core })
+    return session().kernel.raiseUnchecked(event, e, { core })
   },
   passPrompt: text => passPrompt(session(), text),
   passToolCall: (call, run) =>
