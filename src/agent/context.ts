@@ -1,13 +1,13 @@
-import type { Fields } from '../api/methods.ts'
+import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult } from 'claude-code'
 import type { Kernel, RaiseOptions } from '../kernel/kernel.ts'
 import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import * as classic from '../nouns/classic.ts'
 import type { Commands } from '../nouns/commands.ts'
 import type { Settings } from '../plugin/settings.ts'
 import type { World } from '../worlds/world.ts'
 import type { AgentEvent } from './events.ts'
 import type { AgentOptions } from './options.ts'
 import type { Ledger } from './spending/ledger.ts'
-import type { ClassicResult } from './tools/gate.ts'
 
 /** What the agent needs of its session. */
 export interface AgentHost {
@@ -22,8 +22,10 @@ export interface AgentHost {
   ready(): Promise<void>
 }
 
-/** What the agent's parts share. */
+/** What the parts of one loop share. */
 export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
+  /** To spread into the `e` of its events. The main loop's is empty. */
+  readonly ids: { readonly agentId?: string }
   readonly isInteractive: boolean
   sessionId(): string
   settings(): Settings
@@ -32,19 +34,16 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   emit(event: AgentEvent): void
 }
 
-export function envelopeOf({ sessionId, cwd, options }: Context): Fields {
-  return { session_id: sessionId(), transcript_path: '', cwd, permission_mode: options.permissionMode ?? 'default' }
+export function envelopeOf({ sessionId, cwd, options }: Context): BaseHookInput {
+  return { ...classic.envelopeOf(sessionId(), cwd), permission_mode: options.permissionMode ?? 'default' }
 }
 
-export function raiseClassic(
+export const raiseClassic = <Name extends Exclude<ClassicHookEvent, 'PreToolUse'>>(
   context: Context,
-  name: string,
-  fields: Fields,
+  name: Name,
+  fields: ClassicOwnFields[Name],
   options: RaiseOptions,
-): SyncPromise<ClassicResult> {
-  const e = { ...envelopeOf(context), hook_event_name: name, ...fields }
-  return context.kernel.raiseUnchecked(`classic.${name}`, e, { ...options, core: () => ({}) })
-}
+): SyncPromise<ClassicResult> => classic.raiseClassic(context.kernel, envelopeOf(context), name, fields, options)
 
 /** Stops waiting at an abort, whether or not the work heeds it. */
 export function untilAborted<T>(signal: AbortSignal, work: () => MaybeAsync<T>): SyncPromise<T> {

@@ -1,14 +1,8 @@
+import type { PromptOrigin } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import type { CommandOutcome } from '../nouns/commands.ts'
 import type { MessageRow } from './conversation/history.ts'
 import type { Usage } from './spending/usage.ts'
-
-export interface PromptOrigin {
-  readonly kind: 'composer' | 'sdk' | 'plugin'
-  /** The mod that submitted it. */
-  readonly name?: string
-  readonly asUser?: boolean
-}
 
 export interface ToolUse {
   readonly id: string
@@ -41,7 +35,10 @@ export type Finished =
   | { readonly kind: 'result'; readonly outcome: Outcome }
   | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome; readonly usage?: Usage }
 
-export type AgentEvent =
+/** `agentId` names the loop that it came from, unless that is the main one. */
+export type AgentEvent = { readonly agentId?: string } & LoopEvent
+
+type LoopEvent =
   | { readonly kind: 'prompt'; readonly text: string; readonly origin: PromptOrigin }
   | { readonly kind: 'turn'; readonly turnId: string }
   /** The next piece of the reply. */

@@ -23,6 +23,6 @@ export interface AgentOptions {
   readonly maxUnattended?: number | undefined
   /** For each mod, in one command or one turn. */
   readonly maxRequests?: number | undefined
-  /** In place of the built-in tools. Those are imported on first use, which virtual time does not wait for. */
+  /** In place of the built-in tools. */
   readonly tools?: readonly Tool[] | undefined
 }

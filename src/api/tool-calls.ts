@@ -5,7 +5,7 @@ import type { ToolCallResult } from 'claude-code'
 import { isRecord } from './checks.ts'
 import type { Fields } from './methods.ts'
 
-export type ToolCall = Fields & { readonly tool: string; readonly tool_use_id?: string }
+export type ToolCall = Fields & { readonly tool: string; readonly tool_use_id: string; readonly agentId?: string }
 
 const RESERVED = new Set(['tool', 'tool_use_id', 'agentId', 'consent', 'requestMeta', '$shadowed'])
 
@@ -18,14 +18,13 @@ export function withInput(call: ToolCall, input: Fields): ToolCall {
   const $shadowed = pick(input, true)
   return {
     ...pick(input, false),
-    ...envelope,
-    tool: call.tool,
+    ...(envelope as ToolCall),
     ...(Object.keys($shadowed).length > 0 && { $shadowed }),
   }
 }
 
 /** The arguments as the tool takes them. */
-export const inputOf = (e: ToolCall): Fields => ({
+export const inputOf = (e: Fields): Fields => ({
   ...pick(e, false),
   ...(isRecord(e.$shadowed) && pick(e.$shadowed, true)),
 })

@@ -36,6 +36,8 @@ function detailOf(record: TraceRecord): string {
       return `${record.mod} ${record.level}: ${record.text}`
     case 'spend':
       return `${record.mod} ${record.method} ${record.class}, ${record.isAllowed ? 'allowed' : 'refused'}`
+    case 'usage':
+      return `${record.mod ?? 'the person'} ${record.purpose} ${record.model} ${brief(record.usage)}`
     case 'notice':
       return record.text
     default:

@@ -89,10 +89,10 @@ function streamOutput(stdout: Outlet, session: Session): Output {
   return {
     async open() {
       send({
-        ...{ type: 'system', subtype: 'init', cwd: session.cwd, model: agent.model },
+        ...{ type: 'system', subtype: 'init', cwd: session.cwd, model: agent.main.model },
         model_script: world.model?.scriptName,
-        permissionMode: agent.toolbox.permissions.mode,
-        tools: (await agent.toolbox.all()).map(tool => tool.name),
+        permissionMode: agent.main.permissions.mode,
+        tools: (await agent.main.tools.all()).map(tool => tool.name),
         slash_commands: session.commands.list().map(command => command.name),
         plugins: kernel.mods.map(({ name, slot }) => ({ name, path: slot.plugin?.root })),
       })

@@ -1,3 +1,4 @@
+import type { ModelUsage } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import type { Position } from '../base/errors.ts'
 import type { ErrorFacts, TimerKind } from '../realm/protocol.ts'
@@ -42,11 +43,14 @@ interface Records {
   failure: Failure
   console: { mod: string; level: string; text: string }
   spend: { mod: string; method: string; class: SpendClass; isAllowed: boolean; cause: Cause; position?: Position }
+  /** A model request has ended, well or not. `mod` and `class` say who pays, unless the person does. */
+  usage: { model: string; agentId?: string; purpose: Purpose; mod?: string; class?: SpendClass; usage: ModelUsage }
   /** A remark of the engine's own, for the person. `code` is for readers that act on one. */
   notice: { mod?: string; text: string; code?: 'stop-overruled' }
   clear: object
 }
 
+export type Purpose = 'step' | 'compaction' | 'completion'
 export type UnloadReason = 'reload' | 'disabled' | 'stopped' | 'refused' | 'ended'
 export type RecordType = keyof Records
 export type TraceRecord<T extends RecordType = RecordType> = {
@@ -55,7 +59,7 @@ export type TraceRecord<T extends RecordType = RecordType> = {
 
 const RECORD_TYPES: readonly RecordType[] = [
   ...(['load', 'unload', 'dispatch', 'dispatched', 'call', 'answered'] as const),
-  ...(['timer', 'failure', 'console', 'spend', 'notice', 'clear'] as const),
+  ...(['timer', 'failure', 'console', 'spend', 'usage', 'notice', 'clear'] as const),
 ]
 
 type TraceListener = (record: never) => void

@@ -108,11 +108,7 @@ export class Session {
     serveFacts(this)
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
-    this.screen.listen(heard => {
-      if (heard.kind !== 'invalidate') return
-      if (heard.event === 'prompt.context') this.agent.conversation.forgetOpening()
-      else this.agent.conversation.prefix.forget(heard.event)
-    })
+    this.screen.listen(heard => heard.kind === 'invalidate' && this.agent.invalidate(heard.event))
   }
 
   /** Loads the mods and waits for their `session.start`. A mod that does not load is a `failure` in the trace. */
@@ -189,7 +185,7 @@ export class Session {
   async #raiseStart(source: string): Promise<void> {
     const { additionalContext, watchPaths } = await this.classic('SessionStart', { source })
     await this.#watchedPaths.watch(watchPaths as string[] | undefined)
-    await this.agent.conversation.appendContext(additionalContext as string[], Cause.unattended('session.start'))
+    await this.agent.main.conversation.appendContext(additionalContext as string[], Cause.unattended('session.start'))
   }
 
   async #raiseEnd(reason: string, only?: (mod: Mod) => boolean): Promise<void> {

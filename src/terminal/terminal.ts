@@ -123,7 +123,7 @@ export class Terminal {
     const model = script
       ? `Replies are scripted by ${script}.`
       : world.model
-        ? `Prompts go to ${agent.model}.`
+        ? `Prompts go to ${agent.main.model}.`
         : NO_MODEL
     const advice =
       plugins.entries.length > 0 ? 'Save a file of a mod and it reloads.' : 'Load a mod with --plugin-dir DIR.'

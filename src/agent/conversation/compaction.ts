@@ -1,11 +1,13 @@
-import type { Call, Handler } from '../../kernel/chain/call.ts'
+import type { SessionCompactInput, SessionCompactResult, SessionMessage } from 'claude-code'
+import type { Call } from '../../kernel/chain/call.ts'
+import type { HandlerOf } from '../../kernel/events.ts'
 import type { MaybeAsync } from '../../kernel/loop/sync-promise.ts'
 import { type Context, raiseClassic } from '../context.ts'
 import { answerOf, send } from '../requests/send.ts'
-import type { Spender } from '../spending/ledger.ts'
+import type { Spender, Ticket } from '../spending/ledger.ts'
 import { sumUsage, type Usage } from '../spending/usage.ts'
 import type { Conversation } from './conversation.ts'
-import { type MessageRow, type RowSummary, resultBlock, summarize, textBlock } from './history.ts'
+import { type MessageRow, resultBlock, summarize, textBlock } from './history.ts'
 import { askForSummary } from './summary.ts'
 
 export interface Compacting {
@@ -13,24 +15,16 @@ export interface Compacting {
   readonly instructions?: string | undefined
   /** Set where a mod wants it done. */
   readonly spender?: Spender | undefined
+  /** Set where a mod pays for the turn that needs it. */
+  readonly payer?: Ticket
   /** Leaves the last reply and what follows it as they are, since they have yet to be answered. */
   readonly keepsLatest?: boolean
   /** Hears what the summary cost, whatever hooks then make of it. */
   readonly onUsage?: (usage: Usage) => void
 }
 
-export interface Compacted {
-  readonly messages?: readonly RowSummary[]
-  readonly skip?: string
-}
-
-interface CompactInput {
-  readonly instructions?: string
-  readonly messages: readonly RowSummary[]
-}
-
 /** The row that a handle names, or else a new one from what a hook wrote. */
-function rowOf(summary: RowSummary, rows: ReadonlyMap<string, MessageRow>, newId: () => string): MessageRow {
+function rowOf(summary: SessionMessage, rows: ReadonlyMap<string, MessageRow>, newId: () => string): MessageRow {
   const { role, text, toolUses = [], toolResults = [], handle = '' } = summary
   const content = [
     ...toolResults.map(result => resultBlock(result.tool_use_id, result.text, result.isError === true)),
@@ -41,7 +35,7 @@ function rowOf(summary: RowSummary, rows: ReadonlyMap<string, MessageRow>, newId
 }
 
 /** Where the last reply starts. It has a row for each of its blocks. */
-function startOfLatest(messages: readonly RowSummary[]): number {
+function startOfLatest(messages: readonly SessionMessage[]): number {
   return messages.findLastIndex(({ role }, at) => role === 'assistant' && messages[at - 1]?.role !== 'assistant')
 }
 
@@ -49,36 +43,34 @@ function startOfLatest(messages: readonly RowSummary[]): number {
 export async function compact(
   context: Context,
   conversation: Conversation,
-  { trigger, instructions, spender, keepsLatest, onUsage }: Compacting,
-  dispatch: (e: object, core: Handler) => MaybeAsync<unknown>,
-): Promise<Compacted> {
+  { trigger, instructions, spender, payer, keepsLatest, onUsage }: Compacting,
+  dispatch: (e: SessionCompactInput, core: HandlerOf<'session.compact'>) => MaybeAsync<unknown>,
+): Promise<SessionCompactResult> {
   const { world, ledger } = context
   const before = [...conversation.rows]
   const byHandle = new Map(before.map(row => [row.uuid, row]))
-  const rowsOf = (messages: readonly RowSummary[]): MessageRow[] =>
+  const rowsOf = (messages: readonly SessionMessage[]): MessageRow[] =>
     messages.map(one => rowOf(one, byHandle, () => world.randomUUID()))
   const classicTrigger = trigger === 'auto' ? 'auto' : 'manual'
   let hasAsked = false
 
-  async function writeSummary(e: CompactInput, { cause, signal }: Call): Promise<object> {
+  async function writeSummary(e: SessionCompactInput, { cause, signal }: Call): Promise<SessionCompactResult> {
     const end = keepsLatest ? startOfLatest(e.messages) : e.messages.length
     if (!conversation.canFork || (keepsLatest && end <= 0)) return { skip: 'There is no conversation to compact.' }
     if (hasAsked) return { skip: 'The summary has been asked for already.' }
     hasAsked = true
-    const ahead = { trigger: classicTrigger, custom_instructions: e.instructions ?? null }
+    const ahead = { trigger: classicTrigger, custom_instructions: e.instructions ?? null } as const
     const { block } = await raiseClassic(context, 'PreCompact', ahead, { cause })
     if (block) return { skip: block }
-    const ticket = spender && ledger.admit(spender)
+    const sending = { purpose: 'compaction', payer: spender ? ledger.admit(spender) : payer, signal, onUsage } as const
     const message = await askForSummary(conversation, rowsOf(e.messages.slice(0, end)), e.instructions, request =>
-      conversation.sendFork(request, sent => send(world, sent, signal)),
+      conversation.sendFork(request, sent => send(context, sent, sending)),
     )
     const usage = sumUsage(message.usage)
-    ticket?.record(usage)
-    onUsage?.(usage)
     const summary = answerOf(message)
     if (!summary.trim()) throw new Error('the model wrote no summary, so the conversation was kept')
     await raiseClassic(context, 'PostCompact', { trigger: classicTrigger, compact_summary: summary }, { cause })
-    const messages = [
+    const messages: SessionMessage[] = [
       { role: 'user', text: `A summary of the conversation so far:\n\n${summary}`, toolUses: [] },
       ...e.messages.slice(end),
     ]
@@ -88,9 +80,9 @@ export async function compact(
   const spoken = before.filter(row => row.type !== 'system')
   const messages = summarize(spoken, before).map((summary, index) => ({ ...summary, handle: spoken[index]?.uuid }))
   const result = (await dispatch(
-    { trigger, ...(instructions && { instructions }), messages },
+    { trigger, ...(instructions && { instructions }), messages, ...context.ids },
     writeSummary,
-  )) as Compacted
+  )) as SessionCompactResult
   if (!result.messages) return result
   conversation.restart([...rowsOf(result.messages), ...conversation.rows.slice(before.length)])
   context.emit({ kind: 'compacted' })

@@ -1,27 +1,29 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import type {
+  ApiMessage,
+  PromptContextBlock,
+  PromptOrigin,
+  SessionAppendDoor,
+  SessionAppendInput,
+  SessionAppendOrigin,
+  SessionAppendResult,
+  SessionContextUsage,
+} from 'claude-code'
 import { restoreBlocks } from '../../api/appended-rows.ts'
 import { isRecord } from '../../api/checks.ts'
-import type { Fields } from '../../api/methods.ts'
 import { factsOf } from '../../api/models.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
 import type { Context } from '../context.ts'
 import { isBadRequest, isStaleThinking, isTooLong } from '../requests/rejections.ts'
 import type { Tool } from '../tools/tool.ts'
-import { type ApiMessage, type Block, type MessageRow, textBlock, toApi } from './history.ts'
-import { type ContextBlock, contextBlocks, openingOf, reminder } from './instructions.ts'
+import { type Block, type MessageRow, textBlock, toApi } from './history.ts'
+import { contextBlocks, openingOf, reminder } from './instructions.ts'
 import { LateTools } from './late-tools.ts'
 import { RequestPrefix } from './request-prefix.ts'
 
 const MAX_REPLY_TOKENS = 32_000
 const CACHED = { cache_control: { type: 'ephemeral' } } as const
-
-export interface Appending {
-  readonly message: Omit<MessageRow, 'uuid' | 'result'>
-  readonly door: 'prompt' | 'command' | 'response' | 'tool-result' | 'hook-context' | 'note'
-  readonly origin: object
-  readonly uuid: string
-}
 
 const isContent = (content: unknown): content is Block[] =>
   Array.isArray(content) && content.every(block => isRecord(block) && typeof block.type === 'string')
@@ -61,7 +63,7 @@ export class Conversation {
   #head: Omit<ModelRequest, 'messages'> | undefined
   #opening: Block[] = []
   /** The latest answer of `prompt.context` since the conversation began or was compacted. */
-  #contextBlocks: readonly ContextBlock[] | undefined
+  #contextBlocks: readonly PromptContextBlock[] | undefined
   #isOpeningStale = true
   readonly #lateTools = new LateTools()
   /** Thinking that the API no longer takes. The rows keep it, and requests leave it out. */
@@ -77,7 +79,7 @@ export class Conversation {
     return this.#head !== undefined
   }
 
-  measure(model: string): Fields {
+  measure(model: string): SessionContextUsage {
     const { tokens } = this
     const window = factsOf(model).window
     return tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
@@ -85,24 +87,26 @@ export class Conversation {
 
   /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
   async append(
-    { result, ...message }: Omit<MessageRow, 'uuid'>,
-    door: Appending['door'],
-    origin: object,
+    { result, ...message }: Omit<MessageRow, 'uuid'> & { type: 'user' | 'assistant' },
+    door: SessionAppendDoor,
+    origin: SessionAppendOrigin,
     cause: Cause,
   ): Promise<void> {
-    const { kernel, world } = this.context
+    const { kernel, world, ids } = this.context
     const uuid = world.randomUUID()
-    let { content } = message
-    const core = (e: Appending): object => {
+    let content = [...message.content]
+    const core = (e: SessionAppendInput): SessionAppendResult => {
       if (isContent(e.message.content)) content = restoreBlocks(message.content, e.message.content)
       return { message: { ...e.message, content }, uuid }
     }
-    await kernel.raiseUnchecked(
-      'session.append',
-      { message: { ...message, role: message.type }, door, origin, uuid },
-      { cause, core },
-    )
+    const e = { message: { ...message, content, role: message.type }, door, origin, uuid, ...ids }
+    await kernel.raise('session.append', e, { cause, core })
     this.#add({ ...message, content, uuid, result })
+  }
+
+  addPrompt(text: string, origin: PromptOrigin, cause: Cause): Promise<void> {
+    this.prompts++
+    return this.append({ type: 'user', content: [textBlock(text)] }, 'prompt', origin, cause)
   }
 
   /** What hooks attached for the model alone. */
@@ -117,12 +121,12 @@ export class Conversation {
   }
 
   /** The bottom of `$.session.append`. */
-  note({ message, uuid }: Appending): object {
+  note({ message, uuid }: SessionAppendInput): SessionAppendResult {
     const { type, content, name, data } = message
     if (!isContent(content) || content.some(block => block.type !== 'text' || typeof block.text !== 'string')) {
       throw new Error("{ content } takes only blocks of the form { type: 'text', text }")
     }
-    const row: MessageRow = { uuid, type, content, name, data, isMeta: true }
+    const row: MessageRow = { uuid, type: type as MessageRow['type'], content, name, data, isMeta: true }
     if (this.#held && type === 'user') this.#held.push(row)
     else this.#add(row)
     return { message, uuid }
@@ -138,9 +142,9 @@ export class Conversation {
     for (const row of held) this.#add(row)
   }
 
-  /** `prompt.context` is raised again before the next request. */
-  forgetOpening(): void {
-    this.#isOpeningStale = true
+  invalidate(event: string): void {
+    if (event === 'prompt.context') this.#isOpeningStale = true
+    else this.prefix.forget(event)
   }
 
   async open(cause: Cause): Promise<void> {
@@ -164,7 +168,7 @@ export class Conversation {
     this.rows = rows
     this.tokens = undefined
     this.#contextBlocks = undefined
-    this.forgetOpening()
+    this.#isOpeningStale = true
     this.prefix.renew()
     this.#lateTools.clear()
   }

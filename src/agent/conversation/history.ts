@@ -1,13 +1,9 @@
+import type { ApiMessage, SessionMessage, SessionMessagesArgs, SessionMessagesValue } from 'claude-code'
 import type { Block } from '../../api/appended-rows.ts'
 import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
 
 export type { Block }
-
-export interface ApiMessage {
-  readonly role: 'user' | 'assistant'
-  readonly content: Block[]
-}
 
 /** One entry of the conversation: a prompt, a block of a reply, a tool's result or a note. */
 export interface MessageRow {
@@ -68,20 +64,11 @@ export function toApi(rows: readonly Pick<MessageRow, 'type' | 'content'>[]): Ap
   return paired.filter(({ content }) => content.length > 0)
 }
 
-/** A row as `$.session.messages` and `session.compact` show it. */
-export interface RowSummary {
-  readonly role: 'user' | 'assistant'
-  readonly text: string
-  readonly toolUses: readonly Fields[]
-  readonly toolResults?: readonly Fields[]
-  readonly handle?: string
-}
-
 /** `all` is where the results of the rows' tool calls are looked up. */
-export function summarize(rows: readonly MessageRow[], all: readonly MessageRow[]): RowSummary[] {
+export function summarize(rows: readonly MessageRow[], all: readonly MessageRow[]): SessionMessage[] {
   const resultsOf = ({ content, result }: MessageRow) =>
     blocksOf(content, 'tool_result').map(({ tool_use_id, content, is_error }) => ({
-      tool_use_id,
+      tool_use_id: String(tool_use_id),
       text: textOf(content),
       isError: is_error === true,
       result,
@@ -89,8 +76,14 @@ export function summarize(rows: readonly MessageRow[], all: readonly MessageRow[
   const results = new Map(all.flatMap(resultsOf).map(result => [result.tool_use_id, result]))
   return rows.map(row => {
     const toolUses = blocksOf(row.content, 'tool_use').map(({ id, name, input }) => {
-      const { isError, ...answer } = results.get(id) ?? {}
-      return { ...answer, tool_use_id: id, tool: name, input, ...(isError && { isError }) }
+      const { isError, ...answer } = results.get(String(id)) ?? {}
+      return {
+        ...answer,
+        tool_use_id: String(id),
+        tool: String(name),
+        input: input as Fields,
+        ...(isError && { isError }),
+      }
     })
     const toolResults = resultsOf(row)
     return {
@@ -103,23 +96,14 @@ export function summarize(rows: readonly MessageRow[], all: readonly MessageRow[
   })
 }
 
-export interface MessagesQuery {
-  readonly id?: string
-  readonly agentId?: string
-  readonly as?: 'api'
-  readonly last?: number
-  readonly after?: string
-  readonly name?: string
-}
-
 const MAX_LISTED = 4096
 
 /** Answers `$.session.messages`. */
 export function listMessages(
   all: readonly MessageRow[],
-  { id, agentId, as, last, after, name }: MessagesQuery,
-): unknown {
-  if (id !== undefined || agentId !== undefined) return { deny: 'tickover keeps only the running conversation' }
+  { id, as, last, after, name }: SessionMessagesArgs,
+): SessionMessagesValue {
+  if (id !== undefined) return { deny: 'tickover keeps only the running conversation' }
   if (as === 'api') {
     const messages = toApi(all)
     const cut = messages.length - (last ?? MAX_LISTED)

@@ -1,5 +1,7 @@
 // What the model is told before the conversation begins.
+
 import path from 'node:path'
+import type { InstructionFile, PromptComposeSection, PromptContextBlock } from 'claude-code'
 import { decodeText } from '../../base/decode.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { Cause } from '../../kernel/cause.ts'
@@ -7,7 +9,7 @@ import type { Files } from '../../worlds/world.ts'
 import type { Context } from '../context.ts'
 import { type Block, textBlock } from './history.ts'
 
-export const systemSections = ({ cwd, world }: Context): { id: string; scope: string; text: string }[] => [
+export const systemSections = ({ cwd, world }: Context): PromptComposeSection[] => [
   {
     id: 'identity',
     scope: 'shared',
@@ -23,12 +25,6 @@ export const systemSections = ({ cwd, world }: Context): { id: string; scope: st
 
 /** Words from a mod or the engine, marked so that the model does not take them for the person's. */
 export const reminder = (text: string): Block => textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
-
-interface InstructionFile {
-  readonly path: string
-  readonly kind: 'project'
-  readonly content: string
-}
 
 /** Each CLAUDE.md from the root down to `folder`. */
 async function instructionFilesOf(files: Files, folder: string): Promise<InstructionFile[]> {
@@ -49,13 +45,11 @@ function localDate(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 }
 
-export interface ContextBlock {
-  readonly name: string
-  readonly text: string
-}
-
 /** Raises `prompt.context`. */
-export async function contextBlocks({ kernel, world, cwd }: Context, cause: Cause): Promise<ContextBlock[]> {
+export async function contextBlocks(
+  { kernel, world, cwd }: Context,
+  cause: Cause,
+): Promise<readonly PromptContextBlock[]> {
   const instructionFiles = await instructionFilesOf(world.files, cwd)
   const instructions = instructionFiles.map(file => `The project's instructions in ${file.path}:\n\n${file.content}`)
   const given = [
@@ -63,11 +57,11 @@ export async function contextBlocks({ kernel, world, cwd }: Context, cause: Caus
     { name: 'currentDate', text: `The date is ${localDate(world.clock.now())}.` },
   ]
   const e = { blocks: given, instructionFiles }
-  const { blocks } = await kernel.raiseUnchecked<typeof e>('prompt.context', e, { cause, core: passed => passed })
+  const { blocks } = await kernel.raise('prompt.context', e, { cause, core: passed => passed })
   return blocks
 }
 
 /** What opens the first message. */
-export function openingOf(blocks: readonly ContextBlock[]): Block[] {
+export function openingOf(blocks: readonly PromptContextBlock[]): Block[] {
   return blocks.length > 0 ? [reminder(blocks.map(({ name, text }) => `# ${name}\n${text}`).join('\n\n'))] : []
 }

@@ -1,16 +1,12 @@
-import type { Fields } from '../../api/methods.ts'
+import type { EventOf, PromptComposeInput, PromptComposeResult } from 'claude-code'
 import type { Cause } from '../../kernel/cause.ts'
+import type { Answer } from '../../kernel/events.ts'
 import type { Context } from '../context.ts'
 import type { Tool } from '../tools/tool.ts'
-import type { Toolbox } from '../tools/toolbox.ts'
+import { providerOf, type Toolbox } from '../tools/toolbox.ts'
 import { systemSections } from './instructions.ts'
 
-interface Composed {
-  readonly sections: readonly { readonly id: string; readonly text: string; readonly scope: string }[]
-}
-
-/** An answer that may ask to be sent at once, at the cost of the cache and of the model's earlier thinking. */
-type Breaking<Answer> = Answer & { readonly breakPromptCache?: boolean }
+type Cached = 'prompt.section' | 'tool.describe' | 'tool.offer'
 
 /**
  * The system prompt and the tools of one conversation, as the hooks leave them. A hook is asked about each part once,
@@ -18,7 +14,7 @@ type Breaking<Answer> = Answer & { readonly breakPromptCache?: boolean }
  * was sent stands until a compaction, unless a later answer has `breakPromptCache`.
  */
 export class RequestPrefix {
-  readonly #answers = new Map<string, Map<string, Fields>>()
+  readonly #answers = new Map<string, Map<string, unknown>>()
   /** Null for a tool that a hook hid. One that has gone stays listed, and a call of it fails. */
   readonly #sentTools = new Map<string, Tool | null>()
   #sentSystem: { readonly text: string; readonly turnId: string } | undefined
@@ -45,8 +41,10 @@ export class RequestPrefix {
         this.#sentTools.set(tool.name, null)
         continue
       }
-      const about = { tool: tool.name, provider: toolbox.providerOf(tool.name) }
-      const offer = await this.#ask('tool.offer', { ...about, for: 'list' }, cause, () => ({ isOffered: true }))
+      const about = { tool: tool.name, provider: providerOf(tool) }
+      const offer = await this.#ask('tool.offer', { ...about, for: 'list', ...this.context.ids }, cause, () => ({
+        isOffered: true,
+      }))
       if (sent === undefined || offer.breakPromptCache ? !offer.isOffered : sent === null) {
         this.#sentTools.set(tool.name, null)
         continue
@@ -65,7 +63,7 @@ export class RequestPrefix {
     const { kernel } = this.context
     if (this.#sentSystem?.turnId === turnId) return this.#sentSystem.text
     const { sections } = kernel.isHooked('prompt.compose')
-      ? await kernel.raiseUnchecked<Composed>('prompt.compose', this.composing(model, tools), { cause })
+      ? await kernel.raise('prompt.compose', this.composing(model, tools), { cause })
       : await this.compose(cause)
     const standing = this.#isSystemOutdated ? undefined : this.#sentSystem?.text
     this.#sentSystem = { turnId, text: standing ?? sections.map(({ text }) => text).join('\n') }
@@ -74,7 +72,7 @@ export class RequestPrefix {
   }
 
   /** The `e` of `prompt.compose`. */
-  composing(model: string, tools: readonly Tool[]): Fields {
+  composing(model: string, tools: readonly Tool[]): PromptComposeInput {
     const { isInteractive } = this.context
     return {
       ...{ model, promptModel: model, tools: tools.map(({ name }) => name), outputStyle: null },
@@ -84,10 +82,10 @@ export class RequestPrefix {
   }
 
   /** The bottom of `prompt.compose`. */
-  async compose(cause: Cause): Promise<Composed> {
+  async compose(cause: Cause): Promise<PromptComposeResult> {
     const sections = []
     for (const { id, scope, text: given } of systemSections(this.context)) {
-      const e = { name: id, text: given as string | null }
+      const e = { name: id, text: given }
       const { text, breakPromptCache } = await this.#ask('prompt.section', e, cause, ({ text }) => ({ text }))
       if (breakPromptCache && text !== this.#sections.get(id)) this.#isSystemOutdated = true
       if (breakPromptCache || !this.#sentSystem) this.#sections.set(id, text)
@@ -96,18 +94,18 @@ export class RequestPrefix {
     return { sections }
   }
 
-  async #ask<E extends Fields, R extends Fields>(
-    event: string,
-    e: E,
+  async #ask<N extends Cached>(
+    event: N,
+    e: EventOf[N],
     cause: Cause,
-    core: (e: E) => R,
-  ): Promise<Breaking<R>> {
+    core: (e: EventOf[N]) => Answer<N>,
+  ): Promise<Answer<N>> {
     const { kernel } = this.context
     if (!kernel.isHooked(event)) return core(e)
-    const answers = this.#answers.get(event) ?? new Map<string, Fields>()
+    const answers = this.#answers.get(event) ?? new Map<string, unknown>()
     this.#answers.set(event, answers)
     const key = JSON.stringify(e)
     if (!answers.has(key)) answers.set(key, await kernel.raise(event, e, { cause, core }))
-    return answers.get(key) as R
+    return answers.get(key) as Answer<N>
   }
 }

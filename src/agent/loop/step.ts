@@ -1,37 +1,15 @@
 // One request of a turn, sent through the `turn.step` hooks. What leaves the outermost hook is what is recorded.
+
 import type { Message, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
+import type { TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
-import type { ModelRequest } from '../../worlds/model.ts'
 import { parseToolInput } from '../../worlds/model-events.ts'
 import { type Block, textBlock } from '../conversation/history.ts'
 import type { ToolUse } from '../events.ts'
 import { answerOf } from '../requests/send.ts'
-import { sumUsage, type Usage } from '../spending/usage.ts'
+import { sumUsage } from '../spending/usage.ts'
 
-export interface StepInput {
-  readonly turnId: string
-  readonly index: number
-  readonly model: string
-  readonly effort?: NonNullable<ModelRequest['output_config']>['effort'] | number
-  readonly messageCount: number
-}
-
-export interface StepResult {
-  readonly turnId: string
-  readonly index: number
-  readonly answer: string
-  readonly toolUses: readonly { name: string; input: unknown }[]
-  readonly stopReason: string | null
-  readonly usage: (Usage & { model: string }) | null
-}
-
-export type StepChunk =
-  | { readonly kind: 'text' | 'thinking'; readonly index: number; readonly text: string }
-  | { readonly kind: 'tool'; readonly index: number; readonly id: string; readonly name: string }
-  | { readonly kind: 'input'; readonly index: number; readonly json: string }
-  | ({ readonly kind: 'stop' } & Pick<StepResult, 'stopReason' | 'usage'>)
-
-export function chunkOf(event: RawMessageStreamEvent): StepChunk | undefined {
+export function chunkOf(event: RawMessageStreamEvent): TurnStepChunk | undefined {
   if (event.type === 'content_block_start' && event.content_block.type === 'tool_use') {
     return { kind: 'tool', index: event.index, id: event.content_block.id, name: event.content_block.name }
   }
@@ -42,13 +20,13 @@ export function chunkOf(event: RawMessageStreamEvent): StepChunk | undefined {
   return delta.type === 'input_json_delta' ? { kind: 'input', index, json: delta.partial_json } : undefined
 }
 
-export function resultOf({ turnId, index }: StepInput, message: Message): StepResult {
+export function resultOf({ turnId, index }: TurnStepInput, message: Message): TurnStepResult {
   return {
     ...{ turnId, index, answer: answerOf(message) },
     toolUses: message.content.flatMap(block =>
       block.type === 'tool_use' ? [{ name: block.name, input: block.input }] : [],
     ),
-    stopReason: message.stop_reason,
+    stopReason: message.stop_reason as TurnStepResult['stopReason'],
     usage: { ...sumUsage(message.usage), model: message.model },
   }
 }
@@ -69,7 +47,7 @@ export class ModelReply {
   stopReason: string | null = null
   readonly #parts = new Map<number, Part>()
 
-  add(chunk: StepChunk): void {
+  add(chunk: TurnStepChunk): void {
     if (chunk.kind === 'stop') this.stopReason = chunk.stopReason
     if (chunk.kind === 'tool') this.#parts.set(chunk.index, { text: '', tool: chunk })
     if (chunk.kind !== 'text' && chunk.kind !== 'input') return
@@ -83,7 +61,7 @@ export class ModelReply {
   }
 
   /** Takes from the whole what no chunk carried. A hook that answered without streaming is taken at its word. */
-  finish(result: Partial<StepResult> | undefined, message: Message | undefined, newId: () => string): void {
+  finish(result: Partial<TurnStepResult> | undefined, message: Message | undefined, newId: () => string): void {
     this.stopReason ??= result?.stopReason ?? null
     if (this.#parts.size === 0 && !message) {
       this.#parts.set(0, { text: String(result?.answer ?? '') })

@@ -1,9 +1,9 @@
+import type { ClassicResult } from 'claude-code'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import { type Context, raiseClassic, untilAborted } from '../context.ts'
 import type { Conversation } from '../conversation/conversation.ts'
 import { hookSpender, type Spender } from '../spending/ledger.ts'
-import type { ClassicResult } from '../tools/gate.ts'
 
 /** Claude Code's variable and default: how often in a row Stop hooks may send the model back. 0 is no limit. */
 const CAP_VARIABLE = 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'

@@ -1,5 +1,7 @@
 // Replies that stop before they are done. The model is asked to go on as often as Claude Code asks it.
+
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import type { ModelApiError } from 'claude-code'
 import type { ModelReply } from './step.ts'
 
 interface Remedy {
@@ -38,7 +40,7 @@ function remedyFor({ stopReason, uses }: ModelReply, message: Message | undefine
 /** Ends a turn that could not recover. `kind` is the `error` of `classic.StopFailure`. */
 export class TurnFailure extends Error {
   constructor(
-    readonly kind: string,
+    readonly kind: ModelApiError,
     message: string,
   ) {
     super(message)

@@ -1,56 +1,46 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import type { TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 import { modelIdOf } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import { toolUseId } from '../../base/ids.ts'
-import { textOf } from '../../base/text.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import { ModelError } from '../../worlds/model.ts'
 import { type Context, raiseClassic, untilAborted } from '../context.ts'
 import type { Conversation } from '../conversation/conversation.ts'
-import { type Block, INTERRUPTED, resultBlock, textBlock } from '../conversation/history.ts'
-import type { Outcome, ToolUse } from '../events.ts'
+import { type Block, INTERRUPTED, textBlock } from '../conversation/history.ts'
+import type { ToolUse } from '../events.ts'
 import { isTooLong } from '../requests/rejections.ts'
-import { send } from '../requests/send.ts'
+import { type Sending, send } from '../requests/send.ts'
 import { type Spender, SpendRefused, type Ticket } from '../spending/ledger.ts'
 import { StepPayers } from '../spending/step-payers.ts'
-import { Meter, sumUsage, tokensIn, type Usage } from '../spending/usage.ts'
-import type { Toolbox, ToolOutcome } from '../tools/toolbox.ts'
-import {
-  chunkOf,
-  ModelReply,
-  type RequestedUse,
-  resultOf,
-  type StepChunk,
-  type StepInput,
-  type StepResult,
-} from './step.ts'
+import { sumUsage, tokensIn, type Usage } from '../spending/usage.ts'
+import type { Toolbox } from '../tools/toolbox.ts'
+import type { Ending } from './outcome.ts'
+import { chunkOf, ModelReply, resultOf } from './step.ts'
 import { StopHooks } from './stop-hooks.ts'
 import { Stops, TurnFailure } from './stops.ts'
+import { useTools } from './tool-batch.ts'
 
 export interface TurnSetup {
   readonly context: Context
   readonly conversation: Conversation
-  readonly toolbox: Toolbox
+  readonly tools: Toolbox
   readonly model: string
   readonly cause: Cause
   /** Set where a mod's prompt started it. */
   readonly ticket: Ticket | undefined
-  /** Lets in the prompts that do not wait for the turn to end. */
   beforeNextStep(): Promise<void>
   /** Compacts a conversation that the API found too long. Says whether it did. */
   makeRoom(): Promise<boolean>
 }
-
-type Ending = Pick<Outcome, 'ending' | 'text'>
-
-const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
 
 const callsTool = ({ content }: Message): boolean => content.some(block => block.type === 'tool_use')
 
 /** The loop of one turn: ask the model, run the tools that it calls, and again until it stops. */
 export class Turn {
   readonly id: string
+  readonly startedAt: number
   readonly denials: ToolUse[] = []
   steps = 0
   /** Of its replies. */
@@ -60,8 +50,9 @@ export class Turn {
   /** The latest reply from the model itself. */
   message: Message | undefined
   reply = new ModelReply()
+  /** Whoever pays for its next request, if a mod does. */
+  ticket: Ticket | undefined
   readonly #controller = new AbortController()
-  #ticket: Ticket | undefined
   #isInterrupted = false
   /** It passes `steps` where a `turn.step` hook calls `next` again. */
   #requests = 0
@@ -71,7 +62,8 @@ export class Turn {
 
   constructor(private readonly setup: TurnSetup) {
     this.id = setup.context.world.randomUUID()
-    this.#ticket = setup.ticket
+    this.startedAt = setup.context.kernel.clock.now()
+    this.ticket = setup.ticket
   }
 
   get signal(): AbortSignal {
@@ -84,9 +76,7 @@ export class Turn {
     this.#controller.abort(new Error(INTERRUPTED))
   }
 
-  /** A mod that pays for the turn pays for these too. */
-  countCompaction(usage: Usage): void {
-    this.#ticket?.record(usage)
+  readonly countCompaction = (usage: Usage): void => {
     this.compactionUsage = sumUsage(this.compactionUsage, usage)
   }
 
@@ -151,7 +141,7 @@ export class Turn {
       if (note && uses.length === 0) this.#retries++
       const isModelsStop = stopReason === message?.stop_reason
 
-      const isEnded = await this.#useTools(uses)
+      const isEnded = await useTools(this.setup, uses, this)
       const isPausedByHook = stopReason === 'pause_turn' && !isModelsStop
       const isDone = isEnded || (uses.length === 0 && !note && !isPausedByHook)
       if (uses.length > 0) stopHooks.noteToolUse()
@@ -177,17 +167,23 @@ export class Turn {
     const { context, conversation, model, cause } = this.setup
     const { signal } = this
     const reply = new ModelReply()
-    const e: StepInput = { turnId: this.id, index: this.steps, model, messageCount: conversation.rows.length }
+    const e: TurnStepInput = {
+      turnId: this.id,
+      index: this.steps,
+      model,
+      messageCount: conversation.rows.length,
+      ...context.ids,
+    }
     const requestsBefore = this.#requests
     let message: Message | undefined
     let failure: unknown
-    const core = async (passed: StepInput, call: Call): Promise<StepResult> => {
+    const core = async (passed: TurnStepInput, call: Call): Promise<TurnStepResult> => {
       try {
         // An abort, since a hook could catch an error and ask again.
         this.#isCutShort ||= this.#requests - this.#retries >= this.#maxTurns
         if (this.#isCutShort) this.abort('other')
         signal.throwIfAborted()
-        const ticket = this.#requests === requestsBefore ? this.#ticket : this.#admit(payers.repeater)
+        const ticket = this.#requests === requestsBefore ? this.ticket : this.#admit(payers.repeater)
         this.#requests++
         message = await this.#request(passed, call, ticket)
       } catch (error) {
@@ -200,7 +196,7 @@ export class Turn {
       )
       return result
     }
-    const onChunk = (chunk: StepChunk): void => {
+    const onChunk = (chunk: TurnStepChunk): void => {
       if (signal.aborted || !chunk) return
       reply.add(chunk)
       if (chunk.kind === 'text') context.emit({ kind: 'text', text: String(chunk.text) })
@@ -209,13 +205,7 @@ export class Turn {
     this.reply = reply
     try {
       const result = await untilAborted(signal, () =>
-        context.kernel.raiseUnchecked<StepResult>('turn.step', e, {
-          cause,
-          signal,
-          core,
-          onChunk,
-          onLetter: payers.hear,
-        }),
+        context.kernel.raise('turn.step', e, { cause, signal, core, onChunk, onLetter: payers.hear }),
       )
       const streamed = reply.text
       reply.finish(result, message, () => toolUseId(context.world.randomUUID()))
@@ -231,25 +221,24 @@ export class Turn {
     return message
   }
 
-  async #request({ model, effort }: StepInput, call: Call, ticket: Ticket | undefined): Promise<Message> {
-    const { context, conversation, toolbox, cause } = this.setup
+  async #request({ model, effort }: TurnStepInput, call: Call, payer: Ticket | undefined): Promise<Message> {
+    const { context, conversation, tools: toolbox, cause } = this.setup
     const id = modelIdOf(model, context.world.env)
     const more = typeof effort === 'string' ? { output_config: { effort } } : {}
     const tools = await conversation.prefix.tools(toolbox, cause)
     const system = await conversation.prefix.systemPrompt(this.id, id, tools, cause)
     const request = conversation.request(id, system, tools, more)
-    const meter = new Meter(more => {
-      ticket?.record(more)
-      this.usage = sumUsage(this.usage, more)
-    })
-    const message = await conversation.send(request, sent =>
-      send(context.world, sent, call.signal, async event => {
-        meter.hear(event)
+    const sending: Sending = {
+      ...{ purpose: 'step', payer, signal: call.signal },
+      read: async event => {
         const chunk = chunkOf(event)
         if (chunk) await call.emit(chunk)
-      }),
-    )
-    meter.reach(message.usage)
+      },
+      onUsage: usage => {
+        this.usage = sumUsage(this.usage, usage)
+      },
+    }
+    const message = await conversation.send(request, sent => send(context, sent, sending))
     conversation.tokens = tokensIn(sumUsage(message.usage))
     this.message = message
     return message
@@ -262,7 +251,7 @@ export class Turn {
   /** Says whether the spending rule allows the next request. */
   #goesOnWith(payer: Spender): boolean {
     try {
-      this.#ticket = this.#admit(payer)
+      this.ticket = this.#admit(payer)
       return true
     } catch (error) {
       if (error instanceof SpendRefused) return false
@@ -272,51 +261,8 @@ export class Turn {
 
   async #record(blocks: readonly Block[]): Promise<void> {
     const { conversation, model, cause } = this.setup
-    const origin = { kind: 'model', model: this.message?.model ?? model }
+    const origin = { kind: 'model', model: this.message?.model ?? model } as const
     for (const block of blocks)
       await conversation.append({ type: 'assistant', content: [block] }, 'response', origin, cause)
-  }
-
-  /** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
-  async #useTools(uses: readonly RequestedUse[]): Promise<boolean> {
-    const { context, conversation, toolbox, cause } = this.setup
-    const outcomes: ToolOutcome[] = []
-    for (const { isMalformed, ...use } of uses) {
-      context.emit({ kind: 'tool', ...use })
-      const outcome: ToolOutcome = isMalformed
-        ? { content: MALFORMED, isError: true }
-        : await toolbox
-            .callForModel(use, cause, this.signal)
-            .catch(error => ({ content: messageOf(error), isError: true }))
-      const { content, isError, result } = outcome
-      outcomes.push(outcome)
-      if (outcome.isDenied) this.denials.push(use)
-      context.emit({ kind: 'tool-result', ...use, text: textOf(content), isError, result })
-      const row = { type: 'user', content: [resultBlock(use.id, content, isError)], result } as const
-      await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
-    }
-    await conversation.appendContext(
-      outcomes.flatMap(outcome => outcome.context ?? []),
-      cause,
-    )
-    this.signal.throwIfAborted()
-    const isHalted = uses.length > 0 && (await this.#tellOfBatch(uses, outcomes))
-    return isHalted || outcomes.some(outcome => outcome.isEnd)
-  }
-
-  /** Says whether a `classic.PostToolBatch` hook ended the turn. */
-  async #tellOfBatch(uses: readonly ToolUse[], outcomes: readonly ToolOutcome[]): Promise<boolean> {
-    const { context, conversation, cause } = this.setup
-    const { signal } = this
-    if (!context.kernel.isHooked('classic.PostToolBatch')) return false
-    const calls = uses.map(({ id, tool, input }, index) => ({
-      ...{ tool_name: tool, tool_input: input, tool_use_id: id },
-      tool_response: outcomes[index]?.content,
-    }))
-    const { additionalContext, preventContinuation } = await untilAborted(signal, () =>
-      raiseClassic(context, 'PostToolBatch', { tool_calls: calls }, { cause, signal }),
-    )
-    await conversation.appendContext(additionalContext, cause)
-    return preventContinuation === true
   }
 }

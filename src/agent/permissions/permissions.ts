@@ -1,9 +1,9 @@
 import path from 'node:path'
+import type { ToolCheckResult } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { type Settings, writtenRules } from '../../plugin/settings.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { AgentOptions, PermissionMode } from '../options.ts'
-import type { PermissionDecision } from '../tools/gate.ts'
 import type { Effects, Tool } from '../tools/tool.ts'
 import { type PathMatcher, pathMatcher, pathWithin, realPathOf } from './path-rules.ts'
 import { isProtected } from './protected-paths.ts'
@@ -59,7 +59,7 @@ export class Permissions {
   }
 
   /** Rules that restrict do not bind a call that a mod makes itself. */
-  async verdictOf(tool: Tool, input: Fields, isByMod = false): Promise<PermissionDecision> {
+  async verdictOf(tool: Tool, input: Fields, isByMod = false): Promise<ToolCheckResult> {
     const { mode } = this
     const { deny, ask } = isByMod ? { deny: [], ask: [] } : this.#restrictions
     const effects = await this.#effectsOf(tool, input)
@@ -136,7 +136,7 @@ export class Permissions {
     return undefined
   }
 
-  async #allowing(tool: Tool, input: Fields): Promise<PermissionDecision> {
+  async #allowing(tool: Tool, input: Fields): Promise<ToolCheckResult> {
     const { cwd } = this.host
     const given = tool.pathOf?.(input, this.host)
     const file = given && (await this.#realPath(given))
@@ -154,7 +154,7 @@ export class Permissions {
     return this.#asks(`${tool.name} needs permission${where}.`)
   }
 
-  #asks(reason: string): PermissionDecision {
+  #asks(reason: string): ToolCheckResult {
     return { decision: this.mode === 'dontAsk' ? 'deny' : 'ask', reason }
   }
 

@@ -1,12 +1,11 @@
 // The way back from the text that hooks passed down to the blocks and messages that it was joined from.
+import type { ApiMessage, ModelTextBlock } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { BETWEEN_MESSAGES, blockText, messagesText, resultHeading, textBlocksOf } from '../../api/prompt-text.ts'
-import { type ApiMessage, type Block, textBlock } from '../conversation/history.ts'
-
-export type TextBlocks = readonly { readonly text: string; readonly cache?: boolean }[]
+import { type Block, textBlock } from '../conversation/history.ts'
 
 /** The blocks that still open `text` keep their cache marks, and the rest of it follows them. */
-export function contentOf(text: string, blocks: TextBlocks = []): string | Block[] {
+export function contentOf(text: string, blocks: readonly ModelTextBlock[] = []): string | Block[] {
   const kept: Block[] = []
   let rest = text
   for (const block of blocks) {

@@ -1,4 +1,5 @@
 // What a mod asks of `$.model`, as a request of the Messages API.
+import type { ApiMessage, ModelCompleteInput, WithOptional } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { factsOf, type ModelFacts, modelIdOf } from '../../api/models.ts'
 import type { Call } from '../../kernel/chain/call.ts'
@@ -6,24 +7,10 @@ import { toolOpeningOf } from '../../nouns/inputs.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
 import type { World } from '../../worlds/world.ts'
 import { type Conversation, userMessage } from '../conversation/conversation.ts'
-import type { ApiMessage } from '../conversation/history.ts'
-import { contentOf, messagesOf, type TextBlocks } from './completion-messages.ts'
+import { contentOf, messagesOf } from './completion-messages.ts'
 
-export interface Completion {
-  readonly model?: string
-  readonly prompt: string
-  readonly promptBlocks?: TextBlocks
-  readonly promptMessages?: readonly ApiMessage[]
-  readonly system?: string
-  readonly systemBlocks?: TextBlocks
-  readonly tools?: readonly { name: string; description: string; inputSchema: Fields }[]
-  readonly from?: { readonly agentId?: string; readonly upTo?: string }
-  readonly maxTokens?: number
-  readonly effort?: string
-  readonly schema?: Fields
-  readonly thinking?: boolean
-  readonly timeoutMs?: number
-}
+/** One that continues a conversation may leave the model to it. */
+export type Completion = WithOptional<ModelCompleteInput, 'model'>
 
 const DEFAULT_TOKENS = { plain: 1024, thinking: 16_384 }
 /** Thinking counts against `max_tokens`, so a model that always thinks could use up a small cap before its first word. */
@@ -40,13 +27,12 @@ function thinkingOf({ thinking, maxTokens }: Completion, facts: ModelFacts): Fie
   return { max_tokens: cap, thinking: isAsked ? asked : { type: 'disabled' } }
 }
 
-function continued(conversation: Conversation, e: Completion, tail: readonly ApiMessage[]): ModelRequest {
-  const { agentId, upTo } = e.from ?? {}
-  const { rows } = conversation
+function continued(conversation: Conversation | undefined, e: Completion, tail: readonly ApiMessage[]): ModelRequest {
+  const { upTo } = e.from ?? {}
+  const rows = conversation?.rows ?? []
   const end = upTo === undefined ? rows.length : rows.findIndex(row => row.uuid === upTo) + 1
   if (e.tools || e.schema || e.thinking) throw new Error('{ from } cannot stand beside tools, schema or thinking')
-  if (agentId !== undefined || !conversation.canFork || end === 0)
-    throw new Error('{ from } names no conversation or row')
+  if (!conversation?.canFork || end === 0) throw new Error('{ from } names no conversation or row')
   return conversation.fork(tail, rows.slice(0, end))
 }
 
@@ -60,7 +46,12 @@ function exchangeOf(
   return messages ? { messages, tools } : {}
 }
 
-export function requestOf(e: Completion, call: Call, conversation: Conversation, { env }: World): ModelRequest {
+export function requestOf(
+  e: Completion,
+  call: Call,
+  conversation: Conversation | undefined,
+  { env }: World,
+): ModelRequest {
   const { prompt, system, from, maxTokens, effort, schema } = e
   const { messages: given, tools } = exchangeOf(e, toolOpeningOf(call))
   const prefix = from && continued(conversation, e, given ?? [userMessage(prompt)])

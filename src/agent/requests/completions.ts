@@ -1,22 +1,20 @@
 // `$.model`: single requests that stay out of the conversation.
+
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import type { ModelCompleteResult } from 'claude-code'
 import { filled, having, list, listOf, oneOf, optional, string, wholeNumber } from '../../api/checks.ts'
 import { EFFORTS } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Call } from '../../kernel/chain/call.ts'
+import type { Handlers } from '../../kernel/events.ts'
 import { ModelError, type ModelRequest } from '../../worlds/model.ts'
 import type { Context } from '../context.ts'
-import type { Conversation } from '../conversation/conversation.ts'
+import type { AgentLoop } from '../loop/agent-loop.ts'
 import { SpendRefused, spenderOf, type Ticket } from '../spending/ledger.ts'
-import { Meter, sumUsage, type Usage } from '../spending/usage.ts'
+import { sumUsage } from '../spending/usage.ts'
 import { type Completion, requestOf } from './completion-request.ts'
-import { answerOf, NO_MODEL, send } from './send.ts'
+import { answerOf, NO_MODEL, type Sending, send } from './send.ts'
 import { validRequest } from './valid-request.ts'
-
-type Answer = { readonly usage: Usage } & (
-  | { readonly isAnswered: true; readonly text: string }
-  | { readonly isAnswered: false; readonly reason: string; readonly status?: number | null; readonly error?: string }
-)
 
 const checkCompletion = having({
   model: optional(filled),
@@ -41,7 +39,7 @@ function isJson(text: string): boolean {
   }
 }
 
-function answerTo(e: Completion, request: ModelRequest, message: Message): Answer {
+function answerTo(e: Completion, request: ModelRequest, message: Message): ModelCompleteResult {
   const { stop_reason: stop, content: blocks } = message
   const sent = validRequest({ ...request, messages: [] }).output_config
   const facts = { usage: sumUsage(message.usage), ...(e.from && sent?.effort && { effort: sent.effort }) }
@@ -53,12 +51,18 @@ function answerTo(e: Completion, request: ModelRequest, message: Message): Answe
   const isSchemaApplied = sent?.format !== undefined
   const breaksSchema = isSchemaApplied && stop !== null && !KNOWN_STOPS.test(stop) && !isJson(text)
   if (isEmpty || breaksSchema) return { isAnswered: false, reason: 'empty-reply', ...facts }
-  return { isAnswered: true, text, ...facts, ...(hasContent && { content }), ...(e.schema && { isSchemaApplied }) }
+  return {
+    isAnswered: true,
+    text,
+    ...facts,
+    ...(hasContent && { content: content.map(block => ({ ...block })) }),
+    ...(e.schema && { isSchemaApplied }),
+  }
 }
 
-const aborted = (): Answer => ({ isAnswered: false, reason: 'aborted', usage: sumUsage() })
+const aborted = (): ModelCompleteResult => ({ isAnswered: false, reason: 'aborted', usage: sumUsage() })
 
-export function serveCompletions(context: Context, conversation: () => Conversation): void {
+export function completionHandlers(context: Context, loopOf: (id?: string) => AgentLoop | undefined): Handlers {
   const { kernel, world, ledger } = context
   let hasToldOfNoModel = false
 
@@ -70,28 +74,27 @@ export function serveCompletions(context: Context, conversation: () => Conversat
   }
 
   /** Rejects for a malformed request and for one that the spending rule refuses. */
-  async function complete(e: Completion, call: Call): Promise<Answer> {
+  async function complete(e: Completion, call: Call): Promise<ModelCompleteResult> {
     const fault = checkCompletion({ ...e })
     if (fault) throw new Error(fault)
-    const request = requestOf(e, call, conversation(), world)
+    const from = e.from && loopOf(e.from.agentId)?.conversation
+    const request = requestOf(e, call, from, world)
     const named = e.model !== undefined && { model: request.model }
     if (call.isCancelled) return aborted()
-    const ticket = admit(call)
+    const payer = admit(call)
     const controller = new AbortController()
     const abort = (): void => controller.abort()
     const cancelTimeout = e.timeoutMs === undefined ? undefined : world.clock.after(e.timeoutMs, abort)
     call.onCancel(abort)
-    const meter = new Meter(more => ticket?.record(more))
-    const passOn: Parameters<typeof send>[3] = async event => {
-      meter.hear(event)
+    const passOn: Sending['read'] = async event => {
       if (event.type === 'content_block_delta' && event.delta.type === 'text_delta')
         await call.emit({ text: event.delta.text })
     }
+    const read = call.isStreamed ? passOn : undefined
     try {
       const post = (sent: ModelRequest): Promise<Message> =>
-        send(world, sent, controller.signal, call.isStreamed ? passOn : undefined)
-      const message = await (e.from ? conversation().sendFork(request, post) : post(request))
-      meter.reach(message.usage)
+        send(context, sent, { purpose: 'completion', payer, signal: controller.signal, read })
+      const message = await (from ? from.sendFork(request, post) : post(request))
       return { ...answerTo(e, request, message), ...named }
     } catch (error) {
       if (controller.signal.aborted) return { ...aborted(), ...named }
@@ -102,21 +105,20 @@ export function serveCompletions(context: Context, conversation: () => Conversat
     }
   }
 
-  const refusalAsAbort = (error: unknown): Answer => {
+  const refusalAsAbort = (error: unknown): ModelCompleteResult => {
     if (error instanceof SpendRefused) return aborted()
     throw error
   }
 
-  kernel.serveUnchecked({
-    'model.complete': (e: Completion, call) =>
-      call.isStreamed ? complete(e, call) : complete(e, call).catch(refusalAsAbort),
+  return {
+    'model.complete': (e, call) => (call.isStreamed ? complete(e, call) : complete(e, call).catch(refusalAsAbort)),
 
-    'model.fork': ({ prompt, effort }: Completion, call) =>
-      conversation().canFork
+    'model.fork': ({ prompt, effort }, call) =>
+      loopOf()?.conversation.canFork
         ? complete({ prompt, effort, from: {} }, call).catch(refusalAsAbort)
         : { isAnswered: false, reason: 'nothing-to-fork' },
 
-    async 'model.classify'(e: { text: string; labels: string[]; options?: { model?: string } }, call) {
+    async 'model.classify'(e, call) {
       const { text, labels, options } = e
       const fault = checkClassifying(e) ?? (labels.length < 2 ? 'it needs two labels or more' : undefined)
       if (fault) throw new Error(fault)
@@ -125,11 +127,14 @@ export function serveCompletions(context: Context, conversation: () => Conversat
         { model: options?.model ?? 'haiku', system, prompt: `<text>\n${text}\n</text>` },
         call,
       )
-      if (!answer.isAnswered) throw new Error([answer.reason, answer.status, answer.error].filter(Boolean).join(' '))
+      if (!answer.isAnswered) {
+        const details = answer.reason === 'api-error' ? [answer.status, answer.error] : []
+        throw new Error([answer.reason, ...details].filter(Boolean).join(' '))
+      }
       const bare = (label: string): string => label.replace(/^[\s"'`*]+|[\s"'`*.]+$/g, '').toLowerCase()
       return (
         labels.find(label => label === answer.text.trim()) ?? labels.find(label => bare(label) === bare(answer.text))
       )
     },
-  })
+  }
 }

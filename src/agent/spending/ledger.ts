@@ -4,6 +4,7 @@ import { type Cause, type RequestCounts, SPEND_CLASSES, type SpendClass } from '
 import type { Call } from '../../kernel/chain/call.ts'
 import type { Hook } from '../../kernel/chain/hooks.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
+import type { TraceRecord } from '../../kernel/trace.ts'
 import { type AgentOptions, DEFAULT_MAX_REQUESTS, DEFAULT_MAX_UNATTENDED, type SpendRule } from '../options.ts'
 import { sumUsage, tokensIn, type Usage } from './usage.ts'
 
@@ -32,12 +33,12 @@ export const hookSpender = ({ mod, site }: Hook, event: string, cause: Cause): S
   position: mod.realm.locate(site),
 })
 
-/** Leave to make one request. */
+/** A request that the spending rule has allowed, and who pays for it. */
 export interface Ticket {
+  readonly mod: string
   readonly class: SpendClass
   /** What it counted towards. A turn that it starts goes on with that count. */
   readonly counts: RequestCounts | undefined
-  record(usage: Usage): void
 }
 
 export class SpendRefused extends Error {}
@@ -62,6 +63,7 @@ export class Ledger {
     this.#rule = spend
     this.#maxUnattended = maxUnattended
     this.#maxRequests = maxRequests
+    kernel.trace.listen(record => this.#count(record), ['usage'])
   }
 
   /** Counts a request that is about to be sent, or throws `SpendRefused`. */
@@ -90,11 +92,8 @@ export class Ledger {
       const limit = `It may make ${this.#maxUnattended} such requests an hour; --spend asked stops them`
       this.#tellOnce(mod, `${what} is using the model without being asked. ${limit}`, 'first')
     }
-    const spending = this.#spendingOf(mod)
-    spending[spendClass].requests++
-    const record = (usage: Usage): void =>
-      void Object.assign(spending[spendClass], sumUsage(spending[spendClass], usage))
-    return { class: spendClass, counts, record }
+    this.#spendingOf(mod)[spendClass].requests++
+    return { mod, class: spendClass, counts }
   }
 
   /** Requests and tokens, by mod and class. */
@@ -113,6 +112,11 @@ export class Ledger {
     )
     const body = rows.length > 0 ? table([['mod', 'class', 'requests', 'tokens in', 'tokens out'], ...rows]) : undefined
     return `${body ?? 'No mod has made a model request.'}\nRule: --spend ${this.#rule}${cap}`
+  }
+
+  #count({ mod, class: spendClass, usage }: TraceRecord<'usage'>): void {
+    const spent = mod && spendClass && this.#spendingOf(mod)[spendClass]
+    if (spent) Object.assign(spent, sumUsage(spent, usage))
   }
 
   #refusalOf(mod: string, spendClass: SpendClass): string | undefined {

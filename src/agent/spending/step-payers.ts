@@ -1,12 +1,12 @@
+import type { TurnStepChunk } from 'claude-code'
 import type { Cause } from '../../kernel/cause.ts'
 import type { HookRun } from '../../kernel/chain/hook-run.ts'
 import { Packet } from '../../kernel/chain/sink.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { TaskMessage } from '../../realm/protocol.ts'
-import type { StepChunk } from '../loop/step.ts'
 import { hookSpender, type Spender } from './ledger.ts'
 
-const prolongs = (chunk: StepChunk | undefined): boolean =>
+const prolongs = (chunk: TurnStepChunk | undefined): boolean =>
   chunk?.kind === 'tool' || (chunk?.kind === 'stop' && chunk.stopReason === 'pause_turn')
 
 /** Finds which of one step's `turn.step` hooks is behind a further request, so that one that only watches never pays. */
@@ -26,7 +26,7 @@ export class StepPayers {
       this.#hasCalledNext.add(run)
     }
     // A chunk passes outwards, so the first hook to yield it is its author.
-    if (letter.op === 'yield' && prolongs(Packet.from<StepChunk>(letter.data).value))
+    if (letter.op === 'yield' && prolongs(Packet.from<TurnStepChunk>(letter.data).value))
       this.#prolonger ??= this.#spenderOf(run)
   }
 

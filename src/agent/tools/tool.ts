@@ -1,4 +1,5 @@
 import type { Fields } from '../../api/methods.ts'
+import type { Mod } from '../../kernel/mods/mod.ts'
 import type { World } from '../../worlds/world.ts'
 import type { Block } from '../conversation/history.ts'
 
@@ -29,6 +30,8 @@ export interface Tool<Input = Fields, Result = unknown> {
   readonly description: string
   readonly inputSchema: Fields
   readonly isReadOnly?: boolean
+  /** The mod that registered it. */
+  readonly mod?: Mod
   /** The method of `$` that has the same effect, so that a mod cannot get round `--deny` with a tool. */
   readonly actsAs?: string
   /** Checks the input and fills in what it leaves out. */

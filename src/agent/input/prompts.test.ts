@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { hooking, openAgent } from '../../test/support/agent.ts'
-import { folder } from '../../test/support/cli.ts'
-import { commandMod } from '../../test/support/session.ts'
-import { latestText } from '../worlds/model-script.ts'
+import { hooking, openAgent } from '../../../test/support/agent.ts'
+import { folder } from '../../../test/support/cli.ts'
+import { commandMod } from '../../../test/support/session.ts'
+import { latestText } from '../../worlds/model-script.ts'
 
 const atStart = body => hooking(`on('session.start', ($, e, next) => { ${body}; return next(e) })`)
 const slowRead = { tool: 'Read', input: { file_path: 'a.txt' }, delayMs: 100 }

@@ -1,6 +1,6 @@
-import type { Call } from '../kernel/chain/call.ts'
-import { runsAbove } from '../kernel/chain/frame.ts'
-import { expectNativeWork, SyncPromise } from '../kernel/loop/sync-promise.ts'
+import type { Call } from '../../kernel/chain/call.ts'
+import { runsAbove } from '../../kernel/chain/frame.ts'
+import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 
 /** Events whose hooks a job waits for in full. */
 const HOLDING =
@@ -18,10 +18,16 @@ export class JobQueue {
 
   run<T>(job: () => Promise<T>): Promise<T> {
     this.#size++
-    expectNativeWork()
     const done = this.#tail.then(job).finally(() => this.#size--)
     this.#tail = done.catch(() => {})
     return done
+  }
+
+  /** As `run`, for a mod's call. It throws where the call would wait for ever. */
+  runFor<T>(call: Call, job: () => Promise<T>): Promise<T | undefined> {
+    const holder = this.deadlockOf(call)
+    if (holder) throw deadlockError(holder)
+    return this.run(async () => (call.isCancelled ? undefined : job()))
   }
 
   async drained(): Promise<void> {

@@ -1,0 +1,48 @@
+// All that mods may ask of the agent. It is served once for the session, and a call goes to the loop that it names.
+import type { CommandRunInput, PromptComposeArgs, PromptSubmitInput, SessionCompactArgs } from 'claude-code'
+import type { Agent } from './agent.ts'
+import { compact } from './conversation/compaction.ts'
+import { listMessages } from './conversation/history.ts'
+import { completionHandlers } from './requests/completions.ts'
+import { spenderOf } from './spending/ledger.ts'
+
+const noAgent = (id: string | undefined) => ({ deny: `no agent ${id} in this session` })
+
+export function serveAgent({ context, loops, main, registeredTools, queue, prompts, commands }: Agent): void {
+  const { kernel, world } = context
+  const startedAt = world.clock.now()
+  kernel.serve({
+    ...completionHandlers(context, id => loops.get(id)),
+    'agent.list': () => [],
+    'prompt.compose': (_, call) => main.conversation.prefix.compose(call.cause),
+    'session.append': e => loops.get(e.agentId)?.conversation.note(e) ?? noAgent(e.agentId),
+    'session.messages': e => {
+      const loop = loops.get(e.agentId)
+      return loop ? listMessages(loop.conversation.rows, e) : noAgent(e.agentId)
+    },
+    'session.model': () => main.model,
+    'session.turns': () => main.conversation.prompts,
+    'session.usage': () => ({ startedAt, context: main.conversation.measure(main.model), rateLimits: [] }),
+    'tool.call': (e, call) => (loops.get(e.agentId) ?? main).tools.callForMod(e, call),
+    'tool.check': e => (loops.get(e.agentId) ?? main).tools.check(e),
+    'tool.list': () => main.tools.describe(),
+    'tool.register': (spec, { mod }) => ({ tool: registeredTools.add(mod, spec) }),
+    'turn.abort': ({ turnId }) => {
+      const turn = [...loops.values()].find(({ turn }) => turn?.id === turnId)?.turn
+      if (!turn) throw new Error(`${main.turn ? `turn ${main.turn.id}` : 'no turn'} is running, not ${turnId}`)
+      turn.abort('other')
+    },
+  })
+  kernel.provide('tool.register.dispose', ({ tool }: { tool: string }, { mod }) => registeredTools.remove(mod, tool))
+  kernel.intercept({
+    'command.run': (e: CommandRunInput, call, proceed) => commands.runForMod(e, call, proceed),
+    'prompt.compose': async (e: PromptComposeArgs, _, proceed) =>
+      proceed({ ...main.conversation.prefix.composing(main.model, await main.tools.all()), ...e }),
+    'prompt.submit': (e: PromptSubmitInput, call, proceed) => prompts.submitForMod(e, call, proceed),
+    'session.compact': ({ instructions }: SessionCompactArgs, call, proceed) => {
+      if (main.turn) throw new Error('a turn is running: call it from turn.complete')
+      const request = { trigger: 'plugin', instructions, spender: spenderOf(call) } as const
+      return queue.runFor(call, () => compact(context, main.conversation, request, proceed))
+    },
+  })
+}

@@ -1,0 +1,98 @@
+import type { CommandRunInput, PromptOrigin } from 'claude-code'
+import { messageOf } from '../../base/errors.ts'
+import { Cause } from '../../kernel/cause.ts'
+import type { Call } from '../../kernel/chain/call.ts'
+import type { Proceed } from '../../kernel/chain/call-path.ts'
+import type { CommandResult, Commands, Invocation } from '../../nouns/commands.ts'
+import { reminder } from '../conversation/instructions.ts'
+import type { Finished } from '../events.ts'
+import type { AgentLoop } from '../loop/agent-loop.ts'
+import { type Spender, spenderOf } from '../spending/ledger.ts'
+import type { Usage } from '../spending/usage.ts'
+import type { JobQueue } from './queue.ts'
+
+/** Slash commands as input of the main loop, and the built-in ones that are about it. */
+export class AgentCommands {
+  /** The mod whose `$.command.run` holds the queue. It pays if the command is `/compact`. */
+  #caller: Spender | undefined
+  /** What the person's `/compact` has cost, until its result says so. */
+  #usage: Usage | undefined
+
+  constructor(
+    private readonly loop: AgentLoop,
+    private readonly queue: JobQueue,
+    private readonly commands: Commands,
+  ) {
+    commands.addBuiltIn({
+      name: 'spend',
+      description: 'Show the model requests and tokens of each mod',
+      immediate: true,
+      run: () => ({ text: loop.context.ledger.describe() }),
+    })
+    commands.addBuiltIn({
+      name: 'compact',
+      description: 'Replace the conversation with a summary of it',
+      argumentHint: '[what to keep]',
+      run: instructions => this.#compact(instructions),
+    })
+  }
+
+  async runTyped(invocation: Invocation, origin: PromptOrigin): Promise<Finished> {
+    const { command, args } = invocation
+    const outcome = await this.commands.run(invocation, origin)
+    if (command.mod) {
+      const output = outcome.isTextDisplayOnly ? '' : outcome.shown
+      const notes = [`The person ran a command: /${command.name} ${args}\n${output}`.trim(), ...(outcome.context ?? [])]
+      const row = { type: 'user', isMeta: true, content: notes.map(reminder) } as const
+      await this.loop.conversation.append(row, 'command', origin, Cause.unattended(`/${command.name}`))
+    }
+    const usage = this.#usage
+    this.#usage = undefined
+    return this.#report({ kind: 'command', name: command.name, outcome, ...(usage && { usage }) })
+  }
+
+  /** For a line that names no command. It gives nothing where the line should go on as a prompt. */
+  answerUnknown(line: string): Finished | undefined {
+    const name = /^\/[\w:-]+(?=\s|$)/.exec(line)?.[0]
+    if (!name) return undefined
+    const outcome = this.commands.missing(name)
+    if (outcome) return this.#report({ kind: 'command', name: name.slice(1), outcome })
+    this.loop.context.kernel.trace.emit('notice', { text: `no command is named ${name}, so it is sent as a prompt` })
+  }
+
+  runForMod(e: CommandRunInput, call: Call, proceed: Proceed): unknown {
+    const command = this.commands.find(e.command)
+    if (!command) throw new Error(`no command named "/${e.command}" in this session`)
+    const named = { ...e, command: command.name }
+    if (command.immediate) return proceed(named)
+    return this.queue.runFor(call, async () => {
+      this.#caller = spenderOf(call)
+      try {
+        return await proceed(named)
+      } finally {
+        this.#caller = undefined
+      }
+    })
+  }
+
+  async #compact(instructions: string): Promise<CommandResult> {
+    const spender = this.#caller
+    const cause = spender?.cause ?? Cause.perTurn('/compact')
+    const onUsage = (usage: Usage): void => {
+      if (!spender) this.#usage = usage
+    }
+    try {
+      const { skip } = await this.loop.compact({ trigger: 'manual', instructions, spender, onUsage }, cause)
+      return { text: skip ?? 'Compacted.' }
+    } catch (error) {
+      return { text: `Not compacted: ${messageOf(error)}`, exitCode: 1 }
+    } finally {
+      if (!spender) cause.close()
+    }
+  }
+
+  #report(finished: Finished): Finished {
+    this.loop.context.emit(finished)
+    return finished
+  }
+}

@@ -1,0 +1,140 @@
+// From a prompt, the person's or a mod's, to a turn of the main loop.
+
+import type { PromptOrigin, PromptSubmitInput, PromptSubmitResult } from 'claude-code'
+import { Cause } from '../../kernel/cause.ts'
+import type { Call } from '../../kernel/chain/call.ts'
+import type { Proceed } from '../../kernel/chain/call-path.ts'
+import { type MaybeAsync, SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import { raiseClassic } from '../context.ts'
+import type { Outcome } from '../events.ts'
+import type { AgentLoop } from '../loop/agent-loop.ts'
+import { dropped } from '../loop/outcome.ts'
+import { spenderOf, type Ticket } from '../spending/ledger.ts'
+import { deadlockError, type JobQueue } from './queue.ts'
+
+type Prompt = Pick<PromptSubmitInput, 'text' | 'context' | 'origin'>
+
+/** A prompt that has passed the hooks. */
+interface QueuedPrompt {
+  readonly prompt: Prompt
+  readonly entered: SyncPromise<PromptSubmitResult>
+  readonly ticket?: Ticket
+}
+
+const MAX_WAITING = 1000
+/** Claude Code refuses a prompt from these. */
+const REFUSING = ['prompt.submit', 'tool.call', 'classic.Stop']
+const ENDING = { drop: 'the session is ending' }
+
+const promptOf = ({ text, context, origin }: Prompt): Prompt => ({ text, origin, ...(context && { context }) })
+
+const framed = ({ text, origin }: Prompt): string =>
+  origin.kind === 'plugin' && !origin.asUser
+    ? `A message from the ${origin.name} mod, not from the person:\n${text}`
+    : text
+
+export class Prompts {
+  /** Once input has ended, timers start no more turns. Once the session has, nothing does. */
+  phase: 'open' | 'finishing' | 'ended' = 'open'
+  /** Mods' prompts that have not entered, and whether each may enter a running turn. */
+  readonly #waiting = new Map<QueuedPrompt, boolean>()
+  readonly #waitingOf = new Map<string, number>()
+
+  constructor(
+    private readonly loop: AgentLoop,
+    private readonly queue: JobQueue,
+  ) {}
+
+  /** A job for the queue. */
+  async runTyped(text: string, origin: PromptOrigin): Promise<Outcome> {
+    const cause = Cause.perTurn('prompt')
+    let finished: Promise<Outcome> | undefined
+    const core = (passed: Prompt): MaybeAsync<PromptSubmitResult> => {
+      if (finished) return { drop: 'this prompt has entered already' }
+      if (!passed.text.trim()) return { drop: 'The prompt is empty.' }
+      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>() }
+      finished = this.#runTurn(entry, cause)
+      return entry.entered
+    }
+    try {
+      const e = { text, wait: false, origin }
+      const { drop } = await this.loop.context.kernel.raise('prompt.submit', e, { cause, core })
+      return await (finished ?? this.#report(dropped(drop ?? '')))
+    } finally {
+      cause.close()
+    }
+  }
+
+  submitForMod(given: PromptSubmitInput, call: Call, proceed: Proceed): unknown {
+    const refusing = REFUSING.find(event => call.isInside(event))
+    if (refusing) throw deadlockError(refusing)
+    const { name } = call.mod
+    return proceed(given, (passed: Prompt) => {
+      if (this.phase === 'ended' || (this.phase === 'finishing' && call.cause.tick)) return ENDING
+      if ((this.#waitingOf.get(name) ?? 0) >= MAX_WAITING)
+        throw new Error(`a mod may have ${MAX_WAITING} prompts waiting`)
+      const ticket = this.loop.context.ledger.admit(spenderOf(call))
+      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>(), ticket }
+      const count = (change: number): void => void this.#waitingOf.set(name, (this.#waitingOf.get(name) ?? 0) + change)
+      const wouldDeadlock = this.queue.deadlockOf(call) !== undefined
+      count(1)
+      entry.entered.listen(
+        () => count(-1),
+        () => count(-1),
+      )
+      this.#waiting.set(entry, given.wait === false)
+      call.onCancel(() => this.#waiting.delete(entry) && entry.entered.resolve({ drop: 'its mod was unloaded' }))
+      this.queue.run(() => this.#runQueued(entry)).catch(entry.entered.reject)
+      return wouldDeadlock ? entry.prompt : entry.entered
+    })
+  }
+
+  async #runQueued(entry: QueuedPrompt): Promise<void> {
+    if (!this.#waiting.delete(entry)) return
+    if (this.phase === 'ended') return entry.entered.resolve(ENDING)
+    const cause = Cause.promptedBy(entry.ticket?.class ?? 'unattended', entry.ticket?.counts)
+    await this.#runTurn(entry, cause).finally(() => cause.close())
+  }
+
+  /** Adds a prompt to the conversation, unless a hook blocks it. Gives the reason if one does. */
+  async #enter({ prompt, entered }: QueuedPrompt, cause: Cause): Promise<string | undefined> {
+    const { context, conversation } = this.loop
+    const { text, origin } = prompt
+    const heard = await raiseClassic(context, 'UserPromptSubmit', { prompt: framed(prompt) }, { cause })
+    const drop = heard.block ?? (heard.preventContinuation ? (heard.stopReason ?? '') : undefined)
+    if (drop !== undefined) {
+      entered.resolve({ drop })
+      return drop
+    }
+    context.emit({ kind: 'prompt', text, origin })
+    await conversation.addPrompt(framed(prompt), origin, cause)
+    await conversation.appendContext([...(prompt.context ?? []), ...(heard.additionalContext ?? [])], cause)
+    return undefined
+  }
+
+  async #runTurn(entry: QueuedPrompt, cause: Cause): Promise<Outcome> {
+    const { prompt, entered, ticket } = entry
+    const running = this.loop.run({
+      ...{ text: framed(prompt), origin: prompt.origin, cause, ticket },
+      enter: () => this.#enter(entry, cause),
+      onStarted: () => entered.resolve(prompt),
+      beforeNextStep: () => this.#enterWaiting(cause),
+      observe: (event, raise) => this.queue.observe(event, raise),
+    })
+    return this.#report(await running.finally(() => entered.resolve({ drop: 'its turn did not start' })))
+  }
+
+  /** Lets in the prompts that do not wait for the turn to end. */
+  async #enterWaiting(cause: Cause): Promise<void> {
+    for (const [entry, mayEnter] of [...this.#waiting]) {
+      if (!mayEnter || !this.#waiting.delete(entry)) continue
+      await this.#enter(entry, cause)
+      entry.entered.resolve(entry.prompt)
+    }
+  }
+
+  #report(outcome: Outcome): Outcome {
+    this.loop.context.emit({ kind: 'result', outcome })
+    return outcome
+  }
+}

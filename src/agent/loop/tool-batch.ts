@@ -1,0 +1,56 @@
+// The tool calls of one reply.
+import type { PostToolBatchToolCall } from 'claude-code'
+import { messageOf } from '../../base/errors.ts'
+import { textOf } from '../../base/text.ts'
+import { raiseClassic, untilAborted } from '../context.ts'
+import { resultBlock } from '../conversation/history.ts'
+import type { ToolOutcome } from '../tools/toolbox.ts'
+import type { RequestedUse } from './step.ts'
+import type { Turn, TurnSetup } from './turn.ts'
+
+const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
+
+/** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
+export async function useTools(
+  setup: TurnSetup,
+  uses: readonly RequestedUse[],
+  { signal, denials }: Turn,
+): Promise<boolean> {
+  const { context, conversation, tools, cause } = setup
+  const outcomes: ToolOutcome[] = []
+  const calls: PostToolBatchToolCall[] = []
+  for (const { isMalformed, ...use } of uses) {
+    context.emit({ kind: 'tool', ...use })
+    const outcome: ToolOutcome = isMalformed
+      ? { content: MALFORMED, isError: true }
+      : await tools.callForModel(use, cause, signal).catch(error => ({ content: messageOf(error), isError: true }))
+    const { content, isError, result } = outcome
+    outcomes.push(outcome)
+    calls.push({ tool_name: use.tool, tool_input: use.input, tool_use_id: use.id, tool_response: content })
+    if (outcome.isDenied) denials.push(use)
+    context.emit({ kind: 'tool-result', ...use, text: textOf(content), isError, result })
+    const row = { type: 'user', content: [resultBlock(use.id, content, isError)], result } as const
+    await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
+  }
+  await conversation.appendContext(
+    outcomes.flatMap(outcome => outcome.context ?? []),
+    cause,
+  )
+  signal.throwIfAborted()
+  const isHalted = uses.length > 0 && (await tellOfBatch(setup, calls, signal))
+  return isHalted || outcomes.some(outcome => outcome.isEnd)
+}
+
+/** Says whether a `classic.PostToolBatch` hook ended the turn. */
+async function tellOfBatch(
+  { context, conversation, cause }: TurnSetup,
+  calls: PostToolBatchToolCall[],
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (!context.kernel.isHooked('classic.PostToolBatch')) return false
+  const { additionalContext, preventContinuation } = await untilAborted(signal, () =>
+    raiseClassic(context, 'PostToolBatch', { tool_calls: calls }, { cause, signal }),
+  )
+  await conversation.appendContext(additionalContext, cause)
+  return preventContinuation === true
+}
