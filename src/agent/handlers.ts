@@ -1,8 +1,9 @@
 // All that mods may ask of the agent. It is served once for the session, and a call goes to the loop that it names.
-import type { CommandRunInput, PromptComposeArgs, PromptSubmitInput, SessionCompactArgs } from 'claude-code'
+
 import type { Agent } from './agent.ts'
 import { compact } from './conversation/compaction.ts'
 import { listMessages } from './conversation/history.ts'
+import { agentMethods } from './methods.ts'
 import { completionHandlers } from './requests/completions.ts'
 import { spenderOf } from './spending/ledger.ts'
 
@@ -34,15 +35,25 @@ export function serveAgent({ context, loops, main, registeredTools, queue, promp
     },
   })
   kernel.provide('tool.register.dispose', ({ tool }: { tool: string }, { mod }) => registeredTools.remove(mod, tool))
-  kernel.intercept({
-    'command.run': (e: CommandRunInput, call, proceed) => commands.runForMod(e, call, proceed),
-    'prompt.compose': async (e: PromptComposeArgs, _, proceed) =>
-      proceed({ ...main.conversation.prefix.composing(main.model, await main.tools.all()), ...e }),
-    'prompt.submit': (e: PromptSubmitInput, call, proceed) => prompts.submitForMod(e, call, proceed),
-    'session.compact': ({ instructions }: SessionCompactArgs, call, proceed) => {
-      if (main.turn) throw new Error('a turn is running: call it from turn.complete')
-      const request = { trigger: 'plugin', instructions, spender: spenderOf(call) } as const
-      return queue.runFor(call, () => compact(context, main.conversation, request, proceed))
+  const common = agentMethods(
+    () => world.randomUUID(),
+    () => commands.all.presentation,
+  )
+  kernel.define({
+    ...common,
+    'command.run': { ...common['command.run'], send: commands.runForMod },
+    'prompt.compose': {
+      send: async (e, _, proceed) =>
+        proceed({ ...main.conversation.prefix.composing(main.model, await main.tools.all()), ...e }),
+    },
+    'prompt.submit': { ...common['prompt.submit'], send: prompts.submitForMod },
+    'session.compact': {
+      ...common['session.compact'],
+      send({ instructions }, call, proceed) {
+        if (main.turn) throw new Error('a turn is running: call it from turn.complete')
+        const request = { trigger: 'plugin', instructions, spender: spenderOf(call) } as const
+        return queue.runFor(call, () => compact(context, main.conversation, request, proceed))
+      },
     },
   })
 }

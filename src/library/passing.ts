@@ -54,7 +54,7 @@ export async function passToolCall(
     }
   }
 
-  const e = { ...withInput({ tool }, input), tool_use_id: id }
+  const e = withInput({ tool, tool_use_id: id }, input)
   const { deny, isError, result, text, context = [] } = await raiseInTurn(session, 'tool.call', e, core)
   if (deny === undefined && !isError) return { isError: false, result, context }
   return { isError: true, text: deny ?? text ?? String(result), context }

@@ -1,12 +1,11 @@
 import { Agent } from '../agent/agent.ts'
 import type { Finished } from '../agent/events.ts'
-import { agentMethods } from '../agent/methods.ts'
 import type { AgentOptions } from '../agent/options.ts'
 import type { Fields } from '../api/methods.ts'
 import { InputError, messageOf } from '../base/errors.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
-import { expectNativeWork, SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { CallOrder } from '../nouns/call-order.ts'
 import { Commands } from '../nouns/commands.ts'
@@ -97,13 +96,6 @@ export class Session {
     this.#fileCalls = serveWorld(this.kernel, world, cwd)
     defineCommonMethods(this.kernel, () => cwd)
     this.kernel.define(uiMethods(() => world.randomUUID()))
-
-    this.kernel.define(
-      agentMethods(
-        () => world.randomUUID(),
-        () => this.commands.presentation,
-      ),
-    )
     this.screen = new Screen(this.kernel, this.state, { surface })
     serveFacts(this)
     this.#addBuiltIns()
@@ -206,8 +198,6 @@ export class Session {
   }
 
   #inTurn(change: () => Promise<void>): Promise<void> {
-    // Or virtual time would run on before the change had begun.
-    expectNativeWork()
     const done = this.#changes.then(() => (this.#ending ? undefined : change()))
     this.#changes = done.catch(() => {})
     return done

@@ -1,8 +1,7 @@
-import type { CommandRunInput, PromptOrigin } from 'claude-code'
+import type { PromptOrigin } from 'claude-code'
 import { messageOf } from '../../base/errors.ts'
 import { Cause } from '../../kernel/cause.ts'
-import type { Call } from '../../kernel/chain/call.ts'
-import type { Proceed } from '../../kernel/chain/call-path.ts'
+import type { MethodOf } from '../../kernel/events.ts'
 import type { CommandResult, Commands, Invocation } from '../../nouns/commands.ts'
 import { reminder } from '../conversation/instructions.ts'
 import type { Finished } from '../events.ts'
@@ -21,15 +20,15 @@ export class AgentCommands {
   constructor(
     private readonly loop: AgentLoop,
     private readonly queue: JobQueue,
-    private readonly commands: Commands,
+    readonly all: Commands,
   ) {
-    commands.addBuiltIn({
+    all.addBuiltIn({
       name: 'spend',
       description: 'Show the model requests and tokens of each mod',
       immediate: true,
       run: () => ({ text: loop.context.ledger.describe() }),
     })
-    commands.addBuiltIn({
+    all.addBuiltIn({
       name: 'compact',
       description: 'Replace the conversation with a summary of it',
       argumentHint: '[what to keep]',
@@ -39,7 +38,7 @@ export class AgentCommands {
 
   async runTyped(invocation: Invocation, origin: PromptOrigin): Promise<Finished> {
     const { command, args } = invocation
-    const outcome = await this.commands.run(invocation, origin)
+    const outcome = await this.all.run(invocation, origin)
     if (command.mod) {
       const output = outcome.isTextDisplayOnly ? '' : outcome.shown
       const notes = [`The person ran a command: /${command.name} ${args}\n${output}`.trim(), ...(outcome.context ?? [])]
@@ -55,13 +54,13 @@ export class AgentCommands {
   answerUnknown(line: string): Finished | undefined {
     const name = /^\/[\w:-]+(?=\s|$)/.exec(line)?.[0]
     if (!name) return undefined
-    const outcome = this.commands.missing(name)
+    const outcome = this.all.missing(name)
     if (outcome) return this.#report({ kind: 'command', name: name.slice(1), outcome })
     this.loop.context.kernel.trace.emit('notice', { text: `no command is named ${name}, so it is sent as a prompt` })
   }
 
-  runForMod(e: CommandRunInput, call: Call, proceed: Proceed): unknown {
-    const command = this.commands.find(e.command)
+  readonly runForMod: MethodOf<'command.run'>['send'] = (e, call, proceed) => {
+    const command = this.all.find(e.command)
     if (!command) throw new Error(`no command named "/${e.command}" in this session`)
     const named = { ...e, command: command.name }
     if (command.immediate) return proceed(named)

@@ -1,9 +1,9 @@
 // From a prompt, the person's or a mod's, to a turn of the main loop.
 
 import type { PromptOrigin, PromptSubmitInput, PromptSubmitResult } from 'claude-code'
+import { namesWhere } from '../../api/events.ts'
 import { Cause } from '../../kernel/cause.ts'
-import type { Call } from '../../kernel/chain/call.ts'
-import type { Proceed } from '../../kernel/chain/call-path.ts'
+import type { MethodOf } from '../../kernel/events.ts'
 import { type MaybeAsync, SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import { raiseClassic } from '../context.ts'
 import type { Outcome } from '../events.ts'
@@ -22,8 +22,7 @@ interface QueuedPrompt {
 }
 
 const MAX_WAITING = 1000
-/** Claude Code refuses a prompt from these. */
-const REFUSING = ['prompt.submit', 'tool.call', 'classic.Stop']
+const REFUSING = namesWhere(row => row.traits?.includes('refusesPrompts'))
 const ENDING = { drop: 'the session is ending' }
 
 const promptOf = ({ text, context, origin }: Prompt): Prompt => ({ text, origin, ...(context && { context }) })
@@ -65,11 +64,11 @@ export class Prompts {
     }
   }
 
-  submitForMod(given: PromptSubmitInput, call: Call, proceed: Proceed): unknown {
+  readonly submitForMod: MethodOf<'prompt.submit'>['send'] = (e, call, proceed, { wait }) => {
     const refusing = REFUSING.find(event => call.isInside(event))
     if (refusing) throw deadlockError(refusing)
     const { name } = call.mod
-    return proceed(given, (passed: Prompt) => {
+    return proceed(e, passed => {
       if (this.phase === 'ended' || (this.phase === 'finishing' && call.cause.tick)) return ENDING
       if ((this.#waitingOf.get(name) ?? 0) >= MAX_WAITING)
         throw new Error(`a mod may have ${MAX_WAITING} prompts waiting`)
@@ -82,7 +81,7 @@ export class Prompts {
         () => count(-1),
         () => count(-1),
       )
-      this.#waiting.set(entry, given.wait === false)
+      this.#waiting.set(entry, wait === false)
       call.onCancel(() => this.#waiting.delete(entry) && entry.entered.resolve({ drop: 'its mod was unloaded' }))
       this.queue.run(() => this.#runQueued(entry)).catch(entry.entered.reject)
       return wouldDeadlock ? entry.prompt : entry.entered

@@ -1,10 +1,7 @@
+import { hasTrait } from '../../api/events.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import { runsAbove } from '../../kernel/chain/frame.ts'
 import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
-
-/** Events whose hooks a job waits for in full. */
-const HOLDING =
-  /^(classic\.|tool\.|command\.run|prompt\.(submit|context|compose|section)|session\.(start|end|append|compact)|turn\.step)/
 
 /** Prompts and commands, the person's and the mods', run one at a time and in order. */
 export class JobQueue {
@@ -24,10 +21,10 @@ export class JobQueue {
   }
 
   /** As `run`, for a mod's call. It throws where the call would wait for ever. */
-  runFor<T>(call: Call, job: () => Promise<T>): Promise<T | undefined> {
+  runFor<T>(call: Call, job: () => Promise<T>): Promise<T> {
     const holder = this.deadlockOf(call)
     if (holder) throw deadlockError(holder)
-    return this.run(async () => (call.isCancelled ? undefined : job()))
+    return this.run(async () => (call.isCancelled ? Promise.reject(new Error('its caller has gone')) : job()))
   }
 
   async drained(): Promise<void> {
@@ -51,7 +48,7 @@ export class JobQueue {
     if (this.#observing && call.isInside(this.#observing.event)) this.#observing.letGo()
     if (!this.isBusy) return undefined
     const open = [...runsAbove(call.facts.frame)].filter(run => run.isOpen)
-    return open.map(run => run.dispatch.event).find(event => HOLDING.test(event))
+    return open.map(run => run.dispatch.event).find(event => hasTrait(event, 'holdsQueue'))
   }
 }
 
