@@ -39,12 +39,16 @@ function reportOn(session: Session, output: Output, debug: boolean): FailureLog 
   return new FailureLog(kernel.trace, failure => remark(failure.mod, describeFailure(failure)))
 }
 
-async function runOnce(session: Session, given: string | undefined): Promise<void> {
+async function runOnce(session: Session, given: string | undefined, notLoaded: readonly string[]): Promise<void> {
   // A command takes its arguments from the line alone, and should not wait on input that nobody writes.
   const isWhole = (given !== undefined && session.commands.parse(given)) || process.stdin.isTTY
   const piped = isWhole ? '' : await (given ? readIfPiped : readAll)(process.stdin)
   const prompt = [given, piped].filter(Boolean).join('\n')
   if (!prompt.trim()) throw new InputError('-p needs a prompt or a /command, as an argument or on stdin')
+  // The missing mod may be the one that guards this command.
+  if (notLoaded.length > 0 && session.commands.parse(prompt)) {
+    throw new InputError(`the command was not run, since ${notLoaded.join(' and ')} did not load`)
+  }
   await session.submit(prompt)
 }
 
@@ -83,6 +87,8 @@ export async function runHeadless(
   const failures = reportOn(session, output, options.debug ?? false)
   let exitCode = 0
   let hasMissedCommand = false
+  const notLoaded: string[] = []
+  session.kernel.trace.listen(({ mod, where }) => where === 'load' && notLoaded.push(mod), ['failure'])
   session.agent.listen(event => {
     output.hear(event)
     if (isFinished(event)) exitCode = exitCodeOf(event)
@@ -92,7 +98,9 @@ export async function runHeadless(
   async function work(): Promise<number> {
     await session.start()
     await output.open?.()
-    await (options.inputFormat === 'stream-json' ? runStream(session, output) : runOnce(session, options.prompt))
+    await (options.inputFormat === 'stream-json'
+      ? runStream(session, output)
+      : runOnce(session, options.prompt, notLoaded))
     await session.agent.finish()
     await session.holds.released()
     return exitCode || Number(hasMissedCommand)
