@@ -1,5 +1,5 @@
 import { SPEND_CLASSES, type SpendClass } from '../kernel/cause.ts'
-import type { Finding } from '../simulate/report.ts'
+import type { Finding, Note } from '../simulate/report.ts'
 
 /** From best to worst. */
 export const VERDICTS = ['never', ...SPEND_CLASSES] as const
@@ -62,13 +62,7 @@ export interface RunFinding extends Finding {
 /** The rule of a note on a plugin, or a part of one, that has no verdict. */
 export const NOT_AUDITED = 'not-audited'
 
-export interface AuditNote {
-  readonly rule: string
-  readonly mod?: string
-  readonly file?: string
-  readonly line?: number
-  readonly message: string
-}
+export type AuditNote = Omit<Note, 'rule'> & { readonly rule: string }
 
 /** What `--json` prints. */
 export interface AuditReport {

@@ -1,7 +1,5 @@
+import { CELL_BYTES, DEFAULT_COLOR } from '../ui/pictures.ts'
 import type { Theme } from './theme.ts'
-
-const CELL_BYTES = 12
-const DEFAULT_COLOR = 0x1000000
 
 const colorOf = (word: number): string | undefined =>
   word >= DEFAULT_COLOR ? undefined : `#${word.toString(16).padStart(6, '0')}`

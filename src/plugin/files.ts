@@ -72,6 +72,15 @@ export function positionsIn(file: string, text: string): (offset: number) => Pos
   }
 }
 
+/** Nothing where the file has been moved or removed since. */
+export function sourceLineAt({ file, line }: Position): string | undefined {
+  try {
+    return line === undefined ? undefined : decodeText(fs.readFileSync(file)).split(/\r?\n/)[line - 1]
+  } catch {
+    return undefined
+  }
+}
+
 /** Writes a file whole, and the folders that lead to it. */
 export function writeText(file: string, text: string | Uint8Array): void {
   try {

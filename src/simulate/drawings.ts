@@ -1,8 +1,8 @@
 import type { Element, Node } from '../api/elements.ts'
+import { entry } from '../base/maps.ts'
 import type { Secrets } from '../kernel/secrets.ts'
 import type { Drawing, Screen } from '../ui/screen.ts'
 import { COLUMNS } from '../virtual/session.ts'
-import { entry } from './maps.ts'
 import type { Drawn } from './report.ts'
 
 /** A mod may make up a new key or pane for every tick. */

@@ -7,8 +7,8 @@ import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { enterZone, zoneNamed } from '../virtual/calendar.ts'
+import type { UnscriptedCall } from '../virtual/unscripted.ts'
 import { MADE_UP_TEXT, worldFor } from '../virtual/world.ts'
-import type { UnscriptedCall } from '../worlds/virtual/unscripted.ts'
 import { DrawingLog } from './drawings.ts'
 import { type Detector, Findings } from './findings/findings.ts'
 import { detectorsFor } from './findings/index.ts'
@@ -86,7 +86,7 @@ async function run(
   checkScenario(options, durationMs, [...byName.keys()], locate)
   const scenario = { ...options, events: [...(options.events ?? []), ...(options.clash ? [CLASH] : [])] }
 
-  const { world, conditions, unusedReplies } = worldFor(scenario, {
+  const { world, conditions, unscriptedCalls, unusedReplies } = worldFor(scenario, {
     failsUnscripted,
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
@@ -141,7 +141,7 @@ async function run(
   }
   for (const field of unusedReplies())
     findings.note('no-effect', { position: locate(field) }, 'This reply was never used')
-  const madeUp = world.unscriptedCalls.list()
+  const madeUp = unscriptedCalls.list()
   const outcome = { mods: Object.fromEntries(modReports), findings: findings.findings() }
   const notes = [...findings.notes(), ...madeUp.map(noteOn)]
   const report = {

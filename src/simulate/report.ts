@@ -1,5 +1,5 @@
 import type { SpendClass } from '../kernel/cause.ts'
-import type { UnscriptedCall } from '../worlds/virtual/unscripted.ts'
+import type { UnscriptedCall } from '../virtual/unscripted.ts'
 
 export const RULES = [
   'tick-throws',

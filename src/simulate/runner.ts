@@ -3,7 +3,6 @@ import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
 import type { FieldPath } from '../base/schema.ts'
 import type { Scheduler } from '../kernel/loop/scheduler.ts'
-import { expectNativeWork } from '../kernel/loop/sync-promise.ts'
 import type { Conditions } from '../virtual/conditions.ts'
 import { VirtualSession, type VirtualSessionOptions } from '../virtual/session.ts'
 import { setFile } from '../virtual/world.ts'
@@ -143,7 +142,6 @@ export class ScenarioRunner {
   async #perform(event: ScenarioEvent, path: FieldPath): Promise<void> {
     const { session, findings, recorder, conditions, locate } = this.setup
     const { slow, fail, files, sleep, open, reload, clear, prompt, command, press } = event
-    expectNativeWork()
     // Reloads and clears are marked from the trace, since mods cause them too.
     const kind = sleep ? 'sleep' : (prompt ?? command ?? press) ? 'person' : 'other'
     if (!reload && !clear && command !== '/clear') recorder.mark(kind, labelOf(event), sleep)

@@ -1,12 +1,12 @@
 import { isAgentCli, isModelApi } from '../api/agent-cli.ts'
 import { type Fields, METHODS } from '../api/methods.ts'
+import { entry } from '../base/maps.ts'
 import { DAY } from '../base/units.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { sizeOf } from '../nouns/store.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { ModStore } from '../worlds/world.ts'
 import type { Detector, Findings } from './findings/findings.ts'
-import { entry } from './maps.ts'
 import type { ModReport } from './report.ts'
 import type { Watch } from './watch.ts'
 

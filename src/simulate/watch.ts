@@ -1,8 +1,8 @@
 import type { Position } from '../base/errors.ts'
+import { entry } from '../base/maps.ts'
 import type { Cause, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
-import { entry } from './maps.ts'
 import type { KnownSites } from './sites.ts'
 
 /** A timer, with nothing in it that would keep the timers before it in memory. */

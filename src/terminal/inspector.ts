@@ -1,5 +1,6 @@
 import path from 'node:path'
 import type { Position } from '../base/errors.ts'
+import { formatDuration } from '../base/units.ts'
 import { SPEND_CLASSES } from '../kernel/cause.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
@@ -33,11 +34,8 @@ const VALUE_CHARACTERS = 300
 const UNLISTED = /^(clock\.|ui\.resolve$)/
 const SUBJECTS = ['path', 'argv', 'url', 'key', 'name', 'id', 'text', 'prompt']
 
-export function formatDuration(ms: number): string {
-  if (ms < 1_000) return `${Math.max(0, Math.round(ms))}ms`
-  if (ms < 120_000) return `${Number((ms / 1_000).toFixed(ms < 10_000 ? 1 : 0))}s`
-  return ms < 7_200_000 ? `${Math.round(ms / 60_000)}m` : `${Math.round(ms / 3_600_000)}h`
-}
+/** Whole seconds from one up, so that a countdown stays readable. */
+const roughly = (ms: number): string => formatDuration(ms < 1_000 ? Math.ceil(ms) : ms - (ms % 1_000))
 
 /** `/inspect`: what each mod is doing. It listens from the start, so that it has a past to show when it opens. */
 export class Inspector {
@@ -114,7 +112,7 @@ export class Inspector {
       .filter(timer => timer.isLive)
       .map((timer, index) => [
         `${timer.repeats ? 'every' : 'after'} ${formatDuration(timer.ms)}`,
-        `next in ${formatDuration(timer.dueAt - now)}`,
+        `next in ${roughly(Math.max(timer.dueAt - now, 1))}`,
         `${timer.ticks} ${timer.ticks === 1 ? 'tick' : 'ticks'}`,
         index < ROWS_PER_SECTION ? this.#place(timer.position, mod) : '',
       ])
@@ -137,9 +135,7 @@ export class Inspector {
       theme.dim(new Date(time).toTimeString().slice(0, 8)),
       oneLine(`${method} ${subject}`),
       theme.dim(oneLine(cause)),
-      outcome?.error
-        ? theme.tint('error', oneLine(outcome.error))
-        : theme.dim(outcome ? formatDuration(outcome.ms) : '…'),
+      outcome?.error ? theme.tint('error', oneLine(outcome.error)) : theme.dim(outcome ? roughly(outcome.ms) : '…'),
     ])
   }
 

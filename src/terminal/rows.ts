@@ -1,5 +1,5 @@
 // How each kind of thing looks in the transcript. All text from outside is cleaned here.
-import fs from 'node:fs'
+
 import path from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
 import type { Fields } from '../api/methods.ts'
@@ -9,6 +9,7 @@ import { paintCode } from '../paint/code.ts'
 import { clean, hang, hangText, oneLine, truncate, widthOf, wrap } from '../paint/lines.ts'
 import { paintMarkdown } from '../paint/markdown.ts'
 import type { Theme } from '../paint/theme.ts'
+import { sourceLineAt } from '../plugin/files.ts'
 import { describeFailure } from '../session/failures.ts'
 import type { TranscriptRow } from './transcript.ts'
 
@@ -95,15 +96,5 @@ export class Rows {
     const code = paintCode({ source: shown, path: file, startLine: line, wrap: 'truncate-end' }, width, theme)
     const caret = theme.dim(gutter) + ' '.repeat(widthOf(clean(lead))) + theme.tint('error', '^')
     return column === undefined ? code : [...code, caret]
-  }
-}
-
-function sourceLineAt({ file, line }: Position): string | undefined {
-  if (line === undefined) return undefined
-  try {
-    return new TextDecoder().decode(fs.readFileSync(file)).split(/\r?\n/)[line - 1]
-  } catch {
-    // It has been moved or removed since. The message still names the place.
-    return undefined
   }
 }

@@ -1,3 +1,4 @@
+import { entry } from '../base/maps.ts'
 import { inlinePlugin, type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Realm } from '../realm/realm.ts'
 
@@ -20,15 +21,10 @@ export class Plugins {
   }
 
   fromFolder(dir: string): Plugin {
-    const plugin = this.#folders.get(dir) ?? readPlugin(dir)
-    this.#folders.set(dir, plugin)
-    return plugin
+    return entry(this.#folders, dir, () => readPlugin(dir))
   }
 
   fromSource(name: string, root: string, source: string): Plugin {
-    const key = [name, root, source].join('\0')
-    const plugin = this.#inline.get(key) ?? inlinePlugin({ name, root, source })
-    this.#inline.set(key, plugin)
-    return plugin
+    return entry(this.#inline, [name, root, source].join('\0'), () => inlinePlugin({ name, root, source }))
   }
 }

@@ -2,9 +2,9 @@ import path from 'node:path'
 import { eastAsianWidth } from 'get-east-asian-width'
 import type { Fields } from '../api/methods.ts'
 
-const CELL_BYTES = 12
+export const CELL_BYTES = 12
 /** The highest colour: it stands for the terminal's own. */
-const DEFAULT_COLOR = 0x1000000
+export const DEFAULT_COLOR = 0x1000000
 const IMAGE_BYTES = 2 * 2 ** 20
 const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex')
 

@@ -9,6 +9,7 @@ import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
 import { parseMoment } from './calendar.ts'
 import { Conditions } from './conditions.ts'
 import type { VirtualSetup } from './schema.ts'
+import { UnscriptedCalls } from './unscripted.ts'
 
 export const MADE_UP_TEXT = 'OK.'
 const OVERLOADED = 529
@@ -34,6 +35,7 @@ function progressOf(request: ModelRequest): { prompt: string; steps: number } {
 export interface ScriptedWorld {
   readonly world: VirtualWorld
   readonly conditions: Conditions
+  readonly unscriptedCalls: UnscriptedCalls
   /** Where each reply that never matched stands in the setup. */
   unusedReplies(): FieldPath[]
 }
@@ -47,7 +49,8 @@ export function worldFor(
   const from = parseMoment(setup.from)
   const env = { HOME: path.resolve('/home/user'), ...setup.env }
   const world = virtualWorld({ from, seed, readable, env, processes: answerProcess, network: answerRequest })
-  const { clock, unscriptedCalls } = world
+  const { clock } = world
+  const unscriptedCalls = new UnscriptedCalls()
   const conditions = new Conditions(clock)
   const used = new Set<StubRule | undefined>()
 
@@ -101,7 +104,7 @@ export function worldFor(
     Object.entries(replies).flatMap(([list, rules = []]) =>
       rules.flatMap((rule, index) => (used.has(rule) ? [] : [['replies', list, index]])),
     )
-  return { world, conditions, unusedReplies }
+  return { world, conditions, unscriptedCalls, unusedReplies }
 }
 
 /** Null removes the file. */

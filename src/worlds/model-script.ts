@@ -1,8 +1,8 @@
 import type { ContentBlockParam, Message } from '@anthropic-ai/sdk/resources/messages'
 import type { Clock } from '../kernel/loop/clock.ts'
-import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { type Model, ModelError, type ModelRequest } from './model.ts'
 import { eventsOf } from './model-events.ts'
+import { wait } from './wait.ts'
 
 export interface ScriptedReply {
   /** It answers only a request whose newest prompt or tool result holds this text. */
@@ -49,18 +49,6 @@ function messageOf({ text, tool, input = {}, usage }: ScriptedReply, serial: num
     stop_sequence: null,
     usage: { input_tokens: 0, output_tokens: 0, cache_creation_input_tokens: 0, cache_read_input_tokens: 0, ...usage },
   } as Message
-}
-
-function wait(clock: Clock, ms: number, signal: AbortSignal): SyncPromise<void> {
-  const over = new SyncPromise<void>()
-  const end = (): void => {
-    cancel()
-    signal.removeEventListener('abort', end)
-    over.resolve()
-  }
-  const cancel = clock.after(ms, end)
-  signal.addEventListener('abort', end)
-  return over
 }
 
 /** A request takes the first reply that fits, and uses it up. */

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { toJsonSchema } from '@valibot/to-json-schema'
 import * as v from 'valibot'
+import { checkBySchema, formatMistake } from '../../base/schema.ts'
 import type { Folders, Tool } from './tool.ts'
 
 export const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
@@ -18,12 +19,6 @@ export const resolvePath = ({ cwd, home }: Folders, given = '.'): string =>
 
 type Input<Entries extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<Entries, undefined>>
 
-function faultOf(issue: v.GenericIssue): string {
-  const name = v.getDotPath(issue)
-  if (issue.type !== 'strict_object') return `${name}: ${issue.message}`
-  return issue.expected === 'never' ? `there is no parameter ${name}` : `the parameter ${name} is missing`
-}
-
 /** A tool whose schema for the model and whose check of the input both come from `parameters`. */
 export function defineTool<Entries extends v.ObjectEntries, Result>(
   parameters: Entries,
@@ -32,8 +27,8 @@ export function defineTool<Entries extends v.ObjectEntries, Result>(
   const schema = v.strictObject(parameters)
   const { $schema: _, ...inputSchema } = toJsonSchema(schema)
   const parse: Tool['parse'] = (input, folders) => {
-    const { success, output, issues } = v.safeParse(schema, input)
-    if (!success) throw new Error(issues.map(faultOf).join('; '))
+    const { output, mistakes } = checkBySchema(schema, input)
+    if (mistakes.length > 0) throw new Error(mistakes.map(formatMistake).join('; '))
     // A hook that guards a file must see the path that will be used.
     return 'file_path' in output ? { ...output, file_path: resolvePath(folders, String(output.file_path)) } : output
   }

@@ -52,7 +52,10 @@ test("the model reads a hook's rewrite of the result", async () => {
 })
 
 test.each([
-  [{ tool: 'Read', input: { path: 'a.txt' } }, 'the parameter file_path is missing; there is no parameter path'],
+  [
+    { tool: 'Read', input: { path: 'a.txt' } },
+    'path: there is no such field; use one of file_path, offset, limit; file_path: this field is required',
+  ],
   [{ tool: 'Nope' }, 'no tool named "Nope"'],
 ])('a call that fits no tool is an error result: %j', async (reply, text) => {
   expect((await resultOf('', reply)).block).toMatchObject({ is_error: true, content: expect.stringContaining(text) })

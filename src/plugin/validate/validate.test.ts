@@ -142,7 +142,7 @@ describe('the manifest', () => {
 
   test.each([
     [{ manifest: { name: 'claude-tools' } }, 'reserved'],
-    [{ manifest: { author: 'me' } }, 'expected Object'],
+    [{ manifest: { author: 'me' } }, 'expected an object'],
     [{ manifest: { commands: './gone' } }, 'names no file'],
     [option({ description: undefined }), 'required'],
     [option({ label: 'A' }), 'no such field'],

@@ -1,8 +1,8 @@
 import type { Position } from '../../base/errors.ts'
+import { entry } from '../../base/maps.ts'
 import type { Clock } from '../../kernel/loop/clock.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import type { MemoryStore } from '../../worlds/virtual/store.ts'
-import { entry } from '../maps.ts'
 import type { Finding, FindingRule, Note } from '../report.ts'
 import type { Watch } from '../watch.ts'
 

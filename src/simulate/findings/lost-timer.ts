@@ -1,6 +1,6 @@
+import { entry } from '../../base/maps.ts'
 import { formatDuration, MINUTE } from '../../base/units.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
-import { entry } from '../maps.ts'
 import type { Wait } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 import { periodOf } from './wording.ts'

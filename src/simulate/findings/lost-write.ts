@@ -1,4 +1,4 @@
-import { entry } from '../maps.ts'
+import { entry } from '../../base/maps.ts'
 import { workOf } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 import { losesAddition } from './values.ts'

@@ -1,7 +1,7 @@
 import type { Position } from '../../base/errors.ts'
+import { entry } from '../../base/maps.ts'
 import { formatDuration } from '../../base/units.ts'
 import type { Tick } from '../../kernel/cause.ts'
-import { entry } from '../maps.ts'
 import type { Timer } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 

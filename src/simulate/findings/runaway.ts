@@ -1,6 +1,6 @@
 import type { Position } from '../../base/errors.ts'
+import { entry } from '../../base/maps.ts'
 import { formatCount } from '../../base/units.ts'
-import { entry } from '../maps.ts'
 import type { Detector, Findings } from './findings.ts'
 
 /** Past this many calls and ticks with no time passing, a mod is stopped. */

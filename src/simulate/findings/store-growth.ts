@@ -1,8 +1,8 @@
 import type { Position } from '../../base/errors.ts'
 import { LIMITS } from '../../base/limits.ts'
+import { entry } from '../../base/maps.ts'
 import { DAY, formatBytes, formatDuration, plural } from '../../base/units.ts'
 import { sizeOf } from '../../nouns/store.ts'
-import { entry } from '../maps.ts'
 import type { Detector, Findings } from './findings.ts'
 
 const QUARTERS = 4

@@ -1,7 +1,7 @@
+import { entry } from '../../base/maps.ts'
 import { formatDuration, HOUR } from '../../base/units.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
-import { entry } from '../maps.ts'
 import { isStart, siteOf, workOf } from '../watch.ts'
 import type { Detector, Findings } from './findings.ts'
 import { holdsTime, isBlank } from './values.ts'

@@ -1,8 +1,8 @@
-import fs from 'node:fs'
 import path from 'node:path'
 import { diffArrays } from 'diff'
 import { formatPosition, type Position } from '../../base/errors.ts'
 import { printable } from '../../base/text.ts'
+import { sourceLineAt } from '../../plugin/files.ts'
 import type { Problem } from '../results.ts'
 
 export type Paint = (style: 'red' | 'green' | 'yellow' | 'dim' | 'bold', text: string) => string
@@ -33,9 +33,9 @@ function diffOf(sides: NonNullable<Problem['sides']>, paint: Paint): string[] {
   return [paint('green', '- expected'), paint('red', '+ received'), '', ...body]
 }
 
-function sourceLineOf({ file, line, column = 1 }: Position, paint: Paint): string[] {
-  if (line === undefined || !fs.existsSync(file)) return []
-  const text = new TextDecoder().decode(fs.readFileSync(file)).split(/\r?\n/)[line - 1]
+function excerptAt(position: Position, paint: Paint): string[] {
+  const { line, column = 1 } = position
+  const text = sourceLineAt(position)
   if (text === undefined) return []
   const lead = printable(text.slice(0, column - 1)).replace(/[^\t]/g, ' ')
   const gutter = (label: string): string => paint('dim', `${label.padStart(String(line).length)} |`)
@@ -45,7 +45,7 @@ function sourceLineOf({ file, line, column = 1 }: Position, paint: Paint): strin
 /** The message, the diff, the source line and the calls that led there. */
 export function describeProblem({ message, sides, position, frames = [] }: Problem, paint: Paint): string {
   const place = position && [
-    ...sourceLineOf(position, paint),
+    ...excerptAt(position, paint),
     paint('dim', printable(`at ${formatPosition({ ...position, file: shortPath(position.file) })}`)),
     ...frames.slice(1).map(frame => paint('dim', printable(`at ${frame.replace(process.cwd() + path.sep, '')}`))),
   ]

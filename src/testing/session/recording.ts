@@ -1,5 +1,6 @@
 import { type Fields, METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { InputError } from '../../base/errors.ts'
+import { entry } from '../../base/maps.ts'
 import { formatCount } from '../../base/units.ts'
 import type { SpendClass } from '../../kernel/cause.ts'
 import { suggestion } from '../../plugin/nearest.ts'
@@ -69,8 +70,7 @@ export class Recording {
   }
 
   #keep(id: number, call: RecordedCall): void {
-    const kept = this.#calls.get(call.method) ?? []
-    this.#calls.set(call.method, kept)
+    const kept = entry(this.#calls, call.method, () => [])
     if (kept.length < KEPT_CALLS) kept.push([id, call])
     else this.#overflowed.add(call.method)
   }

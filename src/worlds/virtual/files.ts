@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Clock } from '../../kernel/loop/clock.ts'
-import { inputFiles } from '../../plugin/files.ts'
+import { inputFiles, isInside } from '../../plugin/files.ts'
 import type { FileFacts, Files } from '../world.ts'
 
 type FileEntry =
@@ -10,11 +10,6 @@ type FileEntry =
 const MAX_REMEMBERED = 10_000
 
 const failure = (code: string, file: string): Error => Object.assign(new Error(`${code}: ${file}`), { code })
-
-function isWithin(folder: string, file: string): boolean {
-  const steps = path.relative(folder, file)
-  return steps.split(path.sep)[0] !== '..' && !path.isAbsolute(steps)
-}
 
 const factsOf = (stats: fs.Stats, isLink: boolean): FileFacts => ({
   kind: stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other',
@@ -140,10 +135,10 @@ export class VirtualFiles implements Files {
   /** A link that leads out of its readable folder leads nowhere. */
   #isOnDisk(file: string): boolean {
     // The innermost, so that a mod's folder is a boundary even inside the working folder.
-    const [root] = this.readable.filter(folder => isWithin(folder, file)).sort((a, b) => b.length - a.length)
+    const [root] = this.readable.filter(folder => isInside(folder, file)).sort((a, b) => b.length - a.length)
     if (root === undefined) return false
     try {
-      return isWithin(fs.realpathSync.native(root), fs.realpathSync.native(file))
+      return isInside(fs.realpathSync.native(root), fs.realpathSync.native(file))
     } catch {
       return false
     }

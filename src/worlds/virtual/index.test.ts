@@ -13,7 +13,7 @@ function start(world, ...argv) {
 const fetchIn = (world, url, signal = new AbortController().signal) =>
   world.network.request({ url, method: 'GET', headers: {}, body: undefined, redirect: 'follow', signal })
 
-test('a process follows its script, and one without a script is noted as made up', async () => {
+test('a process follows its script, and one without a script exits 0', async () => {
   const replies = { gh: { stdout: 'ok', exitCode: 2, ms: 50 }, jq: { isMissing: true } }
   const world = virtualWorld({ processes: ({ argv }) => replies[argv[0]] })
   const runs = [start(world, 'gh'), start(world, 'jq'), start(world, '/usr/bin/git', 'status')]
@@ -26,7 +26,6 @@ test('a process follows its script, and one without a script is noted as made up
     [[0, 'ENOENT']],
     [[0, 0, null]],
   ])
-  expect(world.unscriptedCalls.list()).toEqual([{ kind: 'process', name: 'git', count: 1 }])
 })
 
 test('a killed process ends once, with a signal', async () => {
@@ -50,14 +49,6 @@ test('a request is scripted, made up, failed or aborted', async () => {
   await expect(Promise.resolve(aborted)).rejects.toThrow('enough')
   await expect(Promise.resolve(fetchIn(world, 'https://down.test/'))).rejects.toThrow('no route')
   expect(Buffer.concat((await fetchIn(world, 'https://other.test/a')).body).toString()).toBe('{}')
-  expect(world.unscriptedCalls.list()).toEqual([{ kind: 'http', name: 'other.test', count: 1 }])
-})
-
-test('the record of what was made up stops growing', () => {
-  const { unscriptedCalls } = virtualWorld()
-  for (let index = 0; index < 500; index++) unscriptedCalls.note('process', `tool-${index}`)
-  expect(unscriptedCalls.list()).toHaveLength(101)
-  expect(unscriptedCalls.list().at(-1)).toEqual({ kind: 'process', name: '(others)', count: 400 })
 })
 
 test('ids repeat with their seed', () => {

@@ -7,7 +7,6 @@ import { unscaledImage } from './images.ts'
 import { type NetworkScript, VirtualNetwork } from './network.ts'
 import { type ProcessScript, VirtualProcesses } from './processes.ts'
 import { MemoryStore } from './store.ts'
-import { UnscriptedCalls } from './unscripted.ts'
 
 export interface VirtualWorldOptions {
   /** Where the clock starts, in milliseconds since the epoch. */
@@ -27,8 +26,6 @@ export interface VirtualWorld extends World {
   readonly store: MemoryStore
   /** Of `Math.random` and `crypto` in a mod. */
   readonly seed: number
-  /** What no script answered. */
-  readonly unscriptedCalls: UnscriptedCalls
   model: Model | undefined
 }
 
@@ -38,12 +35,11 @@ const unscripted = (): undefined => undefined
 export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
   const { from = 0, seed = 0, readable = [], processes = unscripted, network = unscripted } = options
   const clock = new VirtualClock(from)
-  const unscriptedCalls = new UnscriptedCalls()
   return {
     clock,
     files: new VirtualFiles(clock, readable),
-    processes: new VirtualProcesses(clock, processes, unscriptedCalls),
-    network: new VirtualNetwork(clock, network, unscriptedCalls),
+    processes: new VirtualProcesses(clock, processes),
+    network: new VirtualNetwork(clock, network),
     store: new MemoryStore(),
     model: options.model,
     env: { ...options.env },
@@ -56,7 +52,6 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
     fitImage: unscaledImage,
     seed,
     randomUUID: seededIds(seed),
-    unscriptedCalls,
   }
 }
 

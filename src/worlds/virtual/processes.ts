@@ -1,6 +1,5 @@
 import type { Clock } from '../../kernel/loop/clock.ts'
 import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from '../world.ts'
-import type { UnscriptedCalls } from './unscripted.ts'
 
 export interface ProcessReply {
   readonly stdout?: string
@@ -23,13 +22,10 @@ export class VirtualProcesses implements Processes {
   constructor(
     private readonly clock: Clock,
     private readonly script: ProcessScript,
-    private readonly unscriptedCalls: UnscriptedCalls,
   ) {}
 
   start(request: ProcessRequest, listener: ProcessListener): RunningProcess {
-    const reply = this.script(request)
-    if (!reply) this.unscriptedCalls.note('process', programOf(request.argv))
-    const { stdout, stderr, exitCode = 0, ms = 0, isMissing } = reply ?? {}
+    const { stdout, stderr, exitCode = 0, ms = 0, isMissing } = this.script(request) ?? {}
     let hasEnded = false
     const end = (): void => {
       hasEnded = true

@@ -1,3 +1,5 @@
+import { entry } from '../base/maps.ts'
+
 /** An answer that no script gave, and how often the world made it up. */
 export interface UnscriptedCall {
   readonly kind: 'process' | 'http' | 'model'
@@ -15,10 +17,7 @@ export class UnscriptedCalls {
   note(kind: UnscriptedCall['kind'], name: string): void {
     const isListed = this.#byName.size < MAX_NAMES || this.#byName.has(`${kind} ${name}`)
     const listedName = isListed ? name : '(others)'
-    const key = `${kind} ${listedName}`
-    const call = this.#byName.get(key) ?? { kind, name: listedName, count: 0 }
-    call.count++
-    this.#byName.set(key, call)
+    entry(this.#byName, `${kind} ${listedName}`, () => ({ kind, name: listedName, count: 0 })).count++
   }
 
   list(): UnscriptedCall[] {
