@@ -7,17 +7,18 @@ import { followFrames } from '../realm/frames.ts'
 import type { NounTable } from '../realm/protocol.ts'
 import type { Realm, RealmOptions } from '../realm/realm.ts'
 import { Cause } from './cause.ts'
-import type { Handler } from './chain/call.ts'
+import type { Call, Handler } from './chain/call.ts'
 import { bottomOf, type Interceptor } from './chain/call-path.ts'
 import { type Dispatch, descend } from './chain/chain.ts'
 import type { Frame } from './chain/frame.ts'
 import { HookTable } from './chain/hooks.ts'
+import { Packet } from './chain/packet.ts'
 import { NO_NOUNS } from './chain/refusal.ts'
-import { Packet } from './chain/sink.ts'
+import { NOWHERE, type Sink } from './chain/sink.ts'
 import type { AnyMethod, HandlerOf, Handlers, Methods } from './events.ts'
 import type { Clock } from './loop/clock.ts'
 import type { Scheduler } from './loop/scheduler.ts'
-import { expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from './loop/sync-promise.ts'
+import { type MaybeAsync, SyncPromise, whenDone } from './loop/sync-promise.ts'
 import { BudgetMonitor } from './loop/time-budget.ts'
 import { addedHandler, assemble, type LoadRequest, load } from './mods/loading.ts'
 import { Mod, type ModSlot } from './mods/mod.ts'
@@ -33,6 +34,10 @@ export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
   readonly denied?: readonly string[]
   /** Why an event with nothing at the bottom fails. */
   readonly unanswered?: (event: string) => string
+  /** Whether a mod's lines a second are limited, as they are by default. */
+  readonly limitsLogs?: boolean
+  /** Hears of a hook that can hear nothing, before its mod is unloaded. If it throws, so does `assemble`. */
+  readonly onDeadHook?: (mod: Mod, message: string) => void
 }
 
 export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'only' | 'check' | 'onLetter'>> {
@@ -42,7 +47,6 @@ export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'on
   /** The next chunk waits for what it returns. */
   readonly onChunk?: (chunk: never) => MaybeAsync<unknown>
   readonly signal?: AbortSignal
-  /** The caller only `listen`s, so the scheduler need not end its batch to let an `await` take hold. */
   readonly staysInLoop?: boolean
 }
 
@@ -68,6 +72,8 @@ export class Kernel {
   readonly spares: KernelOptions['spares']
   readonly denied: readonly string[]
   readonly unanswered: (event: string) => string
+  readonly limitsLogs: boolean
+  readonly onDeadHook: KernelOptions['onDeadHook']
   readonly budgets: BudgetMonitor
   readonly hooks = new HookTable(() => this.mods)
   /** Mods whose `register` is still running. */
@@ -75,17 +81,17 @@ export class Kernel {
   /** Outermost first. */
   mods: readonly Mod[] = []
   nouns: NounTable = NO_NOUNS
-  keepsTrails = false
 
   readonly #handlers = new Map<string, Handler>()
   readonly #methods = new Map<string, AnyMethod>()
   readonly #services = new Map<string, Handler>()
-  /** Outermost first. A kernel may live for one test and use few methods, so they are sorted out on demand. */
+  /** Outermost first. A kernel may be short-lived and use few methods, so they are sorted out on demand. */
   readonly #interceptorTables: Record<string, Interceptor>[] = []
   readonly #interceptors = new Map<string, readonly Interceptor[]>()
   #lastId = 0
 
-  constructor({ scheduler, clock, spares, denied = [], unanswered, ...realmOptions }: KernelOptions) {
+  constructor(options: KernelOptions) {
+    const { scheduler, clock, spares, denied = [], unanswered, limitsLogs, onDeadHook, ...realmOptions } = options
     this.scheduler = scheduler
     this.clock = clock
     this.trace = new Trace(clock)
@@ -93,6 +99,8 @@ export class Kernel {
     this.isVirtual = realmOptions.virtual !== undefined
     this.spares = spares
     this.denied = denied
+    this.limitsLogs = limitsLogs ?? true
+    this.onDeadHook = onDeadHook
     this.unanswered = unanswered ?? (event => `no implementation for ${event}`)
     this.budgets = new BudgetMonitor(clock, () =>
       [...this.mods, ...this.starting].flatMap(mod => [...mod.tasks.values()].map(task => task.budget)),
@@ -109,10 +117,15 @@ export class Kernel {
     return assemble(this)
   }
 
+  /** Runs a realm that is in no chain. */
+  attach(realm: Realm, name: string): Mod {
+    return new Mod(this, realm, { name, tier: 'user', rank: 0 })
+  }
+
   /** Puts a realm that is not a plugin's in the chain. It hooks through its extensions. */
   addRealm(realm: Realm, slot: ModSlot): Mod {
     const mod = new Mod(this, realm, slot)
-    latestSeats.set(realm, mod)
+    latestMods.set(realm, mod)
     this.add(mod, false)
     return mod
   }
@@ -150,26 +163,17 @@ export class Kernel {
     return this.raiseUnchecked(event, e, options)
   }
 
-  /** For an event whose name comes from outside: from a test, from a host, or from a noun that a mod added. */
+  /** For an event whose name comes from outside: from a front end's user, or from a noun that a mod added. */
   raiseUnchecked<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
     const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
     const done = new SyncPromise<Result>()
     const id = this.newId()
     this.trace.emit('dispatch', { id, event, e: e as Fields, cause })
-    if (!options.staysInLoop) expectNativeWork()
 
     const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
+    const hooks = this.hooks.hearing(event)
     const bottom = bottomOf(this, event, facts, core)
-    const dispatch = {
-      event,
-      hooks: this.hooks.hearing(event),
-      cause,
-      caller: undefined,
-      only,
-      check,
-      onLetter,
-      bottom,
-    }
+    const dispatch = { event, hooks, cause, caller: undefined, only, check, onLetter, bottom }
     const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
       chunk: (chunk, resume) => whenDone(() => onChunk?.(chunk.value as never), resume, done.reject),
       answer: result => done.resolve(result.value as Result),
@@ -190,18 +194,37 @@ export class Kernel {
     return done
   }
 
+  /** Sends an event down the given hooks as a part of a mod's call, with which it ends. */
+  raiseWithin(
+    call: Call,
+    event: string,
+    e: object,
+    options: RaiseOptions & Pick<Dispatch, 'hooks'>,
+  ): SyncPromise<unknown> {
+    const { hooks, only, check, core } = options
+    const bottom = bottomOf(this, event, call.facts, core)
+    const dispatch = { event, hooks, cause: call.cause, caller: call.facts.frame, only, check, bottom }
+    const done = new SyncPromise<unknown>()
+    const sink: Sink = { ...NOWHERE, answer: result => done.resolve(result.value), fail: done.reject }
+    const link = descend(dispatch, 0, 0, Packet.of(e as Fields), sink)
+    call.onCancel(() => link.cancel())
+    return done
+  }
+
   isHooked(event: string): boolean {
     return this.hooks.hearing(event).length > 0
   }
 
   /** Calls a function that a realm exposed. What it throws comes back as a `GuestError`. */
-  invoke(mod: Mod, handle: number, args: readonly unknown[], cause: Cause): SyncPromise<unknown> {
-    return new RealmTask(mod, id => ({ op: 'invoke', id, handle, data: encode(args, 'drop') }), { cause }).done
-  }
-
-  /** Lets a realm forget a function that it exposed. */
-  release(mod: Mod, handle: number): void {
-    mod.post({ op: 'release', handle })
+  invoke(
+    mod: Mod,
+    handle: number,
+    args: readonly unknown[],
+    cause: Cause,
+    skipsOwnHooks = false,
+  ): SyncPromise<unknown> {
+    const data = encode(args, 'drop')
+    return new RealmTask(mod, id => ({ op: 'invoke', id, handle, data }), { cause, skipsOwnHooks }).done
   }
 
   /** Says what each event does at the bottom of the chain. */
@@ -256,16 +279,15 @@ export class Kernel {
 
   #setMods(mods: readonly Mod[]): void {
     this.mods = mods
-    this.keepsTrails = mods.some(mod => mod.readsTrace)
     this.hooks.forget()
   }
 }
 
-/** Only the mod's realm may look at what was thrown, since looking can run the mod's code. */
-/** A test file's realm moves from kernel to kernel, and its unfinished work moves with it. */
-const latestSeats = new WeakMap<Realm, Mod>()
+/** A realm that was added can move from kernel to kernel, and its unfinished work moves with it. */
+const latestMods = new WeakMap<Realm, Mod>()
 
+/** Only the mod's realm may look at what was thrown, since looking can run the mod's code. */
 function tellOfUnhandled(frame: object, reason: unknown): void {
   const { mod } = frame as Frame
-  ;(latestSeats.get(mod.realm) ?? mod).post({ op: 'unhandled', reason }, frame as Frame)
+  ;(latestMods.get(mod.realm) ?? mod).post({ op: 'unhandled', reason }, frame as Frame)
 }

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer'
 import type { Fields } from '../api/methods.ts'
 import { LIMITS } from '../base/limits.ts'
-import { Call } from '../kernel/chain/call.ts'
+import type { Call } from '../kernel/chain/call.ts'
 import { dispatchCall } from '../kernel/chain/call-path.ts'
 import { NOWHERE } from '../kernel/chain/sink.ts'
 import type { Kernel } from '../kernel/kernel.ts'
@@ -65,7 +65,7 @@ export class FsGuards {
   async #raise(method: string, e: Fields, value?: unknown): Promise<void> {
     if (!this.kernel.isHooked(method)) return
     let hasPassed = false
-    const inner = new Call({ ...this.call.facts, method }, NOWHERE)
+    const inner = this.call.derive({ method })
     const answered = dispatchCall(this.kernel, inner, e, NOWHERE, passed => {
       hasPassed = isSame(passed, e)
       return value

@@ -1,5 +1,5 @@
 import type { Fields } from '../api/methods.ts'
-import { Packet } from '../kernel/chain/sink.ts'
+import { Packet } from '../kernel/chain/packet.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { VirtualClock } from '../worlds/virtual/clock.ts'

@@ -1,11 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
 import { LIMITS } from '../base/limits.ts'
-import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
 import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
-import type { Mod } from '../kernel/mods/mod.ts'
-import { Timer } from '../kernel/mods/timers.ts'
+import type { Mod, ModSlot } from '../kernel/mods/mod.ts'
 import type { TimerKind } from '../realm/protocol.ts'
 import type { Realm } from '../realm/realm.ts'
 import { realClock } from '../worlds/real/clock.ts'
@@ -29,6 +27,24 @@ const LONGEST_STALL_MS = 2 ** 31 - 1
 
 /** Enough for what a test left behind to fail and be heard. A spinning timer would take any number. */
 const LAST_TURNS = 4
+
+const KERNEL: Omit<KernelOptions, 'scheduler'> = {
+  clock: realClock,
+  sharesCode: true,
+  // Under a mock clock, a day passes in one second of the real one.
+  limitsLogs: false,
+  onDeadHook(mod, message) {
+    throw new Error(`${mod.name} did not load: ${message}`)
+  },
+}
+
+const SLOT: ModSlot = {
+  name: TEST_MOD,
+  tier: 'builtin',
+  rank: Infinity,
+  hookBudgetMs: Infinity,
+  callRefusal: "a test's hook stands for the engine, and makes no calls on $",
+}
 
 /** Each holds a `vm` context, so tests with the same time limit share one. */
 const schedulers = new Map<number, Scheduler>()
@@ -54,18 +70,13 @@ export class TestKernel {
     carried: readonly CarriedTimer[],
     spares: KernelOptions['spares'],
   ) {
-    this.kernel = new Kernel({ scheduler: schedulerFor(limits.stallMs), clock: realClock, sharesCode: true, spares })
+    this.kernel = new Kernel({ ...KERNEL, scheduler: schedulerFor(limits.stallMs), spares })
     this.journal.follow(this.kernel.trace)
     const clock = new VirtualClock(0)
-    this.testMod = this.kernel.addRealm(realm, { name: TEST_MOD, tier: 'builtin', rank: Infinity, isTest: true, clock })
+    this.testMod = this.kernel.addRealm(realm, { ...SLOT, clock })
     this.endings.push(serveMocks(this.testMod, clock))
     this.kernel.provide('kit.end', () => this.#end())
-    for (const { handle, kind, ms } of carried) {
-      const frame = { mod: this.testMod, cause: Cause.unattended('load'), run: undefined, isTimer: false }
-      const timer = new Timer(this.testMod, handle, kind, ms, undefined, frame)
-      this.testMod.timers.set(handle, timer)
-      timer.start()
-    }
+    for (const { handle, kind, ms } of carried) this.testMod.startTimer(handle, kind, ms)
   }
 
   /** The timers of the test's realm, each with the time that it has left. One may have fired and not yet been heard. */

@@ -1,9 +1,7 @@
 import type { Position } from '../base/errors.ts'
 import { Cause } from '../kernel/cause.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
-import { RealmTask } from '../kernel/mods/realm-task.ts'
 import type { Program } from '../plugin/program.ts'
-import { encode } from '../realm/codec.ts'
 import { Realm } from '../realm/realm.ts'
 import { realClock } from '../worlds/real/clock.ts'
 import { framesOf, type Journal, problemOf, sentenceOf, TEST_MOD } from './journal.ts'
@@ -65,10 +63,7 @@ export class TestRealm {
     })
     await this.#attend(testKernel, undefined, async () => {
       this.#realm.add(this.program)
-      const message = { op: 'register', entry: KIT_ENTRY, data: encode({ file: this.program.entry }) } as const
-      await testKernel.watch(
-        new RealmTask(testKernel.testMod, id => ({ ...message, id }), { cause: Cause.unattended('load') }).done,
-      )
+      await testKernel.watch(testKernel.testMod.register(KIT_ENTRY, { file: this.program.entry }))
     })
     this.#timers = testKernel.timers
   }

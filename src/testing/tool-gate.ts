@@ -2,9 +2,8 @@ import type { BaseHookInput, ToolCallResult, ToolCheckInput } from 'claude-code'
 import { admit, type Gate } from '../agent/tools/gate.ts'
 import type { Fields } from '../api/methods.ts'
 import { inputOf, type ToolCall, toolError } from '../api/tool-calls.ts'
-import { Call } from '../kernel/chain/call.ts'
+import type { Call } from '../kernel/chain/call.ts'
 import { accepts } from '../kernel/chain/hooks.ts'
-import { NOWHERE } from '../kernel/chain/sink.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 
 export interface GateRequest {
@@ -25,7 +24,7 @@ export async function passGate(
 ): Promise<unknown> {
   // The test's realm asked, but the call is that of whoever raised `tool.call`.
   const frame = asked.facts.frame?.run?.dispatch.caller
-  const call = new Call({ ...asked.facts, method: 'tool.call', frame }, NOWHERE)
+  const call = asked.derive({ method: 'tool.call', frame })
   const { cause } = call
   const refused = (reason: string): ToolCallResult => (call.caller ? { deny: reason } : toolError(reason))
   const questionOf = (e: ToolCall): ToolCheckInput => ({ tool: e.tool, input: inputOf(e), tool_use_id: e.tool_use_id })
@@ -48,7 +47,7 @@ export async function passGate(
     const { decision, reason } = await kernel.raise('tool.check', questionOf(e), {
       cause,
       core: () => ({ decision: 'allow' }) as const,
-      only: mod => mod.isTest,
+      only: mod => !mod.isPlugin,
     })
     if (decision !== 'allow') return refused(reason ?? `${e.tool} needs approval`)
   }

@@ -184,7 +184,7 @@ export class Mounted {
   }
 
   get #hasTestDrawn(): boolean {
-    return [...(this.drawing.pass?.authors ?? [])].some(mod => mod.isTest)
+    return [...(this.drawing.pass?.authors ?? [])].some(mod => !mod.isPlugin)
   }
 
   /** A session goes on without a tree that breaks the rules. A test that mounted that plugin should know. */

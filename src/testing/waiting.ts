@@ -18,7 +18,7 @@ export function atRest({ scheduler }: Kernel, isEnough = (): boolean => false): 
 
 /** Waits for the calls that the plugins have made so far and, as in Claude Code, not for those that follow from them. */
 export function callsAnswered(kernel: Kernel): SyncPromise<void> | undefined {
-  const plugins = kernel.mods.filter(mod => !mod.isTest)
+  const plugins = kernel.mods.filter(mod => mod.isPlugin)
   const open = plugins.flatMap(({ requests }) => Array.from(requests.keys(), id => ({ requests, id })))
   return open.length > 0 ? atRest(kernel, () => !open.some(({ requests, id }) => requests.has(id))) : undefined
 }
@@ -29,8 +29,8 @@ export async function aftermath(kernel: Kernel): Promise<void> {
   const deadline = clock.now() + PATIENCE_MS
   for (;;) {
     await atRest(kernel)
-    const isCalling = mods.some(mod => !mod.isTest && mod.requests.size > 0)
-    const isStubDue = mods.some(mod => mod.isTest && mod.liveTimers.some(({ dueAt }) => dueAt <= deadline))
+    const isCalling = mods.some(mod => mod.isPlugin && mod.requests.size > 0)
+    const isStubDue = mods.some(mod => !mod.isPlugin && mod.liveTimers.some(({ dueAt }) => dueAt <= deadline))
     if (!isCalling || !isStubDue || clock !== realClock) return
     await setTimeout(1)
   }

@@ -4,12 +4,13 @@ import { type Fields, METHODS } from '../../api/methods.ts'
 import { isStreamingEvent } from '../../api/patterns.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Kernel } from '../kernel.ts'
-import { attempt, expectNativeWork, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
+import { attempt, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
 import { GuestError } from '../mods/realm-task.ts'
 import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
+import { Packet } from './packet.ts'
 import { refusalOf } from './refusal.ts'
-import { type Cancellable, Packet, type Sink } from './sink.ts'
+import type { Cancellable, Sink } from './sink.ts'
 
 /** Wraps a call on `$` outside the chain: it can fill in `e`, refuse, or change what the caller gets. */
 export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => MaybeAsync<unknown>
@@ -123,7 +124,6 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
   const mod = call.mod.name
   const id = ++lastCallId
   if (trace.hears('call')) trace.emit('call', { id, mod, method, e, cause, position: call.position })
-  if (METHODS[method]?.spends) expectNativeWork()
 
   whenDone(
     () => {

@@ -3,7 +3,8 @@ import { Cause } from '../cause.ts'
 import { type MaybeAsync, SyncPromise } from '../loop/sync-promise.ts'
 import type { Mod } from '../mods/mod.ts'
 import { type Frame, runsAbove } from './frame.ts'
-import { type Cancellable, Packet, type Sink } from './sink.ts'
+import { Packet } from './packet.ts'
+import { type Cancellable, NOWHERE, type Sink } from './sink.ts'
 
 /** An error whose message is already what the mod should read. Any other gets the mod's name and the method put first. */
 export class HooksError extends Error {
@@ -90,6 +91,11 @@ export class Call implements Cancellable {
     const wanted = new SyncPromise<void>()
     this.chunks.chunk(Packet.of(chunk), wanted.resolve)
     return wanted
+  }
+
+  /** Another call with the same cause and place, whose chunks nobody reads. */
+  derive(facts: Partial<CallFacts>): Call {
+    return new Call({ ...this.facts, ...facts }, NOWHERE)
   }
 
   /** Whether a hook on `event` that is still running led to this call. */

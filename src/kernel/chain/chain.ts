@@ -7,8 +7,9 @@ import type { Beneath } from './downstream.ts'
 import type { Frame } from './frame.ts'
 import type { HookRun } from './hook-run.ts'
 import { type Hook, takes } from './hooks.ts'
+import type { Packet } from './packet.ts'
 import { PluginLink } from './plugin-link.ts'
-import type { Cancellable, Packet, Sink } from './sink.ts'
+import type { Cancellable, Sink } from './sink.ts'
 
 /** One event on its way down the chain. */
 export interface Dispatch {
@@ -27,20 +28,31 @@ export interface Dispatch {
   bottom(e: Packet<Fields>, sink: Sink): Cancellable
 }
 
-/** Hands `e` to the first plugin with a hook from `index` on that takes it, in `tier` or beneath, or else to the bottom. */
-export function descend(dispatch: Dispatch, index: number, tier: number, e: Packet<Fields>, sink: Sink): Cancellable {
+/**
+ * Hands `e` to the first plugin with a hook from `index` on that takes it, in `tier` or beneath, or else to the bottom.
+ * `isTraced` says that a link above reads `next.trace`.
+ */
+export function descend(
+  dispatch: Dispatch,
+  index: number,
+  tier: number,
+  e: Packet<Fields>,
+  sink: Sink,
+  isTraced = false,
+): Cancellable {
   const { hooks, only, event } = dispatch
   for (let at = index; at < hooks.length; at++) {
     const hook = hooks[at] as Hook
     const { mod } = hook
     if (!mod.isLoaded || (tier > 0 && TIERS.indexOf(mod.tier) < tier) || (only && !only(mod))) continue
     if (!takes(hook, dispatch, e.value)) continue
-    if (hook.standIn && !mod.kernel.keepsTrails) return hook.standIn(e, sink)
+    if (hook.standIn && !isTraced) return hook.standIn(e, sink)
     let end = at + 1
     // On a stream each hook is a link of its own.
     while (hooks[end]?.mod === mod && !isStreamingEvent(event)) end++
-    const beneath: Beneath = (passed, to, least = tier) => descend(dispatch, end, least, passed, to)
-    return new PluginLink(dispatch, hooks.slice(at, end), e, sink, beneath)
+    const beneath: Beneath = (passed, to, least = tier) =>
+      descend(dispatch, end, least, passed, to, isTraced || mod.readsTrace)
+    return new PluginLink(dispatch, hooks.slice(at, end), e, sink, beneath, isTraced)
   }
   return dispatch.bottom(e, sink)
 }

@@ -3,8 +3,9 @@ import { TIERS, type Tier } from '../../api/patterns.ts'
 import { checkInput, restoreInput } from '../../api/results.ts'
 import type { Mod } from '../mods/mod.ts'
 import type { Dispatch } from './chain.ts'
+import { Packet } from './packet.ts'
 import { Pipe } from './pipe.ts'
-import { type Cancellable, Packet, type Sink } from './sink.ts'
+import type { Cancellable, Sink } from './sink.ts'
 
 export type Beneath = (e: Packet<Fields>, sink: Sink, tier?: number) => Cancellable
 

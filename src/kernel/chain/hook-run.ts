@@ -11,8 +11,9 @@ import type { Dispatch } from './chain.ts'
 import { type Fault, faultOf } from './fault.ts'
 import type { Frame } from './frame.ts'
 import type { Hook } from './hooks.ts'
+import { Packet } from './packet.ts'
 import type { PluginLink } from './plugin-link.ts'
-import { Packet, type Sink } from './sink.ts'
+import type { Sink } from './sink.ts'
 
 /** One hook, or its `.catch` handler, hearing one event in its realm. What comes of that is for its link to decide. */
 export class HookRun implements Task, Frame {
@@ -37,7 +38,7 @@ export class HookRun implements Task, Frame {
   ) {
     const { mod } = hook
     const budgetMs = caught === undefined ? LIMITS.hookMs : LIMITS.handlerMs
-    const budget = new TimeBudget(mod.kernel.budgets, mod.isTest ? Infinity : budgetMs, this)
+    const budget = new TimeBudget(mod.kernel.budgets, mod.slot.hookBudgetMs ?? budgetMs, this)
     const id = mod.openTask(this)
     this.mod = mod
     this.budget = budget

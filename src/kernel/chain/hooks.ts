@@ -5,7 +5,8 @@ import { matches } from '../../realm/matcher.ts'
 import type { Mod } from '../mods/mod.ts'
 import type { Dispatch } from './chain.ts'
 import type { Frame } from './frame.ts'
-import type { Cancellable, Packet, Sink } from './sink.ts'
+import type { Packet } from './packet.ts'
+import type { Cancellable, Sink } from './sink.ts'
 
 export interface Hook {
   readonly mod: Mod
@@ -16,7 +17,7 @@ export interface Hook {
   readonly namesPlugin: boolean
   readonly site: string | undefined
   hasHandler: boolean
-  /** Gives the answer that the hook would, without entering its realm. For a test's mocks. */
+  /** Gives the answer that the hook would, without entering its realm. */
   standIn?: (e: Packet<Fields>, sink: Sink) => Cancellable
 }
 

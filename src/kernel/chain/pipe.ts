@@ -1,4 +1,6 @@
-import type { Cancellable, Packet, Sink, Trail } from './sink.ts'
+import type { Packet } from './packet.ts'
+import type { Cancellable, Sink } from './sink.ts'
+import type { Trail } from './trail.ts'
 
 /**
  * The kernel's end of a request that a mod made. It holds chunks until they are pulled and remembers the outcome, so

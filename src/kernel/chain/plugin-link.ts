@@ -9,7 +9,9 @@ import { type Beneath, Downstream } from './downstream.ts'
 import { describeToHandler, type Fault, faultOf, InnerFault, report } from './fault.ts'
 import { HookRun } from './hook-run.ts'
 import { type Hook, takes } from './hooks.ts'
-import { type Cancellable, Packet, type Sink, type Trail, type TrailEntry } from './sink.ts'
+import { Packet } from './packet.ts'
+import type { Cancellable, Sink } from './sink.ts'
+import type { Trail, TrailEntry } from './trail.ts'
 
 const ENGINE_ORIGIN = JSON.stringify({ plugin: 'engine', tier: 'core' })
 
@@ -48,13 +50,15 @@ export class PluginLink implements Cancellable {
     private readonly e: Packet<Fields>,
     readonly sink: Sink,
     beneath: Beneath,
+    /** A link above reads `next.trace`. */
+    private readonly isTraced: boolean,
   ) {
     const first = hooks[0] as Hook
     const { mod } = first
     this.origin = dispatch.caller?.mod.origin ?? ENGINE_ORIGIN
     this.#mod = mod
     this.#downstream = new Downstream(dispatch, mod, e, beneath)
-    this.#startedAt = mod.kernel.keepsTrails ? mod.kernel.clock.now() : 0
+    this.#startedAt = isTraced ? mod.kernel.clock.now() : 0
     this.#enter(first, e, undefined)
   }
 
@@ -148,7 +152,7 @@ export class PluginLink implements Cancellable {
   }
 
   #enter(hook: Hook, e: Packet<Fields>, outer: Sink | undefined): void {
-    if (outer && hook.standIn && !this.#mod.kernel.keepsTrails) {
+    if (outer && hook.standIn && !this.isTraced) {
       hook.standIn(e, outer)
       return
     }
@@ -217,8 +221,8 @@ export class PluginLink implements Cancellable {
   }
 
   #trail(outcome: TrailEntry['outcome'], result: Packet | undefined, beneath: Trail = []): Trail | undefined {
+    if (!this.isTraced) return undefined
     const { kernel, name: plugin, tier } = this.#mod
-    if (!kernel.keepsTrails) return undefined
     const { event, hooks } = this.dispatch
     const ms = kernel.clock.now() - this.#startedAt
     const index = [...new Set(hooks.map(hook => hook.mod))].indexOf(this.#mod)

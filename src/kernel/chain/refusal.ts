@@ -16,7 +16,7 @@ const AMOUNTS_TO: Readonly<Record<string, readonly string[]>> = {
 
 /** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
 export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undefined {
-  if (mod.isTest) return "a test's hook stands for the engine, and makes no calls on $"
+  if (mod.slot.callRefusal) return mod.slot.callRefusal
   if (kernel.denied.length > 0) {
     const names = [method, nounOf(method), ...(AMOUNTS_TO[method] ?? [])]
     // A stream is its plain call by another name. `$.ui.ask` is only heard as a tool call.

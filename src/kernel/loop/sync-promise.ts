@@ -1,17 +1,7 @@
 type Settlement<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
 
-let isNativeWorkDue = false
-
-/** Says that a native promise is about to carry work on, so the scheduler lets microtasks run before it reports idle. */
-export function expectNativeWork(): void {
-  isNativeWorkDue = true
-}
-
-export function takeNativeWork(): boolean {
-  const wasDue = isNativeWorkDue
-  isNativeWorkDue = false
-  return wasDue
-}
+/** @deprecated The scheduler sees the host's promises by itself. */
+export function expectNativeWork(): void {}
 
 /**
  * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
@@ -27,7 +17,6 @@ export class SyncPromise<T> {
   /** For `await`. Code that can go on at once uses `listen` or `whenDone`, which keep the scheduler in its loop. */
   // biome-ignore lint/suspicious/noThenProperty: it is meant to be awaited
   then(onValue: (value: T) => void, onError: (error: unknown) => void): void {
-    this.listen(expectNativeWork, expectNativeWork)
     this.listen(onValue, onError)
   }
 
@@ -71,10 +60,8 @@ export function whenDone<T>(
     return
   }
   if (answer instanceof SyncPromise) answer.listen(onValue, onError)
-  else if (answer instanceof Promise) {
-    expectNativeWork()
-    answer.then(onValue, onError)
-  } else onValue(answer)
+  else if (answer instanceof Promise) answer.then(onValue, onError)
+  else onValue(answer)
 }
 
 /** Starts a chain of `map` and `recover`. If `work` throws, it rejects. */

@@ -8,7 +8,6 @@ import { encode } from '../../realm/codec.ts'
 import { running } from '../../realm/frames.ts'
 import type { NounTable } from '../../realm/protocol.ts'
 import { Realm } from '../../realm/realm.ts'
-import { Cause } from '../cause.ts'
 import type { Handler } from '../chain/call.ts'
 import type { Hook } from '../chain/hooks.ts'
 import { NO_NOUNS } from '../chain/refusal.ts'
@@ -35,8 +34,8 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
     throw new InputError(`${name} uses next.to, which is not for a plugin in the user tier`, scan.jump)
   }
   if (!kernel.isHooked('plugin.register')) return undefined
-  // A test's hooks stand for the engine's own plugins, which are in before those of the user tier alone.
-  const isJudge = (mod: Mod): boolean => mod !== replaces && (!mod.isTest || tier === 'user')
+  // A realm that is no plugin's stands for the engine's own plugins, which are in before those of the user tier alone.
+  const isJudge = (mod: Mod): boolean => mod !== replaces && (mod.isPlugin || tier === 'user')
   const e = { ...factsOf(plugin), tier }
   return andThen(
     () => kernel.raise('plugin.register', e, { core: () => ({ allow: true }) as const, only: isJudge }),
@@ -65,13 +64,8 @@ function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
   if (!program) return mod
 
   kernel.starting.add(mod)
-  const message = { op: 'register', entry: program.entry, data: encode(options) } as const
-  const task = new RealmTask(mod, id => ({ ...message, id }), {
-    cause: Cause.unattended('load'),
-    budgetMs: LIMITS.hookMs,
-  })
   return andThen(
-    () => task.done,
+    () => mod.register(program.entry, options, LIMITS.hookMs),
     () => mod,
     error => {
       kernel.unload(mod, 'refused')
@@ -107,7 +101,7 @@ function checkNouns(table: unknown, mod: Mod): string | undefined {
 
 const KNOWN_EVENTS = new Set(EVENT_NAMES)
 
-/** A hook that can hear nothing is a slip of the pen, or needs a plugin that is not there. Its mod does not load. */
+/** A hook that can hear nothing is a typo, or needs a plugin that is not there. Its mod does not load. */
 function refuseDeadHooks(kernel: Kernel, table: NounTable): void {
   const added = Object.entries(table).flatMap(([noun, { methods = {} }]) =>
     Object.keys(methods).map(method => `${noun}.${method}`),
@@ -121,8 +115,7 @@ function refuseDeadHooks(kernel: Kernel, table: NounTable): void {
     const provider = table[noun]?.provider
     const why = provider ? `the $.${noun} of ${provider} has no such method` : 'no loaded plugin provides it'
     const message = `it hooks ${dead.pattern}, but ${why}`
-    // A test cannot go on without one of its plugins.
-    if (kernel.mods.at(-1)?.isTest) throw new Error(`${mod.name} did not load: ${message}`)
+    kernel.onDeadHook?.(mod, message)
     mod.report({ where: 'load', kind: 'throw', error: { name: '', message, stack: '' } }, dead.site)
     kernel.unload(mod, 'refused')
   }
@@ -144,7 +137,7 @@ export function assemble(kernel: Kernel): MaybeAsync<void> {
     ({ event, mod }) => void (event === 'engine.create' && broken.add(mod)),
     ['failure'],
   )
-  const e = { plugins: kernel.mods.filter(mod => !mod.isTest).map(mod => mod.name) }
+  const e = { plugins: kernel.mods.filter(mod => mod.isPlugin).map(mod => mod.name) }
   return andThen(
     () => kernel.raiseUnchecked<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }),
     table => {

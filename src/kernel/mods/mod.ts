@@ -3,8 +3,8 @@ import type { Fields } from '../../api/methods.ts'
 import type { Tier } from '../../api/patterns.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
-import { decode } from '../../realm/codec.ts'
-import type { GuestMessage, HostMessage, RequestMessage, TaskMessage } from '../../realm/protocol.ts'
+import { decode, encode } from '../../realm/codec.ts'
+import type { GuestMessage, HostMessage, RequestMessage, TaskMessage, TimerKind } from '../../realm/protocol.ts'
 import type { Realm } from '../../realm/realm.ts'
 import { Cause } from '../cause.ts'
 import { startAsk, startCall } from '../chain/call-path.ts'
@@ -15,10 +15,12 @@ import type { Kernel } from '../kernel.ts'
 import type { Clock } from '../loop/clock.ts'
 import { memoryGuard } from '../loop/memory.ts'
 import type { Steppable } from '../loop/scheduler.ts'
+import type { SyncPromise } from '../loop/sync-promise.ts'
 import type { TimeBudget } from '../loop/time-budget.ts'
 import { watchdog } from '../loop/watchdog.ts'
 import type { Failure } from '../trace.ts'
 import { RealmReply } from './realm-reply.ts'
+import { RealmTask } from './realm-task.ts'
 import { Timer } from './timers.ts'
 
 /** Something that the kernel has asked a realm to do. */
@@ -33,11 +35,13 @@ export interface ModSlot {
   readonly tier: Exclude<Tier, 'core'>
   /** Its place within the tier, lowest outermost. */
   readonly rank: number
-  /** Unset for a realm that is not a plugin's, such as a test file's. */
+  /** Unset for a realm that is not a plugin's. In a chain, such a realm stands for the engine. */
   readonly plugin?: Plugin
   readonly options?: Fields
-  /** A test's hooks have no time budget. */
-  readonly isTest?: boolean
+  /** In place of the usual time budgets of its hooks and their handlers. */
+  readonly hookBudgetMs?: number
+  /** Why it may make no call on `$`. */
+  readonly callRefusal?: string
   /** What `runtime.now` reads in its realm, where that is not the kernel's clock. */
   readonly clock?: Clock
 }
@@ -50,14 +54,14 @@ const OPEN_SIZE = LIMITS.memoryBytes / 4
 
 const NO_MESSAGES: readonly GuestMessage[] = []
 
-/** Task numbers never repeat, because a test file's realm outlives many kernels. */
+/** Task numbers never repeat, because a realm can outlive many kernels. */
 let lastTaskId = 0
 
 /** One load of a plugin: its realm, and all that the kernel holds on its behalf. */
 export class Mod implements Steppable {
   readonly name: string
   readonly tier: ModSlot['tier']
-  readonly isTest: boolean
+  readonly isPlugin: boolean
   readonly isVirtual: boolean
   /** `next.origin` for its calls. */
   readonly origin: string
@@ -89,12 +93,16 @@ export class Mod implements Steppable {
     this.name = slot.name
     this.tier = slot.tier
     this.isVirtual = kernel.isVirtual
-    this.isTest = slot.isTest ?? false
+    this.isPlugin = slot.plugin !== undefined
     this.origin = JSON.stringify({ plugin: slot.name, tier: slot.tier, pluginId: `${slot.name}@inline` })
     const { usage } = realm
     this.readsTrace = usage?.names.includes('trace') ?? false
     memoryGuard.blame(realm.context, this)
     if (usage?.hasLoop) watchdog.start()
+  }
+
+  get isTest(): boolean {
+    return !this.isPlugin
   }
 
   get liveTimers(): Timer[] {
@@ -107,6 +115,22 @@ export class Mod implements Steppable {
     if (this.#isAwake) return
     this.#isAwake = true
     this.kernel.scheduler.wake(this)
+  }
+
+  /** Runs the `register` of a module of its realm. */
+  register(entry: string, options: Fields, budgetMs = Infinity): SyncPromise<unknown> {
+    const data = encode(options)
+    return new RealmTask(this, id => ({ op: 'register', id, entry, data }), {
+      cause: Cause.unattended('load'),
+      budgetMs,
+    }).done
+  }
+
+  /** Starts a timer that its realm knows by `handle`. */
+  startTimer(handle: number, kind: TimerKind, ms: number, site?: string, frame: Frame = this.#ownFrame): void {
+    const timer = new Timer(this, handle, kind, ms, site, frame)
+    this.timers.set(handle, timer)
+    timer.start()
   }
 
   openTask(task: Task): number {
@@ -185,11 +209,8 @@ export class Mod implements Steppable {
       case 'on':
       case 'catch':
         return this.#hook(message)
-      case 'arm': {
-        const timer = new Timer(this, message.id, message.kind, message.ms, message.site, frame)
-        this.timers.set(message.id, timer)
-        return timer.start()
-      }
+      case 'arm':
+        return this.startTimer(message.id, message.kind, message.ms, message.site, frame)
       case 'rearm':
         return this.timers.get(message.id)?.wait()
       case 'ticked':
@@ -213,8 +234,7 @@ export class Mod implements Steppable {
   }
 
   #mayLog(): boolean {
-    // Under a test's mock clock, a day passes in one second of this one.
-    if (this.kernel.mods.at(-1)?.isTest) return true
+    if (!this.kernel.limitsLogs) return true
     const second = Math.floor(this.kernel.clock.now() / 1000)
     if (second !== this.#logged.second) this.#logged = { second, lines: 0 }
     if (++this.#logged.lines === LIMITS.linesPerSecond + 1) {

@@ -1,7 +1,7 @@
 import type { ErrorFacts, HostMessage, TaskMessage } from '../../realm/protocol.ts'
 import type { Cause } from '../cause.ts'
 import type { Frame } from '../chain/frame.ts'
-import { Packet } from '../chain/sink.ts'
+import { Packet } from '../chain/packet.ts'
 import { SyncPromise } from '../loop/sync-promise.ts'
 import { TimeBudget } from '../loop/time-budget.ts'
 import type { Mod, Task } from './mod.ts'
