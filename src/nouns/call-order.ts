@@ -1,5 +1,5 @@
 import Queue from 'yocto-queue'
-import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 
 /**
  * Keeps calls in the order in which they were made, awaited or not. The world does so for single steps. A call of
@@ -23,9 +23,9 @@ export class CallOrder {
   }
 
   /** Notes a call that will join this line once it has waited elsewhere. */
-  expect(call: SyncPromise<unknown>): SyncPromise<unknown> {
-    const forget = (): void => void this.#expected.delete(call)
-    this.#expected.add(call)
+  expect<T>(call: SyncPromise<T>): SyncPromise<T> {
+    const forget = (): void => void this.#expected.delete(call as SyncPromise<unknown>)
+    this.#expected.add(call as SyncPromise<unknown>)
     call.listen(forget, forget)
     return call
   }
@@ -34,7 +34,7 @@ export class CallOrder {
   begun(): SyncPromise<void> {
     const [call] = this.#expected
     const again = (): SyncPromise<void> => this.begun()
-    return call ? andThen(() => call, again, again) : this.run<void>(() => undefined)
+    return call ? call.map(again, again) : this.run<void>(() => undefined)
   }
 
   readonly #release = (): void => {

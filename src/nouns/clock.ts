@@ -1,11 +1,8 @@
+import type { ClockWait } from 'claude-code'
 import type { Call } from '../kernel/chain/call.ts'
-import type { Methods } from '../kernel/events.ts'
-import type { Kernel } from '../kernel/kernel.ts'
+import type { Handlers, Methods } from '../kernel/events.ts'
+import type { Clock } from '../kernel/loop/clock.ts'
 import { attempt, SyncPromise } from '../kernel/loop/sync-promise.ts'
-
-interface Wait {
-  readonly ms: number
-}
 
 export const CLOCK_METHODS: Methods = {
   'clock.sleep': {
@@ -20,9 +17,8 @@ export const CLOCK_METHODS: Methods = {
   },
 }
 
-export function serveClock(kernel: Kernel): void {
-  const { clock } = kernel
-  const wait = ({ ms }: Wait, call: Call): SyncPromise<void> => {
+export function clockHandlers(clock: Clock) {
+  const wait = ({ ms }: ClockWait, call: Call): SyncPromise<void> => {
     const over = new SyncPromise<void>()
     const cancel = clock.after(ms, over.resolve)
     call.onCancel(() => {
@@ -32,5 +28,10 @@ export function serveClock(kernel: Kernel): void {
     return over
   }
 
-  kernel.serve({ 'clock.now': () => clock.now(), 'clock.after': wait, 'clock.every': wait, 'clock.sleep': wait })
+  return {
+    'clock.now': () => clock.now(),
+    'clock.after': wait,
+    'clock.every': wait,
+    'clock.sleep': wait,
+  } satisfies Handlers
 }

@@ -1,8 +1,9 @@
+import type { CommandInfo } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import { shippedCommand } from '../api/shipped-commands.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
-import type { MethodOf } from '../kernel/events.ts'
+import type { Handlers, MethodOf } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
@@ -78,12 +79,13 @@ export class Commands {
   /** Mods that failed before they could register their commands, with the step that they failed at. */
   readonly #failed = new Map<string, 'load' | 'start'>()
 
+  readonly handlers = {
+    'command.register': (spec, call) => this.#register(spec, call),
+    'command.list': () => this.describe(),
+    'command.run': ({ command, args }) => this.#answer(command, args),
+  } satisfies Handlers
+
   constructor(private readonly kernel: Kernel) {
-    kernel.serveUnchecked({
-      'command.register': (spec: CommandSpec, call) => this.#register(spec, call),
-      'command.list': () => this.describe(),
-      'command.run': ({ command, args }: { command: string; args: string }) => this.#answer(command, args),
-    })
     kernel.provide('command.register.dispose', ({ command }: { command: string }, { mod }) => {
       if (this.#commands.get(command)?.mod === mod) this.#commands.delete(command)
     })
@@ -155,7 +157,7 @@ export class Commands {
   }
 
   /** The commands as `command.describe` hooks leave them. */
-  async describe(): Promise<{ name: string; description: string; source: string; plugin?: string }[]> {
+  async describe(): Promise<CommandInfo[]> {
     const described = []
     for (const { name, description, argumentHint, isHidden = false, immediate = false, mod } of this.list()) {
       const provider = { plugin: mod?.name ?? 'engine', tier: mod?.tier ?? 'core' }
@@ -163,7 +165,7 @@ export class Commands {
       const shown = this.kernel.isHooked('command.describe')
         ? await this.kernel.raiseUnchecked<typeof e>('command.describe', e, { core: passed => passed })
         : e
-      const source = mod ? { source: 'plugin', plugin: mod.name } : { source: 'builtin' }
+      const source = mod ? { source: 'plugin' as const, plugin: mod.name } : { source: 'builtin' as const }
       if (!shown.isHidden) described.push({ name, description: shown.description, ...source })
     }
     return described

@@ -1,16 +1,16 @@
-import type { Kernel } from '../kernel/kernel.ts'
+import type { Handlers } from '../kernel/events.ts'
+import type { Secrets } from '../kernel/secrets.ts'
 import type { World } from '../worlds/world.ts'
 
-export function serveEnv(kernel: Kernel, { env }: World): void {
-  const { secrets } = kernel.trace
+export function envHandlers({ env }: World, secrets: Secrets) {
   secrets.addVariables(env)
-  kernel.serve({
-    'env.get': ({ name }: { name: string }) => (Object.hasOwn(env, name) ? env[name] : undefined),
-    'env.set': ({ name, value }: { name: string; value?: string }) => {
+  return {
+    'env.get': ({ name }) => (Object.hasOwn(env, name) ? env[name] : undefined),
+    'env.set': ({ name, value }) => {
       if (value === undefined) delete env[name]
       else env[name] = value
       secrets.addVariables({ [name]: value })
       return {}
     },
-  })
+  } satisfies Handlers
 }

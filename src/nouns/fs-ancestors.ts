@@ -1,15 +1,7 @@
 import path from 'node:path'
-import type { FsAncestor, FsAncestorPart } from 'claude-code'
+import type { FsAncestor, FsAncestorPart, FsAncestorsRequest } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
 import type { Files } from '../worlds/world.ts'
-
-export interface AncestorsRequest {
-  readonly names: readonly string[]
-  /** The walk goes down to this file's folder, in place of the working folder. */
-  readonly of?: string
-  /** Only folders strictly inside this one are read. */
-  readonly below?: string
-}
 
 const INCLUDE = /(?<=^|\s)@([\w.][^\s`]*\.md)\b/g
 const INCLUDE_DEPTH = 5
@@ -40,8 +32,8 @@ async function partsOf(files: Files, file: string, trail: readonly string[]): Pr
 export async function readAncestors(
   files: Files,
   cwd: string,
-  { names, of, below }: AncestorsRequest,
-): Promise<FsAncestor[]> {
+  { names, of, below }: FsAncestorsRequest,
+): Promise<readonly FsAncestor[]> {
   const folders = foldersDownTo(of === undefined ? cwd : path.dirname(of))
   const start = below === undefined ? 0 : folders.indexOf(path.resolve(cwd, below)) + 1 || folders.length
   const found = []

@@ -1,38 +1,25 @@
 import { createHash } from 'node:crypto'
+import type { EventOf, FsEntry, FsStat } from 'claude-code'
 import { messageOf } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
-import type { Call, Handler } from '../kernel/chain/call.ts'
+import type { Call } from '../kernel/chain/call.ts'
+import type { Answer, Handlers } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { FileFacts, Files } from '../worlds/world.ts'
 import { CallOrder } from './call-order.ts'
-import { type AncestorsRequest, readAncestors } from './fs-ancestors.ts'
+import { readAncestors } from './fs-ancestors.ts'
 import { FsGuards } from './fs-guards.ts'
 
-interface AtPath {
-  readonly path: string
-  readonly ifVersion?: number
-}
-interface Read extends AtPath {
-  readonly as: 'text' | 'bytes'
-  readonly offset?: number
-  readonly length?: number
-}
-interface Write extends AtPath {
-  readonly text?: string
-  readonly base64?: string
-}
-interface Move {
-  readonly from: string
-  readonly to: string
-}
+type AtPath = EventOf['fs.remove']
+type Move = EventOf['fs.rename']
+type Step<E, A> = (e: E, call: Call) => MaybeAsync<A>
 
 const TOO_LARGE = `over the limit of ${LIMITS.bytes} bytes at once`
 
 const GUARDED = ['fs.read', 'fs.write']
 
-const same = <T>(value: T): T => value
 const nothing = (): undefined => undefined
 
 /** Not for ordering: it only tells whether a file is as it was. */
@@ -50,160 +37,123 @@ function failure(e: AtPath | Move, call: Call, error: unknown): Error {
   return call.error(`(${'path' in e ? e.path : e.from}) failed: ${reason}`)
 }
 
+export const exists = (files: Files, path: string): SyncPromise<boolean> =>
+  attempt(() => files.stat(path)).map(
+    () => true,
+    () => false,
+  )
+
+const entryOf = ({ name, kind, size, mtimeMs, isLink }: FsEntry): FsEntry =>
+  kind === 'file' ? { name, kind, size, mtimeMs, isLink } : { name, kind, size: 0, mtimeMs: 0, isLink }
+
 const naming =
-  <E extends AtPath | Move>(handler: Handler<E>): Handler<E> =>
-  (e: E, call: Call) =>
-    andThen(
-      () => handler(e, call),
-      same,
-      error => {
-        throw failure(e, call, error)
-      },
-    )
+  <E extends AtPath | Move, A>(work: (e: E) => MaybeAsync<A>): Step<E, A> =>
+  (e, call) =>
+    attempt(() => work(e)).recover(error => {
+      throw failure(e, call, error)
+    })
 
-export function serveFs(kernel: Kernel, files: Files, cwd: string, order: CallOrder): void {
+export function fsHandlers(kernel: Kernel, files: Files, cwd: string, order: CallOrder) {
   /** A link that leads nowhere stands for itself. */
-  const look = (path: string): MaybeAsync<FileFacts> =>
-    andThen(
-      () => files.stat(path),
-      same,
-      error => {
-        if (!files.lstat) throw error
-        return files.lstat(path)
-      },
-    )
+  const look = (path: string): SyncPromise<FileFacts> =>
+    attempt(() => files.stat(path)).recover(error => {
+      if (!files.lstat) throw error
+      return files.lstat(path)
+    })
 
-  const factsAt = (path: string): MaybeAsync<FileFacts | undefined> => andThen(() => look(path), same, nothing)
-
-  const versionAt = (path: string): MaybeAsync<number> =>
-    andThen(
-      () => look(path),
-      versionOf,
-      () => 0,
-    )
+  const versionAt = (path: string): SyncPromise<number> => look(path).map(versionOf, () => 0)
 
   /** Runs `change` if the file is at the version asked for, and says so under `flag`. */
-  function conditionally(
-    { path, ifVersion }: AtPath,
-    flag: string,
-    change: () => MaybeAsync<void>,
-  ): MaybeAsync<unknown> {
-    if (ifVersion === undefined) return andThen(change, nothing)
-    const changed = (): MaybeAsync<number> => andThen(change, () => versionAt(path))
-    return andThen(
-      () => versionAt(path),
-      version =>
-        version === ifVersion ? andThen(changed, now => ({ [flag]: true, version: now })) : { [flag]: false, version },
-    )
+  function conditionally<A>({ path, ifVersion }: AtPath, flag: string, change: () => MaybeAsync<void>): MaybeAsync<A> {
+    if (ifVersion === undefined) return attempt(change).map(() => undefined as A)
+    return versionAt(path).map(version => {
+      if (version !== ifVersion) return { [flag]: false, version } as A
+      return attempt(change)
+        .map(() => versionAt(path))
+        .map(now => ({ [flag]: true, version: now }) as A)
+    })
   }
 
-  const read = ({ path, as, offset = 0, length = Infinity }: Read): MaybeAsync<unknown> =>
-    andThen(
-      () => files.read(path, offset, Math.min(length, LIMITS.bytes + 1)),
-      bytes => {
-        if (bytes.length > LIMITS.bytes) throw new Error(`${TOO_LARGE}; read it in ranges with { offset, length }`)
-        const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
-        return as === 'bytes' ? { base64: buffer.toString('base64') } : buffer.toString()
-      },
-    )
+  const read = ({ path, as, offset = 0, length = Infinity }: EventOf['fs.read']): MaybeAsync<Answer<'fs.read'>> =>
+    attempt(() => files.read(path, offset, Math.min(length, LIMITS.bytes + 1))).map(bytes => {
+      if (bytes.length > LIMITS.bytes) throw new Error(`${TOO_LARGE}; read it in ranges with { offset, length }`)
+      const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+      return as === 'bytes' ? { base64: buffer.toString('base64') } : buffer.toString()
+    })
 
-  function write(e: Write): MaybeAsync<unknown> {
+  function write(e: EventOf['fs.write']): MaybeAsync<Answer<'fs.write'>> {
     const bytes = e.base64 === undefined ? Buffer.from(e.text ?? '') : Buffer.from(e.base64, 'base64')
     if (bytes.length > LIMITS.bytes) throw new Error(TOO_LARGE)
-    const set = (): MaybeAsync<unknown> => conditionally(e, 'isSet', () => files.write(e.path, bytes))
+    const set = (): MaybeAsync<Answer<'fs.write'>> => conditionally(e, 'isSet', () => files.write(e.path, bytes))
     if (e.ifVersion === undefined) return set()
-    return andThen(
-      () => factsAt(e.path),
-      facts => {
+    return look(e.path)
+      .recover(nothing)
+      .map(facts => {
         if (facts?.isLink || facts?.kind === 'dir') throw new Error('ifVersion takes a file, not a link or a folder')
         return set()
-      },
-    )
+      })
   }
 
-  const stat = ({ path, resolve }: AtPath & { resolve: boolean }): MaybeAsync<unknown> =>
-    andThen(
-      () => look(path),
-      (facts): MaybeAsync<unknown> => {
-        const found = { ...facts, version: versionOf(facts) }
-        return resolve
-          ? andThen(
-              () => files.realPath(path),
-              realPath => ({ ...found, realPath }),
-              () => found,
-            )
-          : found
-      },
-    )
+  const stat = ({ path, resolve }: EventOf['fs.stat']): MaybeAsync<FsStat> =>
+    look(path).map(facts => {
+      const found: FsStat = { ...facts, version: versionOf(facts) }
+      if (!resolve) return found
+      return attempt(() => files.realPath(path)).map<FsStat>(
+        realPath => ({ ...found, realPath }),
+        () => found,
+      )
+    })
 
-  const list = ({ path }: AtPath): MaybeAsync<unknown> =>
-    andThen(
-      () => files.list(path),
-      entries =>
-        entries
-          .map(({ name, kind, size, mtimeMs, isLink }) =>
-            kind === 'file' ? { name, kind, size, mtimeMs, isLink } : { name, kind, size: 0, mtimeMs: 0, isLink },
-          )
-          .sort(byNameIgnoringCase),
-    )
+  const list = ({ path }: AtPath): MaybeAsync<FsEntry[]> =>
+    attempt(() => files.list(path)).map(entries => entries.map(entryOf).sort(byNameIgnoringCase))
 
-  const rename = ({ from, to }: Move): MaybeAsync<unknown> =>
-    andThen(
-      () => factsAt(from),
-      facts => {
+  const rename = ({ from, to }: Move): MaybeAsync<void> =>
+    look(from)
+      .recover(nothing)
+      .map(facts => {
         if (facts?.isLink) throw new Error('a link is not moved')
         if (facts?.kind === 'dir') throw new Error('EISDIR')
         return files.rename(from, to)
-      },
-    )
+      })
 
-  const handlers: Record<string, Handler> = {
-    'fs.read': naming(read),
-    'fs.write': naming(write),
-    'fs.stat': naming(stat),
-    'fs.list': naming(list),
-    'fs.rename': naming(rename),
-    'fs.copy': naming(({ from, to }: Move) => files.copy(from, to)),
-    'fs.remove': naming((e: AtPath) =>
-      conditionally(e, 'isDeleted', () => (e.ifVersion === 0 ? undefined : files.remove(e.path))),
-    ),
-    'fs.exists': ({ path }: AtPath) =>
-      andThen(
-        () => files.stat(path),
-        () => true,
-        () => false,
-      ),
-    'fs.ancestors': (e: AncestorsRequest) => readAncestors(files, cwd, e),
-  }
-  const questions: Record<string, (guards: FsGuards, e: never) => Promise<void>> = {
-    'fs.remove': (guards, { path }: AtPath) => guards.remove(path),
-    'fs.rename': (guards, { from, to }: Move) => guards.rename(from, to),
-    'fs.copy': (guards, { from, to }: Move) => guards.copy(from, to),
-  }
+  const remove = (e: AtPath): MaybeAsync<Answer<'fs.remove'>> =>
+    conditionally(e, 'isDeleted', () => (e.ifVersion === 0 ? undefined : files.remove(e.path)))
+
   /** While guards are asked about a call, its mod's later calls wait. A guard's own calls never do. */
   const ownOrders = new WeakMap<Mod, CallOrder>()
-  for (const [event, handler] of Object.entries(handlers)) {
-    const hasSteps = (e: AtPath): boolean => event === 'fs.rename' || e.ifVersion !== undefined
-    const ask = questions[event]
-    const serveGuarded = (e: never, call: Call): MaybeAsync<unknown> => {
-      const act = (): MaybeAsync<unknown> => order.run(() => handler(e, call), hasSteps(e))
-      if (!ask) return act()
-      // Outside the order, which a guard's own calls would wait on.
-      return andThen(
-        () => ask(new FsGuards(kernel, files, order, call), e),
-        act,
-        error => {
-          throw (error as NodeJS.ErrnoException).code ? failure(e, call, error) : error
-        },
-      )
-    }
-    const serve = (e: never, call: Call): MaybeAsync<unknown> => {
-      if (!GUARDED.some(name => kernel.isHooked(name))) return order.run(() => handler(e, call), hasSteps(e))
-      if (!call.caller || GUARDED.some(name => call.isInside(name))) return serveGuarded(e, call)
+
+  /** Keeps a call in its place among the others. `ask` puts it to the guards first. */
+  const inOrder =
+    <E extends object, A>(handler: Step<E, A>, ask?: (guards: FsGuards, e: E) => Promise<void>): Step<E, A> =>
+    (e, call) => {
+      const hasSteps = call.method === 'fs.rename' || (e as AtPath).ifVersion !== undefined
+      const act = (): MaybeAsync<A> => order.run(() => handler(e, call), hasSteps)
+      if (!GUARDED.some(name => kernel.isHooked(name))) return act()
+      const guarded = (): MaybeAsync<A> => {
+        if (!ask) return act()
+        // Outside the order, which a guard's own calls would wait on.
+        return attempt(() => ask(new FsGuards(kernel, files, order, call), e)).map(act, error => {
+          throw (error as NodeJS.ErrnoException).code ? failure(e as AtPath | Move, call, error) : error
+        })
+      }
+      if (!call.caller || GUARDED.some(name => call.isInside(name))) return guarded()
       const own = ownOrders.get(call.caller) ?? new CallOrder()
       ownOrders.set(call.caller, own)
-      return order.expect(own.run(() => serveGuarded(e, call), ask !== undefined))
+      return order.expect(own.run(guarded, ask !== undefined))
     }
-    kernel.serve({ [event]: serve })
-  }
+
+  return {
+    'fs.read': inOrder(naming(read)),
+    'fs.write': inOrder(naming(write)),
+    'fs.stat': inOrder(naming(stat)),
+    'fs.list': inOrder(naming(list)),
+    'fs.rename': inOrder(naming(rename), (guards, { from, to }) => guards.rename(from, to)),
+    'fs.copy': inOrder(
+      naming(({ from, to }: Move) => files.copy(from, to)),
+      (guards, { from, to }) => guards.copy(from, to),
+    ),
+    'fs.remove': inOrder(naming(remove), (guards, { path }) => guards.remove(path)),
+    'fs.exists': inOrder(({ path }: AtPath) => exists(files, path)),
+    'fs.ancestors': inOrder((e: EventOf['fs.ancestors']) => readAncestors(files, cwd, e)),
+  } satisfies Handlers
 }

@@ -1,21 +1,13 @@
+import type { EventOf, HttpResponse } from 'claude-code'
 import { messageOf } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { type Call, HooksError } from '../kernel/chain/call.ts'
-import type { Methods } from '../kernel/events.ts'
+import type { Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { HttpReply, World } from '../worlds/world.ts'
 
-interface Fetch {
-  readonly url: string
-  readonly as?: 'text' | 'bytes'
-  readonly init?: {
-    readonly method?: string
-    readonly headers?: Record<string, string>
-    readonly body?: string | { base64: string }
-    readonly redirect?: 'follow' | 'manual'
-    readonly timeoutMs?: number
-  }
-}
+/** Only a stream says in what form it wants its chunks. */
+type Fetch = EventOf['http.fetch'] & { readonly as?: 'text' | 'bytes' }
 
 const DEFAULT_TIMEOUT_MS = 30_000
 const UNSUPPORTED = ['auth', 'socketPath', 'compress']
@@ -61,8 +53,8 @@ export const HTTP_METHODS: Methods = {
   },
 }
 
-export function serveHttp(kernel: Kernel, world: World): void {
-  async function fetch(e: Fetch, call: Call): Promise<object> {
+export function httpHandlers(kernel: Kernel, world: World) {
+  async function fetch(e: Fetch, call: Call): Promise<HttpResponse> {
     const { url, init = {} } = e
     if (!/^https?:\/\//i.test(url)) throw new Error(`${url} refused: http or https only`)
     const unsupported = UNSUPPORTED.find(option => Reflect.get(init, option))
@@ -93,5 +85,5 @@ export function serveHttp(kernel: Kernel, world: World): void {
     }
   }
 
-  kernel.serveUnchecked({ 'http.fetch': fetch })
+  return { 'http.fetch': fetch } satisfies Handlers
 }

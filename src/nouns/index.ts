@@ -1,25 +1,30 @@
+import type { Handlers } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { World } from '../worlds/world.ts'
-import { CallOrder } from './call-order.ts'
-import { serveClock } from './clock.ts'
-import { serveEnv } from './env.ts'
-import { serveFs } from './fs.ts'
-import { serveHttp } from './http.ts'
-import { serveProcess } from './process.ts'
-import { serveStore } from './store.ts'
+import type { CallOrder } from './call-order.ts'
+import { clockHandlers } from './clock.ts'
+import { envHandlers } from './env.ts'
+import { fsHandlers } from './fs.ts'
+import { httpHandlers } from './http.ts'
+import { processHandlers } from './process.ts'
+import { storeHandlers } from './store.ts'
 
-/** Puts a world beneath a kernel's chain, and gives the line in which calls on files stand. */
-export function serveWorld(kernel: Kernel, world: World, cwd: string): CallOrder {
-  const fileCalls = new CallOrder()
-  serveClock(kernel)
-  serveEnv(kernel, world)
-  serveFs(kernel, world.files, cwd, fileCalls)
-  serveHttp(kernel, world)
-  serveProcess(kernel, world, cwd)
-  serveStore(kernel, world.store)
+const DROPPED = {
   // Claude Code too skips a clip where the terminal has no player, as on Linux and Windows.
-  kernel.serve({ 'audio.play': () => undefined })
+  'audio.play': () => undefined,
   // tickover collects nothing, so beneath the hooks these end here.
-  kernel.serveUnchecked({ 'telemetry.log': () => undefined, 'telemetry.mark': () => undefined })
-  return fileCalls
-}
+  'telemetry.log': () => undefined as never,
+  'telemetry.mark': () => undefined as never,
+} satisfies Handlers
+
+/** What a world answers. `fileCalls` is the line in which calls on files stand. */
+export const worldOwners = (kernel: Kernel, world: World, cwd: string, fileCalls: CallOrder) =>
+  [
+    { handlers: clockHandlers(kernel.clock) },
+    { handlers: envHandlers(world, kernel.trace.secrets) },
+    { handlers: fsHandlers(kernel, world.files, cwd, fileCalls) },
+    { handlers: httpHandlers(kernel, world) },
+    { handlers: processHandlers(kernel, world, cwd) },
+    { handlers: storeHandlers(world.store) },
+    { handlers: DROPPED },
+  ] as const

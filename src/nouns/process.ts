@@ -1,22 +1,13 @@
 import path from 'node:path'
+import type { EventOf, ProcessRunResult, ProcessSpawnRequest, ProcessSpawnResult } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
 import type { Call } from '../kernel/chain/call.ts'
+import type { Handlers } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { ProcessListener, RunningProcess, World } from '../worlds/world.ts'
 import { environmentFor } from './git.ts'
-
-interface Launch {
-  readonly argv: readonly string[]
-  readonly cwd?: string
-  readonly env?: Record<string, string>
-  readonly input?: string
-}
-interface RunRequest {
-  readonly argv: readonly string[]
-  readonly init?: Pick<Launch, 'cwd' | 'env'> & { stdin?: string; timeoutMs?: number }
-}
 
 const DEFAULT_TIMEOUT_MS = 30_000
 
@@ -73,15 +64,19 @@ class Capture {
 
 interface Child {
   /** Rejects when it cannot start or is killed. */
-  readonly exited: SyncPromise<{ code: number | null; signal: string | null }>
+  readonly exited: SyncPromise<ProcessSpawnResult>
   kill(why: string): void
   setPaused(isPaused: boolean): void
 }
 
-export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): void {
+export function processHandlers(kernel: Kernel, world: World, sessionCwd: string) {
   const pools = new WeakMap<Mod, ProcessPool>()
 
-  function launch({ argv, cwd = '.', env, input = '' }: Launch, call: Call, output: ProcessListener['output']): Child {
+  function launch(
+    { argv, cwd = '.', env, input = '' }: ProcessSpawnRequest,
+    call: Call,
+    output: ProcessListener['output'],
+  ): Child {
     const pool = pools.get(call.mod) ?? new ProcessPool()
     pools.set(call.mod, pool)
     const exited: Child['exited'] = new SyncPromise()
@@ -111,23 +106,21 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
     return { exited, kill, setPaused: isPaused => running?.setPaused(isPaused) }
   }
 
-  function run({ argv, init = {} }: RunRequest, call: Call): SyncPromise<unknown> {
+  function run({ argv, init = {} }: EventOf['process.run'], call: Call): SyncPromise<ProcessRunResult> {
     refuseUnsupported(init)
     const { cwd, env, stdin, timeoutMs = DEFAULT_TIMEOUT_MS } = init
     const streams = { stdout: new Capture(), stderr: new Capture() }
     const child = launch({ argv, cwd, env, input: stdin }, call, (stream, text) => streams[stream].add(text))
     const cancelTimeout = kernel.budgets.deadline(timeoutMs, () => child.kill(`still running after ${timeoutMs}ms`))
-    const done = new SyncPromise<unknown>()
     child.exited.listen(cancelTimeout, cancelTimeout)
-    child.exited.listen(({ code }) => {
+    return child.exited.map(({ code }) => {
       const { stdout, stderr } = streams
       const cuts = { isStdoutTruncated: stdout.isTruncated, isStderrTruncated: stderr.isTruncated }
-      done.resolve({ exitCode: code ?? 1, stdout: stdout.text, stderr: stderr.text, ...cuts })
-    }, done.reject)
-    return done
+      return { exitCode: code ?? 1, stdout: stdout.text, stderr: stderr.text, ...cuts }
+    })
   }
 
-  function spawn(request: Launch, call: Call): SyncPromise<unknown> {
+  function spawn(request: ProcessSpawnRequest, call: Call): SyncPromise<ProcessSpawnResult> {
     refuseUnsupported(request)
     let unread = 0
     const child: Child = launch(request, call, (stream, text) => {
@@ -135,8 +128,8 @@ export function serveProcess(kernel: Kernel, world: World, sessionCwd: string): 
       const read = (): void => child.setPaused(--unread > 1)
       call.emit({ stream, text }).listen(read, read)
     })
-    return child.exited as SyncPromise<unknown>
+    return child.exited
   }
 
-  kernel.serveUnchecked({ 'process.run': run, 'process.spawn': spawn })
+  return { 'process.run': run, 'process.spawn': spawn } satisfies Handlers
 }

@@ -1,23 +1,13 @@
+import type { StateAddress, StateSetResult, StateWrite } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
-import type { Kernel } from '../kernel/kernel.ts'
+import type { Call } from '../kernel/chain/call.ts'
+import type { Handlers, Methods } from '../kernel/events.ts'
 import { jsonCopy } from './json-copy.ts'
-
-export interface StateAddress {
-  readonly plugin: string
-  readonly key: string
-  readonly id?: string
-}
 
 export interface StateEntry extends StateAddress {
   readonly value: unknown
   readonly version: number
   readonly size: number
-}
-
-interface StateWrite extends StateAddress {
-  readonly value: unknown
-  readonly ifVersion?: number
-  readonly lasts?: string
 }
 
 /** The form in which `Cause.reads` and `onChange` name an address. */
@@ -30,37 +20,33 @@ export class State {
   readonly #sizes = new Map<string, number>()
   #version = 0
 
+  readonly methods = {
+    'state.get': {
+      prepare(e, { cause }) {
+        cause.reads?.add(stateKey(e))
+        return e
+      },
+    },
+    'state.set': { prepare: (e, call) => this.#prepareWrite(e, call) },
+  } satisfies Methods
+
+  readonly handlers = {
+    'state.get': e => {
+      if (e.plugin === 'engine' && Object.hasOwn(this.engine, e.key)) return { value: this.engine[e.key], version: 1 }
+      const entry = this.get(e)
+      return { value: entry?.value, version: entry?.version ?? 0 }
+    },
+    'state.set': e => this.set(e),
+  } satisfies Handlers
+
   /** `engine` holds the values that mods read under that plugin's name. */
-  constructor(kernel: Kernel, engine: Readonly<Record<string, unknown>> = {}) {
-    kernel.intercept({
-      'state.get': (e: StateAddress, call, proceed) => {
-        call.cause.reads?.add(stateKey(e))
-        return proceed(e)
-      },
-      'state.set': (e: StateWrite, call, proceed) => {
-        if (e.plugin !== call.mod.name) throw new Error(`${e.plugin}.${e.key} is for ${e.plugin} alone to write`)
-        if (call.cause.reads && call.isInside('ui.render')) throw new Error('state cannot be written while drawing')
-        const entry = this.get(e)
-        const value =
-          e.value === undefined ? undefined : jsonCopy(e.value, e.lasts ? LIMITS.lastingValueSize : undefined)
-        return proceed({ ...e, value, ...(entry && { previous: entry.value }) })
-      },
-    })
-    kernel.serve({
-      'state.get': (e: StateAddress) => {
-        if (e.plugin === 'engine' && Object.hasOwn(engine, e.key)) return { value: engine[e.key], version: 1 }
-        const entry = this.get(e)
-        return { value: entry?.value, version: entry?.version ?? 0 }
-      },
-      'state.set': (e: StateWrite) => this.set(e),
-    })
-  }
+  constructor(private readonly engine: Readonly<Record<string, unknown>> = {}) {}
 
   get(address: StateAddress): StateEntry | undefined {
     return this.#entries.get(stateKey(address))
   }
 
-  set({ plugin, key, id, value, ifVersion }: StateWrite): { isSet: boolean; version: number } {
+  set({ plugin, key, id, value, ifVersion }: StateWrite): StateSetResult {
     const address = stateKey({ plugin, key, id })
     const { version: current = 0, size: oldSize = 0 } = this.#entries.get(address) ?? {}
     if (ifVersion !== undefined && ifVersion !== current) return { isSet: false, version: current }
@@ -89,5 +75,13 @@ export class State {
   onChange(listener: (key: string) => void): () => void {
     this.#listeners.add(listener)
     return () => this.#listeners.delete(listener)
+  }
+
+  #prepareWrite(e: StateWrite, call: Call): StateWrite {
+    if (e.plugin !== call.mod.name) throw new Error(`${e.plugin}.${e.key} is for ${e.plugin} alone to write`)
+    if (call.cause.reads && call.isInside('ui.render')) throw new Error('state cannot be written while drawing')
+    const entry = this.get(e)
+    const value = e.value === undefined ? undefined : jsonCopy(e.value, e.lasts ? LIMITS.lastingValueSize : undefined)
+    return { ...e, value, ...(entry && { previous: entry.value }) }
   }
 }

@@ -1,17 +1,9 @@
 import { LIMITS } from '../base/limits.ts'
-import type { Methods } from '../kernel/events.ts'
-import type { Kernel } from '../kernel/kernel.ts'
-import { andThen } from '../kernel/loop/sync-promise.ts'
+import type { Answer, Handlers, Methods } from '../kernel/events.ts'
+import { attempt } from '../kernel/loop/sync-promise.ts'
 import type { ModStore, Store } from '../worlds/world.ts'
 import { jsonCopy } from './json-copy.ts'
 import { versioned } from './versions.ts'
-
-interface Keyed {
-  readonly key: string
-  readonly value?: unknown
-  readonly ifVersion?: number
-  readonly isVersioned?: boolean
-}
 
 /** As of the latest `put`. Adding up every entry for each of a burst of writes would stall the whole session. */
 const knownSizes = new WeakMap<ModStore, { readonly version: number; readonly size: number }>()
@@ -39,7 +31,7 @@ function put(modStore: ModStore, key: string, json: string): number {
 const versionOf = (modStore: ModStore, key: string): number => modStore.entries.get(key)?.version ?? 0
 
 /** Only a call with `ifVersion` says how it went. */
-const howItWent = (answer: unknown, { ifVersion }: Keyed): unknown =>
+const howItWent = (answer: unknown, { ifVersion }: { ifVersion?: number }): unknown =>
   ifVersion === undefined ? undefined : versioned(answer)
 
 export const STORE_METHODS: Methods = {
@@ -49,39 +41,31 @@ export const STORE_METHODS: Methods = {
   'store.set': { prepare: args => ({ ...args, value: jsonCopy(args.value) }), finish: howItWent },
 }
 
-export function serveStore(kernel: Kernel, store: Store): void {
-  kernel.serveUnchecked({
-    'store.keys': (_, { mod }) =>
-      andThen(
-        () => store.read(mod.name),
-        modStore => [...modStore.entries.keys()],
-      ),
+export const storeHandlers = (store: Store) =>
+  ({
+    'store.keys': (_, { mod }) => attempt(() => store.read(mod.name)).map(({ entries }) => [...entries.keys()]),
 
-    'store.get': ({ key, isVersioned }: Keyed, { mod }) =>
-      andThen(
-        () => store.read(mod.name),
-        modStore => {
-          const entry = modStore.entries.get(key)
-          const value: unknown = entry && JSON.parse(entry.json)
-          return isVersioned ? { value, version: versionOf(modStore, key) } : value
-        },
-      ),
+    'store.get': ({ key, isVersioned }, { mod }) =>
+      attempt(() => store.read(mod.name)).map(modStore => {
+        const entry = modStore.entries.get(key)
+        const value: unknown = entry && JSON.parse(entry.json)
+        return isVersioned ? { value, version: versionOf(modStore, key) } : value
+      }),
 
-    'store.set': ({ key, value, ifVersion }: Keyed, { mod }) => {
+    'store.set': ({ key, value, ifVersion }, { mod }) => {
       const json: string | undefined = JSON.stringify(value)
       if (json === undefined) throw new Error('the value must be JSON; to remove a key, call $.store.delete')
-      return store.change(mod.name, modStore => {
+      return store.change<Answer<'store.set'>>(mod.name, modStore => {
         if (ifVersion === undefined) return void put(modStore, key, json)
         const isSet = ifVersion === versionOf(modStore, key)
         return { isSet, version: isSet ? put(modStore, key, json) : versionOf(modStore, key) }
       })
     },
 
-    'store.delete': ({ key, ifVersion }: Keyed, { mod }) =>
-      store.change(mod.name, modStore => {
+    'store.delete': ({ key, ifVersion }, { mod }) =>
+      store.change<Answer<'store.delete'>>(mod.name, modStore => {
         const isDeleted = ifVersion === undefined || ifVersion === versionOf(modStore, key)
         if (isDeleted && modStore.entries.delete(key)) modStore.version++
         return ifVersion === undefined ? undefined : { isDeleted, version: versionOf(modStore, key) }
       }),
-  })
-}
+  }) satisfies Handlers

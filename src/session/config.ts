@@ -1,23 +1,10 @@
-import type { Fields } from '../api/methods.ts'
+import type { ConfigRow, ConfigSetArgs, ConfigSetInput, ConfigSetResult, ConfigValue } from 'claude-code'
 import { Cause } from '../kernel/cause.ts'
+import type { Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { OptionSpec } from '../plugin/manifest.ts'
 import { faultOfOption } from '../plugin/options.ts'
 import type { PluginList } from './plugin-list.ts'
-
-export interface ConfigRow {
-  /** `<mod>.<option>`. */
-  readonly key: string
-  readonly label: string
-  readonly description?: string
-  readonly kind: 'boolean' | 'choice' | 'text' | 'number'
-  readonly value: unknown
-  readonly options?: readonly string[]
-  readonly provider: { readonly plugin: string; readonly tier: string }
-  readonly isLocked: boolean
-}
-
-export type ConfigOutcome = { readonly value: unknown; readonly deny?: undefined } | { readonly deny: string }
 
 interface Setting {
   readonly row: ConfigRow
@@ -30,17 +17,14 @@ const kindOf = ({ type, options }: OptionSpec): ConfigRow['kind'] =>
 
 /** The mods' options as rows. A change reloads its mod and lasts for the session: no settings file is written. */
 export class Config {
+  readonly handlers = { 'config.list': () => this.list(), 'config.set': e => this.#write(e) } satisfies Handlers
+  readonly methods = { 'config.set': { prepare: (args, call) => this.#prepare(args, call.origin) } } satisfies Methods
+
   constructor(
     private readonly kernel: Kernel,
     private readonly plugins: PluginList,
     private readonly onChange: (mod: string) => void,
-  ) {
-    kernel.intercept({
-      'config.set': (e: Fields, { mod }, proceed) =>
-        proceed(this.#completed({ ...e, origin: { kind: 'plugin', name: mod.name } })),
-    })
-    kernel.serveUnchecked({ 'config.list': () => this.list(), 'config.set': (e: Fields) => this.#write(e) })
-  }
+  ) {}
 
   async list(): Promise<ConfigRow[]> {
     const rows = []
@@ -52,16 +36,16 @@ export class Config {
         isHidden: false,
         provider: row.provider,
       }
-      const shown = await this.kernel.raiseUnchecked<typeof e>('config.describe', e, { core: passed => passed })
+      const shown = await this.kernel.raise('config.describe', e, { core: passed => passed })
       if (!shown.isHidden) rows.push({ ...row, label: shown.label, description: shown.description })
     }
     return rows
   }
 
   /** The person's own change. */
-  async set(key: string, value: unknown): Promise<ConfigOutcome> {
-    const e = this.#completed({ key, value, origin: { kind: 'composer' } })
-    return this.kernel.raiseUnchecked<ConfigOutcome>('config.set', e, { cause: Cause.unattended('/config') })
+  async set(key: string, value: ConfigValue): Promise<ConfigSetResult> {
+    const e = this.#prepare({ key, value }, { kind: 'composer' })
+    return this.kernel.raise('config.set', e, { cause: Cause.unattended('/config') })
   }
 
   #settings(): Setting[] {
@@ -69,7 +53,14 @@ export class Config {
       Object.entries(slot.plugin?.manifest.userConfig ?? {}).map(([option, spec]) => {
         const value = spec.sensitive ? '' : (this.plugins.overrides.get(name)?.[option] ?? slot.options?.[option])
         const { title: label, description, options } = spec
-        const row = { key: `${name}.${option}`, label, description, kind: kindOf(spec), value, options }
+        const row = {
+          key: `${name}.${option}`,
+          label,
+          description,
+          kind: kindOf(spec),
+          value: value as ConfigValue,
+          options,
+        }
         return { option, spec, row: { ...row, provider: { plugin: name, tier }, isLocked: false } }
       }),
     )
@@ -81,14 +72,14 @@ export class Config {
     return setting
   }
 
-  #completed(e: Fields): Fields {
+  #prepare(e: ConfigSetArgs, origin: ConfigSetInput['origin']): ConfigSetInput {
     const { row, spec } = this.#find(e.key)
     if (spec.sensitive) this.kernel.trace.secrets.add(e.value)
     const { value: previous, provider } = row
-    return { ...e, previous, provider }
+    return { ...e, origin, previous, provider }
   }
 
-  #write({ key, value }: Fields): ConfigOutcome {
+  #write({ key, value }: ConfigSetArgs): ConfigSetResult {
     const { row, option, spec } = this.#find(key)
     const isUnlisted = spec.options && ![value].flat().every(item => spec.options?.includes(item as string))
     const fault = isUnlisted ? `one of ${spec.options?.join(', ')}` : faultOfOption(spec, value)

@@ -1,9 +1,9 @@
 import path from 'node:path'
-import type { SettingsReadArgs } from 'claude-code'
+import type { RenderSurface, SessionInfo, SessionRepo, SettingsReadArgs } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
-import type { Methods } from '../kernel/events.ts'
-import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
+import type { Handlers, Methods } from '../kernel/events.ts'
+import { attempt } from '../kernel/loop/sync-promise.ts'
+import { exists } from '../nouns/fs.ts'
 import { foldersDownTo } from '../nouns/fs-ancestors.ts'
 import type { Settings, SettingsSource } from '../plugin/settings.ts'
 import type { Files, World } from '../worlds/world.ts'
@@ -12,28 +12,23 @@ import type { Files, World } from '../worlds/world.ts'
 const REFERENCE_VERSION = '2.1.358'
 
 export interface Facts {
-  readonly kernel: Kernel
   readonly world: World
   readonly id: string
   readonly cwd: string
-  readonly surface: string | null
+  readonly surface: RenderSurface | null
   readonly settings: Settings
 }
 
-const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macos', win32: 'windows', linux: 'linux' }
+const PLATFORMS: Partial<Record<NodeJS.Platform, SessionInfo['platform']>> = {
+  darwin: 'macos',
+  win32: 'windows',
+  linux: 'linux',
+}
 
-const exists = (files: Files, file: string): MaybeAsync<boolean> =>
-  andThen(
-    () => files.stat(file),
-    () => true,
-    () => false,
-  )
-
-async function findRepo(files: Files, cwd: string): Promise<object | null> {
+async function findRepo(files: Files, cwd: string): Promise<SessionRepo | null> {
   for (const root of foldersDownTo(cwd).reverse()) {
     if (!(await exists(files, path.join(root, '.git')))) continue
-    const config = await andThen(
-      () => files.read(path.join(root, '.git', 'config'), 0, LIMITS.bytes),
+    const config = await attempt(() => files.read(path.join(root, '.git', 'config'), 0, LIMITS.bytes)).map(
       bytes => new TextDecoder().decode(bytes),
       () => '',
     )
@@ -65,9 +60,9 @@ export const SETTINGS_METHODS: Methods = {
 }
 
 /** The getters of `$.session`, and `$.settings.read`. */
-export function serveFacts(session: Facts): void {
-  const { kernel, world, cwd, surface } = session
-  kernel.serveUnchecked({
+export function factHandlers(session: Facts) {
+  const { world, cwd, surface } = session
+  return {
     // The prompt box has no place for a suggestion.
     'prompt.suggest': () => ({ isShown: false }),
     'session.id': () => session.id,
@@ -87,7 +82,7 @@ export function serveFacts(session: Facts): void {
       packageManagers: await onPath(world, ['npm', 'yarn', 'pnpm']),
       runtimes: await onPath(world, ['bun', 'deno', 'node']),
     }),
-    'settings.read': ({ source }: { source?: SettingsSource }) =>
-      source ? (session.settings.bySource[source] ?? {}) : session.settings.merged,
-  })
+    'settings.read': ({ source }) =>
+      source ? (session.settings.bySource[source as SettingsSource] ?? {}) : session.settings.merged,
+  } satisfies Handlers
 }

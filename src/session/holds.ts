@@ -1,3 +1,4 @@
+import type { Handlers } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 
@@ -5,10 +6,10 @@ const LONGEST_MS = 30_000
 
 /** `$.session.waitUntil`: work that a headless run finishes before it exits. */
 export class Holds {
+  readonly handlers = { 'session.waitUntil': () => undefined } satisfies Handlers
   readonly #open = new Set<SyncPromise<void>>()
 
   constructor(private readonly kernel: Kernel) {
-    kernel.serve({ 'session.waitUntil': () => undefined })
     kernel.provide('session.hold', (_, call) => {
       const released = new SyncPromise<void>()
       this.#open.add(released)

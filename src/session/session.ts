@@ -7,9 +7,9 @@ import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
-import type { CallOrder } from '../nouns/call-order.ts'
+import { CallOrder } from '../nouns/call-order.ts'
 import { Commands } from '../nouns/commands.ts'
-import { serveWorld } from '../nouns/index.ts'
+import { worldOwners } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
@@ -17,9 +17,9 @@ import { uiMethods } from '../ui/methods.ts'
 import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
 import { Config } from './config.ts'
-import { serveFacts } from './facts.ts'
+import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
-import { defineCommonMethods } from './methods.ts'
+import { commonOwners, install } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { watchMods } from './watch.ts'
 import { WatchedPaths } from './watched-paths.ts'
@@ -60,7 +60,7 @@ export class Session {
   settings: Settings
 
   readonly #watchedPaths: WatchedPaths
-  readonly #fileCalls: CallOrder
+  readonly #fileCalls = new CallOrder()
   #changes: Promise<unknown> = Promise.resolve()
   #ending: Promise<void> | undefined
   #stopWatching: (() => Promise<unknown>) | undefined
@@ -85,7 +85,7 @@ export class Session {
     this.readPlugin = read
     this.id = world.randomUUID()
     this.settings = settings()
-    this.state = new State(this.kernel, { mode: agent?.permissionMode ?? 'default', focus: 'unknown' })
+    this.state = new State({ mode: agent?.permissionMode ?? 'default', focus: 'unknown' })
     this.#watchedPaths = new WatchedPaths(this)
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)
@@ -93,13 +93,19 @@ export class Session {
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
     this.config = new Config(this.kernel, this.plugins, reloadSoon)
-    this.#fileCalls = serveWorld(this.kernel, world, cwd)
-    defineCommonMethods(this.kernel, () => cwd)
     this.kernel.define(uiMethods(() => world.randomUUID()))
     this.screen = new Screen(this.kernel, this.state, { surface })
-    serveFacts(this)
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
+    install(this.kernel, [
+      ...commonOwners(() => cwd),
+      ...worldOwners(this.kernel, world, cwd, this.#fileCalls),
+      { handlers: factHandlers(this) },
+      this.commands,
+      this.config,
+      this.holds,
+      this.state,
+    ])
     this.screen.listen(heard => heard.kind === 'invalidate' && this.agent.invalidate(heard.event))
   }
 

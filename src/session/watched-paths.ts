@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { World } from '../worlds/world.ts'
 
 const PERIOD_MS = 500
@@ -52,21 +52,19 @@ export class WatchedPaths {
   }
 
   #look(file: string): MaybeAsync<void> {
-    return andThen(
-      () => this.#stampOf(file),
-      stamp => {
-        const before = this.#stamps.get(file)
-        if (stamp === before || !this.#stamps.has(file)) return
-        this.#stamps.set(file, stamp)
-        const event = stamp === undefined ? 'unlink' : before === undefined ? 'add' : 'change'
-        void this.host.classic('FileChanged', { file_path: file, event })
-      },
-    )
+    return this.#stampOf(file).map(stamp => this.#note(file, stamp))
+  }
+
+  #note(file: string, stamp: string | undefined): void {
+    const before = this.#stamps.get(file)
+    if (stamp === before || !this.#stamps.has(file)) return
+    this.#stamps.set(file, stamp)
+    const event = stamp === undefined ? 'unlink' : before === undefined ? 'add' : 'change'
+    void this.host.classic('FileChanged', { file_path: file, event })
   }
 
   #stampOf(file: string): SyncPromise<string | undefined> {
-    return andThen(
-      () => this.host.world.files.stat(file),
+    return attempt(() => this.host.world.files.stat(file)).map(
       ({ size, mtimeMs }): string | undefined => `${size} ${mtimeMs}`,
       () => undefined,
     )

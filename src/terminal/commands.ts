@@ -1,6 +1,6 @@
+import type { ConfigRow, ConfigValue } from 'claude-code'
 import type { CommandResult } from '../nouns/commands.ts'
 import { align } from '../paint/lines.ts'
-import type { ConfigRow } from '../session/config.ts'
 import type { Session } from '../session/session.ts'
 import { type Ask, askForValue, pickOption } from './questions.ts'
 
@@ -59,7 +59,7 @@ async function help({ commands }: Session): Promise<CommandResult> {
   return { text: align([...rows, [], ...KEYS]).join('\n'), isTextDisplayOnly: true }
 }
 
-function parseValue({ kind }: ConfigRow, text: string): unknown {
+function parseValue({ kind }: ConfigRow, text: string): ConfigValue {
   if (kind === 'boolean' && /^(true|false)$/.test(text)) return text === 'true'
   return kind === 'number' && Number.isFinite(Number(text || 'none')) ? Number(text) : text
 }

@@ -1,9 +1,10 @@
 // The dialogs: a mod's question, a tool's permission, and /config.
+
+import type { ConfigRow } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import { paintCode } from '../paint/code.ts'
 import { align, clean, hangText, oneLine, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
-import type { ConfigRow } from '../session/config.ts'
 import type { Question } from '../ui/screen.ts'
 import type { DialogSpec } from './dialog.ts'
 

@@ -1,5 +1,4 @@
 import type { BaseHookInput, SessionAppendInput } from 'claude-code'
-import { agentMethods } from '../agent/methods.ts'
 import type { Fields } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
@@ -14,9 +13,9 @@ import type { Mod } from '../kernel/mods/mod.ts'
 import { envelopeOf } from '../nouns/classic.ts'
 import { State } from '../nouns/state.ts'
 import { resolveOptions } from '../plugin/options.ts'
-import { defineCommonMethods } from '../session/methods.ts'
+import { commonOwners, install } from '../session/owners.ts'
 import { uiMethods } from '../ui/methods.ts'
-import { serveAppending, storeRaised } from './appending.ts'
+import { storeRaised, withoutAgent } from './appending.ts'
 import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
 import { ENDED, type TestPlugins } from './protocol.ts'
@@ -86,11 +85,10 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     // The gate is the test's first hook. With nothing to raise it would only be a stranger in `next.trace`.
     if (!patterns.some(pattern => GATE_EVENTS.some(event => hears(pattern, event)))) testMod.hooks.shift()
 
-    defineCommonMethods(kernel, mod => mod.slot.plugin?.root ?? context.cwd)
+    const state = new State()
+    install(kernel, [...commonOwners(mod => mod.slot.plugin?.root ?? context.cwd), state, withoutAgent(randomUUID)])
     kernel.define(uiMethods(randomUUID))
-    kernel.define(agentMethods(randomUUID))
-    serveAppending(kernel)
-    ui = serveKitUi(kernel, new State(kernel), { fail: failure => context.journal.failures.add(problemIn(failure)) })
+    ui = serveKitUi(kernel, state, { fail: failure => context.journal.failures.add(problemIn(failure)) })
     return loadAll(kernel, requests)
   }
 

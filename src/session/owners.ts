@@ -1,0 +1,25 @@
+import type { Handlers, Methods } from '../kernel/events.ts'
+import type { Kernel } from '../kernel/kernel.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
+import { CLOCK_METHODS } from '../nouns/clock.ts'
+import { fsMethods } from '../nouns/fs-methods.ts'
+import { HTTP_METHODS } from '../nouns/http.ts'
+import { STORE_METHODS } from '../nouns/store.ts'
+import { SETTINGS_METHODS } from './facts.ts'
+
+/** Whatever answers some of the calls on `$`. Write its tables with `satisfies`, so that their keys are known. */
+export interface Owner {
+  readonly handlers?: Handlers
+  readonly methods?: Methods
+}
+
+export function install(kernel: Kernel, owners: readonly Owner[]): void {
+  for (const { handlers, methods } of owners) {
+    if (handlers) kernel.serve(handlers)
+    if (methods) kernel.define(methods)
+  }
+}
+
+/** The owners whose methods are the same in a session and in the test kit. */
+export const commonOwners = (baseOf: (mod: Mod) => string) =>
+  [CLOCK_METHODS, fsMethods(baseOf), HTTP_METHODS, SETTINGS_METHODS, STORE_METHODS].map(methods => ({ methods }))
