@@ -6,8 +6,7 @@ import { ACTS, type Act } from '../ui/acts.ts'
 import { ClientRealms } from '../ui/client/realm.ts'
 import { Drawings } from '../ui/drawings.ts'
 import { isRefusal, type Site } from '../ui/pass.ts'
-import { interceptFocus } from '../ui/pointing.ts'
-import { interceptAsk } from '../ui/questions.ts'
+import { focusMethod } from '../ui/pointing.ts'
 import { Mounted, theOne } from './ui-mounted.ts'
 import { aftermath } from './waiting.ts'
 
@@ -35,10 +34,10 @@ function bareDrawings(kernel: Kernel, state: State): Drawings {
   kernel.serve({
     'ui.invalidate': ({ event }: { event: string }) => void (event === 'ui.render' && drawings.invalidate()),
   })
-  interceptAsk(kernel)
-  interceptFocus(kernel, drawings, () => {
+  const unanswered = (): never => {
     throw new Error(kernel.unanswered('ui.focus'))
-  })
+  }
+  kernel.define({ 'ui.focus': focusMethod(drawings, unanswered) })
   return drawings
 }
 

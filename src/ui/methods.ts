@@ -1,8 +1,8 @@
 // What happens to the screen's calls outside the chain. The test kit has these too, with no screen beneath them.
 import type { EventOf } from 'claude-code'
-import { toolUseId } from '../base/ids.ts'
 import type { MethodOf, Methods } from '../kernel/events.ts'
 import { attempt } from '../kernel/loop/sync-promise.ts'
+import { askMethod } from './questions.ts'
 
 const fill: MethodOf<'prompt.fill'> = {
   prepare: (args: EventOf['prompt.fill'], { origin }) => ({ ...args, origin }),
@@ -26,7 +26,7 @@ export const uiMethods = (randomUUID: () => string) =>
   ({
     'prompt.fill': fill,
     'prompt.suggest': { prepare: (args, { origin }) => ({ ...args, origin }) },
-    'ui.ask': { prepare: (args: EventOf['tool.call']) => ({ ...args, tool_use_id: toolUseId(randomUUID()) }) },
+    'ui.ask': askMethod(randomUUID),
     'ui.close': { prepare: args => ({ ...args, origin: { kind: 'plugin' } }) },
     'ui.log': { prepare: args => ({ ...args, text: String(args.text) }) },
     'ui.notify': { prepare: (args, { mod }) => ({ title: mod.name, ...args }) },

@@ -1,21 +1,9 @@
+import type { PaneCloseInput, PaneOpenArgs, UiOpenResult } from 'claude-code'
 import type { Call } from '../kernel/chain/call.ts'
 import { type MaybeAsync, SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { NO_SURFACE } from './events.ts'
 
-export interface PaneRequest {
-  readonly id: string
-  readonly title?: string
-  readonly focus?: boolean
-  readonly closeOnEscape?: boolean
-  readonly holdToasts?: boolean
-  readonly backgroundColor?: string
-  readonly rows?: number
-  readonly columns?: number
-  readonly placement?: string
-  readonly wait?: boolean
-}
-
-export interface Pane extends Omit<PaneRequest, 'focus' | 'wait'> {
+export interface Pane extends Omit<PaneOpenArgs, 'focus' | 'wait'> {
   readonly title: string
   readonly plugin: string
   /** It has a place. A pane that a mod opened unasked waits for a wide terminal. */
@@ -25,16 +13,10 @@ export interface Pane extends Omit<PaneRequest, 'focus' | 'wait'> {
   readonly isFocused: boolean
 }
 
-export interface PaneClose {
-  readonly id: string
-  readonly origin: { readonly kind: 'plugin' | 'person' | 'unload' }
-  readonly value?: unknown
-}
-
 interface PaneEntry {
   request: Omit<Pane, 'isPlaced' | 'isShown' | 'isFocused'>
   isPlaced: boolean
-  readonly waiting: Set<SyncPromise<unknown>>
+  readonly waiting: Set<SyncPromise<UiOpenResult>>
 }
 
 export interface PanesHost {
@@ -59,7 +41,7 @@ export class Panes {
 
   constructor(private readonly host: PanesHost) {}
 
-  open({ focus, wait, ...given }: PaneRequest, call: Call): MaybeAsync<unknown> {
+  open({ focus, wait, ...given }: PaneOpenArgs, call: Call): MaybeAsync<UiOpenResult> {
     const { id, title = id } = given
     const plugin = call.mod.name
     this.#requireOwn(id, plugin)
@@ -87,7 +69,7 @@ export class Panes {
     return { isPlaced: false, reason: this.host.hasSurface ? reason : NO_SURFACE }
   }
 
-  close({ id, origin, value }: PaneClose, plugin?: string): void {
+  close({ id, origin, value }: PaneCloseInput, plugin?: string): void {
     if (plugin !== undefined) this.#requireOwn(id, plugin)
     const entry = this.#entries.get(id)
     if (!entry) return
@@ -119,8 +101,8 @@ export class Panes {
     if (placed.length > 0) this.#publish()
   }
 
-  #waitFor(entry: PaneEntry, call: Call): SyncPromise<unknown> {
-    const closed = new SyncPromise<unknown>()
+  #waitFor(entry: PaneEntry, call: Call): SyncPromise<UiOpenResult> {
+    const closed = new SyncPromise<UiOpenResult>()
     entry.waiting.add(closed)
     call.onCancel(() => {
       const { id } = entry.request

@@ -179,7 +179,7 @@ export class Pass {
       else if ((tree as Element).type !== 'engine') this.authors.add(mod)
       return reason
     }
-    return this.kernel.raise<Element>('ui.render', e, { cause: this.#cause, core, check, staysInLoop: true })
+    return this.kernel.raise<Element>('ui.render', e, { cause: this.#cause, core, check })
   }
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */

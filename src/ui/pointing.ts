@@ -1,7 +1,7 @@
 // `$.ui.blit`, `focus` and `scroll`: calls that point at something that the mod has drawn.
-import type { Fields } from '../api/methods.ts'
+import type { UiBlitArgs, UiFocusArgs, UiFocusInput, UiScrollArgs } from 'claude-code'
 import type { Call } from '../kernel/chain/call.ts'
-import type { Kernel } from '../kernel/kernel.ts'
+import type { HandlerOf, Handlers, MethodOf, Methods } from '../kernel/events.ts'
 import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Drawing } from './drawing.ts'
 import type { Drawings } from './drawings.ts'
@@ -9,22 +9,6 @@ import { NO_SURFACE } from './events.ts'
 import { checkImage, checkRaster } from './pictures.ts'
 import type { Screen } from './screen.ts'
 import { elementsOf } from './tree.ts'
-
-interface Target extends Fields {
-  readonly requestId: string
-  readonly key: string
-}
-
-interface Focus {
-  readonly requestId: string
-  readonly plugin: string
-  readonly element: string
-}
-
-interface Scroll {
-  readonly to: 'start' | 'end' | { readonly key?: string }
-  readonly in?: string
-}
 
 /** Why a call did nothing, if it did nothing. */
 type Denial = string | undefined
@@ -39,22 +23,16 @@ function drawingsOf({ mounted }: Drawings, { mod }: Call, requestId: string | un
 }
 
 /** Hooks hear `$.ui.focus` as the ring being about to move. `elsewhere` answers for a site that is not mounted. */
-export function interceptFocus(
-  kernel: Kernel,
-  drawings: Drawings,
-  elsewhere: (e: Focus, call: Call) => MaybeAsync<unknown>,
-): void {
-  kernel.intercept({
-    'ui.focus': ({ requestId, key }: Target, call, proceed) => {
-      const { name } = call.mod
-      const e = { requestId, plugin: name, element: key, origin: { kind: 'plugin', name } }
-      const [drawing] = drawingsOf(drawings, call, requestId)
-      return drawing ? proceed({ component: drawing.site.component, ...e }) : elsewhere(e, call)
-    },
-  })
-}
+export const focusMethod = (drawings: Drawings, elsewhere: HandlerOf<'ui.focus'>): MethodOf<'ui.focus'> => ({
+  prepare({ requestId, key }: UiFocusArgs, call) {
+    const [drawing] = drawingsOf(drawings, call, requestId)
+    const component = drawing?.site.component as UiFocusInput['component']
+    return { component, requestId, plugin: call.mod.name, element: key, origin: call.origin }
+  },
+  send: (e, call, proceed) => (e.component ? proceed(e) : elsewhere(e, call)),
+})
 
-function blit({ drawings }: Screen, { requestId, key, ...change }: Target, call: Call): Denial {
+function blit({ drawings }: Screen, { requestId, key, ...change }: UiBlitArgs, call: Call): Denial {
   const [drawing] = drawingsOf(drawings, call, requestId)
   const type = 'source' in change ? 'Image' : 'Raster'
   const element = elementsOf(drawing?.tree).find(
@@ -65,13 +43,17 @@ function blit({ drawings }: Screen, { requestId, key, ...change }: Target, call:
   if ((change.columns ?? columns) !== columns || (change.rows ?? rows) !== rows) {
     return `it is mounted at ${columns} by ${rows}, and a resize needs a redraw`
   }
-  const props = { ...element.props, ...(type === 'Image' ? { source: change.source } : { cells: change.cells }) }
+  const props = { ...element.props, ...('source' in change ? { source: change.source } : { cells: change.cells }) }
   const fault = type === 'Image' ? checkImage(props) : checkRaster(props)
   if (!fault) drawing.repaint(element, props)
   return fault
 }
 
-function focus(screen: Screen, { requestId, plugin, element: key }: Focus, call: Call): MaybeAsync<Denial> {
+function focus(
+  screen: Screen,
+  { requestId, plugin = '', element: key = '' }: UiFocusInput,
+  call: Call,
+): MaybeAsync<Denial> {
   const pane = screen.panes.find(({ id }) => id === requestId)
   const [drawing] = drawingsOf(screen.drawings, call, requestId)
   if (pane ? pane.plugin !== plugin : !drawing) return NOT_ITS_SITE
@@ -88,8 +70,8 @@ function focus(screen: Screen, { requestId, plugin, element: key }: Focus, call:
   )
 }
 
-function scroll(screen: Screen, { to, in: requestId }: Scroll, call: Call): Denial {
-  const key = typeof to === 'object' ? to.key : undefined
+function scroll(screen: Screen, { to, in: requestId }: UiScrollArgs, call: Call): Denial {
+  const key = typeof to === 'object' && 'key' in to ? to.key : undefined
   const holdsTarget = ({ tree }: Drawing): boolean =>
     typeof to === 'string' ? requestId !== undefined : elementsOf(tree).some(({ props }) => key && props?.key === key)
   const drawing = drawingsOf(screen.drawings, call, requestId).find(holdsTarget)
@@ -102,16 +84,20 @@ function scroll(screen: Screen, { to, in: requestId }: Scroll, call: Call): Deni
   return undefined
 }
 
-export function servePointing(kernel: Kernel, screen: Screen): void {
-  const answering =
-    <E>(work: (screen: Screen, e: E, call: Call) => MaybeAsync<Denial>) =>
-    (e: E, call: Call): MaybeAsync<object> =>
-      andThen(
-        () => work(screen, e, call),
-        (deny): object => (deny === undefined ? {} : { deny: screen.surface ? deny : `${NO_SURFACE}; ${deny}` }),
-      )
-  kernel.serve({ 'ui.blit': answering(blit), 'ui.focus': answering(focus) })
-  interceptFocus(kernel, screen.drawings, answering(focus))
-  // No hook hears it: the `ui.scroll` event counts rows, which only a front end that has laid the tree out knows.
-  kernel.intercept({ 'ui.scroll': answering(scroll) })
-}
+const answering =
+  <E>(screen: Screen, work: (screen: Screen, e: E, call: Call) => MaybeAsync<Denial>) =>
+  (e: E, call: Call): MaybeAsync<{ deny?: string }> =>
+    andThen(
+      () => work(screen, e, call),
+      deny => (deny === undefined ? {} : { deny: screen.surface ? deny : `${NO_SURFACE}; ${deny}` }),
+    )
+
+export const pointingHandlers = (screen: Screen) =>
+  ({ 'ui.blit': answering(screen, blit), 'ui.focus': answering(screen, focus) }) satisfies Handlers
+
+export const pointingMethods = (screen: Screen) =>
+  ({
+    'ui.focus': focusMethod(screen.drawings, answering(screen, focus)),
+    // No hook hears it: the `ui.scroll` event counts rows, which only a front end that has laid the tree out knows.
+    'ui.scroll': { send: (_, call, __, args: UiScrollArgs) => answering(screen, scroll)(args, call) },
+  }) satisfies Methods

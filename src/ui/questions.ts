@@ -1,7 +1,8 @@
 import type { Fields } from '../api/methods.ts'
-import type { Call, Handler } from '../kernel/chain/call.ts'
-import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { toolUseId } from '../base/ids.ts'
+import type { Call } from '../kernel/chain/call.ts'
+import type { Answer, MethodOf } from '../kernel/events.ts'
+import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 /** A mod's question, as a dialog shows it. */
 export interface Question {
@@ -21,11 +22,6 @@ interface ToolQuestion {
   readonly header: string
   readonly options: readonly { readonly label: string; readonly description: string }[]
   readonly multiSelect: boolean
-}
-
-interface ToolAnswer {
-  readonly result?: { readonly answers?: Fields }
-  readonly deny?: string
 }
 
 const OPTIONS = { least: 2, most: 4 }
@@ -50,23 +46,20 @@ function toolQuestion({ question, options: given }: Fields): ToolQuestion {
   }
 }
 
-/** Hooks hear `$.ui.ask` as a call of the AskUserQuestion tool. Without `core`, what answers tools answers it. */
-export function interceptAsk(kernel: Kernel, core?: Handler): void {
-  kernel.intercept({
-    'ui.ask': (e: Fields, _, proceed) => {
-      const question = toolQuestion(e)
-      return andThen(
-        () => proceed({ tool: 'AskUserQuestion', questions: [question] }, core),
-        answered => {
-          const { result, deny } = answered as ToolAnswer
-          const answer = result?.answers?.[question.question]
-          if (typeof answer !== 'string') throw new Error(`no answer (${deny ?? 'the dialog was dismissed'})`)
-          return answer
-        },
-      )
+/** Hooks hear `$.ui.ask` as a call of the AskUserQuestion tool. */
+export const askMethod = (randomUUID: () => string) =>
+  ({
+    prepare: (args: Fields) => ({
+      tool: 'AskUserQuestion',
+      questions: [toolQuestion(args)],
+      tool_use_id: toolUseId(randomUUID()),
+    }),
+    finish({ result, deny }, { question }: Fields) {
+      const answer = (result as { answers?: Fields } | undefined)?.answers?.[question as string]
+      if (typeof answer !== 'string') throw new Error(`no answer (${deny ?? 'the dialog was dismissed'})`)
+      return answer
     },
-  })
-}
+  }) satisfies MethodOf<'ui.ask'>
 
 /** Questions that wait for the person, who is shown one at a time. */
 export class Questions {
@@ -78,9 +71,9 @@ export class Questions {
     return this.#waiting[0]
   }
 
-  ask({ questions }: { questions: readonly ToolQuestion[] }, call: Call): SyncPromise<object> {
-    const { question, header, options, multiSelect } = questions[0] as ToolQuestion
-    const answered = new SyncPromise<object>()
+  ask({ questions }: Fields, call: Call): SyncPromise<Answer<'tool.call'>> {
+    const { question, header, options, multiSelect } = (questions as [ToolQuestion])[0]
+    const answered = new SyncPromise<Answer<'tool.call'>>()
     const end = (answers: Fields): void => {
       const place = this.#waiting.indexOf(waiting)
       if (place < 0) return

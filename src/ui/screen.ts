@@ -1,15 +1,18 @@
+import type { EventOf } from 'claude-code'
 import type { Surface } from '../api/elements.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
+import type { Answer, Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { State } from '../nouns/state.ts'
 import type { Drawing } from './drawing.ts'
 import { Drawings } from './drawings.ts'
 import { NO_SURFACE, type ScreenEvent } from './events.ts'
-import { type Pane, type PaneClose, type PaneRequest, Panes } from './panes.ts'
-import { servePointing } from './pointing.ts'
-import { interceptAsk, type Question, Questions } from './questions.ts'
+import { uiMethods } from './methods.ts'
+import { type Pane, Panes } from './panes.ts'
+import { pointingHandlers, pointingMethods } from './pointing.ts'
+import { type Question, Questions } from './questions.ts'
 import { type Toast, Toasts } from './toasts.ts'
 
 export type { Control } from './acts.ts'
@@ -18,12 +21,6 @@ export type { Drawing, Pane, Question, ScreenEvent, Toast }
 export interface Draft {
   readonly text: string
   readonly cursor: number
-}
-
-interface Fill {
-  readonly text: string
-  readonly mode: 'replace' | 'append' | 'insert'
-  readonly cursor?: number
 }
 
 const TOAST_MS = 4_000
@@ -46,6 +43,44 @@ export class Screen {
   readonly #panes: Panes
   readonly #toasts: Toasts
 
+  readonly handlers = {
+    'ui.log': ({ text, to }, { mod }) => this.emit({ kind: 'log', plugin: mod.name, text: this.#cut(text), to }),
+    'ui.status': ({ text }, { mod }) => this.#setStatus(mod.name, text && this.#cut(text)),
+    'ui.notice': ({ text }, { mod }) => this.emit({ kind: 'notice', plugin: mod.name, text: text && this.#cut(text) }),
+    'ui.toast': ({ text, timeoutMs = TOAST_MS, place, key, isRemoval }, { mod }) => {
+      const plugin = mod.name
+      if (isRemoval) return this.#toasts.remove(toast => toast.plugin === plugin && toast.key === key)
+      if (this.surface) this.#toasts.add({ plugin, text: this.#cut(text), timeoutMs, place, key })
+      this.emit({ kind: 'toast', plugin, text: this.#cut(text), timeoutMs })
+    },
+    'ui.notify': ({ text, title = '' }, { mod }) => {
+      this.emit({ kind: 'notify', plugin: mod.name, text, title })
+      return this.surface ? { isSent: true, channel: 'terminal_bell' } : { isSent: false, reason: 'no-surface' }
+    },
+    'ui.cancelNotify': () => ({ isSent: false }),
+    'ui.copy': ({ text, surface = this.surface }, { mod }) => {
+      if (!surface || surface !== this.surface) return { isCopied: false, reason: 'no-surface' }
+      this.emit({ kind: 'copy', plugin: mod.name, text })
+      return { isCopied: true }
+    },
+    'ui.open': (e, call) => this.#panes.open(e, call),
+    'ui.close': (e, call) => this.#panes.close(e, call.caller?.name),
+    'ui.panes': (_, call) => this.#panesOf(call),
+    'ui.invalidate': ({ event }, { mod }) => {
+      if (event === 'ui.render') this.drawings.invalidate()
+      this.emit({ kind: 'invalidate', plugin: mod.name, event })
+    },
+    'ui.selection': () => this.selection,
+    'ui.view': () => ({ deny: 'no main view here: tickover shows one conversation' }),
+    'ui.place': () => ({
+      isPlaced: false,
+      reason: this.surface ? 'tickover draws no rows in the transcript' : NO_SURFACE,
+    }),
+    'prompt.read': () => this.draft,
+    'prompt.fill': e => this.#fill(e),
+    ...pointingHandlers(this),
+  } satisfies Handlers
+
   constructor(
     private readonly kernel: Kernel,
     state: State,
@@ -62,21 +97,6 @@ export class Screen {
         this.emit({ kind: 'panes' })
       },
     })
-    this.#serveLines()
-    this.#serveRest()
-    servePointing(kernel, this)
-    // Whoever answered, the caller learns what the box now holds.
-    kernel.intercept({
-      'prompt.fill': (e: Fill, _, proceed) =>
-        andThen(
-          () => proceed(e),
-          result => ({ ...(result as object), ...this.draft }),
-        ),
-    })
-    interceptAsk(kernel, (e, call) => {
-      if (!surface) throw new Error('nobody is there to ask: no tool named "AskUserQuestion" in this session')
-      return this.#questions.ask(e, call)
-    })
     // A reloaded mod finds its panes and its status line as it left them.
     kernel.trace.listen(({ mod, reason }) => reason !== 'reload' && this.#sweep(mod, reason === 'ended'), ['unload'])
   }
@@ -91,6 +111,18 @@ export class Screen {
 
   get question(): Question | undefined {
     return this.#questions.current
+  }
+
+  /** What happens to the screen's calls outside the chain. */
+  methods(randomUUID: () => string) {
+    const common = uiMethods(randomUUID)
+    return {
+      ...common,
+      ...pointingMethods(this),
+      // Whoever answered, the caller learns what the box now holds.
+      'prompt.fill': { ...common['prompt.fill'], finish: filled => ({ ...filled, ...this.draft }) },
+      'ui.ask': { ...common['ui.ask'], send: (e, _, proceed) => proceed(e, (passed, call) => this.#ask(passed, call)) },
+    } satisfies Methods
   }
 
   /** Gives a way to stop listening. */
@@ -133,62 +165,23 @@ export class Screen {
     this.#panes.resize(columns)
   }
 
-  #serveLines(): void {
-    const cut = (text: string): string =>
-      text.slice(0, TEXT_CHARACTERS[this.surface === 'terminal' ? 'terminal' : 'other'])
-    this.kernel.serve({
-      'ui.log': ({ text, to }: { text: string; to: 'transcript' | 'debug' }, { mod }) =>
-        this.emit({ kind: 'log', plugin: mod.name, text: cut(text), to }),
-      'ui.status': ({ text }: { text?: string }, { mod }) => this.#setStatus(mod.name, text && cut(text)),
-      'ui.notice': ({ text }: { text?: string }, { mod }) =>
-        this.emit({ kind: 'notice', plugin: mod.name, text: text && cut(text) }),
-      'ui.toast': ({ text, timeoutMs = TOAST_MS, place, key, isRemoval }: Toast & { isRemoval?: true }, { mod }) => {
-        const plugin = mod.name
-        if (isRemoval) return this.#toasts.remove(toast => toast.plugin === plugin && toast.key === key)
-        if (this.surface) this.#toasts.add({ plugin, text: cut(text), timeoutMs, place, key })
-        this.emit({ kind: 'toast', plugin, text: cut(text), timeoutMs })
-      },
-      'ui.notify': ({ text, title }: { text: string; title: string }, { mod }) => {
-        this.emit({ kind: 'notify', plugin: mod.name, text, title })
-        return this.surface ? { isSent: true, channel: 'terminal_bell' } : { isSent: false, reason: 'no-surface' }
-      },
-      'ui.cancelNotify': () => ({ isSent: false }),
-      'ui.copy': ({ text, surface = this.surface }: { text: string; surface?: Surface | null }, { mod }) => {
-        if (!surface || surface !== this.surface) return { isCopied: false, reason: 'no-surface' }
-        this.emit({ kind: 'copy', plugin: mod.name, text })
-        return { isCopied: true }
-      },
-    })
+  #cut(text: string): string {
+    return text.slice(0, TEXT_CHARACTERS[this.surface === 'terminal' ? 'terminal' : 'other'])
   }
 
-  #serveRest(): void {
-    this.kernel.serve({
-      'ui.open': (e: PaneRequest, call) => this.#panes.open(e, call),
-      'ui.close': (e: PaneClose, call) => this.#panes.close(e, call.caller?.name),
-      'ui.panes': (_, call) => this.#panesOf(call),
-      'ui.invalidate': ({ event }: { event: string }, { mod }) => {
-        if (event === 'ui.render') this.drawings.invalidate()
-        this.emit({ kind: 'invalidate', plugin: mod.name, event })
-      },
-      'ui.selection': () => this.selection,
-      'ui.view': () => ({ deny: 'no main view here: tickover shows one conversation' }),
-      'ui.place': () => ({
-        isPlaced: false,
-        reason: this.surface ? 'tickover draws no rows in the transcript' : NO_SURFACE,
-      }),
-      'prompt.read': () => this.draft,
-      'prompt.fill': (e: Fill) => this.#fill(e),
-    })
+  #ask(e: EventOf['tool.call'], call: Call): SyncPromise<Answer<'tool.call'>> {
+    if (!this.surface) throw new Error('nobody is there to ask: no tool named "AskUserQuestion" in this session')
+    return this.#questions.ask(e, call)
   }
 
-  #panesOf({ mod }: Call): object[] {
+  #panesOf({ mod }: Call): Answer<'ui.panes'> {
     return this.panes
       .filter(pane => pane.plugin === mod.name)
       .sort((one, other) => Number(other.isPlaced) - Number(one.isPlaced))
       .map(({ id, title, isShown, isFocused, isPlaced }) => ({ id, title, isShown, isFocused, isPlaced }))
   }
 
-  #fill({ text, mode, cursor }: Fill): object {
+  #fill({ text, mode, cursor }: EventOf['prompt.fill']): Answer<'prompt.fill'> {
     if (!this.surface || this.question) return { isFilled: false, refusal: this.surface ? 'dialog' : 'no_composer' }
     const old = mode === 'append' || mode === 'insert' ? this.draft.text : ''
     const at = mode === 'insert' ? this.draft.cursor : old.length

@@ -1,6 +1,7 @@
+import type { EventOf, ResultOf } from 'claude-code'
 import type { Element } from '../../api/elements.ts'
-import type { Fields } from '../../api/methods.ts'
 import { formatPosition, messageOf } from '../../base/errors.ts'
+import type { Answer } from '../../kernel/events.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import { GuestError } from '../../kernel/mods/realm-task.ts'
@@ -83,7 +84,7 @@ export class Client {
   /** What is not plain data is not sent. Nobody waits for the answer: its hook may be asleep on a mock clock. */
   post(data: unknown): void {
     if (data === undefined || checkJson(data)) return
-    const showAnswer = ({ props }: Fields): void => void (props !== undefined && this.show(props))
+    const showAnswer = ({ props }: ResultOf['ui.message']): void => void (props !== undefined && this.show(props))
     this.#raise('ui.message', { data }).listen(showAnswer, () => {})
   }
 
@@ -104,9 +105,12 @@ export class Client {
     this.drawing.invalidate()
   }
 
-  #raise(event: string, fields: Fields): SyncPromise<Fields> {
+  #raise<N extends 'ui.message' | 'ui.fault'>(event: N, fields: Partial<EventOf[N]>): SyncPromise<ResultOf[N]> {
     const { surface, component, requestId } = this.drawing.site
-    const e = { surface, component, requestId, element: this.key, module: this.module, ...fields }
-    return this.host.kernel.raise(event, e, { only: mod => mod.name === this.plugin || mod.isTest, core: () => ({}) })
+    const e = { surface, component, requestId, element: this.key, module: this.module, ...fields } as EventOf[N]
+    return this.host.kernel.raise(event, e, {
+      only: mod => mod.name === this.plugin || mod.isTest,
+      core: () => ({}) as Answer<N>,
+    })
   }
 }
