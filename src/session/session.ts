@@ -13,7 +13,6 @@ import { worldOwners } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
-import { uiMethods } from '../ui/methods.ts'
 import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
 import { Config } from './config.ts'
@@ -93,7 +92,6 @@ export class Session {
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
     this.config = new Config(this.kernel, this.plugins, reloadSoon)
-    this.kernel.define(uiMethods(() => world.randomUUID()))
     this.screen = new Screen(this.kernel, this.state, { surface })
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
@@ -105,6 +103,7 @@ export class Session {
       this.config,
       this.holds,
       this.state,
+      { handlers: this.screen.handlers, methods: this.screen.methods(() => world.randomUUID()) },
     ])
     this.screen.listen(heard => heard.kind === 'invalidate' && this.agent.invalidate(heard.event))
   }
