@@ -48,6 +48,8 @@ interface Facts<Arg extends string, Input extends string, Result extends string>
   args?: Shapes<Arg> | Check
   /** The event that the method raises, where it is not one itself. */
   event?: Name
+  /** The other events that a call leads to. */
+  alsoRaises?: readonly Name[]
   /** It may make a model request on the mod's behalf. */
   spends?: true
   /** The methods whose work it does, and with which it is denied. */

@@ -1,5 +1,5 @@
 // The call graph that the verdict walks: what each call reaches, and how much each function spends and waits.
-import { NOUNS } from '../api/methods.ts'
+import { METHODS, NOUNS } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { AFTER_CLOSE } from '../kernel/cause.ts'
 import type { Plugin } from '../plugin/plugin.ts'
@@ -57,12 +57,6 @@ const rounded = (ms: number): number => Math.ceil(Math.max(ms, 1) / GRAIN_MS) * 
 export type Route =
   CallEdge | { readonly when: 'hook'; readonly to: Activation; readonly via: string; readonly label: string }
 
-const TOOL_EVENTS = ['tool.call', 'tool.check', 'tool.run', 'classic.PreToolUse', 'classic.PostToolUse']
-const RAISES: Readonly<Record<string, readonly string[]>> = {
-  'tool.call': TOOL_EVENTS,
-  'ui.ask': TOOL_EVENTS,
-  'prompt.fill': ['prompt.fill', 'prompt.change'],
-}
 const MATCHED_BY: Readonly<Record<string, string>> = { 'command.run': 'command', 'tool.call': 'tool' }
 
 export class Routes {
@@ -164,8 +158,9 @@ export class Routes {
 
   /** Hooks that are unattended anyway need no route. */
   #hooksHearing({ method, args }: Use): Route[] {
-    const events = RAISES[method] ?? [method]
-    const key = MATCHED_BY[method] ?? (method === 'ui.ask' ? 'tool' : undefined)
+    const raised = method === 'ui.ask' ? 'tool.call' : method
+    const events = [raised, ...(METHODS[raised]?.alsoRaises ?? [])]
+    const key = MATCHED_BY[raised]
     const sent = method === 'ui.ask' ? ['AskUserQuestion'] : key ? textsOf(...fieldOf(args[0], key)) : []
     return this.hooks.flatMap(hook => {
       if (!events.some(event => hears(hook.pattern, event))) return []

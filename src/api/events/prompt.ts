@@ -67,6 +67,7 @@ export const PROMPT = {
       cursor: is.optional(is.integer),
     },
     result: { isFilled: is.boolean },
+    alsoRaises: ['prompt.change'],
   }),
   'prompt.media': testOnly.method(['...'], { event: 'prompt.media', args: { id: is.filled } }),
   'prompt.mention': testOnly.event(['perTurn', 'gate'], {

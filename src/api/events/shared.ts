@@ -10,7 +10,9 @@ export const nothing = is.oneOf(null)
 export const maybeText = is.optional(is.string)
 export const maybeFlag = is.optional(is.boolean)
 export const maybeCount = is.optional(is.wholeNumber(0))
+export const ifVersion = maybeCount
 export const maybePositive = is.optional(is.wholeNumber(1))
+export const VERSIONED_WRITE = { restored: ['ifVersion'], traits: ['writes'] } as const
 export const context = is.optional(is.listOf('non-empty strings', is.filled))
 
 /** An answer under `key`, or `{ deny }`. `{ value: undefined }` answers a call that has no value; `{}` does not. */

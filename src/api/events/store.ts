@@ -1,6 +1,6 @@
 import * as is from '../checks.ts'
 import { live, type Rows } from '../row.ts'
-import { maybeCount, maybeText } from './shared.ts'
+import { ifVersion, maybeText, VERSIONED_WRITE } from './shared.ts'
 
 const json = is.shape('JSON data', is.anything.fits)
 const storeKey = is.shape(
@@ -11,20 +11,15 @@ const storeKey = is.shape(
 export const STORE = {
   'state.get': live.method(['...'], { args: { id: maybeText }, pinned: ['plugin', 'key'], kept: ['id'] }),
   'state.set': live.method(['...', 'value', '...'], {
-    args: { id: maybeText, value: json, ifVersion: maybeCount },
+    args: { id: maybeText, value: json, ifVersion },
     pinned: ['plugin', 'key'],
     kept: ['id'],
   }),
-  'store.delete': live.method(['key', ['ifVersion']], {
-    args: { key: storeKey, ifVersion: maybeCount },
-    restored: ['ifVersion'],
-    traits: ['writes'],
-  }),
+  'store.delete': live.method(['key', ['ifVersion']], { args: { key: storeKey, ifVersion }, ...VERSIONED_WRITE }),
   'store.get': live.method(['key', ['isVersioned']], { args: { key: storeKey }, restored: ['isVersioned'] }),
   'store.keys': live.method([]),
   'store.set': live.method(['key', 'value', ['ifVersion']], {
-    args: { key: storeKey, value: json, ifVersion: maybeCount },
-    restored: ['ifVersion'],
-    traits: ['writes'],
+    args: { key: storeKey, value: json, ifVersion },
+    ...VERSIONED_WRITE,
   }),
 } satisfies Rows<'state' | 'store'>

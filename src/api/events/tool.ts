@@ -14,6 +14,7 @@ export const TOOL = {
     kept: ['tool_use_id', 'agentId'],
     ...RESULT_OR_DENY,
     verify: checkContextKept,
+    alsoRaises: ['tool.check', 'tool.run', 'classic.PreToolUse', 'classic.PostToolUse'],
   }),
   'tool.check': live.event(['perTurn', 'gate', 'holdsQueue'], {
     params: [['tool', 'input']],
@@ -33,7 +34,7 @@ export const TOOL = {
     kept: ['tool_use_id', 'agentId'],
     result: { decision, reason: maybeText },
   }),
-  'tool.list': live.method([]),
+  'tool.list': live.method([], { traits: ['holdsQueue'] }),
   'tool.offer': live.event(['unattended', 'gate', 'holdsQueue'], {
     pinned: ['tool'],
     kept: ['provider', 'for', 'agentId', 'subagentType'],
@@ -44,6 +45,7 @@ export const TOOL = {
     defaults: { inputSchema: { type: 'object' } },
     args: { name, description: words, inputSchema: is.record, isDeferred: maybeFlag },
     pinned: ['name'],
+    traits: ['holdsQueue'],
   }),
   'tool.run': live.event(['perTurn', 'gate', 'holdsQueue', 'pinsAll'], {
     pinned: ['tool', 'tool_use_id'],
