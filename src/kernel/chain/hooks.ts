@@ -1,4 +1,5 @@
 import { COMPONENTS, isOffered } from '../../api/elements.ts'
+import { hasTrait } from '../../api/events.ts'
 import type { Fields } from '../../api/methods.ts'
 import { hears, isExactName, isManaged } from '../../api/patterns.ts'
 import { matches } from '../../realm/matcher.ts'
@@ -21,8 +22,6 @@ export interface Hook {
   standIn?: (e: Packet<Fields>, sink: Sink) => Cancellable
 }
 
-const OWN_EVENTS = new Set(['ui.render', 'ui.press', 'ui.input', 'ui.select', 'ui.focus', 'ui.message', 'ui.fault'])
-
 /** Some render sites are heard only by a hook that asks for them. */
 function isAskedFor(hook: Hook, component: string): boolean {
   if (COMPONENTS[component]) return !COMPONENTS[component].isHeardByName || hook.matcher?.component !== undefined
@@ -33,7 +32,7 @@ export function accepts(hook: Hook, event: string, e: Fields): boolean {
   if (hook.matcher && !matches(hook.matcher, e)) return false
   if (event === 'ui.render' && !isAskedFor(hook, e.component as string)) return false
   // A mod's controls, panes and band rows are its own business, unless a matcher asks for another's.
-  if (!OWN_EVENTS.has(event) || hook.namesPlugin || !isExactName(hook.pattern)) return true
+  if (!hasTrait(event, 'private') || hook.namesPlugin || !isExactName(hook.pattern)) return true
   return e.plugin === undefined || e.plugin === hook.mod.name
 }
 

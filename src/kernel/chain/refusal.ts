@@ -6,19 +6,11 @@ import type { Call } from './call.ts'
 /** `$` as it is until a plugin changes it. */
 export const NO_NOUNS: NounTable = {}
 
-/** Calls that do the work of others, and are denied with them. */
-const AMOUNTS_TO: Readonly<Record<string, readonly string[]>> = {
-  'fs.ancestors': ['fs.read'],
-  'fs.copy': ['fs.read', 'fs.write'],
-  'fs.remove': ['fs.write'],
-  'fs.rename': ['fs.read', 'fs.write'],
-}
-
 /** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
 export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undefined {
   if (mod.slot.callRefusal) return mod.slot.callRefusal
   if (kernel.denied.length > 0) {
-    const names = [method, nounOf(method), ...(AMOUNTS_TO[method] ?? [])]
+    const names = [method, nounOf(method), ...(METHODS[method]?.amountsTo ?? [])]
     // A stream is its plain call by another name. `$.ui.ask` is only heard as a tool call.
     if (METHODS[method]?.kind === 'stream') names.push(METHODS[method].event ?? method)
     const denial = kernel.denied.find(name => names.includes(name))

@@ -1,4 +1,5 @@
 import Queue from 'yocto-queue'
+import { hasTrait } from '../../api/events.ts'
 import type { Fields } from '../../api/methods.ts'
 import type { Tier } from '../../api/patterns.ts'
 import { LIMITS } from '../../base/limits.ts'
@@ -258,7 +259,7 @@ export class Mod implements Steppable {
 
   #request({ op, id, name: method, data, isStreamed, site }: RequestMessage, frame: Frame): void {
     const isNotice = id === 0
-    if (isNotice && (method === 'ui.log' || method === 'ui.toast') && !this.#mayLog()) return
+    if (isNotice && hasTrait(method, 'logs') && !this.#mayLog()) return
     const reply = new RealmReply(this, isNotice ? -this.kernel.newId() : id)
     if (this.requests.size >= LIMITS.openCalls || this.openSize >= OPEN_SIZE) {
       const most = this.openSize >= OPEN_SIZE ? `${OPEN_SIZE} characters in its calls` : `${LIMITS.openCalls} calls`
@@ -269,8 +270,7 @@ export class Mod implements Steppable {
     const facts = { method, cause: frame.cause, frame, site, isStreamed }
     const start = op === 'call' ? startCall : startAsk
     pipe.source = start(this.kernel, facts, decode(data) as Fields, pipe)
-    // A sleep is the hook's own time.
-    if (!isNotice && method !== 'clock.sleep' && frame.run?.isOpen) reply.hold(frame.run.budget)
+    if (!isNotice && !hasTrait(method, 'usesBudget') && frame.run?.isOpen) reply.hold(frame.run.budget)
     reply.follow(pipe, data.length)
     if (!this.isLoaded) pipe.cancel()
   }
