@@ -68,6 +68,15 @@ for (const file of files.filter(file => IN_EVERY_WORLD.test(file))) {
   if (used) faults.push(`${file} asks the real machine, not its World: ${used}`)
 }
 
+// An import waits on the real disk, so virtual time would run past it. Only the real world is watched for saves.
+for (const file of files.filter(file => IN_EVERY_WORLD.test(file) && file !== path.join('session', 'watch.ts'))) {
+  const source = fs.readFileSync(path.join(root, file), 'utf8')
+  const isTracked = ({ start }) => /\btrack\(\s*$/.test(source.slice(0, start))
+  if (!parseSync(file, source).module.dynamicImports.every(isTracked)) {
+    faults.push(`${file} imports lazily: write scheduler.track(import(...))`)
+  }
+}
+
 const visited = new Set()
 function findCircles(file, trail) {
   if (trail.includes(file)) faults.push(`circle: ${[...trail.slice(trail.indexOf(file)), file].join(' > ')}`)

@@ -1,7 +1,7 @@
 import type { TurnStepChunk } from 'claude-code'
 import type { Cause } from '../../kernel/cause.ts'
 import type { HookRun } from '../../kernel/chain/hook-run.ts'
-import { Packet } from '../../kernel/chain/sink.ts'
+import { Packet } from '../../kernel/chain/packet.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { TaskMessage } from '../../realm/protocol.ts'
 import { hookSpender, type Spender } from './ledger.ts'

@@ -1,8 +1,5 @@
 type Settlement<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
 
-/** @deprecated The scheduler sees the host's promises by itself. */
-export function expectNativeWork(): void {}
-
 /**
  * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
  * virtual world never has to leave the scheduler's loop. It is a thenable: `await` works on it.
