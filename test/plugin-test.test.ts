@@ -350,7 +350,7 @@ test('snapshots are stored once, compared, updated, and not written in CI', asyn
 test('a snapshot of a URL matches as 0.1.0 stored it, and a new one tells URLs apart', async () => {
   const body = `test('s', () => expect({ at: new URL('https://a.test/') }).toMatchSnapshot())`
   const stored = text => ({ '__snapshots__/a.test.ts.snap': JSON.stringify({ s: [`{\n  at: ${text},\n}`] }) })
-  const dir = greeter({ 'a.test.ts': suite(body, 'tickover/testing'), ...stored('URL {}') })
+  const dir = greeter({ 'a.test.ts': suite(body, 'tickover/testing'), ...stored('o {}') })
   expect((await pluginTest(dir)).status).toBe(0)
   writeFiles(dir, stored('URL(https://b.test/)'))
   expect((await pluginTest(dir)).status).toBe(1)

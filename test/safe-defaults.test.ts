@@ -48,7 +48,7 @@ test('a command of a mod that did not load or start is not sent to the model', a
 test("-p runs no other mod's command either while a mod did not load", async () => {
   const mods = ['--plugin-dir', starting('{'), '--plugin-dir', path.join(ROOT, 'templates/starter-mod')]
   const run = await tickover(['-p', '/readcount', ...mods])
-  expect(run).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('since m did not load') })
+  expect(run).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('the command was not run') })
 })
 
 test("the names and aliases of Claude Code's commands are refused, and warned of before a run", async () => {

@@ -10,7 +10,8 @@ function formatAtom(value: unknown): string | undefined {
   if (!isObject(value)) return Object.is(value, -0) ? '-0' : String(value)
   if (value instanceof Comparison) return value.text
   if (value instanceof Date) return `Date(${value.toJSON() ?? 'invalid'})`
-  if (value instanceof URL || value instanceof URLSearchParams) return `${value.constructor.name}(${value})`
+  if (value instanceof URL) return `URL(${value})`
+  if (value instanceof URLSearchParams) return `URLSearchParams(${value})`
   return value instanceof RegExp || value instanceof Error ? String(value) : undefined
 }
 
