@@ -23,8 +23,8 @@ export function hideInReport(report: Report, secrets: Secrets): Report {
   }
 }
 
-export function hideInTimeline({ lanes, happenings }: Timeline, secrets: Secrets): Timeline {
+export function hideInTimeline({ lanes, markers }: Timeline, secrets: Secrets): Timeline {
   const inLabels = <T extends { label: string }>(items: readonly T[]): T[] =>
     items.map(item => ({ ...item, label: secrets.hide(item.label) }))
-  return { lanes: lanes.map(lane => ({ ...lane, tracks: inLabels(lane.tracks) })), happenings: inLabels(happenings) }
+  return { lanes: lanes.map(lane => ({ ...lane, tracks: inLabels(lane.tracks) })), markers: inLabels(markers) }
 }

@@ -118,16 +118,16 @@ async function run(
     // The last ticks' unhandled rejections are only told of once the event loop has had a turn.
     await setImmediate()
     await scheduler.settled()
-    for (const watch of runner.watches) watch.end()
+    for (const observer of runner.observers) observer.end()
     for (const detector of [...detectors, runner]) detector.finish?.()
   } finally {
-    for (const watch of runner.watches) {
-      watch.close()
-      watch.kernel.dispose()
+    for (const observer of runner.observers) {
+      observer.close()
+      observer.kernel.dispose()
     }
   }
 
-  const secrets = Secrets.of(runner.watches.map(({ kernel }) => kernel.trace.secrets))
+  const secrets = Secrets.of(runner.observers.map(({ kernel }) => kernel.trace.secrets))
   const modReports: [string, ModReport][] = []
   for (const name of byName.keys()) {
     modReports.push([

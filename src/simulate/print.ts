@@ -4,13 +4,13 @@ import { formatDuration, plural } from '../base/units.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
 import { factsOf, placeOf, shortPlaceOf, titleOf } from './summary.ts'
-import type { Happening, Lane, Timeline, Track } from './timeline.ts'
+import type { Lane, Marker, Timeline, Track } from './timeline.ts'
 
 type Style = Parameters<typeof styleText>[0]
 type Glyph = readonly [character: string, style: Style, meaning: string]
 
 /** Later ones are drawn over earlier ones. */
-const GLYPHS: Readonly<Record<Track['kind'] | Happening['kind'] | 'start', Glyph>> = {
+const GLYPHS: Readonly<Record<Track['kind'] | Marker['kind'] | 'start', Glyph>> = {
   call: ['·', 'dim', 'call'],
   tick: ['•', 'blue', 'tick'],
   start: ['█', 'green', 'session.start'],
@@ -69,7 +69,7 @@ function labelOf({ mod, session, label, position }: Lane): string {
   return oneLine(`${mod}${session > 1 ? ` (${session})` : ''} ${label}${place}`)
 }
 
-function timelineLines({ lanes, happenings }: Timeline, durationMs: number): string[] {
+function timelineLines({ lanes, markers }: Timeline, durationMs: number): string[] {
   const rows = lanes.map(lane => {
     const strip = new Strip(durationMs)
     const isTimer = lane.tracks.some(({ kind }) => kind === 'tick')
@@ -78,8 +78,8 @@ function timelineLines({ lanes, happenings }: Timeline, durationMs: number): str
     return { label: labelOf(lane), strip }
   })
   const events = new Strip(durationMs)
-  for (const { kind, runs, ms } of happenings) events.add(GLYPHS[kind], runs, ms)
-  if (happenings.length > 0) rows.unshift({ label: 'events', strip: events })
+  for (const { kind, runs, ms } of markers) events.add(GLYPHS[kind], runs, ms)
+  if (markers.length > 0) rows.unshift({ label: 'events', strip: events })
 
   const width = Math.max(...rows.map(({ label }) => label.length), 0) + 2
   const quarters = [0, 1, 2, 3].map(quarter => formatDuration((durationMs * quarter) / 4).padEnd(TIMELINE_COLUMNS / 4))

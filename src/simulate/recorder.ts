@@ -4,10 +4,10 @@ import type { Cause } from '../kernel/cause.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { errorOf, nameOf, periodOf } from './findings/wording.ts'
+import { type SessionObserver, siteOf, type Timer } from './observer.ts'
 import { Series } from './series.ts'
 import { argvOf } from './tally.ts'
-import type { Happening, Lane, Span, Timeline, Track } from './timeline.ts'
-import { siteOf, type Timer, type Watch } from './watch.ts'
+import type { Lane, Marker, Span, Timeline, Track } from './timeline.ts'
 
 interface OpenTrack extends Omit<Track, 'count' | 'runs'> {
   readonly series: Series
@@ -25,16 +25,16 @@ interface OpenLane extends Pick<Lane, 'mod' | 'session' | 'position'> {
 /** Writes down when things happen. With a `grain` it keeps one time for each stretch that long, and no calls of ticks. */
 export class Recorder implements Detector {
   readonly #lanes = new Map<string, OpenLane>()
-  readonly #happenings = new Map<string, Omit<Happening, 'runs'> & { series: Series }>()
+  readonly #markers = new Map<string, Omit<Marker, 'runs'> & { series: Series }>()
 
   constructor(
     private readonly findings: Findings,
     private readonly grain: number,
   ) {}
 
-  watch(watch: Watch): void {
+  observe(observer: SessionObserver): void {
     const { findings } = this
-    const { session } = watch
+    const { session } = observer
     const laneFor = (key: string, mod: string, position: Position | undefined): OpenLane =>
       entry(this.#lanes, `${session} ${key}`, () => ({
         mod,
@@ -47,21 +47,21 @@ export class Recorder implements Detector {
     const hooksOf = (mod: string, start?: Position): OpenLane => laneFor(mod, mod, start)
     const timerLanes = new WeakMap<Timer, OpenLane>()
     const laneOf = (mod: string, cause: Cause | undefined): OpenLane => {
-      const timer = cause && watch.timerOf(cause)
+      const timer = cause && observer.timerOf(cause)
       return (timer?.mod === mod && timerLanes.get(timer)) || hooksOf(mod)
     }
 
     const starting = new Set<string>()
-    watch.on('load', ({ mod, isReload }) => {
-      const { hooks, realm } = watch.kernel.mods.find(({ name }) => name === mod) ?? {}
+    observer.on('load', ({ mod, isReload }) => {
+      const { hooks, realm } = observer.kernel.mods.find(({ name }) => name === mod) ?? {}
       const start = hooks?.find(({ pattern }) => pattern === 'session.start')
       hooksOf(mod, realm?.locate(start?.site))
       if (start) starting.add(mod)
       if (isReload) this.mark('reload', 'reload')
     })
-    watch.on('clear', () => this.mark('clear', '/clear'))
+    observer.on('clear', () => this.mark('clear', '/clear'))
     const spans = new Map<number, { to: number }>()
-    watch.on('dispatch', ({ id, event }) => {
+    observer.on('dispatch', ({ id, event }) => {
       if (event !== 'session.start') return
       // It lasts to the end, unless it is heard to finish.
       const span = { label: event, from: findings.elapsed, to: findings.durationMs }
@@ -69,38 +69,38 @@ export class Recorder implements Detector {
       starting.clear()
       spans.set(id, span)
     })
-    watch.on('dispatched', ({ id }) => {
+    observer.on('dispatched', ({ id }) => {
       const span = spans.get(id)
       if (span && spans.delete(id)) span.to = findings.elapsed
     })
 
-    watch.onTimer('armed', timer => {
+    observer.onTimer('armed', timer => {
       const lane = laneFor(timer.site, timer.mod, timer.position)
       if (lane.ms === undefined) lane.label = periodOf(timer)
       else if (lane.ms !== timer.ms) lane.label = timer.repeats ? 'every …' : 'after …'
       lane.ms = timer.ms
       timerLanes.set(timer, lane)
     })
-    watch.onTimer('fired', (timer, { cause }) => this.#add(laneOf(timer.mod, cause), 'tick', 'tick', () => 'tick'))
-    watch.on('call', ({ mod, method, e, cause, position }) => {
+    observer.onTimer('fired', (timer, { cause }) => this.#add(laneOf(timer.mod, cause), 'tick', 'tick', () => 'tick'))
+    observer.on('call', ({ mod, method, e, cause, position }) => {
       if (this.grain > 0 && cause.tick) return
       const label = () => `$.${method} ${programOf(argvOf(method, e) ?? [])}`.trim()
       this.#add(laneOf(mod, cause), 'call', siteOf(method, position), label, position)
     })
-    watch.on('spend', ({ mod, method, cause, position, class: spendClass }) => {
+    observer.on('spend', ({ mod, method, cause, position, class: spendClass }) => {
       const label = () => `${nameOf(method)}, ${spendClass}`
       this.#add(laneOf(mod, cause), 'spend', siteOf(spendClass, position), label, position)
     })
-    watch.on('failure', failure => {
+    observer.on('failure', failure => {
       const { mod, cause, where, position } = failure
-      const at = watch.timeOf(failure) - findings.from
+      const at = observer.timeOf(failure) - findings.from
       this.#add(laneOf(mod, cause), 'failure', siteOf(where, position), () => errorOf(failure), position, at)
     })
   }
 
-  mark(kind: Happening['kind'], label: string, ms = 0): void {
+  mark(kind: Marker['kind'], label: string, ms = 0): void {
     const make = () => ({ kind, label, ms, series: new Series(this.grain) })
-    entry(this.#happenings, `${kind} ${label} ${ms}`, make).series.add(this.findings.elapsed)
+    entry(this.#markers, `${kind} ${label} ${ms}`, make).series.add(this.findings.elapsed)
   }
 
   timeline(): Timeline {
@@ -115,8 +115,8 @@ export class Recorder implements Detector {
     }))
     return {
       lanes: lanes.sort((a, b) => mods.indexOf(a.mod) - mods.indexOf(b.mod) || a.session - b.session),
-      happenings: [...this.#happenings.values()].map(({ series, ...happening }) => ({
-        ...happening,
+      markers: [...this.#markers.values()].map(({ series, ...marker }) => ({
+        ...marker,
         runs: series.runs,
       })),
     }

@@ -10,11 +10,11 @@ import { neighbourOf } from '../worlds/virtual/index.ts'
 import type { DrawingLog } from './drawings.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { shortened, times } from './findings/wording.ts'
+import { SessionObserver } from './observer.ts'
 import type { Recorder } from './recorder.ts'
 import type { Locate } from './scenario/check.ts'
 import { ACTION_NAMES, type Scenario, type ScenarioEvent } from './scenario/schema.ts'
 import type { KnownSites } from './sites.ts'
-import { Watch } from './watch.ts'
 
 export interface RunnerOptions {
   readonly scenario: Scenario
@@ -41,7 +41,7 @@ function labelOf(event: ScenarioEvent): string {
 
 /** Makes a scenario's events happen, each at its time. */
 export class ScenarioRunner {
-  readonly watches: Watch[] = []
+  readonly observers: SessionObserver[] = []
   readonly #sessions: VirtualSession[] = []
   readonly #waiting = new Map<ScenarioEvent, FieldPath>()
   readonly #closed = new Set<VirtualSession>()
@@ -79,16 +79,16 @@ export class ScenarioRunner {
     const opened = new VirtualSession({ ...session, world, sites: sites ? undefined : 'all' })
     const { kernel, screen } = opened.session
     const number = this.#sessions.push(opened)
-    const watch = new Watch(kernel, number, sites)
-    this.watches.push(watch)
+    const observer = new SessionObserver(kernel, number, sites)
+    this.observers.push(observer)
     drawingLog.listen(screen)
     world.clock.firesTogether = number > 1
     conditions.imposeOn(
       kernel,
       (scenario.events ?? []).flatMap(({ slow, fail }) => (slow ?? fail)?.calls ?? []),
     )
-    kernel.serveUnchecked({ 'audio.play': () => undefined, 'audio.speak': () => undefined })
-    for (const detector of detectors) detector.watch(watch)
+    kernel.serve({ 'audio.speak': () => ({ via: 'system' }) as const })
+    for (const detector of detectors) detector.observe(observer)
     const stop = kernel.trace.listen(
       ({ mod, where, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
         if (where === 'load' && number === 1) abort(new InputError(error.message, position))

@@ -7,8 +7,8 @@ import { sizeOf } from '../nouns/store.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { ModStore } from '../worlds/world.ts'
 import type { Detector, Findings } from './findings/findings.ts'
+import type { SessionObserver } from './observer.ts'
 import type { ModReport } from './report.ts'
-import type { Watch } from './watch.ts'
 
 /** A mod may name a new program on every tick. */
 const MAX_NAMES = 200
@@ -31,7 +31,7 @@ class Counts {
   }
 }
 
-class Account {
+class ModCounts {
   ticks = 0
   readonly calls = new Counts()
   readonly processes = new Counts()
@@ -49,42 +49,42 @@ const bytesIn = (modStore: ModStore): number => (modStore.entries.size > 0 ? siz
 export class Tally implements Detector {
   /** Ticks and calls of all mods. */
   work = 0
-  readonly #accounts = new Map<string, Account>()
+  readonly #byMod = new Map<string, ModCounts>()
   readonly #bytesBefore: Map<string, number>
 
   constructor(private readonly findings: Findings) {
     this.#bytesBefore = new Map([...findings.plugins.keys()].map(mod => [mod, bytesIn(findings.store.read(mod))]))
   }
 
-  watch(watch: Watch): void {
-    watch.onTimer('fired', ({ mod }) => {
+  observe(observer: SessionObserver): void {
+    observer.onTimer('fired', ({ mod }) => {
       this.work++
-      this.#accountOf(mod).ticks++
+      this.#countsOf(mod).ticks++
     })
-    watch.on('dispatch', ({ event }) => {
+    observer.on('dispatch', ({ event }) => {
       if (event === 'turn.start') this.work += TURN_WORK
     })
-    watch.on('spend', spend => void this.#accountOf(spend.mod).spend[spend.class]++)
-    watch.on('call', ({ mod, method, e, cause, position }) => {
-      const account = this.#accountOf(mod)
+    observer.on('spend', spend => void this.#countsOf(spend.mod).spend[spend.class]++)
+    observer.on('call', ({ mod, method, e, cause, position }) => {
+      const counts = this.#countsOf(mod)
       const argv = argvOf(method, e)
       this.work++
-      account.calls.add(method)
-      if (argv) account.processes.add(programOf(argv))
-      if (method === 'command.register' && account.commands.size < MAX_NAMES) account.commands.add(String(e.name))
+      counts.calls.add(method)
+      if (argv) counts.processes.add(programOf(argv))
+      if (method === 'command.register' && counts.commands.size < MAX_NAMES) counts.commands.add(String(e.name))
       // The session knows only of the requests that it sends itself. In Claude Code these spend too.
       const row = METHODS[method]
       const isElsewhere = argv
         ? isAgentCli(argv)
         : method.startsWith('http.') && isModelApi(String(e.url), Object(e.init).body !== undefined)
       if (isElsewhere || (row?.spends && row.support === 'test-only')) {
-        watch.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
+        observer.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
       }
     })
   }
 
   reportOf(mod: string): Omit<ModReport, 'drawn' | 'controls'> {
-    const { ticks, calls, processes, spend, commands } = this.#accountOf(mod)
+    const { ticks, calls, processes, spend, commands } = this.#countsOf(mod)
     const modStore = this.findings.store.read(mod)
     const bytes = bytesIn(modStore)
     const grewBy = bytes - (this.#bytesBefore.get(mod) ?? 0)
@@ -106,7 +106,7 @@ export class Tally implements Detector {
     }
   }
 
-  #accountOf(mod: string): Account {
-    return entry(this.#accounts, mod, () => new Account())
+  #countsOf(mod: string): ModCounts {
+    return entry(this.#byMod, mod, () => new ModCounts())
   }
 }

@@ -31,7 +31,7 @@ export interface Lane {
 }
 
 /** Something that the scenario did. */
-export interface Happening {
+export interface Marker {
   readonly kind: 'reload' | 'clear' | 'sleep' | 'person' | 'other'
   readonly label: string
   readonly runs: Runs
@@ -41,5 +41,5 @@ export interface Happening {
 
 export interface Timeline {
   readonly lanes: readonly Lane[]
-  readonly happenings: readonly Happening[]
+  readonly markers: readonly Marker[]
 }

@@ -1,4 +1,3 @@
-import { BUILTIN_TOOLS } from '../agent/tools/builtin/index.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { settingsOf } from '../plugin/settings.ts'
@@ -49,7 +48,7 @@ export class VirtualSession {
       surface: headless ? null : 'terminal',
       virtual: { seed: rest.world.seed },
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
-      agent: { tools: BUILTIN_TOOLS, permissionMode: 'bypassPermissions', maxRequests, maxUnattended: Infinity },
+      agent: { permissionMode: 'bypassPermissions', maxRequests, maxUnattended: Infinity },
     })
     // An `ask` rule in the settings asks in every mode.
     this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))

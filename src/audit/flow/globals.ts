@@ -8,7 +8,7 @@ import { type Cell, DEFERRED, type FlowCall, isShape, PROMISE, UNKNOWN } from '.
 
 export type Behaviour = (flow: Flow, call: FlowCall, first: Cell) => unknown
 
-/** `$.clock.after` and `every`, and their web twins. */
+/** `$.clock.after` and `every`, and their web equivalents. */
 export function setTimer(
   flow: Flow,
   call: FlowCall,

@@ -95,7 +95,7 @@ export type Timing =
 
 export type CallEdge = Timing & { readonly to: Activation }
 
-/** A call on `$`, or a web timer under the name of its twin on `$.clock`. */
+/** A call on `$`, or a web timer under the name of its equivalent on `$.clock`. */
 export interface Use {
   readonly method: string
   readonly args: readonly Cell[]

@@ -4,13 +4,13 @@ import { simulate } from '../../simulate/index.ts'
 import { deserializePlugin, type SerializedPlugin } from './serialize.ts'
 import { runTrials, type TrialsOutcome } from './trials.ts'
 
-export interface Answer {
+export interface ChildMessage {
   readonly outcome?: TrialsOutcome
   /** Why the trials did not reach their end. */
   readonly error?: string
 }
 
-const send = (answer: Answer): Promise<void> => new Promise(resolve => process.send?.(answer, () => resolve()))
+const send = (answer: ChildMessage): Promise<void> => new Promise(resolve => process.send?.(answer, () => resolve()))
 
 // The time limit is the parent's to keep, so nothing else would end a run that outlived it.
 process.on('disconnect', () => process.exit(1))
@@ -27,7 +27,7 @@ process.once('message', async (serialized: SerializedPlugin) => {
   try {
     await runTrials(
       plugin.name,
-      ({ name, excuses, ...trial }) => simulate({ ...given, ...trial }),
+      ({ name, notedRules, ...trial }) => simulate({ ...given, ...trial }),
       outcome => send({ outcome }),
     )
   } catch (error) {

@@ -5,7 +5,7 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { initialValues } from '../../simulate/findings/initial-values.ts'
-import type { Answer } from './child.ts'
+import type { ChildMessage } from './child.ts'
 import { serializePlugin } from './serialize.ts'
 
 const HEAP_MB = 512
@@ -26,7 +26,7 @@ export function confinement(readable: readonly string[]): string[] {
 }
 
 /** A plugin with no code has no outcome. */
-export async function runConfined(plugin: Plugin): Promise<Answer> {
+export async function runConfined(plugin: Plugin): Promise<ChildMessage> {
   const serialized = serializePlugin(plugin, initialValues(plugin))
   if (!serialized) return {}
   // To Node, a star in a readable path stands for anything.
@@ -42,7 +42,7 @@ export async function runConfined(plugin: Plugin): Promise<Answer> {
     killSignal: 'SIGKILL',
   })
   let stderr = ''
-  const answer: Answer = {}
+  const answer: ChildMessage = {}
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-20_000)
   })

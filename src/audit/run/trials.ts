@@ -9,8 +9,8 @@ import type { AuditNote, RunFinding } from '../report.ts'
 export interface Trial extends Pick<SimulateOptions, 'events' | 'clash' | 'headless' | 'mostWork'> {
   readonly name: string
   readonly for: number
-  /** Most mods stumble on what this trial injects, so what it alone finds of these rules is a note. */
-  readonly excuses?: readonly FindingRule[]
+  /** Most mods fail on what this trial injects, so what it alone finds of these rules is a note. */
+  readonly notedRules?: readonly FindingRule[]
 }
 
 export interface TrialsOutcome {
@@ -43,7 +43,7 @@ const inTurn = (from: number, actions: readonly Action[]): ScenarioEvent[] =>
   actions.map((action, index) => ({ at: from + index * SECOND + SKEW, ...action }))
 
 /** The person does something, the mod reloads, the person does it again, and clears. */
-function lifeAfter(name: string, ...actions: Action[]): Trial {
+function withReloadAndClear(name: string, ...actions: Action[]): Trial {
   const events = [
     ...inTurn(MINUTE, actions),
     ...inTurn(2.5 * MINUTE, [{ reload: true }]),
@@ -54,8 +54,8 @@ function lifeAfter(name: string, ...actions: Action[]): Trial {
   return { name: `${name}, a reload and /clear`, for: 2 * HOUR, events }
 }
 
-/** A reload lies in wait for each action, and then for the timers. The actions come again, to meet what it left. */
-function triggers(actions: readonly Action[]): Trial {
+/** A reload interrupts each action's first call, and then the timers' calls. The actions come again, to show what it left. */
+function reloadDuringCalls(actions: readonly Action[]): Trial {
   const calls = [...SLOW_CALLS, 'fs.*']
   const reload = (): Action => ({ reload: true, during: [...calls, 'clock.sleep'] })
   const events = [
@@ -71,15 +71,15 @@ function triggers(actions: readonly Action[]): Trial {
     ...inTurn(90 * MINUTE, actions),
   ]
   // A timer that lasts only as long as a call, such as a spinner's, is rightly lost with it.
-  return { name: 'a reload during a call', for: 2 * HOUR, events, excuses: ['timer-lost-on-reload'] }
+  return { name: 'a reload during a call', for: 2 * HOUR, events, notedRules: ['timer-lost-on-reload'] }
 }
 
 /** Short sessions on one store, three hours apart. */
 function sessions(): Trial {
   const events = Array.from({ length: SESSIONS }, (_, index) => {
     const session = index + 1
-    const life: Action[] = [{ open: true }, { ...PROMPT, session }, { close: true, session }]
-    return inTurn(index * 3 * HOUR, life.slice(index === 0 ? 1 : 0))
+    const steps: Action[] = [{ open: true }, { ...PROMPT, session }, { close: true, session }]
+    return inTurn(index * 3 * HOUR, steps.slice(index === 0 ? 1 : 0))
   }).flat()
   return { name: `${SESSIONS} sessions in turn`, for: SESSIONS * 3 * HOUR, events }
 }
@@ -98,8 +98,8 @@ function busyTrials(commands: readonly string[], controls: readonly string[]): T
   ]
   return [
     { name: 'an hour of use', for: 2 * HOUR, events: use },
-    triggers(actions),
-    ...injected.map(trial => ({ ...trial, excuses: RULES })),
+    reloadDuringCalls(actions),
+    ...injected.map(trial => ({ ...trial, notedRules: RULES })),
   ]
 }
 
@@ -138,7 +138,7 @@ export async function runTrials(
   const busyMs = await sample([...tried.map(command => ({ command })), PROMPT], MOST_WORK.busy)
 
   async function attempt(trial: Trial, longestMs = busyMs): Promise<void> {
-    const { name, excuses } = trial
+    const { name, notedRules } = trial
     // What the sample did not foresee, such as timers that pile up, ends the trial early.
     const mostWork = name === 'idle' ? 2 * MOST_WORK.idle : 3 * MOST_WORK.busy
     const { findings, notes, mods, durationMs } = await run({ ...shortened(trial, longestMs), mostWork })
@@ -148,12 +148,12 @@ export async function runTrials(
     }
     for (const finding of findings.filter(({ rule, file, line }) => isNew(rule, file, line))) {
       const { rule, file, line, message } = finding
-      if (excuses?.includes(rule)) outcome.notes.push({ rule, mod, file, line, message: `With ${name}: ${message}` })
+      if (notedRules?.includes(rule)) outcome.notes.push({ rule, mod, file, line, message: `With ${name}: ${message}` })
       else outcome.findings.push({ ...finding, run: name })
     }
     // The trials make up every reply and press blindly, so saying so each time tells nothing.
-    const telling = notes.filter(({ rule }) => rule !== 'made-up' && rule !== 'no-effect' && excuses !== RULES)
-    outcome.notes.push(...telling.filter(({ rule, file, line }) => isNew('note', rule, file, line)))
+    const useful = notes.filter(({ rule }) => rule !== 'made-up' && rule !== 'no-effect' && notedRules !== RULES)
+    outcome.notes.push(...useful.filter(({ rule, file, line }) => isNew('note', rule, file, line)))
 
     const report = mods[mod]
     for (const key of report?.controls ?? []) controls.add(key)
@@ -164,10 +164,10 @@ export async function runTrials(
   await attempt({ name: 'idle', for: idleMs > 10 * LONG_IDLE_MS ? LONG_IDLE_MS : IDLE_MS }, idleMs)
   // Every other trial would only wait for it to be stopped again.
   if (outcome.findings.some(({ rule }) => rule === 'runaway')) return
-  await attempt(lifeAfter('idle'))
-  for (const command of tried) await attempt(lifeAfter(command, { command }))
+  await attempt(withReloadAndClear('idle'))
+  for (const command of tried) await attempt(withReloadAndClear(command, { command }))
   // The next prompt sets again a timer that a prompt set.
-  await attempt({ ...lifeAfter('a prompt', PROMPT), excuses: ['timer-lost-on-reload'] })
+  await attempt({ ...withReloadAndClear('a prompt', PROMPT), notedRules: ['timer-lost-on-reload'] })
   await attempt(sessions(), Number.POSITIVE_INFINITY)
   for (const trial of busyTrials(tried, [...controls].slice(0, MOST_CONTROLS))) await attempt(trial)
 }

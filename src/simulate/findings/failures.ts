@@ -11,11 +11,11 @@ const MISREADS = new Set<string | undefined>(['SyntaxError', 'TypeError', 'Range
 /** `tick-throws` and `start-aborted`. Any other failure is a note. */
 export function failures(findings: Findings): Detector {
   return {
-    watch(watch) {
-      watch.on('failure', failure => {
+    observe(observer) {
+      observer.on('failure', failure => {
         const { where, event, cause, isCaught } = failure
         const error = errorOf(failure)
-        const timer = cause && watch.timerOf(cause)
+        const timer = cause && observer.timerOf(cause)
         const isStart = where === 'hook' && event === 'session.start'
         const doubt = MISREADS.has(failure.error.name) ? 'reply' : undefined
         if (where === 'stopped' || (isCaught && !isStart)) return
@@ -30,7 +30,7 @@ export function failures(findings: Findings): Detector {
           )
         } else if (timer?.mod === failure.mod && (where === 'timer' || where === 'promise')) {
           const wording = (count: number) => `A tick (${periodOf(timer)}) threw ${times(count)}: ${error}`
-          findings.find('tick-throws', failure, wording, { at: watch.timeOf(failure) - findings.from, doubt })
+          findings.find('tick-throws', failure, wording, { at: observer.timeOf(failure) - findings.from, doubt })
         } else {
           const whose = { hook: `Its ${event} hook`, handler: `The .catch of its ${event} hook`, load: 'Loading it' }
           const what = where in whose ? whose[where as keyof typeof whose] : 'Work that nothing awaited'

@@ -3,12 +3,12 @@ import { entry } from '../../base/maps.ts'
 import type { Clock } from '../../kernel/loop/clock.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import type { MemoryStore } from '../../worlds/virtual/store.ts'
+import type { SessionObserver } from '../observer.ts'
 import type { Finding, FindingRule, Note } from '../report.ts'
-import type { Watch } from '../watch.ts'
 
-/** A rule at work on one run. It watches each session as it opens, and finishes when time is up. */
+/** A rule at work on one run. It observes each session as it opens, and finishes when time is up. */
 export interface Detector {
-  watch(watch: Watch): void
+  observe(observer: SessionObserver): void
   finish?(): void
 }
 

@@ -1,7 +1,7 @@
 import { entry } from '../../base/maps.ts'
 import { formatDuration, MINUTE } from '../../base/units.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
-import type { Wait } from '../watch.ts'
+import type { Wait } from '../observer.ts'
 import type { Detector, Findings } from './findings.ts'
 import { periodOf } from './wording.ts'
 
@@ -35,7 +35,7 @@ export function lostTimer(findings: Findings): Detector {
   }
 
   return {
-    watch(watch) {
+    observe(observer) {
       const reloads = new Map<string, Reload>()
       const live = new Map<string, Map<Wait, Root>>()
       /** The lines on which each piece of work has waited to the end. To wait there again is a loop. */
@@ -54,13 +54,13 @@ export function lostTimer(findings: Findings): Detector {
         if (isInTime) reload.after.set(wait.site, wait)
       }
 
-      watch.onWait(begin, (wait, isCancelled) => {
+      observer.onWait(begin, (wait, isCancelled) => {
         const root = live.get(wait.mod)?.get(wait)
         live.get(wait.mod)?.delete(wait)
         if (root && !isCancelled) entry(rounds, root, () => new Set()).add(wait.site)
       })
 
-      watch.on('unload', ({ mod, reason }) => {
+      observer.on('unload', ({ mod, reason }) => {
         const lasting = [...(live.get(mod) ?? [])]
           // A wait inside a tick is part of that tick, not a schedule of its own.
           .filter(([wait]) => wait.repeats || wait.setBy !== 'tick')
@@ -72,14 +72,14 @@ export function lostTimer(findings: Findings): Detector {
         reloads.delete(mod)
         live.delete(mod)
       })
-      watch.on('load', ({ mod, isReload }) => {
-        const given = JSON.stringify(watch.kernel.mods.find(({ name }) => name === mod)?.slot.options)
+      observer.on('load', ({ mod, isReload }) => {
+        const given = JSON.stringify(observer.kernel.mods.find(({ name }) => name === mod)?.slot.options)
         // With other options, what the start sets may rightly differ.
         const before = unloaded.filter(wait => options.get(mod) === given || !wait.isFromStart)
         options.set(mod, given)
         if (isReload) reloads.set(mod, { at: findings.elapsed, before, usual: new Set(startSites), after: new Map() })
       })
-      watch.atEnd(() => reloads.forEach(judge))
+      observer.atEnd(() => reloads.forEach(judge))
     },
   }
 }

@@ -2,7 +2,7 @@ import type { Position } from '../../base/errors.ts'
 import { entry } from '../../base/maps.ts'
 import { formatDuration } from '../../base/units.ts'
 import type { Tick } from '../../kernel/cause.ts'
-import type { Timer } from '../watch.ts'
+import type { Timer } from '../observer.ts'
 import type { Detector, Findings } from './findings.ts'
 
 /** Calls that do work. The others are what a guard is made of, and two ticks may well be in one at once. */
@@ -31,7 +31,7 @@ interface Wait {
  */
 export function overlap(findings: Findings): Detector {
   return {
-    watch(watch) {
+    observe(observer) {
       const flights = new WeakMap<Tick, RunningTick>()
       const waiting = new WeakMap<Timer, Set<RunningTick>>()
       const newest = new WeakMap<Timer, RunningTick>()
@@ -92,34 +92,34 @@ export function overlap(findings: Findings): Detector {
         if (wait.flight.waits.size === 0) waiting.get(wait.flight.timer)?.delete(wait.flight)
       }
 
-      watch.on('call', ({ id, mod, method, cause, position }) => {
-        const timer = watch.timerOf(cause)
+      observer.on('call', ({ id, mod, method, cause, position }) => {
+        const timer = observer.timerOf(cause)
         if (cause.tick && timer?.repeats && timer.mod === mod && WORK.test(method)) {
           calls.set(id, begin(cause.tick, timer, `$.${method}`, position))
         }
       })
-      watch.on('answered', ({ id }) => end(calls, id))
+      observer.on('answered', ({ id }) => end(calls, id))
 
       // A timeout is a wait only while some tick has not returned. Otherwise it is work put off for later.
       const ticking = new WeakMap<Timer, number>()
-      watch.onTimer('fired', timer => {
+      observer.onTimer('fired', timer => {
         if (timer.repeats) ticking.set(timer, (ticking.get(timer) ?? 0) + 1)
         else end(timeouts, timer.id)
       })
-      watch.onTimer('armed', (timeout, { cause }) => {
-        const timer = watch.timerOf(cause)
+      observer.onTimer('armed', (timeout, { cause }) => {
+        const timer = observer.timerOf(cause)
         if (cause.tick && timer?.repeats && !timeout.repeats && ticking.get(timer)) {
           timeouts.set(timeout.id, begin(cause.tick, timer, timeout.kind, timeout.position))
         }
       })
-      watch.onTimer('ticked', timer => {
+      observer.onTimer('ticked', timer => {
         if (!timer.repeats) return
         ticking.set(timer, (ticking.get(timer) ?? 1) - 1)
         if (ticking.get(timer)) return
         for (const [id, { flight }] of timeouts) if (flight.timer === timer) end(timeouts, id, false)
       })
-      watch.onTimer('cancelled', timer => end(timeouts, timer.id, false))
-      watch.atEnd(() => calls.forEach(judge))
+      observer.onTimer('cancelled', timer => end(timeouts, timer.id, false))
+      observer.atEnd(() => calls.forEach(judge))
     },
   }
 }

@@ -1,7 +1,7 @@
 import { entry } from '../../base/maps.ts'
 import { formatCount } from '../../base/units.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
-import type { Wait } from '../watch.ts'
+import type { Wait } from '../observer.ts'
 import type { Detector, Findings } from './findings.ts'
 import { periodOf } from './wording.ts'
 
@@ -20,7 +20,7 @@ interface Member {
 }
 
 /** The timers that one line sets. */
-interface Pile {
+interface TimerGroup {
   readonly live: Map<Wait, Member>
   /** The mod has cancelled one, so it knows of them. */
   isTended: boolean
@@ -32,28 +32,28 @@ interface Pile {
  */
 export function pileup(findings: Findings): Detector {
   return {
-    watch(watch) {
-      const piles = new Map<string, Map<string, Pile>>()
+    observe(observer) {
+      const groups = new Map<string, Map<string, TimerGroup>>()
       const counts = new Map<string, number>()
       const members = new WeakMap<Wait, Member>()
       /** By piece of work and line, the last wait that ran its course. A loop that awaits has no timer to descend from. */
       const ended = new WeakMap<Root, Map<string, Member>>()
       const argsOf = new WeakMap<Root, unknown>()
-      const pileOf = (timer: Wait): Pile | undefined => piles.get(timer.mod)?.get(timer.site)
+      const pileOf = (timer: Wait): TimerGroup | undefined => groups.get(timer.mod)?.get(timer.site)
 
       function report(timer: Wait, count: number, since: number, ending = ''): void {
         const what = `${formatCount(count)} timers (${periodOf(timer)}) that ${timer.setBy} set on this line`
         findings.find('timer-pileup', timer, () => `${what} were live at once${ending}`, { at: since })
       }
 
-      function stop(timer: Wait, { live }: Pile): void {
+      function stop(timer: Wait, { live }: TimerGroup): void {
         report(timer, live.size, findings.elapsed, ', so the mod was stopped')
-        piles.delete(timer.mod)
-        watch.stopMod(timer.mod, 'its timers piled up')
+        groups.delete(timer.mod)
+        observer.stopMod(timer.mod, 'its timers piled up')
       }
 
       function judge(mod: string): void {
-        for (const { live, isTended } of piles.get(mod)?.values() ?? []) {
+        for (const { live, isTended } of groups.get(mod)?.values() ?? []) {
           const firsts = new Map<string, Root>()
           const lasting = [...live].filter(([timer, { rounds }]) => timer.repeats || rounds >= ROUNDS)
           const again = lasting.find(([timer, { root }]) => {
@@ -62,42 +62,42 @@ export function pileup(findings: Findings): Detector {
           })
           if (again && !isTended) report(again[0], lasting.length, again[1].since)
         }
-        piles.delete(mod)
+        groups.delete(mod)
         counts.delete(mod)
       }
 
       function memberOf({ site }: Wait, cause: Cause): Member {
-        const setter = watch.timerOf(cause)
+        const setter = observer.timerOf(cause)
         const before = setter ? (setter.repeats ? undefined : members.get(setter)) : ended.get(cause.root)?.get(site)
         return { root: cause.root, since: before?.since ?? findings.elapsed, rounds: before ? before.rounds + 1 : 0 }
       }
 
       function arm(timer: Wait, cause: Cause): void {
-        const sites = entry(piles, timer.mod, () => new Map())
-        const pile = entry(sites, timer.site, () => ({ live: new Map(), isTended: false }))
+        const sites = entry(groups, timer.mod, () => new Map())
+        const group = entry(sites, timer.site, () => ({ live: new Map(), isTended: false }))
         const member = memberOf(timer, cause)
         members.set(timer, member)
-        pile.live.set(timer, member)
+        group.live.set(timer, member)
         counts.set(timer.mod, (counts.get(timer.mod) ?? 0) + 1)
-        const [first] = pile.live.values()
+        const [first] = group.live.values()
         const isGrowing = (timer.repeats || member.rounds >= ROUNDS) && first?.since !== member.since
-        if ((counts.get(timer.mod) ?? 0) > MAX_TIMERS || (isGrowing && pile.live.size > MAX_PILE)) stop(timer, pile)
+        if ((counts.get(timer.mod) ?? 0) > MAX_TIMERS || (isGrowing && group.live.size > MAX_PILE)) stop(timer, group)
       }
 
-      watch.on('dispatch', ({ event, e, cause }) => {
+      observer.on('dispatch', ({ event, e, cause }) => {
         if (event === 'command.run') argsOf.set(cause.root, e.args)
       })
-      watch.onWait(arm, (timer, isCancelled) => {
-        const pile = pileOf(timer)
-        const member = pile?.live.get(timer)
-        if (!pile || !member) return
-        pile.live.delete(timer)
+      observer.onWait(arm, (timer, isCancelled) => {
+        const group = pileOf(timer)
+        const member = group?.live.get(timer)
+        if (!group || !member) return
+        group.live.delete(timer)
         counts.set(timer.mod, (counts.get(timer.mod) ?? 1) - 1)
-        if (isCancelled) pile.isTended = true
+        if (isCancelled) group.isTended = true
         else entry(ended, member.root, () => new Map()).set(timer.site, member)
       })
-      watch.on('unload', ({ mod }) => judge(mod))
-      watch.atEnd(() => [...piles.keys()].forEach(judge))
+      observer.on('unload', ({ mod }) => judge(mod))
+      observer.atEnd(() => [...groups.keys()].forEach(judge))
     },
   }
 }

@@ -1,7 +1,7 @@
 import type { Position } from '../../base/errors.ts'
 import { formatCount, HOUR } from '../../base/units.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
-import type { Timer, Watch } from '../watch.ts'
+import type { SessionObserver, Timer } from '../observer.ts'
 import type { Detector, Findings } from './findings.ts'
 
 /** A chain this long is a loop. A shorter one is a mod that tries a few times, unless it is still going at the end. */
@@ -29,10 +29,10 @@ interface LoopStep {
 }
 
 /** A `turn.step` hook that never calls `next` spends nothing, and can still keep a turn from ending. */
-function stopEndlessReplies(findings: Findings, watch: Watch): void {
-  watch.on('dispatch', ({ event, e }) => {
+function stopEndlessReplies(findings: Findings, observer: SessionObserver): void {
+  observer.on('dispatch', ({ event, e }) => {
     if (event !== 'turn.step' || Number(e.index) <= MAX_REPLIES) return
-    const [hook] = watch.kernel.hooks.hearing(event)
+    const [hook] = observer.kernel.hooks.hearing(event)
     if (!hook) return
     const place = { mod: hook.mod.name, position: hook.mod.realm.locate(hook.site) }
     findings.find(
@@ -40,7 +40,7 @@ function stopEndlessReplies(findings: Findings, watch: Watch): void {
       place,
       () => `It kept a turn going for ${formatCount(MAX_REPLIES)} replies, so the mod was stopped`,
     )
-    watch.stopMod(place.mod, 'it prolonged a turn without end')
+    observer.stopMod(place.mod, 'it prolonged a turn without end')
   })
 }
 
@@ -58,7 +58,7 @@ export function promptLoop(findings: Findings): Detector {
   }
 
   return {
-    watch(watch) {
+    observe(observer) {
       const turns = new WeakMap<Root, LoopStep>()
       const prolonged = new WeakMap<Root, LoopStep>()
       const timers = new WeakMap<Timer, LoopStep | undefined>()
@@ -67,7 +67,7 @@ export function promptLoop(findings: Findings): Detector {
       let waiting: LoopStep | undefined
 
       function linkOf(cause: Cause): LoopStep | undefined {
-        const timer = watch.timerOf(cause)
+        const timer = observer.timerOf(cause)
         return turns.get(cause.root) ?? (timer && timers.get(timer))
       }
 
@@ -83,21 +83,21 @@ export function promptLoop(findings: Findings): Detector {
         } else if (length >= MAX_QUICK_TURNS && at - chain.since < HOUR) report(link, ending)
         else return
         latest.delete(mod)
-        watch.stopMod(mod, 'it prompted the model without end')
+        observer.stopMod(mod, 'it prompted the model without end')
       }
 
-      watch.onTimer('armed', (timer, { cause }) => void timers.set(timer, linkOf(cause)))
-      watch.on('dispatch', ({ event, cause }) => {
+      observer.onTimer('armed', (timer, { cause }) => void timers.set(timer, linkOf(cause)))
+      observer.on('dispatch', ({ event, cause }) => {
         if (event !== 'turn.start' || cause.root.label === 'prompt' || !waiting) return
         turns.set(cause.root, waiting)
         waiting = undefined
       })
-      watch.on('notice', ({ mod = '', code }) => {
+      observer.on('notice', ({ mod = '', code }) => {
         const link = latest.get(mod)
         if (code === 'stop-overruled' && link) report(link, ', until its Stop hook was overruled')
       })
-      stopEndlessReplies(findings, watch)
-      watch.on('spend', ({ mod, method, cause, position }) => {
+      stopEndlessReplies(findings, observer)
+      observer.on('spend', ({ mod, method, cause, position }) => {
         const isSameTurn = PROLONGING.includes(method)
         if (!isSameTurn && method !== 'prompt.submit') return
         const at = findings.elapsed

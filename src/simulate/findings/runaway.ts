@@ -20,7 +20,7 @@ interface Burst {
 /** `runaway`: a mod that would keep the clock from ever moving on. The kernel stops those that never even call. */
 export function runaway(findings: Findings): Detector {
   return {
-    watch(watch) {
+    observe(observer) {
       const bursts = new Map<string, Burst>()
 
       function burstOf(mod: string, time: number): Burst {
@@ -33,7 +33,7 @@ export function runaway(findings: Findings): Detector {
         findings.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`, {
           doubt: 'reply',
         })
-        watch.stopMod(mod, what)
+        observer.stopMod(mod, what)
       }
 
       function count(mod: string, time: number, position: Position | undefined): void {
@@ -42,14 +42,14 @@ export function runaway(findings: Findings): Detector {
         if (++burst.messages > MAX_AT_ONCE) stop(mod, burst, `it made ${formatCount(MAX_AT_ONCE)} calls and ticks`)
       }
 
-      watch.on('call', ({ mod, time, position }) => count(mod, time, position))
-      watch.onTimer('fired', ({ mod, position }, { time }) => count(mod, time, position))
-      watch.on('load', ({ mod, time }) => {
+      observer.on('call', ({ mod, time, position }) => count(mod, time, position))
+      observer.onTimer('fired', ({ mod, position }, { time }) => count(mod, time, position))
+      observer.on('load', ({ mod, time }) => {
         const burst = burstOf(mod, time)
         if (++burst.loads > MAX_LOADS_AT_ONCE) stop(mod, burst, `it reloaded ${MAX_LOADS_AT_ONCE} times`)
       })
-      watch.on('failure', ({ mod, where, error, time, position }) => {
-        if (where !== 'stopped' || watch.isStopping) return
+      observer.on('failure', ({ mod, where, error, time, position }) => {
+        if (where !== 'stopped' || observer.isStopping) return
         const burst = bursts.get(mod)
         const place = { mod, position: position ?? (burst?.time === time ? burst.position : undefined) }
         findings.find('runaway', place, () => `The mod was stopped, because ${error.message}`)

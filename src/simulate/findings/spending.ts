@@ -5,10 +5,10 @@ import { nameOf, periodOf } from './wording.ts'
 /** `unattended-spend`. */
 export function spending(findings: Findings): Detector {
   return {
-    watch(watch) {
-      watch.on('spend', spend => {
+    observe(observer) {
+      observer.on('spend', spend => {
         if (spend.class !== 'unattended') return
-        const timer = watch.timerOf(spend.cause)
+        const timer = observer.timerOf(spend.cause)
         const from = timer ? `a timer (${periodOf(timer)})` : spend.cause.root.label
         findings.find('unattended-spend', spend, count => {
           const isRate = count > 1 && findings.durationMs !== DAY

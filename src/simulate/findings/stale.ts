@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { formatDuration } from '../../base/units.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
-import { isStart } from '../watch.ts'
+import { isStart } from '../observer.ts'
 import type { Detector, Findings } from './findings.ts'
 import { isBlank } from './values.ts'
 import { shortened, times } from './wording.ts'
@@ -9,7 +9,7 @@ import { shortened, times } from './wording.ts'
 type SeenCall = TraceRecord<'call'>
 
 /** A value in `$.state` that only the mod's start has written. */
-interface Seed {
+interface StartValue {
   readonly write: SeenCall
   clearedAt?: number
   firstRead?: SeenCall
@@ -20,7 +20,7 @@ const addressOf = ({ e }: SeenCall): string => `${e.plugin} ${e.key} ${e.id}`
 
 /** `stale-after-clear`: state that is set only at the start is read after `/clear` emptied it, and is not set again. */
 export function stale(findings: Findings): Detector {
-  function judge({ write, clearedAt, firstRead, reads }: Seed): void {
+  function judge({ write, clearedAt, firstRead, reads }: StartValue): void {
     if (clearedAt === undefined || !firstRead) return
     const { key, value } = write.e
     // Where the start only wrote the default, the clear changed nothing.
@@ -34,33 +34,33 @@ export function stale(findings: Findings): Detector {
   }
 
   return {
-    watch(watch) {
+    observe(observer) {
       /** `undefined` marks a key that other work writes too. */
-      const seeds = new Map<string, Seed | undefined>()
+      const startValues = new Map<string, StartValue | undefined>()
 
-      watch.on('call', call => {
+      observer.on('call', call => {
         if (call.method === 'state.get') {
-          const seed = seeds.get(addressOf(call))
-          if (seed?.clearedAt === undefined || (isStart(call.cause) && !call.cause.tick)) return
-          seed.firstRead ??= call
-          seed.reads++
+          const startValue = startValues.get(addressOf(call))
+          if (startValue?.clearedAt === undefined || (isStart(call.cause) && !call.cause.tick)) return
+          startValue.firstRead ??= call
+          startValue.reads++
         } else if (call.method === 'state.set') {
           const address = addressOf(call)
-          const seed = seeds.get(address)
-          const isRestart = isStart(call.cause) && call.cause.root !== seed?.write.cause.root
+          const startValue = startValues.get(address)
+          const isRestart = isStart(call.cause) && call.cause.root !== startValue?.write.cause.root
           // The start that follows a reload mends it, but too late for the reads before.
-          if (seed && isRestart) judge(seed)
-          const isOnlyAtStart = seed
-            ? isRestart || (isStart(call.cause) && seed.clearedAt === undefined)
-            : !seeds.has(address)
-          seeds.set(address, isOnlyAtStart && isStart(call.cause) ? { write: call, reads: 0 } : undefined)
+          if (startValue && isRestart) judge(startValue)
+          const isOnlyAtStart = startValue
+            ? isRestart || (isStart(call.cause) && startValue.clearedAt === undefined)
+            : !startValues.has(address)
+          startValues.set(address, isOnlyAtStart && isStart(call.cause) ? { write: call, reads: 0 } : undefined)
         }
       })
-      watch.on('clear', () => {
-        for (const seed of seeds.values()) if (seed) seed.clearedAt ??= findings.elapsed
+      observer.on('clear', () => {
+        for (const startValue of startValues.values()) if (startValue) startValue.clearedAt ??= findings.elapsed
       })
-      watch.atEnd(() => {
-        for (const seed of seeds.values()) if (seed) judge(seed)
+      observer.atEnd(() => {
+        for (const startValue of startValues.values()) if (startValue) judge(startValue)
       })
     },
   }

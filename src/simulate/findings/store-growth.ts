@@ -53,8 +53,8 @@ export function storeGrowth(findings: Findings): Detector {
   }
 
   return {
-    watch(watch) {
-      watch.onAnswer(['store.set'], (call, { error }) => {
+    observe(observer) {
+      observer.onAnswer(['store.set'], (call, { error }) => {
         const growth = growths.get(call.mod)
         if (error?.includes('over the limit')) {
           findings.find('store-growth', call, count => `The store is full, and refused ${plural(count, 'write')}`)

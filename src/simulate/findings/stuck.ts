@@ -2,7 +2,7 @@ import { entry } from '../../base/maps.ts'
 import { formatDuration, HOUR } from '../../base/units.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
-import { isStart, siteOf, workOf } from '../watch.ts'
+import { isStart, siteOf, workOf } from '../observer.ts'
 import type { Detector, Findings } from './findings.ts'
 import { holdsTime, isBlank } from './values.ts'
 import { shortened, times } from './wording.ts'
@@ -32,14 +32,14 @@ const addressOf = ({ mod, method, e }: OpenCall): string => `${mod} ${method.spl
  */
 export function stuck(findings: Findings): Detector {
   return {
-    watch(watch) {
+    observe(observer) {
       /** By piece of work, its writes that could be flags. */
       const flags = new WeakMap<object, Map<string, OpenCall>>()
       const waits = new Map<number, { cut: Pause; flags: Map<string, OpenCall> }>()
       /** Keys that some work has set and then reset. */
       const locks = new Set<string>()
       const candidates = new Map<string, Candidate>()
-      const triggerOf = ({ cause }: OpenCall): string => watch.timerOf(cause)?.site ?? cause.root.label
+      const triggerOf = ({ cause }: OpenCall): string => observer.timerOf(cause)?.site ?? cause.root.label
 
       function judge({ write, cut, at, reads }: Candidate): void {
         // A time may be a lease that runs out, or a note of the last run. Only a lock that outlasts any lease is stuck.
@@ -62,11 +62,11 @@ export function stuck(findings: Findings): Detector {
         for (const [address, candidate] of candidates) if (candidate.cut.site === cut.site) candidates.delete(address)
       }
 
-      watch.onTimer('armed', ({ id, mod, kind, site, repeats }, { cause }) => {
+      observer.onTimer('armed', ({ id, mod, kind, site, repeats }, { cause }) => {
         if (!repeats) pause(id, { mod, site, what: kind === 'setTimeout' ? kind : `$.${kind}` }, cause)
       })
-      for (const phase of ['fired', 'cancelled'] as const) watch.onTimer(phase, ({ id }) => void waits.delete(id))
-      watch.on('call', call => {
+      for (const phase of ['fired', 'cancelled'] as const) observer.onTimer(phase, ({ id }) => void waits.delete(id))
+      observer.on('call', call => {
         const { id, mod, method, e, cause, position } = call
         if (/^(state|store)\.(set|delete)$/.test(method)) {
           const address = addressOf(call)
@@ -81,8 +81,8 @@ export function stuck(findings: Findings): Detector {
           if (isSameTrigger) candidate.reads++
         } else pause(id, { mod, what: `$.${method}`, site: siteOf(mod, position) }, cause)
       })
-      watch.on('answered', ({ id }) => void waits.delete(id))
-      watch.on('unload', ({ mod, reason }) => {
+      observer.on('answered', ({ id }) => void waits.delete(id))
+      observer.on('unload', ({ mod, reason }) => {
         for (const [id, { cut, flags: set }] of waits) {
           if (cut.mod !== mod) continue
           waits.delete(id)
@@ -91,14 +91,14 @@ export function stuck(findings: Findings): Detector {
         }
       })
       // A clear empties the state, and so ends by luck what was stuck until then.
-      watch.on('clear', () => {
+      observer.on('clear', () => {
         for (const [address, candidate] of candidates) {
           if (candidate.write.method !== 'state.set') continue
           judge(candidate)
           candidates.delete(address)
         }
       })
-      watch.atEnd(() => candidates.forEach(judge))
+      observer.atEnd(() => candidates.forEach(judge))
     },
   }
 }

@@ -1,7 +1,7 @@
 import { METHODS } from '../../api/methods.ts'
 import { formatCount, formatDuration } from '../../base/units.ts'
 import type { Failure } from '../../kernel/trace.ts'
-import type { Timer } from '../watch.ts'
+import type { Timer } from '../observer.ts'
 
 const MAX_QUOTED = 200
 

@@ -2,7 +2,7 @@ import type { Position } from '../../../base/errors.ts'
 import { formatCount, formatDuration } from '../../../base/units.ts'
 import { firstFrom } from '../../series.ts'
 import { sourceKey } from '../data.ts'
-import type { Scene } from './paint.ts'
+import type { PageState } from './paint.ts'
 
 /** Strings become text nodes, so nothing that a mod wrote is ever read as markup. */
 function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
@@ -15,7 +15,7 @@ function element(tag: string, className: string, ...children: (Node | string)[])
 const isSameLine = (a?: Position, b?: Position): boolean => a?.file === b?.file && a?.line === b?.line
 
 /** What happened at the chosen dot, and on which lines. */
-export function detailsOf({ choice, data, axis }: Scene): HTMLElement[] {
+export function detailsOf({ choice, data, axis }: PageState): HTMLElement[] {
   if (!choice) return []
   const { row, time } = choice
   const { lane, ticks } = row

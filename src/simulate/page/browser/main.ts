@@ -2,7 +2,7 @@ import { timesOf } from '../../series.ts'
 import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
 import { Axis } from './axis.ts'
 import { detailsOf } from './details.ts'
-import { paint, type Scene } from './paint.ts'
+import { type PageState, paint } from './paint.ts'
 import { type Choice, nearest, rowOf, type TimelineRow, timesAround } from './rows.ts'
 import { TimeRange } from './view.ts'
 
@@ -24,18 +24,18 @@ export default function main(): void {
   const canvas = byId('canvas') as HTMLCanvasElement
   const rows = data.timeline.lanes.map(rowOf)
   const view = new TimeRange(data.durationMs)
-  const happenings = data.timeline.happenings.map(happening => ({ ...happening, times: timesOf(happening.runs) }))
-  const scene: Scene = { data, rows, happenings, view, axis: new Axis(data), choice: undefined }
+  const markers = data.timeline.markers.map(marker => ({ ...marker, times: timesOf(marker.runs) }))
+  const state: PageState = { data, rows, markers, view, axis: new Axis(data), choice: undefined }
 
   const repaint = (): void => {
-    paint(canvas, scene)
-    byId('range').textContent = `${scene.axis.tell(view.from)} to ${scene.axis.tell(view.from + view.span)}`
+    paint(canvas, state)
+    byId('range').textContent = `${state.axis.tell(view.from)} to ${state.axis.tell(view.from + view.span)}`
   }
   const choose = (choice: Choice | undefined): void => {
     if (!choice) return
-    scene.choice = choice
+    state.choice = choice
     if (!view.has(choice.time)) view.moveTo(choice.time - view.span / 2)
-    byId('details').replaceChildren(...detailsOf(scene))
+    byId('details').replaceChildren(...detailsOf(state))
     repaint()
   }
   const chooseNear = (index: number, time: number): void => {
@@ -43,18 +43,18 @@ export default function main(): void {
     choose(row && { row, time: nearest(row, time) })
   }
   const zoom = (factor: number, anchor?: number): void => {
-    const chosen = scene.choice && view.has(scene.choice.time) ? scene.choice.time : undefined
+    const chosen = state.choice && view.has(state.choice.time) ? state.choice.time : undefined
     view.zoom(factor, anchor ?? chosen ?? view.from + view.span / 2)
     repaint()
   }
   const step = (direction: 1 | -1): void => {
-    if (!scene.choice) return
-    const { row, time } = scene.choice
+    if (!state.choice) return
+    const { row, time } = state.choice
     const around = timesAround(row, time)
     choose({ row, time: (direction > 0 ? around.find(t => t > time) : around.findLast(t => t < time)) ?? time })
   }
   const changeRow = (direction: 1 | -1): void =>
-    chooseNear(scene.choice ? rows.indexOf(scene.choice.row) + direction : 0, scene.choice?.time ?? 0)
+    chooseNear(state.choice ? rows.indexOf(state.choice.row) + direction : 0, state.choice?.time ?? 0)
 
   const keys: Record<string, () => void> = {
     '+': () => zoom(4),

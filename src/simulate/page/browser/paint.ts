@@ -1,14 +1,14 @@
 import { firstFrom } from '../../series.ts'
-import type { Happening } from '../../timeline.ts'
+import type { Marker } from '../../timeline.ts'
 import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
 import type { Axis } from './axis.ts'
 import type { Choice, TimelineRow } from './rows.ts'
 import type { TimeRange } from './view.ts'
 
-export interface Scene {
+export interface PageState {
   readonly data: PageData
   readonly rows: readonly TimelineRow[]
-  readonly happenings: readonly (Happening & { times: Float64Array })[]
+  readonly markers: readonly (Marker & { times: Float64Array })[]
   readonly view: TimeRange
   readonly axis: Axis
   choice: Choice | undefined
@@ -32,8 +32,8 @@ function eachVisible(
   }
 }
 
-export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
-  const { rows, view, axis, choice } = scene
+export function paint(canvas: HTMLCanvasElement, state: PageState): void {
+  const { rows, view, axis, choice } = state
   const height = AXIS_HEIGHT + rows.length * ROW_HEIGHT
   view.width = canvas.clientWidth
   canvas.width = view.width * devicePixelRatio
@@ -69,7 +69,7 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
   for (let index = 0; index < rows.length; index++) pen.fillRect(0, AXIS_HEIGHT + index * ROW_HEIGHT, view.width, 1)
 
   const captions: { x: number; text: string; kind: string }[] = []
-  for (const { kind, label, times, ms } of scene.happenings) {
+  for (const { kind, label, times, ms } of state.markers) {
     ink(kind)
     eachVisible(times, view, ms, (x, time) => {
       pen.globalAlpha = ms > 0 ? 0.15 : 0.75

@@ -1,17 +1,17 @@
 import { firstFrom, timesOf } from '../../series.ts'
 import type { Lane, Track } from '../../timeline.ts'
 
-interface Marks extends Track {
+interface TrackTimes extends Track {
   readonly times: Float64Array
 }
 
 export interface TimelineRow {
   readonly lane: Lane
-  readonly tracks: readonly Marks[]
+  readonly tracks: readonly TrackTimes[]
   /** Absent from the lane of a mod's hooks. */
-  readonly ticks: Marks | undefined
+  readonly ticks: TrackTimes | undefined
   /** The tracks that get dots. A tick's calls do not, since its own dot stands for them. */
-  readonly dotted: readonly Marks[]
+  readonly dotted: readonly TrackTimes[]
 }
 
 export interface Choice {

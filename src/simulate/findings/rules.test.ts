@@ -14,7 +14,7 @@ import {
 } from '../../../test/support/simulate.ts'
 
 // In each faulty mod, `// here` marks the line that the finding must name.
-const TWINS = [
+const CASES = [
   {
     rule: 'tick-throws',
     when: 'a tick rejects',
@@ -268,7 +268,7 @@ const TWINS = [
   },
 ]
 
-describe.each(TWINS)('$rule when $when', ({ rule, faulty, repaired, events, also = [] }) => {
+describe.each(CASES)('$rule when $when', ({ rule, faulty, repaired, events, also = [] }) => {
   test('is found on its line', async () => {
     const { findings, markedLine } = await run(faulty, { for: '2h', events })
     expect(findings.filter(finding => !also.includes(finding.rule))).toMatchObject([

@@ -32,7 +32,7 @@ export const workOf = (cause: Cause): object => cause.tick ?? cause.root
 export const isStart = ({ root }: Cause): boolean => root.label === 'session.start' || root.label === 'load'
 
 /** One session's trace, for readers that need to know which timer some work belongs to. */
-export class Watch {
+export class SessionObserver {
   /** Set while a reader stops a mod, and has said why itself. */
   isStopping = false
   readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
