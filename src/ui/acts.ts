@@ -4,8 +4,7 @@ import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
-import { GuestError, RealmTask } from '../kernel/mods/realm-task.ts'
-import { encode } from '../realm/codec.ts'
+import { GuestError } from '../kernel/mods/realm-task.ts'
 import type { Site } from './pass.ts'
 import { elementsOf } from './tree.ts'
 
@@ -104,10 +103,7 @@ export function perform(
 
 /** Runs a control's handler. What it throws is reported with its place, and then fails the act. */
 export function runHandler(mod: Mod, handle: number, event: string, e: Fields, cause: Cause): SyncPromise<unknown> {
-  const { done } = new RealmTask(mod, id => ({ op: 'invoke', id, handle, data: encode([e]) }), {
-    cause,
-    skipsOwnHooks: true,
-  })
+  const done = mod.kernel.invoke(mod, handle, [e], cause, true)
   done.listen(
     () => {},
     error => {

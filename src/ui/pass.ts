@@ -2,12 +2,9 @@ import { COMPONENTS, type Element, isOffered, type Press, type Viewport } from '
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
-import { bottomOf } from '../kernel/chain/call-path.ts'
-import { descend } from '../kernel/chain/chain.ts'
 import { accepts } from '../kernel/chain/hooks.ts'
-import { Packet } from '../kernel/chain/sink.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync, SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { finishTree } from './finish.ts'
 import { checkTree, type Place } from './rules.ts'
@@ -133,26 +130,9 @@ export class Pass {
     const hooks = kernel.hooks
       .hearing('ui.render')
       .toSorted((one, other) => Number(one.mod.name === plugin) - Number(other.mod.name === plugin))
-    const bottom = bottomOf(kernel, 'ui.render', call.facts, () => ({ type: 'Box', props: {}, children: [] }))
+    const core = (): Element => ({ type: 'Box', props: {}, children: [] })
     const check = (tree: unknown, mod: Mod): string | undefined => this.#judge(tree as Element, mod, true)
-    const dispatch = {
-      event: 'ui.render',
-      hooks,
-      cause: call.cause,
-      caller: call.facts.frame,
-      only: undefined,
-      check,
-      bottom,
-    }
-
-    const drawn = new SyncPromise<unknown>()
-    const link = descend(dispatch, 0, 0, Packet.of<Fields>(e), {
-      chunk() {},
-      answer: tree => drawn.resolve(tree.value),
-      fail: drawn.reject,
-    })
-    call.onCancel(() => link.cancel())
-    return drawn
+    return kernel.raiseWithin(call, 'ui.render', e, { hooks, core, check })
   }
 
   /** The mod in whose realm a handler of this pass lives. */

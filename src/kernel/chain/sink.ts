@@ -16,5 +16,3 @@ export interface Cancellable {
 
 /** For an answer that nobody waits for. */
 export const NOWHERE: Sink = { chunk: (_, resume) => resume(), answer() {}, fail() {} }
-
-export { Packet } from './packet.ts'

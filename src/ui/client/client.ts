@@ -109,7 +109,7 @@ export class Client {
     const { surface, component, requestId } = this.drawing.site
     const e = { surface, component, requestId, element: this.key, module: this.module, ...fields } as EventOf[N]
     return this.host.kernel.raise(event, e, {
-      only: mod => mod.name === this.plugin || mod.isTest,
+      only: mod => mod.name === this.plugin || !mod.isPlugin,
       core: () => ({}) as Answer<N>,
     })
   }

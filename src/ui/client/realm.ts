@@ -1,7 +1,6 @@
 import { Cause } from '../../kernel/cause.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
-import { Mod } from '../../kernel/mods/mod.ts'
-import { RealmTask } from '../../kernel/mods/realm-task.ts'
+import type { Mod } from '../../kernel/mods/mod.ts'
 import { BUILTINS } from '../../plugin/layout.ts'
 import { linkProgram } from '../../plugin/link.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
@@ -32,11 +31,9 @@ export class ClientRealm {
   ) {
     const { name, root } = plugin
     const realm = new Realm({ ...kernel.realmOptions, name, root, extensions: [clients] })
-    this.mod = new Mod(kernel, realm, { name, tier: 'user', rank: 0 })
+    this.mod = kernel.attach(realm, name)
     this.#handle = new Promise(resolve => kernel.provide(CLIENT_ENTRY, (handle: number) => resolve(handle)))
-    new RealmTask(this.mod, id => ({ op: 'register', id, entry: CLIENT_ENTRY, data: '' }), {
-      cause: Cause.unattended('load'),
-    })
+    this.mod.register(CLIENT_ENTRY, {})
   }
 
   load(id: number, module: string): Promise<unknown> {
