@@ -1,8 +1,9 @@
 import { ROWS } from './events/index.ts'
 import type { AnyRow, Trait } from './row.ts'
 
+const NAMES = [...ROWS.keys()]
 export const namesWhere = (test: (row: AnyRow) => unknown): string[] =>
-  [...ROWS].flatMap(([name, row]) => (test(row) ? name : []))
+  NAMES.filter(name => test(ROWS.get(name) as AnyRow))
 
 export const hasTrait = (name: string, trait: Trait): boolean => ROWS.get(name)?.traits?.includes(trait) ?? false
 export const isEngineEvent = (name: string): boolean => ROWS.get(name)?.trigger !== undefined

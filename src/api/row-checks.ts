@@ -33,12 +33,11 @@ export function checkInput(event: string, given: unknown, passed: unknown): stri
 /** What the rest of the chain gets: `passed`, with the fields put back that a hook may leave out but not remove. */
 export function restoreInput(event: string, given: unknown, passed: unknown): unknown {
   if (given === passed || !isRecord(given) || !isRecord(passed)) return passed
-  const { restored = [], kept = [] } = ROWS.get(event) ?? {}
-  let whole = passed
-  for (const key of [...restored, ...kept]) {
-    if (whole[key] === undefined && given[key] !== undefined) whole = { ...whole, [key]: given[key] }
-  }
-  return whole
+  const row = ROWS.get(event)
+  const restore = (whole: Fields, key: string): Fields =>
+    whole[key] === undefined && given[key] !== undefined ? { ...whole, [key]: given[key] } : whole
+  const whole = row?.restored?.reduce(restore, passed) ?? passed
+  return row?.kept?.reduce(restore, whole) ?? whole
 }
 
 function checkShape({ result: shapes, bareResult, refusal }: Partial<AnyRow>, result: unknown): string | undefined {

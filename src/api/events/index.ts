@@ -21,6 +21,4 @@ const TABLE = { ...OF_TURNS, ...COMMAND, ...CONFIG, ...FS, ...MACHINE, ...PLUGIN
 export type LiveName = { [N in Name]: (typeof TABLE)[N]['support'] extends 'live' ? N : never }[Name]
 
 /** Every event, and every method of `$`, by name. A noun that a plugin adds has no rows. */
-export const ROWS: ReadonlyMap<string, AnyRow> = new Map(
-  Object.entries(TABLE satisfies Record<Name, AnyRow>).sort(([one], [other]) => (one < other ? -1 : 1)),
-)
+export const ROWS: ReadonlyMap<string, AnyRow> = new Map(Object.entries(TABLE satisfies Record<Name, AnyRow>))

@@ -1,4 +1,4 @@
-import { EVENT_NAMES, RAISED_BY_NOUN } from '../../api/guest-data.ts'
+import { EVENT_NAMES, RAISED_IN_TESTS } from '../../api/guest-data.ts'
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { promiseOf } from '../../realm/guest/promise-of.ts'
@@ -7,6 +7,8 @@ import { ENDED, type PluginTier, type TestPlugins } from '../protocol.ts'
 import { checkTier, type TestOptions } from './declare.ts'
 import { isObject } from './equality.ts'
 import { kitUi } from './ui.ts'
+
+const RAISED_NOUNS = new Set(RAISED_IN_TESTS.map(event => event.slice(0, event.indexOf('.'))))
 
 function checkShape(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {
   if (rest.length < 2 && unmatched.has(pattern)) {
@@ -57,7 +59,7 @@ export class Engine {
   /** A noun is built when it is first read, since a test uses few. */
   buildDollar(): Fields {
     const dollar: Fields = {}
-    for (const noun in RAISED_BY_NOUN) {
+    for (const noun of RAISED_NOUNS) {
       let built: Fields | undefined
       const get = (): Fields => {
         built ??= this.#buildNoun(noun)
@@ -70,7 +72,7 @@ export class Engine {
 
   #buildNoun(noun: string): Fields {
     const methods: Fields = noun === 'ui' ? kitUi({ ask: this.#askLoaded }) : {}
-    for (const event of RAISED_BY_NOUN[noun] ?? []) {
+    for (const event of RAISED_IN_TESTS.filter(event => event.startsWith(`${noun}.`))) {
       methods[event.slice(noun.length + 1)] ??= isStreamingEvent(event)
         ? (e: unknown) => this.#stream(event, e)
         : (e: unknown) => promiseOf(() => this.runtime.ask('kit.raise', this.#request(event, e)))
