@@ -2,7 +2,6 @@ import { modelIdOf } from '../api/models.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { AgentHost, Context } from './context.ts'
 import type { AgentEvent, Finished } from './events.ts'
-import { serveAgent } from './handlers.ts'
 import { AgentCommands } from './input/commands.ts'
 import { Prompts } from './input/prompts.ts'
 import { JobQueue } from './input/queue.ts'
@@ -51,7 +50,6 @@ export class Agent {
     })
     this.prompts = new Prompts(this.main, this.queue)
     this.commands = new AgentCommands(this.main, this.queue, host.commands)
-    serveAgent(this)
     kernel.trace.listen(() => this.#clear(), ['clear'])
   }
 

@@ -1,5 +1,6 @@
 // All that mods may ask of the agent. It is served once for the session, and a call goes to the loop that it names.
 
+import type { Handlers, Methods } from '../kernel/events.ts'
 import type { Agent } from './agent.ts'
 import { compact } from './conversation/compaction.ts'
 import { listMessages } from './conversation/history.ts'
@@ -9,10 +10,10 @@ import { spenderOf } from './spending/ledger.ts'
 
 const noAgent = (id: string | undefined) => ({ deny: `no agent ${id} in this session` })
 
-export function serveAgent({ context, loops, main, registeredTools, queue, prompts, commands }: Agent): void {
+export function agentOwner({ context, loops, main, registeredTools, queue, prompts, commands }: Agent) {
   const { kernel, world } = context
   const startedAt = world.clock.now()
-  kernel.serve({
+  const handlers = {
     ...completionHandlers(context, id => loops.get(id)),
     'agent.list': () => [],
     'prompt.compose': (_, call) => main.conversation.prefix.compose(call.cause),
@@ -33,13 +34,13 @@ export function serveAgent({ context, loops, main, registeredTools, queue, promp
       if (!turn) throw new Error(`${main.turn ? `turn ${main.turn.id}` : 'no turn'} is running, not ${turnId}`)
       turn.abort('other')
     },
-  })
+  } satisfies Handlers
   kernel.provide('tool.register.dispose', ({ tool }: { tool: string }, { mod }) => registeredTools.remove(mod, tool))
   const common = agentMethods(
     () => world.randomUUID(),
     () => commands.all.presentation,
   )
-  kernel.define({
+  const methods = {
     ...common,
     'command.run': { ...common['command.run'], send: commands.runForMod },
     'prompt.compose': {
@@ -55,5 +56,6 @@ export function serveAgent({ context, loops, main, registeredTools, queue, promp
         return queue.runFor(call, () => compact(context, main.conversation, request, proceed))
       },
     },
-  })
+  } satisfies Methods
+  return { handlers, methods }
 }

@@ -1,9 +1,9 @@
 // What happens to the agent's calls outside the chain. The test kit has these too, with no agent beneath them.
-import type { EventOf, SessionAppendMessage } from 'claude-code'
+import type { CommandPresentation, EventOf, SessionAppendMessage } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import { toolUseId } from '../base/ids.ts'
 import type { MethodOf, Methods } from '../kernel/events.ts'
-import { commandRun, type Presentation, refuseInsideCommand } from '../nouns/commands.ts'
+import { commandRun, refuseInsideCommand } from '../nouns/commands.ts'
 import { joinBlocks } from '../nouns/inputs.ts'
 
 /** `$.agent.spawn` is heard as a call of the Agent tool, and reads that tool's result. */
@@ -27,7 +27,7 @@ const completion: MethodOf<'model.stream'> = {
   prepare: (args: Fields, call) => joinBlocks(args, call) as EventOf['model.complete'],
 }
 
-export const agentMethods = (randomUUID: () => string, presentation?: () => Presentation) =>
+export const agentMethods = (randomUUID: () => string, presentation?: () => CommandPresentation) =>
   ({
     'agent.spawn': spawn,
     'command.run': commandRun(presentation),

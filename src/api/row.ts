@@ -22,7 +22,7 @@ export type Trait =
   | 'usesBudget' // The wait for its answer is the hook's own time.
 
 type Dollar = Omit<CoreEngineInterface, 'plugin'>
-type MethodName = { [Noun in keyof Dollar]: `${Noun}.${keyof Dollar[Noun] & string}` }[keyof Dollar]
+export type MethodName = { [Noun in keyof Dollar]: `${Noun}.${keyof Dollar[Noun] & string}` }[keyof Dollar]
 export type Name = CoreEventName | MethodName
 
 type KeyOf<T> = T extends readonly unknown[] ? never : T extends object ? keyof T & string : never

@@ -11,7 +11,7 @@ export type HandlerOf<N extends CoreEventName> = (e: EventOf[N], call: Call) => 
 export type Handlers = { [N in CoreEventName]?: HandlerOf<N> }
 
 /** The methods that hooks hear under another name. */
-type HeardAs = { 'http.stream': 'http.fetch'; 'model.stream': 'model.complete'; 'ui.ask': 'tool.call' }
+export type HeardAs = { 'http.stream': 'http.fetch'; 'model.stream': 'model.complete'; 'ui.ask': 'tool.call' }
 
 /** A call's arguments, gathered as its row says. A function may declare a narrower type for them. */
 type ArgsOf<N> = N extends keyof ShortCalls

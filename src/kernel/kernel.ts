@@ -7,7 +7,7 @@ import { followFrames } from '../realm/frames.ts'
 import type { NounTable } from '../realm/protocol.ts'
 import type { Realm, RealmOptions } from '../realm/realm.ts'
 import { Cause } from './cause.ts'
-import type { Call, Handler } from './chain/call.ts'
+import { type Call, type Handler, HooksError } from './chain/call.ts'
 import { bottomOf, type Interceptor } from './chain/call-path.ts'
 import { type Dispatch, descend } from './chain/chain.ts'
 import type { Frame } from './chain/frame.ts'
@@ -33,7 +33,7 @@ export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
   /** Nouns and methods that no mod may call. */
   readonly denied?: readonly string[]
   /** Why an event with nothing at the bottom fails. */
-  readonly unanswered?: (event: string) => string
+  readonly unanswered?: (event: string) => Error
   /** Whether a mod's lines a second are limited, as they are by default. */
   readonly limitsLogs?: boolean
   /** Hears of a hook that can hear nothing, before its mod is unloaded. If it throws, so does `assemble`. */
@@ -71,7 +71,7 @@ export class Kernel {
   readonly isVirtual: boolean
   readonly spares: KernelOptions['spares']
   readonly denied: readonly string[]
-  readonly unanswered: (event: string) => string
+  readonly unanswered: (event: string) => Error
   readonly limitsLogs: boolean
   readonly onDeadHook: KernelOptions['onDeadHook']
   readonly budgets: BudgetMonitor
@@ -85,9 +85,7 @@ export class Kernel {
   readonly #handlers = new Map<string, Handler>()
   readonly #methods = new Map<string, AnyMethod>()
   readonly #services = new Map<string, Handler>()
-  /** Outermost first. A kernel may be short-lived and use few methods, so they are sorted out on demand. */
-  readonly #interceptorTables: Record<string, Interceptor>[] = []
-  readonly #interceptors = new Map<string, readonly Interceptor[]>()
+  readonly #interceptors = new Map<string, Interceptor>()
   #lastId = 0
 
   constructor(options: KernelOptions) {
@@ -101,7 +99,8 @@ export class Kernel {
     this.denied = denied
     this.limitsLogs = limitsLogs ?? true
     this.onDeadHook = onDeadHook
-    this.unanswered = unanswered ?? (event => `no implementation for ${event}`)
+    // Suites compare this message whole, so it gets no prefix.
+    this.unanswered = unanswered ?? (event => new HooksError(`no implementation for ${event}`))
     this.budgets = new BudgetMonitor(clock, () =>
       [...this.mods, ...this.starting].flatMap(mod => [...mod.tasks.values()].map(task => task.budget)),
     )
@@ -232,19 +231,14 @@ export class Kernel {
     addOnce<Handler>(this.#handlers, handlers)
   }
 
-  serveUnchecked(handlers: Record<string, Handler>): void {
-    for (const [event, handler] of Object.entries(handlers)) this.#handlers.set(event, handler)
-  }
-
   /** Says what happens to a mod's call before and after the chain. */
   define(methods: Methods): void {
     addOnce(this.#methods, methods as Record<string, AnyMethod>)
   }
 
-  /** The latest interceptor of a method is its outermost. */
+  /** For what cuts across owners, such as a simulated outage. It runs before the method's own `prepare`. */
   intercept(interceptors: Record<string, Interceptor>): void {
-    this.#interceptorTables.unshift(interceptors)
-    this.#interceptors.clear()
+    addOnce(this.#interceptors, interceptors)
   }
 
   /** Answers `runtime.ask(service)`. A service that nobody provides answers `undefined`. */
@@ -264,13 +258,8 @@ export class Kernel {
     return this.#services.get(name)
   }
 
-  interceptorsOf(method: string): readonly Interceptor[] {
-    let found = this.#interceptors.get(method)
-    if (!found) {
-      found = this.#interceptorTables.map(table => table[method]).filter(interceptor => interceptor !== undefined)
-      this.#interceptors.set(method, found)
-    }
-    return found
+  interceptorOf(method: string): Interceptor | undefined {
+    return this.#interceptors.get(method)
   }
 
   newId(): number {

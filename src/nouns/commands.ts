@@ -1,5 +1,4 @@
-import type { CommandInfo } from 'claude-code'
-import type { Fields } from '../api/methods.ts'
+import type { CommandInfo, CommandPresentation, CommandRunResult, CommandSpec, PromptOrigin } from 'claude-code'
 import { shippedCommand } from '../api/shipped-commands.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
@@ -8,26 +7,8 @@ import type { Kernel } from '../kernel/kernel.ts'
 import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 
-export interface CommandResult {
-  readonly text?: string
-  /** For the model only. */
-  readonly context?: readonly string[]
-  readonly isTextDisplayOnly?: true
-  readonly exitCode?: number
-}
-
-interface CommandSpec {
-  readonly name: string
-  readonly description: string
-  readonly argumentHint?: string
-  readonly aliases?: readonly string[]
-  /** It runs at once, even during a turn. */
-  readonly immediate?: true
-  readonly isHidden?: true
-}
-
 export interface BuiltIn extends CommandSpec {
-  run(args: string): MaybeAsync<CommandResult>
+  run(args: string): MaybeAsync<CommandRunResult>
 }
 
 export interface Command extends CommandSpec, Partial<Pick<BuiltIn, 'run'>> {
@@ -40,19 +21,14 @@ export interface Invocation {
   readonly args: string
 }
 
-export interface CommandOutcome extends CommandResult {
+export interface CommandOutcome extends CommandRunResult {
   /** The text as the person sees it, after the mod's name. */
   readonly shown: string
   /** Nothing ran: there is no such command, and a mod that failed may have been meant to register it. */
   readonly isMissing?: true
 }
 
-export interface Presentation {
-  readonly isFullscreen: boolean
-  readonly columns: number
-}
-
-const HEADLESS_PRESENTATION: Presentation = { isFullscreen: false, columns: 80 }
+const HEADLESS_PRESENTATION: CommandPresentation = { isFullscreen: false, columns: 80 }
 
 /** For calls that wait for the session to be idle, which it is not while a command runs. */
 export function refuseInsideCommand(call: Call): void {
@@ -62,7 +38,9 @@ export function refuseInsideCommand(call: Call): void {
 }
 
 /** `presentation` says where the answer will show. */
-export const commandRun = (presentation = (): Presentation => HEADLESS_PRESENTATION): MethodOf<'command.run'> => ({
+export const commandRun = (
+  presentation = (): CommandPresentation => HEADLESS_PRESENTATION,
+): MethodOf<'command.run'> => ({
   prepare({ command, args = '' }, call) {
     refuseInsideCommand(call)
     return { command, args, origin: call.origin, presentation: presentation() }
@@ -137,18 +115,18 @@ export class Commands {
   }
 
   /** Runs a command that the person typed. */
-  async run({ command, args }: Invocation, origin: Fields): Promise<CommandOutcome> {
+  async run({ command, args }: Invocation, origin: PromptOrigin): Promise<CommandOutcome> {
     const { name, mod } = command
     const cause = Cause.asked(mod?.name ?? '', `/${name}`)
     try {
       const e = { command: name, args, origin, presentation: this.presentation }
       // A built-in may reload the very mods whose hooks wait on it, so it must not run twice.
-      let answer: MaybeAsync<CommandResult> | undefined
-      const core = (passed: { args: string }): MaybeAsync<CommandResult> => {
+      let answer: MaybeAsync<CommandRunResult> | undefined
+      const core = (passed: { args: string }): MaybeAsync<CommandRunResult> => {
         answer = command.run && answer ? answer : this.#answer(name, passed.args)
         return answer
       }
-      const result: CommandResult = Object(await this.kernel.raiseUnchecked('command.run', e, { cause, core }))
+      const result: CommandRunResult = Object(await this.kernel.raise('command.run', e, { cause, core }))
       const { text = '', context, isTextDisplayOnly, exitCode } = result
       return { text, context, isTextDisplayOnly, exitCode, shown: mod && text ? `${mod.name}: ${text}` : text }
     } finally {
@@ -160,10 +138,10 @@ export class Commands {
   async describe(): Promise<CommandInfo[]> {
     const described = []
     for (const { name, description, argumentHint, isHidden = false, immediate = false, mod } of this.list()) {
-      const provider = { plugin: mod?.name ?? 'engine', tier: mod?.tier ?? 'core' }
+      const provider = { plugin: mod?.name ?? 'engine', tier: mod?.tier ?? 'core' } as const
       const e = { command: name, description, argumentHint, isHidden, immediate, provider }
       const shown = this.kernel.isHooked('command.describe')
-        ? await this.kernel.raiseUnchecked<typeof e>('command.describe', e, { core: passed => passed })
+        ? await this.kernel.raise('command.describe', e, { core: passed => passed })
         : e
       const source = mod ? { source: 'plugin' as const, plugin: mod.name } : { source: 'builtin' as const }
       if (!shown.isHidden) described.push({ name, description: shown.description, ...source })
@@ -185,7 +163,7 @@ export class Commands {
   }
 
   /** What a command does when no hook answers it. */
-  #answer(name: string, args: string): MaybeAsync<CommandResult> {
+  #answer(name: string, args: string): MaybeAsync<CommandRunResult> {
     const command = this.find(name)
     if (command?.run) return command.run(args)
     const why = command?.mod?.whyStopped

@@ -1,4 +1,6 @@
-import type { Handlers, Methods } from '../kernel/events.ts'
+import type { LiveName } from '../api/events/index.ts'
+import type { MethodName } from '../api/row.ts'
+import type { Handlers, HeardAs, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { CLOCK_METHODS } from '../nouns/clock.ts'
@@ -19,6 +21,19 @@ export function install(kernel: Kernel, owners: readonly Owner[]): void {
     if (methods) kernel.define(methods)
   }
 }
+
+type Sending<Table> = { [N in keyof Table]: Table[N] extends { send: unknown } ? N : never }[keyof Table]
+type Answered<O> =
+  | (O extends { handlers: infer Table } ? keyof Table : never)
+  | (O extends { methods: infer Table } ? Sending<Required<Table>> : never)
+/** `$.ui.render` asks a service, and raises no call. */
+type Missing<O> = Exclude<LiveName & MethodName, Answered<O> | keyof HeardAs | 'ui.render'>
+
+/** As `install`, but `tsc` names each live method that has neither a handler nor a `send`. */
+export const installAll: <O extends readonly Owner[]>(
+  kernel: Kernel,
+  owners: readonly [...O] & ([Missing<O[number]>] extends [never] ? unknown : { noHandlerFor: Missing<O[number]> }),
+) => void = install
 
 /** The owners whose methods are the same in a session and in the test kit. */
 export const commonOwners = (baseOf: (mod: Mod) => string) =>

@@ -1,13 +1,15 @@
+import type { ClassicOwnFields, ExitReason, SessionEndReason } from 'claude-code'
 import { Agent } from '../agent/agent.ts'
 import type { Finished } from '../agent/events.ts'
+import { agentOwner } from '../agent/handlers.ts'
 import type { AgentOptions } from '../agent/options.ts'
-import type { Fields } from '../api/methods.ts'
 import { InputError, messageOf } from '../base/errors.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { CallOrder } from '../nouns/call-order.ts'
+import { envelopeOf, raiseClassic } from '../nouns/classic.ts'
 import { Commands } from '../nouns/commands.ts'
 import { worldOwners } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
@@ -18,7 +20,7 @@ import type { World } from '../worlds/world.ts'
 import { Config } from './config.ts'
 import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
-import { commonOwners, install } from './owners.ts'
+import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { watchMods } from './watch.ts'
 import { WatchedPaths } from './watched-paths.ts'
@@ -76,7 +78,7 @@ export class Session {
       readPlugin: read = readPlugin,
       ...forKernel
     } = options
-    const unanswered = (event: string): string => `tickover does not implement ${event}`
+    const unanswered = (event: string): Error => new Error(`tickover does not implement ${event}`)
     this.kernel = new Kernel({ ...forKernel, clock: world.clock, unanswered })
     this.world = world
     this.cwd = cwd
@@ -95,10 +97,11 @@ export class Session {
     this.screen = new Screen(this.kernel, this.state, { surface })
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
-    install(this.kernel, [
+    installAll(this.kernel, [
       ...commonOwners(() => cwd),
       ...worldOwners(this.kernel, world, cwd, this.#fileCalls),
       { handlers: factHandlers(this) },
+      agentOwner(this.agent),
       this.commands,
       this.config,
       this.holds,
@@ -151,7 +154,7 @@ export class Session {
     await this.#raiseStart('clear')
   }
 
-  end(reason = 'other'): Promise<void> {
+  end(reason: ExitReason = 'other'): Promise<void> {
     this.#ending ??= (async () => {
       this.#watchedPaths.stop()
       await this.#stopWatching?.()
@@ -160,14 +163,6 @@ export class Session {
       this.kernel.dispose()
     })()
     return this.#ending
-  }
-
-  /** Raises one of the events that settings hooks also hear, in its envelope. */
-  async classic(name: string, fields: Fields, cause?: Cause): Promise<Fields> {
-    const event = `classic.${name}`
-    if (!this.kernel.isHooked(event)) return {}
-    const e = { hook_event_name: name, session_id: this.id, transcript_path: '', cwd: this.cwd, ...fields }
-    return this.kernel.raise(event, e, { cause, core: () => ({}) })
   }
 
   async startMods(mods: readonly Mod[]): Promise<void> {
@@ -179,20 +174,25 @@ export class Session {
     return this.#raiseEnd('unload', other => other === mod)
   }
 
-  async #raiseStart(source: string): Promise<void> {
-    const { additionalContext, watchPaths } = await this.classic('SessionStart', { source })
-    await this.#watchedPaths.watch(watchPaths as string[] | undefined)
-    await this.agent.main.conversation.appendContext(additionalContext as string[], Cause.unattended('session.start'))
+  async #raiseStart(source: ClassicOwnFields['SessionStart']['source']): Promise<void> {
+    const { additionalContext, watchPaths } = this.kernel.isHooked('classic.SessionStart')
+      ? await raiseClassic(this.kernel, envelopeOf(this.id, this.cwd), 'SessionStart', { source })
+      : {}
+    await this.#watchedPaths.watch(watchPaths)
+    await this.agent.main.conversation.appendContext(additionalContext, Cause.unattended('session.start'))
   }
 
-  async #raiseEnd(reason: string, only?: (mod: Mod) => boolean): Promise<void> {
+  async #raiseEnd(reason: SessionEndReason, only?: (mod: Mod) => boolean): Promise<void> {
     const { kernel, id: sessionId } = this
     const over = new SyncPromise<unknown>()
     const cancel = kernel.budgets.deadline(END_MS, () => over.resolve(undefined))
     const raise = async (): Promise<void> => {
       const e = { reason, sessionId, resume: { id: sessionId } }
-      await kernel.raiseUnchecked('session.end', e, { only, core: () => ({ sessionId }) })
-      if (!only) await this.classic('SessionEnd', { reason }, Cause.unattended('session.end'))
+      await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
+      if (reason !== 'unload' && kernel.isHooked('classic.SessionEnd')) {
+        const cause = Cause.unattended('session.end')
+        await raiseClassic(kernel, envelopeOf(sessionId, this.cwd), 'SessionEnd', { reason }, { cause })
+      }
       // Calls that a hook made and did not await are on their way by then.
       await kernel.scheduler.settled()
       await this.#fileCalls.begun()

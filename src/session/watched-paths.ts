@@ -1,7 +1,7 @@
 import path from 'node:path'
-import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { envelopeOf, raiseClassic } from '../nouns/classic.ts'
 import type { World } from '../worlds/world.ts'
 
 const PERIOD_MS = 500
@@ -10,7 +10,7 @@ interface Host {
   readonly kernel: Kernel
   readonly world: World
   readonly cwd: string
-  classic(name: string, fields: Fields): Promise<Fields>
+  readonly id: string
 }
 
 /**
@@ -60,7 +60,8 @@ export class WatchedPaths {
     if (stamp === before || !this.#stamps.has(file)) return
     this.#stamps.set(file, stamp)
     const event = stamp === undefined ? 'unlink' : before === undefined ? 'add' : 'change'
-    void this.host.classic('FileChanged', { file_path: file, event })
+    const { kernel, id, cwd } = this.host
+    void raiseClassic(kernel, envelopeOf(id, cwd), 'FileChanged', { file_path: file, event })
   }
 
   #stampOf(file: string): SyncPromise<string | undefined> {

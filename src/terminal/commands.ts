@@ -1,5 +1,4 @@
-import type { ConfigRow, ConfigValue } from 'claude-code'
-import type { CommandResult } from '../nouns/commands.ts'
+import type { CommandRunResult, ConfigRow, ConfigValue } from 'claude-code'
 import { align } from '../paint/lines.ts'
 import type { Session } from '../session/session.ts'
 import { type Ask, askForValue, pickOption } from './questions.ts'
@@ -23,7 +22,7 @@ const KEYS = [
 /** The commands that only make sense with a person at the keys. */
 export function addTerminalCommands(session: Session, host: CommandHost): void {
   const { commands } = session
-  const silently = (action: () => void) => (): CommandResult => {
+  const silently = (action: () => void) => (): CommandRunResult => {
     action()
     return {}
   }
@@ -50,7 +49,7 @@ export function addTerminalCommands(session: Session, host: CommandHost): void {
   commands.addBuiltIn({ ...shared, name: 'exit', aliases: ['quit'], description: 'Leave', run: silently(host.exit) })
 }
 
-async function help({ commands }: Session): Promise<CommandResult> {
+async function help({ commands }: Session): Promise<CommandRunResult> {
   const described = (await commands.describe()).sort((one, other) => one.name.localeCompare(other.name))
   const rows = described.map(({ name, description, plugin }) => [
     `/${name}`,
@@ -64,7 +63,7 @@ function parseValue({ kind }: ConfigRow, text: string): ConfigValue {
   return kind === 'number' && Number.isFinite(Number(text || 'none')) ? Number(text) : text
 }
 
-async function configure({ config }: Session, args: string, ask: Ask): Promise<CommandResult> {
+async function configure({ config }: Session, args: string, ask: Ask): Promise<CommandRunResult> {
   const rows = await config.list()
   if (rows.length === 0) return { text: 'No mod has options.' }
   const [, key, given] = /^([^\s=]+)[\s=]*(.+)?$/s.exec(args) ?? []

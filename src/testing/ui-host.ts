@@ -35,7 +35,7 @@ function bareDrawings(kernel: Kernel, state: State): Drawings {
     'ui.invalidate': ({ event }: { event: string }) => void (event === 'ui.render' && drawings.invalidate()),
   })
   const unanswered = (): never => {
-    throw new Error(kernel.unanswered('ui.focus'))
+    throw kernel.unanswered('ui.focus')
   }
   kernel.define({ 'ui.focus': focusMethod(drawings, unanswered) })
   return drawings

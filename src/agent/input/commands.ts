@@ -1,8 +1,8 @@
-import type { PromptOrigin } from 'claude-code'
+import type { CommandRunResult, PromptOrigin } from 'claude-code'
 import { messageOf } from '../../base/errors.ts'
 import { Cause } from '../../kernel/cause.ts'
 import type { MethodOf } from '../../kernel/events.ts'
-import type { CommandResult, Commands, Invocation } from '../../nouns/commands.ts'
+import type { Commands, Invocation } from '../../nouns/commands.ts'
 import { reminder } from '../conversation/instructions.ts'
 import type { Finished } from '../events.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
@@ -74,7 +74,7 @@ export class AgentCommands {
     })
   }
 
-  async #compact(instructions: string): Promise<CommandResult> {
+  async #compact(instructions: string): Promise<CommandRunResult> {
     const spender = this.#caller
     const cause = spender?.cause ?? Cause.perTurn('/compact')
     const onUsage = (usage: Usage): void => {

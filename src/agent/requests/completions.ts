@@ -62,7 +62,7 @@ function answerTo(e: Completion, request: ModelRequest, message: Message): Model
 
 const aborted = (): ModelCompleteResult => ({ isAnswered: false, reason: 'aborted', usage: sumUsage() })
 
-export function completionHandlers(context: Context, loopOf: (id?: string) => AgentLoop | undefined): Handlers {
+export function completionHandlers(context: Context, loopOf: (id?: string) => AgentLoop | undefined) {
   const { kernel, world, ledger } = context
   let hasToldOfNoModel = false
 
@@ -136,5 +136,5 @@ export function completionHandlers(context: Context, loopOf: (id?: string) => Ag
         labels.find(label => label === answer.text.trim()) ?? labels.find(label => bare(label) === bare(answer.text))
       )
     },
-  }
+  } satisfies Handlers
 }

@@ -12,9 +12,12 @@ import { Packet } from './packet.ts'
 import { refusalOf } from './refusal.ts'
 import type { Cancellable, Sink } from './sink.ts'
 
-/** Wraps a call on `$` outside the chain: it can fill in `e`, refuse, or change what the caller gets. */
-export type Interceptor<E = never> = (e: E, call: Call, proceed: Proceed) => MaybeAsync<unknown>
-export type Proceed = (e: object, core?: Handler) => MaybeAsync<unknown>
+/** Wraps a call on `$`, to delay or refuse it. */
+export type Interceptor<E = never> = (
+  e: E,
+  call: Call,
+  proceed: (e: object) => MaybeAsync<unknown>,
+) => MaybeAsync<unknown>
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
 
@@ -32,7 +35,7 @@ export function bottomOf(
   return (e, sink) => {
     const call = new Call(facts, chunks ?? sink)
     const handler = core ?? kernel.handlerOf(event)
-    if (!handler) sink.fail(new Error(kernel.unanswered(event)))
+    if (!handler) sink.fail(kernel.unanswered(event))
     else
       whenDone(
         () => handler(e.value as never, call),
@@ -82,37 +85,15 @@ function toHooks(kernel: Kernel, call: Call, caller: Sink, e: Fields, core?: Han
   return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)
 }
 
-function runMethod(kernel: Kernel, call: Call, caller: Sink, args: Fields, outer?: Handler): MaybeAsync<unknown> {
+function runMethod(kernel: Kernel, call: Call, caller: Sink, args: Fields): MaybeAsync<unknown> {
   const method = kernel.methodOf(call.method)
-  if (!method) return toHooks(kernel, call, caller, args, outer)
+  if (!method) return toHooks(kernel, call, caller, args)
   const { prepare, send, finish } = method
   const e = prepare ? prepare(args, call) : args
-  const proceed = (sent: Fields, core = outer): MaybeAsync<unknown> => toHooks(kernel, call, caller, sent, core)
+  const proceed = (sent: Fields, core?: Handler): MaybeAsync<unknown> => toHooks(kernel, call, caller, sent, core)
   const answer = send ? send(e, call, proceed, args) : proceed(e)
   return finish ? attempt(() => answer).map(value => finish(value, args, call)) : answer
 }
-
-/** Runs a call's interceptors from `index` on, then its method. */
-function through(
-  kernel: Kernel,
-  call: Call,
-  caller: Sink,
-  index: number,
-  e: object,
-  core?: Handler,
-): MaybeAsync<unknown> {
-  const { method } = call
-  const interceptor = kernel.interceptorsOf(method)[index]
-  if (interceptor) {
-    return interceptor(e as never, call, (changed, its) =>
-      through(kernel, call, caller, index + 1, changed, its ?? core),
-    )
-  }
-  return runMethod(kernel, call, caller, e as Fields, core)
-}
-
-/** Suites compare this message whole, so it gets no prefix. */
-const UNANSWERED = 'no implementation for '
 
 let lastCallId = 0
 
@@ -129,20 +110,17 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
     () => {
       const refusal = refusalOf(kernel, call) ?? checkCall(method, e)
       if (refusal !== undefined) throw new Error(refusal)
-      return through(kernel, call, caller, 0, e)
+      const interceptor = kernel.interceptorOf(method)
+      if (!interceptor) return runMethod(kernel, call, caller, e)
+      return interceptor(e as never, call, passed => runMethod(kernel, call, caller, passed as Fields))
     },
     value => {
       if (trace.hears('answered')) trace.emit('answered', { id, mod, method, e, cause, value })
       caller.answer(Packet.of(value))
     },
     thrown => {
-      const reason = messageOf(thrown)
-      const isWhole =
-        thrown instanceof HooksError ||
-        thrown instanceof GuestError ||
-        reason.startsWith(`${mod}: $.`) ||
-        reason.startsWith(UNANSWERED)
-      const error = isWhole ? asError(thrown) : call.error(`: ${reason}`)
+      const isWhole = thrown instanceof HooksError || thrown instanceof GuestError
+      const error = isWhole ? thrown : call.error(`: ${messageOf(thrown)}`)
       trace.emit('answered', { id, mod, method, e, cause, error: error.message })
       caller.fail(error)
     },

@@ -65,8 +65,8 @@ export class Downstream {
     if (this.#isCancelled) successor?.cancel()
   }
 
-  hasFailedWith(message: string): boolean {
-    return this.#branches.some(branch => branch.hasFailedWith(message))
+  errorSaying(message: string): Error | undefined {
+    return this.#branches.map(branch => branch.errorSaying(message)).find(Boolean)
   }
 
   cancel(): void {

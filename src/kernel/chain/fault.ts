@@ -11,8 +11,8 @@ export interface Fault extends Pick<Failure, 'kind' | 'error'> {
   readonly run: HookRun
   readonly thrown?: Thrown
   readonly isSync?: boolean
-  /** The hook only let through a rejection from beneath its plugin. */
-  readonly isPassedOn?: boolean
+  /** The rejection from beneath its plugin, where the hook only let that through. */
+  readonly passedOn?: Error | undefined
 }
 
 export const faultOf = (run: HookRun, kind: Fault['kind'], message: string): Fault => ({

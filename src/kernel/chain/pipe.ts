@@ -26,8 +26,8 @@ export class Pipe implements Sink, Cancellable {
     return !this.result && !this.#error
   }
 
-  hasFailedWith(message: string): boolean {
-    return this.#error?.message === message
+  errorSaying(message: string): Error | undefined {
+    return this.#error?.message === message ? this.#error : undefined
   }
 
   /** The newest reader gets the chunks that are left. All get the outcome. */

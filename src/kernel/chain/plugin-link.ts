@@ -4,6 +4,7 @@ import { checkResult } from '../../api/row-checks.ts'
 import type { TaskMessage } from '../../realm/protocol.ts'
 import type { Mod } from '../mods/mod.ts'
 import type { RealmReply } from '../mods/realm-reply.ts'
+import { HooksError } from './call.ts'
 import type { Dispatch } from './chain.ts'
 import { type Beneath, Downstream } from './downstream.ts'
 import { describeToHandler, type Fault, faultOf, InnerFault, report } from './fault.ts'
@@ -124,9 +125,9 @@ export class PluginLink implements Cancellable {
 
   threw(run: HookRun, { blame, error, thrown, isSync }: Extract<TaskMessage, { op: 'throw' }>): void {
     const inner = this.#innerFault
-    const isPassedOn = blame === 'beneath' && this.#downstream.hasFailedWith(error.message)
-    if (blame === 'beneath' && !isPassedOn && inner?.error.message === error.message) this.failed(run, inner)
-    else this.failed(run, { run, kind: blame === 'shape' ? 'shape' : 'throw', error, thrown, isSync, isPassedOn })
+    const passedOn = blame === 'beneath' ? this.#downstream.errorSaying(error.message) : undefined
+    if (blame === 'beneath' && !passedOn && inner?.error.message === error.message) this.failed(run, inner)
+    else this.failed(run, { run, kind: blame === 'shape' ? 'shape' : 'throw', error, thrown, isSync, passedOn })
   }
 
   failed(run: HookRun, fault: Fault): void {
@@ -138,7 +139,7 @@ export class PluginLink implements Cancellable {
       for (const inner of this.#runs) inner.abort()
       this.#askHandler(undefined)
     } else {
-      if (!fault.isPassedOn) this.#handlerFaults = [...(this.#handlerFaults ?? []), fault]
+      if (!fault.passedOn) this.#handlerFaults = [...(this.#handlerFaults ?? []), fault]
       this.#askHandler(run.hook)
     }
   }
@@ -192,9 +193,9 @@ export class PluginLink implements Cancellable {
       this.#runs.push(new HookRun(this, hook, ran?.e ?? this.e, fault.run.cause, undefined, caught))
       return
     }
-    if (fault.isPassedOn && !previous) {
+    if (fault.passedOn && !previous) {
       this.#isOver = true
-      this.sink.fail(new Error(fault.error.message))
+      this.sink.fail(fault.passedOn instanceof HooksError ? fault.passedOn : new Error(fault.error.message))
       return
     }
     // How a hook ends once it has been told to stop is nobody's concern.
