@@ -1,15 +1,16 @@
 // What a `session.append` hook may change in a row. The API refuses a reply whose thinking or tool calls were edited.
-import type { Fields } from './methods.ts'
+import type { ApiContentBlock } from 'claude-code'
 
-/** A content block of the Messages API. */
-export type Block = Fields & { readonly type: string }
-
-const isMedia = ({ type }: Block): boolean => type === 'image' || type === 'document'
-const isFree = (block: Block): boolean => block.type === 'text' || isMedia(block)
-const isResult = ({ type }: Block): boolean => type === 'tool_result'
+const isMedia = ({ type }: ApiContentBlock): boolean => type === 'image' || type === 'document'
+const isFree = (block: ApiContentBlock): boolean => block.type === 'text' || isMedia(block)
+const isResult = ({ type }: ApiContentBlock): boolean => type === 'tool_result'
 
 /** Results that name no id stand for the row's own, in order. */
-function restoreResult(block: Block, original: readonly Block[], rewritten: readonly Block[]): Block {
+function restoreResult(
+  block: ApiContentBlock,
+  original: readonly ApiContentBlock[],
+  rewritten: readonly ApiContentBlock[],
+): ApiContentBlock {
   const own = original.filter(isResult)
   const given = rewritten.filter(isResult)
   const isInOrder = given.length === own.length && given.every(result => result.tool_use_id === undefined)
@@ -20,7 +21,10 @@ function restoreResult(block: Block, original: readonly Block[], rewritten: read
 }
 
 /** A hook may rewrite text and a tool's result, and drop or move media. Every other block is put back in its place. */
-export function restoreBlocks(original: readonly Block[], rewritten: readonly Block[]): Block[] {
+export function restoreBlocks(
+  original: readonly ApiContentBlock[],
+  rewritten: readonly ApiContentBlock[],
+): ApiContentBlock[] {
   const media = new Set(original.filter(isMedia).map(block => JSON.stringify(block)))
   const free = rewritten.filter(block =>
     block.type === 'text' ? typeof block.text === 'string' : media.has(JSON.stringify(block)),

@@ -1,11 +1,9 @@
 // Hooks see a tool's arguments flat on `e`, beside the engine's own fields. Arguments with one of those names travel
 // in `$shadowed`, as in Claude Code, so that they neither get lost nor pass for the engine's.
 
-import type { ToolCallResult } from 'claude-code'
+import type { ToolCallInput, ToolCallResult } from 'claude-code'
 import { isRecord } from './checks.ts'
 import type { Fields } from './methods.ts'
-
-export type ToolCall = Fields & { readonly tool: string; readonly tool_use_id: string; readonly agentId?: string }
 
 const RESERVED = new Set(['tool', 'tool_use_id', 'agentId', 'consent', 'requestMeta', '$shadowed'])
 
@@ -13,12 +11,12 @@ const pick = (fields: Fields, isReserved: boolean): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([name]) => RESERVED.has(name) === isReserved))
 
 /** The `e` of `call` with `input` as its arguments. */
-export function withInput(call: ToolCall, input: Fields): ToolCall {
+export function withInput(call: ToolCallInput, input: Fields): ToolCallInput {
   const { $shadowed: _, ...envelope } = pick(call, true)
   const $shadowed = pick(input, true)
   return {
     ...pick(input, false),
-    ...(envelope as ToolCall),
+    ...(envelope as ToolCallInput),
     ...(Object.keys($shadowed).length > 0 && { $shadowed }),
   }
 }

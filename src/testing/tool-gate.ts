@@ -1,13 +1,13 @@
-import type { BaseHookInput, ToolCallResult, ToolCheckInput } from 'claude-code'
+import type { BaseHookInput, ToolCallInput, ToolCallResult, ToolCheckInput } from 'claude-code'
 import { admit, type Gate } from '../agent/tools/gate.ts'
 import type { Fields } from '../api/methods.ts'
-import { inputOf, type ToolCall, toolError } from '../api/tool-calls.ts'
+import { inputOf, toolError } from '../api/tool-calls.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import { accepts } from '../kernel/chain/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 
 export interface GateRequest {
-  readonly e: ToolCall
+  readonly e: ToolCallInput
   /** The handle of a function that passes a call on to the test's own `tool.call` hooks. */
   readonly beneath: number
 }
@@ -27,7 +27,11 @@ export async function passGate(
   const call = asked.derive({ method: 'tool.call', frame })
   const { cause } = call
   const refused = (reason: string): ToolCallResult => (call.caller ? { deny: reason } : toolError(reason))
-  const questionOf = (e: ToolCall): ToolCheckInput => ({ tool: e.tool, input: inputOf(e), tool_use_id: e.tool_use_id })
+  const questionOf = (e: ToolCallInput): ToolCheckInput => ({
+    tool: e.tool,
+    input: inputOf(e),
+    tool_use_id: e.tool_use_id,
+  })
 
   const gate: Gate = {
     ...{ kernel, call, envelope, asksForMods: true },

@@ -1,5 +1,6 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type {
+  ApiContentBlock,
   ApiMessage,
   PromptContextBlock,
   PromptOrigin,
@@ -17,7 +18,7 @@ import type { ModelRequest } from '../../worlds/model.ts'
 import type { Context } from '../context.ts'
 import { isBadRequest, isStaleThinking, isTooLong } from '../requests/rejections.ts'
 import type { Tool } from '../tools/tool.ts'
-import { type Block, type MessageRow, textBlock, toApi } from './history.ts'
+import { type MessageRow, textBlock, toApi } from './history.ts'
 import { contextBlocks, openingOf, reminder } from './instructions.ts'
 import { LateTools } from './late-tools.ts'
 import { RequestPrefix } from './request-prefix.ts'
@@ -25,10 +26,10 @@ import { RequestPrefix } from './request-prefix.ts'
 const MAX_REPLY_TOKENS = 32_000
 const CACHED = { cache_control: { type: 'ephemeral' } } as const
 
-const isContent = (content: unknown): content is Block[] =>
+const isContent = (content: unknown): content is ApiContentBlock[] =>
   Array.isArray(content) && content.every(block => isRecord(block) && typeof block.type === 'string')
 
-const isThinking = ({ type }: Block): boolean => type.endsWith('thinking')
+const isThinking = ({ type }: ApiContentBlock): boolean => type.endsWith('thinking')
 
 function withoutThinking(request: ModelRequest): ModelRequest {
   const messages = request.messages as unknown as ApiMessage[]
@@ -61,13 +62,13 @@ export class Conversation {
   tokens: number | undefined
   /** The latest request, less its messages. */
   #head: Omit<ModelRequest, 'messages'> | undefined
-  #opening: Block[] = []
+  #opening: ApiContentBlock[] = []
   /** The latest answer of `prompt.context` since the conversation began or was compacted. */
   #contextBlocks: readonly PromptContextBlock[] | undefined
   #isOpeningStale = true
   readonly #lateTools = new LateTools()
   /** Thinking that the API no longer takes. The rows keep it, and requests leave it out. */
-  readonly #staleThinking = new WeakSet<Block>()
+  readonly #staleThinking = new WeakSet<ApiContentBlock>()
   /** Mods' notes wait here while a reply is under way, so that they never split it from its results. */
   #held: MessageRow[] | undefined
 

@@ -1,16 +1,19 @@
-import type { ApiMessage, SessionMessage, SessionMessagesArgs, SessionMessagesValue } from 'claude-code'
-import type { Block } from '../../api/appended-rows.ts'
+import type {
+  ApiContentBlock,
+  ApiMessage,
+  SessionMessage,
+  SessionMessagesArgs,
+  SessionMessagesValue,
+} from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
-
-export type { Block }
 
 /** One entry of the conversation: a prompt, a block of a reply, a tool's result or a note. */
 export interface MessageRow {
   readonly uuid: string
   /** The model never reads a `system` row. */
   readonly type: 'user' | 'assistant' | 'system'
-  readonly content: readonly Block[]
+  readonly content: readonly ApiContentBlock[]
   /** For the model alone. */
   readonly isMeta?: true
   readonly name?: string
@@ -21,18 +24,20 @@ export interface MessageRow {
 
 export const INTERRUPTED = 'Interrupted before it finished.'
 
-export const textBlock = (text: string): Block => ({ type: 'text', text })
+export const textBlock = (text: string): ApiContentBlock => ({ type: 'text', text })
 
-export function resultBlock(id: unknown, content: unknown, isError: boolean): Block {
+export function resultBlock(id: unknown, content: unknown, isError: boolean): ApiContentBlock {
   return { type: 'tool_result', tool_use_id: id, content: content || '(no output)', ...(isError && { is_error: true }) }
 }
 
-const blocksOf = (content: readonly Block[], type: string): Block[] => content.filter(block => block.type === type)
+const blocksOf = (content: readonly ApiContentBlock[], type: string): ApiContentBlock[] =>
+  content.filter(block => block.type === type)
 
 /** For a result whose call a hook took out. */
-const asText = ({ content }: Block): Block => textBlock(`An earlier tool result:\n${textOf(content)}`)
+const asText = ({ content }: ApiContentBlock): ApiContentBlock =>
+  textBlock(`An earlier tool result:\n${textOf(content)}`)
 
-const isBlank = (block: Block): boolean => block.type === 'text' && !/\S/.test(String(block.text ?? ''))
+const isBlank = (block: ApiContentBlock): boolean => block.type === 'text' && !/\S/.test(String(block.text ?? ''))
 
 /**
  * The rows as the API takes them, whatever an interruption or a hook left: roles alternate, no text is blank, and each

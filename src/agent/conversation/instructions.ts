@@ -1,13 +1,13 @@
 // What the model is told before the conversation begins.
 
 import path from 'node:path'
-import type { InstructionFile, PromptComposeSection, PromptContextBlock } from 'claude-code'
+import type { ApiContentBlock, InstructionFile, PromptComposeSection, PromptContextBlock } from 'claude-code'
 import { decodeText } from '../../base/decode.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Context } from '../context.ts'
-import { type Block, textBlock } from './history.ts'
+import { textBlock } from './history.ts'
 
 export const systemSections = ({ cwd, world }: Context): PromptComposeSection[] => [
   {
@@ -24,7 +24,7 @@ export const systemSections = ({ cwd, world }: Context): PromptComposeSection[] 
 ]
 
 /** Words from a mod or the engine, marked so that the model does not take them for the person's. */
-export const reminder = (text: string): Block => textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
+export const reminder = (text: string): ApiContentBlock => textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
 
 /** Each CLAUDE.md from the root down to `folder`. */
 async function instructionFilesOf(files: Files, folder: string): Promise<InstructionFile[]> {
@@ -62,6 +62,6 @@ export async function contextBlocks(
 }
 
 /** What opens the first message. */
-export function openingOf(blocks: readonly PromptContextBlock[]): Block[] {
+export function openingOf(blocks: readonly PromptContextBlock[]): ApiContentBlock[] {
   return blocks.length > 0 ? [reminder(blocks.map(({ name, text }) => `# ${name}\n${text}`).join('\n\n'))] : []
 }

@@ -1,10 +1,10 @@
 // One request of a turn, sent through the `turn.step` hooks. What leaves the outermost hook is what is recorded.
 
 import type { Message, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
-import type { TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
+import type { ApiContentBlock, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { parseToolInput } from '../../worlds/model-events.ts'
-import { type Block, textBlock } from '../conversation/history.ts'
+import { textBlock } from '../conversation/history.ts'
 import type { ToolUse } from '../events.ts'
 import { answerOf } from '../requests/send.ts'
 import { sumUsage } from '../spending/usage.ts'
@@ -39,7 +39,7 @@ interface Part {
   text: string
   readonly tool?: { readonly id: string; readonly name: string }
   /** A block that goes back to the API as it came, such as signed thinking. */
-  readonly sealed?: Block
+  readonly sealed?: ApiContentBlock
 }
 
 /** A reply, put together from chunks. */
@@ -85,7 +85,7 @@ export class ModelReply {
     })
   }
 
-  get blocks(): Block[] {
+  get blocks(): ApiContentBlock[] {
     return this.#ordered.flatMap(({ tool, text, sealed }) => {
       if (tool) return { type: 'tool_use', id: tool.id, name: tool.name, input: parseToolInput(text) ?? {} }
       return sealed ?? (text ? textBlock(text) : [])

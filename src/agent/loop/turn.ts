@@ -1,5 +1,5 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
-import type { TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
+import type { ApiContentBlock, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 import { modelIdOf } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import { toolUseId } from '../../base/ids.ts'
@@ -8,7 +8,7 @@ import type { Call } from '../../kernel/chain/call.ts'
 import { ModelError } from '../../worlds/model.ts'
 import { type Context, raiseClassic, untilAborted } from '../context.ts'
 import type { Conversation } from '../conversation/conversation.ts'
-import { type Block, INTERRUPTED, textBlock } from '../conversation/history.ts'
+import { INTERRUPTED, textBlock } from '../conversation/history.ts'
 import type { ToolUse } from '../events.ts'
 import { isTooLong } from '../requests/rejections.ts'
 import { type Sending, send } from '../requests/send.ts'
@@ -259,7 +259,7 @@ export class Turn {
     }
   }
 
-  async #record(blocks: readonly Block[]): Promise<void> {
+  async #record(blocks: readonly ApiContentBlock[]): Promise<void> {
     const { conversation, model, cause } = this.setup
     const origin = { kind: 'model', model: this.message?.model ?? model } as const
     for (const block of blocks)

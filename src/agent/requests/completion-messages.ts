@@ -1,12 +1,12 @@
 // The way back from the text that hooks passed down to the blocks and messages that it was joined from.
-import type { ApiMessage, ModelTextBlock } from 'claude-code'
+import type { ApiContentBlock, ApiMessage, ModelTextBlock } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { BETWEEN_MESSAGES, blockText, messagesText, resultHeading, textBlocksOf } from '../../api/prompt-text.ts'
-import { type Block, textBlock } from '../conversation/history.ts'
+import { textBlock } from '../conversation/history.ts'
 
 /** The blocks that still open `text` keep their cache marks, and the rest of it follows them. */
-export function contentOf(text: string, blocks: readonly ModelTextBlock[] = []): string | Block[] {
-  const kept: Block[] = []
+export function contentOf(text: string, blocks: readonly ModelTextBlock[] = []): string | ApiContentBlock[] {
+  const kept: ApiContentBlock[] = []
   let rest = text
   for (const block of blocks) {
     if (!rest.startsWith(block.text)) break
@@ -27,7 +27,7 @@ const FIELDS: ReadonlyMap<unknown, readonly string[]> = new Map([
   ['tool_result', ['tool_use_id', 'content', 'is_error']],
 ])
 
-function sendable(block: Fields): Block {
+function sendable(block: Fields): ApiContentBlock {
   const fields = FIELDS.get(block.type)
   if (!fields) return textBlock(blockText(block))
   const kept = ['type', 'cache_control', ...fields].filter(key => block[key] !== undefined)
@@ -40,7 +40,7 @@ function sendable(block: Fields): Block {
 
 interface Piece {
   readonly role: ApiMessage['role']
-  readonly block: Block
+  readonly block: ApiContentBlock
   /** What stands before the block's own text. */
   readonly gap: string
 }

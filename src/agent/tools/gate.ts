@@ -1,8 +1,8 @@
 // What stands between `tool.call` and a tool. It needs only a kernel, so the test kit and a host's own loop use it too.
 
-import type { BaseHookInput, ToolCallResult, ToolCheckResult } from 'claude-code'
+import type { BaseHookInput, ToolCallInput, ToolCallResult, ToolCheckResult } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
-import { inputOf, type ToolCall, toolError, withInput } from '../../api/tool-calls.ts'
+import { inputOf, toolError, withInput } from '../../api/tool-calls.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import type { Kernel, RaiseOptions } from '../../kernel/kernel.ts'
@@ -27,7 +27,7 @@ export interface Gate {
 export type Admission =
   | { readonly refusal: string }
   | {
-      readonly e: ToolCall
+      readonly e: ToolCallInput
       readonly context: readonly string[]
       /** `PermissionRequest` rewrote the input after `tool.check` had seen it. */
       readonly isUnchecked?: boolean
@@ -41,10 +41,10 @@ export interface Ran {
   readonly isEnd: boolean
 }
 
-const loopOf = ({ agentId }: ToolCall) => (agentId === undefined ? {} : { agentId })
+const loopOf = ({ agentId }: ToolCallInput) => (agentId === undefined ? {} : { agentId })
 
 /** A hook may build `updatedInput` from the flat `e` that it heard, engine's fields and all. */
-function updated(e: ToolCall, input: Fields | undefined): ToolCall {
+function updated(e: ToolCallInput, input: Fields | undefined): ToolCallInput {
   if (!input) return e
   return withInput(e, input.tool_use_id === e.tool_use_id ? inputOf(input) : input)
 }
@@ -55,10 +55,10 @@ function optionsOf({ call }: Gate, event: string): Omit<RaiseOptions, 'core'> {
   return { cause: call.cause, signal: call.signal, only: mod => mod !== deaf }
 }
 
-const aboutCall = (e: ToolCall) => ({ tool_name: e.tool, tool_input: inputOf(e) })
+const aboutCall = (e: ToolCallInput) => ({ tool_name: e.tool, tool_input: inputOf(e) })
 
 /** Raises `classic.PreToolUse`, `tool.check` and, for an ask, `classic.PermissionRequest`. */
-export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
+export async function admit(gate: Gate, given: ToolCallInput): Promise<Admission> {
   const { kernel, envelope } = gate
   const early = await kernel.raise('classic.PreToolUse', given, {
     ...optionsOf(gate, 'classic.PreToolUse'),
@@ -99,7 +99,11 @@ export async function admit(gate: Gate, given: ToolCall): Promise<Admission> {
 }
 
 /** Raises `tool.run` with `run` at the bottom, then `classic.PostToolUse` or `classic.PostToolUseFailure`. */
-export async function runAdmitted(gate: Gate, e: ToolCall, run: (input: Fields) => MaybeAsync<unknown>): Promise<Ran> {
+export async function runAdmitted(
+  gate: Gate,
+  e: ToolCallInput,
+  run: (input: Fields) => MaybeAsync<unknown>,
+): Promise<Ran> {
   const { kernel, call, envelope } = gate
   const startedAt = kernel.clock.now()
   let hasRun = false

@@ -1,7 +1,8 @@
 // An image that the API refuses would stay in the conversation, and fail every later request.
+import type { ApiContentBlock } from 'claude-code'
 import { messageOf } from '../../base/errors.ts'
 import type { World } from '../../worlds/world.ts'
-import { type Block, textBlock } from '../conversation/history.ts'
+import { textBlock } from '../conversation/history.ts'
 
 /** As `Read` gives it. */
 export interface Image {
@@ -29,17 +30,17 @@ export async function imageOf(world: World, given: Uint8Array, name: string): Pr
   }
 }
 
-export const imageBlock = ({ type, base64 }: Image): Block => ({
+export const imageBlock = ({ type, base64 }: Image): ApiContentBlock => ({
   type: 'image',
   source: { type: 'base64', media_type: type, data: base64 },
 })
 
 /** A tool's result, with each image fitted or else explained. A mod may spell one as the API or as MCP does. */
-export function withFittedImages(world: World, content: readonly Block[]): Promise<Block[]> {
-  const fitted = (block: Block): Block | Promise<Block> => {
+export function withFittedImages(world: World, content: readonly ApiContentBlock[]): Promise<ApiContentBlock[]> {
+  const fitted = (block: ApiContentBlock): ApiContentBlock | Promise<ApiContentBlock> => {
     const data = Object(block.source).data ?? block.data
     if (block.type !== 'image' || typeof data !== 'string') return block
-    const explain = (error: unknown): Block => textBlock(messageOf(error))
+    const explain = (error: unknown): ApiContentBlock => textBlock(messageOf(error))
     return imageOf(world, Buffer.from(data, 'base64'), 'What the tool gave').then(imageBlock, explain)
   }
   return Promise.all(content.map(fitted))

@@ -1,7 +1,7 @@
+import type { ApiContentBlock } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import type { World } from '../../worlds/world.ts'
-import type { Block } from '../conversation/history.ts'
 
 /** Where a relative path starts, and one that begins with `~`. */
 export interface Folders {
@@ -44,5 +44,5 @@ export interface Tool<Input = Fields, Result = unknown> {
   effectsOf?(input: Input, folders: Folders): Effects
   run(input: Input, context: ToolContext): Promise<Result>
   /** What the model reads of a result. Unset, text and blocks go as they are and anything else as JSON. */
-  render?(result: Result): string | Block[]
+  render?(result: Result): string | ApiContentBlock[]
 }

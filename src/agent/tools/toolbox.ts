@@ -1,13 +1,20 @@
-import type { Origin, ToolCallResult, ToolCheckInput, ToolCheckResult, ToolInfo } from 'claude-code'
+import type {
+  ApiContentBlock,
+  Origin,
+  ToolCallInput,
+  ToolCallResult,
+  ToolCheckInput,
+  ToolCheckResult,
+  ToolInfo,
+} from 'claude-code'
 import { type Fields, nounOf } from '../../api/methods.ts'
-import { inputOf, type ToolCall, toolError, withInput } from '../../api/tool-calls.ts'
+import { inputOf, toolError, withInput } from '../../api/tool-calls.ts'
 import { messageOf } from '../../base/errors.ts'
 import { textOf } from '../../base/text.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import { type Context, envelopeOf, untilAborted } from '../context.ts'
-import type { Block } from '../conversation/history.ts'
 import type { PermissionAnswer, ToolUse } from '../events.ts'
 import { ALWAYS_ASKED, type Permissions } from '../permissions/permissions.ts'
 import { admit, type Gate, runAdmitted } from './gate.ts'
@@ -22,13 +29,13 @@ interface Marks {
 }
 
 export interface ToolOutcome extends Marks {
-  readonly content: string | Block[]
+  readonly content: string | ApiContentBlock[]
   readonly isError: boolean
   readonly result?: unknown
   readonly context?: readonly string[] | undefined
 }
 
-function render(tool: Tool, result: unknown): string | Block[] {
+function render(tool: Tool, result: unknown): string | ApiContentBlock[] {
   try {
     const rendered = tool.render?.(result)
     if (rendered) return rendered
@@ -70,7 +77,7 @@ export class Toolbox {
     return this.#verdictOf(await this.#named(tool), input as Fields)
   }
 
-  async callForMod(e: ToolCall, call: Call): Promise<ToolCallResult> {
+  async callForMod(e: ToolCallInput, call: Call): Promise<ToolCallResult> {
     return this.#run(await this.#named(e.tool), e, call, {})
   }
 
@@ -82,7 +89,7 @@ export class Toolbox {
     }
     const marks: Marks = {}
     const e = withInput({ tool: name, tool_use_id: id, ...this.context.ids }, this.#parse(tool, input).input ?? input)
-    const core = (passed: ToolCall, call: Call): Promise<ToolCallResult> => this.#run(tool, passed, call, marks)
+    const core = (passed: ToolCallInput, call: Call): Promise<ToolCallResult> => this.#run(tool, passed, call, marks)
     const answer = await untilAborted(signal, () => this.context.kernel.raise('tool.call', e, { cause, signal, core }))
     const { deny, isError = false, result, text, context } = answer
     if (deny !== undefined) return { content: deny, isError: true, isDenied: true }
@@ -118,7 +125,7 @@ export class Toolbox {
   }
 
   /** The bottom of `tool.call`. */
-  async #run(tool: Tool, e: ToolCall, call: Call, marks: Marks): Promise<ToolCallResult> {
+  async #run(tool: Tool, e: ToolCallInput, call: Call, marks: Marks): Promise<ToolCallResult> {
     const { kernel, world } = this.context
     const { actsAs = '', isReadOnly } = tool
     const denial = call.caller && kernel.denied.find(name => name === actsAs || name === nounOf(actsAs))

@@ -1,3 +1,4 @@
+import type { ClockWait, EventOf } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import type { Runtime } from '../../realm/protocol.ts'
 import { WAITS } from '../protocol.ts'
@@ -21,7 +22,7 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
     const now = (): number => start + elapsed()
     const sleep = (ms: number): Promise<unknown> => ask('kit.clock.sleep', ms)
     on('clock.now', () => ({ value: now() }))
-    for (const event of WAITS) on(event, (_, { ms }: { ms: number }) => ask('kit.clock.wait', { event, ms }))
+    for (const event of WAITS) on(event, (_, { ms }: ClockWait) => ask('kit.clock.wait', { event, ms }))
     if (isPlain(on)) void ask('kit.clock.answer', start)
 
     async function advance(ms: number): Promise<unknown> {
@@ -46,7 +47,7 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
 
   function env(on: On, variables: Record<string, string>): void {
     check("env(on, { NAME: 'value' })", on, isObject(variables))
-    on('env.get', (_, { name }: { name: string }) => ({
+    on('env.get', (_, { name }: EventOf['env.get']) => ({
       value: Object.hasOwn(variables, name) ? variables[name] : undefined,
     }))
   }
