@@ -41,7 +41,7 @@ const notLoaded = (failures: Problem[], logs: string[] = []): TestResult => ({
 export class FileRun {
   /** The files and folders whose change could change a result. */
   readonly inputs = new Set<string>()
-  readonly #strays: Problem[] = []
+  readonly #unhandled: Problem[] = []
   #snapshots: SnapshotFile | undefined
   #serveSessions: typeof serveSessions | undefined
   #loadLogs: string[] = []
@@ -70,7 +70,7 @@ export class FileRun {
       this.plugins.forgetInline()
       this.#snapshots?.save()
     }
-    if (this.#strays.length > 0) yield { ...bare('errors that nothing handled', 'fail'), failures: this.#strays }
+    if (this.#unhandled.length > 0) yield { ...bare('errors that nothing handled', 'fail'), failures: this.#unhandled }
   }
 
   async #prepare(): Promise<Program> {
@@ -166,7 +166,8 @@ export class FileRun {
   }
 
   #keepStrays(when: string, journal: Journal): void {
-    for (const stray of journal.strays.list()) this.#strays.push({ ...stray, message: `${when}, ${stray.message}` })
+    for (const stray of journal.unhandled.list())
+      this.#unhandled.push({ ...stray, message: `${when}, ${stray.message}` })
   }
 }
 

@@ -66,7 +66,7 @@ export class Journal {
   /** Hooks whose `.catch` answered, and loads that the test heard fail: of interest only where the test fails. */
   readonly caught = new Problems()
   /** Errors that belong to nothing that the test awaited. As in Claude Code, they fail the file. */
-  readonly strays = new Problems()
+  readonly unhandled = new Problems()
   /** From here on, a tick or hook that throws was only cut short. */
   hasEnded = false
   readonly #logs: string[] = []
@@ -96,7 +96,7 @@ export class Journal {
   #placeFor({ mod, where, kind, error, isCaught }: Failure): Problems {
     const isTests = mod === TEST_MOD
     if (where === 'stopped') return this.failures
-    if (where === 'promise' || (isTests && where === 'timer')) return this.strays
+    if (where === 'promise' || (isTests && where === 'timer')) return this.unhandled
     if (isTests && (kind === 'shape' || error.name === 'AssertionError')) return this.failures
     return isCaught || where === 'load' ? this.caught : this.warnings
   }

@@ -65,7 +65,7 @@ export interface Act {
 
 export interface SessionUpdate {
   /** What to add to the session's lists. */
-  readonly news: Record<'toasts' | 'logs' | 'failures', string[]>
+  readonly added: Record<'toasts' | 'logs' | 'failures', string[]>
   /** Its other fields. */
   readonly facts: Fields
 }

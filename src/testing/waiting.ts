@@ -8,7 +8,7 @@ import { realClock } from '../worlds/real/clock.ts'
 const MOST_STEPS = 5_000
 
 /** How long an act waits for a test's stub that answers a little late. */
-const PATIENCE_MS = 20
+const STUB_WAIT_MS = 20
 
 /** Done when the mods have nothing left to run, or show no sign of stopping. */
 export function atRest({ scheduler }: Kernel, isEnough = (): boolean => false): SyncPromise<void> {
@@ -26,7 +26,7 @@ export function callsAnswered(kernel: Kernel): SyncPromise<void> | undefined {
 /** Waits for the work that an act set going, awaited or not. Work that is asleep on a mock clock is left to the test. */
 export async function aftermath(kernel: Kernel): Promise<void> {
   const { clock, mods } = kernel
-  const deadline = clock.now() + PATIENCE_MS
+  const deadline = clock.now() + STUB_WAIT_MS
   for (;;) {
     await atRest(kernel)
     const isCalling = mods.some(mod => mod.isPlugin && mod.requests.size > 0)

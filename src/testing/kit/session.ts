@@ -15,17 +15,17 @@ const ACTS = [
 export async function startSession({ ask }: Runtime, setup: unknown = {}): Promise<Fields> {
   const id = (await ask('kit.session.open', setup)) as number
   if (!id) throw new Error('startSession() is called inside a test')
-  const lists: ActAnswer['news'] = { toasts: [], logs: [], failures: [] }
+  const lists: ActAnswer['added'] = { toasts: [], logs: [], failures: [] }
   const session: Fields = { ...lists }
 
   async function act(method: string, ...args: unknown[]): Promise<unknown> {
-    const { value, error, news, facts } = (await ask('kit.session.act', {
+    const { value, error, added, facts } = (await ask('kit.session.act', {
       id,
       method,
       args,
     } satisfies Act)) as ActAnswer
     Object.assign(session, facts)
-    for (const name of ['toasts', 'logs', 'failures'] as const) for (const text of news[name]) lists[name].push(text)
+    for (const name of ['toasts', 'logs', 'failures'] as const) for (const text of added[name]) lists[name].push(text)
     if (error !== undefined) throw new Error(`${method}: ${error}`)
     return value
   }

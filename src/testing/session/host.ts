@@ -59,7 +59,7 @@ export function serveSessions(kernel: Kernel, context: SessionContext): () => vo
   kernel.provide('kit.session.act', async ({ id, method, args }: Act): Promise<ActAnswer> => {
     const started = sessions.get(id)
     if (!started) throw new InputError('a session ends with the test that started it')
-    const update = () => started.recording.take(started.mod.name)
+    const update = () => started.log.take(started.mod.name)
     try {
       const value = await Reflect.apply(started[method as keyof TestSession] as () => unknown, started, args)
       return { value, ...update() }

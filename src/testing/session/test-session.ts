@@ -14,7 +14,7 @@ import { VirtualSession } from '../../virtual/session.ts'
 import { setFile, worldFor } from '../../virtual/world.ts'
 import type { VirtualWorld } from '../../worlds/virtual/index.ts'
 import { ClockDriver } from './clock-driver.ts'
-import { Recording } from './recording.ts'
+import { SessionLog } from './session-log.ts'
 import { millisecondsOf, Setup } from './setup.ts'
 
 /** For one command or turn. It is only there so that a loop of requests cannot hang a test. */
@@ -35,7 +35,7 @@ interface LoadResult {
 /** What `startSession` gives. Each method checks what the test passed, acts, and lets virtual time pass until that is done. */
 export class TestSession {
   readonly session: Session
-  readonly recording: Recording
+  readonly log: SessionLog
   readonly mod: Plugin
   readonly #world: VirtualWorld
   readonly #clock: ClockDriver
@@ -72,7 +72,7 @@ export class TestSession {
       sharesCode: true,
     })
     this.session = this.#virtual.session
-    this.recording = new Recording(this.session)
+    this.log = new SessionLog(this.session)
     this.#clock = new ClockDriver(this.session, world.clock)
   }
 
@@ -189,7 +189,7 @@ export class TestSession {
   }
 
   calls(method?: string): object[] {
-    return this.recording.calls(method)
+    return this.log.calls(method)
   }
 
   store(): Fields {

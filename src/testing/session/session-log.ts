@@ -19,8 +19,8 @@ interface RecordedCall {
 }
 
 /** What the mods of a session did, for the test to read. */
-export class Recording {
-  #news: SessionUpdate['news'] = { toasts: [], logs: [], failures: [] }
+export class SessionLog {
+  #added: SessionUpdate['added'] = { toasts: [], logs: [], failures: [] }
   /** By method, each with its place in the order of all calls. */
   readonly #calls = new Map<string, [number, RecordedCall][]>()
   readonly #overflowed = new Set<string>()
@@ -29,11 +29,11 @@ export class Recording {
   constructor(private readonly session: Session) {
     const { trace } = session.kernel
     trace.listen(({ id, mod, method, e, time }) => this.#keep(id, { mod, method, e, at: time }), ['call'])
-    trace.listen(failure => void this.#news.failures.push(problemIn(failure).message), ['failure'])
+    trace.listen(failure => void this.#added.failures.push(problemIn(failure).message), ['failure'])
     trace.listen(spend => void (spend.isAllowed && this.#spend[spend.class]++), ['spend'])
     session.screen.listen(event => {
-      if (event.kind === 'toast') this.#news.toasts.push(event.text)
-      if (event.kind === 'log') this.#news.logs.push(event.text)
+      if (event.kind === 'toast') this.#added.toasts.push(event.text)
+      if (event.kind === 'log') this.#added.logs.push(event.text)
     })
   }
 
@@ -54,8 +54,8 @@ export class Recording {
   /** How things stand for the mod under test, and what has happened since this was last asked. */
   take(name: string): SessionUpdate {
     const { kernel, screen } = this.session
-    const news = this.#news
-    this.#news = { toasts: [], logs: [], failures: [] }
+    const added = this.#added
+    this.#added = { toasts: [], logs: [], failures: [] }
     const timers = kernel.mods.find(mod => mod.name === name)?.liveTimers ?? []
     const facts = {
       now: kernel.clock.now(),
@@ -66,7 +66,7 @@ export class Recording {
       timers: timers.map(({ kind, ms }) => ({ kind, ms })),
       spend: this.#spend,
     }
-    return { news, facts }
+    return { added, facts }
   }
 
   #keep(id: number, call: RecordedCall): void {
