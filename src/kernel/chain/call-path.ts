@@ -1,7 +1,7 @@
-import { checkCall } from '../../api/arguments.ts'
 import { isEngineEvent } from '../../api/events.ts'
 import { type Fields, METHODS } from '../../api/methods.ts'
 import { isStreamingEvent } from '../../api/patterns.ts'
+import { checkCall } from '../../api/row-checks.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Kernel } from '../kernel.ts'
 import { attempt, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'

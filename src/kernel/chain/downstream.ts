@@ -1,6 +1,6 @@
 import type { Fields } from '../../api/methods.ts'
 import { TIERS, type Tier } from '../../api/patterns.ts'
-import { checkInput, restoreInput } from '../../api/results.ts'
+import { checkInput, restoreInput } from '../../api/row-checks.ts'
 import type { Mod } from '../mods/mod.ts'
 import type { Dispatch } from './chain.ts'
 import { Packet } from './packet.ts'

@@ -1,1 +1,0 @@
-export { checkCall } from './row-checks.ts'

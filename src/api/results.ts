@@ -1,1 +1,0 @@
-export { checkInput, restoreInput } from './row-checks.ts'
