@@ -156,6 +156,8 @@ export class Turn {
       const isProlonged = this.#requests > requestsBefore && !needsAnswer
       const payer = objection?.spender ?? (isProlonged ? payers.prolonger : undefined)
       if (payer && !this.#goesOnWith(payer)) return { ending: 'answer', text }
+      const refusal = !payer && this.ticket && context.ledger.refuseStep(this.ticket, cause)
+      if (refusal) return { ending: 'max-turns', text: `Error: ${refusal}` }
       if (objection?.reason) await conversation.appendContext([objection.reason], cause)
       if (note) await conversation.appendContext([note], cause)
       await beforeNextStep()

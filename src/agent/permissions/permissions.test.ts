@@ -137,6 +137,8 @@ test.each([
     'echo $(cat .env)',
     'echo > locked',
     'sed -i s/a/b/ locked',
+    'sed p locked',
+    'cp locked b',
     'A=1 timeout 3 /bin/rm x',
     'if true; then "rm" x; fi',
     'sh -c "rm x"',

@@ -58,6 +58,16 @@ test('a command and the turns that it starts share 100 requests', async () => {
   expect(requests).toHaveLength(100)
 })
 
+test.each([
+  ['a command', `$.clock.after(0, () => $.prompt.submit({ text: 'x' }))`],
+  ['a timer', `const timer = $.clock.every(1, () => { timer.cancel(); $.prompt.submit({ text: 'x' }) })`],
+])('a turn that %s starts is held to --max-requests while the model calls tools', async (_, body) => {
+  const setup = { agent: { maxRequests: 5 }, replies: [{ ...glob, repeat: true }] }
+  const { say, requests } = await openAgent([commandMod('go', body)], setup)
+  await say('/go', 10)
+  expect(requests).toHaveLength(5)
+})
+
 test('a poller that a command left running has only the hourly limit', async () => {
   const dir = commandMod('go', `void (async () => { for (;;) { await $.clock.sleep(120000); await ${ASK} } })()`)
   const { say, requests } = await openAgent([dir], { agent: { maxRequests: 3 } })

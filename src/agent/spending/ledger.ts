@@ -73,9 +73,7 @@ export class Ledger {
     const counts = cause.requestCountsFor(mod)
     const made = counts?.get(mod) ?? 0
     const isUsedUp = counts !== undefined && made >= this.#maxRequests
-    const refusal = isUsedUp
-      ? `--max-requests allows each mod ${this.#maxRequests} requests for one command or one turn`
-      : this.#refusalOf(mod, spendClass)
+    const refusal = isUsedUp ? this.#usedUp : this.#refusalOf(mod, spendClass)
     const what = `${method}${position ? ` at ${formatPosition(position)}` : ''}`
     this.kernel.trace.emit('spend', { ...spender, class: spendClass, isAllowed: refusal === undefined })
     if (refusal !== undefined) {
@@ -94,6 +92,20 @@ export class Ledger {
     }
     this.#spendingOf(mod)[spendClass].requests++
     return { mod, class: spendClass, counts }
+  }
+
+  /** Counts a further step of a turn that a mod pays for, towards `--max-requests` alone. Gives the reason to stop. */
+  refuseStep({ mod }: Ticket, { root: { requests } }: Cause): string | undefined {
+    // A timer's prompt was counted nowhere.
+    const made = requests?.get(mod) ?? 1
+    requests?.set(mod, made + 1)
+    if (!requests || made < this.#maxRequests) return undefined
+    this.#tellOnceFor(requests, mod, `its turn was ended: ${this.#usedUp}`)
+    return this.#usedUp
+  }
+
+  get #usedUp(): string {
+    return `--max-requests allows each mod ${this.#maxRequests} requests for one command or one turn`
   }
 
   /** Requests and tokens, by mod and class. */

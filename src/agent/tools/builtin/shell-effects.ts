@@ -19,10 +19,10 @@ function filesOf(program: string, args: readonly string[]): { reads: string[]; w
   if (program === 'git') return { reads: operands[0] === 'diff' ? operands.slice(1) : [], writes: [] }
   if (SEARCHERS.has(program)) {
     const reads = args.some(arg => /^(-f|-e.|--(file|regexp|expression)\b)/.test(arg)) ? operands : operands.slice(1)
-    const isInPlace = program === 'sed' && args.some(arg => /^(-[a-zA-Z]*i|--in-place)/.test(arg))
-    return { reads, writes: isInPlace ? reads : [] }
+    // As in Claude Code, `sed` and `cp` count as writing every file that they are given.
+    return { reads, writes: program === 'sed' ? reads : [] }
   }
-  if (program === 'cp') return { reads: operands.slice(0, -1), writes: operands.slice(-1) }
+  if (program === 'cp') return { reads: operands.slice(0, -1), writes: operands }
   return { reads: READERS.has(program) ? operands : [], writes: WRITERS.has(program) ? operands : [] }
 }
 
