@@ -93,8 +93,9 @@ const engine: EngineSide = {
     ),
   drawings(size = {}): Promise<Drawings> {
     const { panes, statuses } = session().screen
+    const open = panes.list
     return withDisplay(size, display => ({
-      panes: panes.map(({ plugin: mod, id, title }) => ({ mod, id, title, tree: display.pane(id)?.modsTree })),
+      panes: open.map(({ plugin: mod, id, title }) => ({ mod, id, title, tree: display.pane(id)?.modsTree })),
       band: display.band?.modsTree,
       statuses: Object.fromEntries(statuses),
     }))

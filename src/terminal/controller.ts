@@ -121,7 +121,7 @@ export class Controller {
   #click({ name, toast, width, height }: Region, { row, column }: Point): void {
     const { panels } = this.view
     const { pane, band } = panels
-    if (toast) this.session.screen.dismissToast(toast.id)
+    if (toast) this.session.screen.toasts.remove(other => other === toast)
     else if (name === 'pane' && row === 0) panels.showNext()
     else if (name === 'pane') {
       if (row === height - 1 || pane?.click(column - FRAME.columns / 2, row - 1)) panels.give(pane)

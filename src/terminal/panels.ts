@@ -1,7 +1,7 @@
 import type { Viewport } from '../api/elements.ts'
 import { oneLine, pad, truncate } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
-import { bandSite, type PaneLayout } from '../ui/components.ts'
+import { bandSite, type PaneLayout, paneSite } from '../ui/components.ts'
 import { Display } from '../ui/display.ts'
 import type { Pane, Screen, ScreenEvent } from '../ui/screen.ts'
 import { FRAME, fill, frame } from './frame.ts'
@@ -25,8 +25,8 @@ export class Panels {
   bandHasKeys = false
   isBandFolded = false
   readonly #display: Display
-  #band: SiteView | undefined
-  #pane: SiteView | undefined
+  band: SiteView | undefined
+  pane: SiteView | undefined
   /** For a pane that has opened and is not mounted yet. */
   #wishes: Wish[] = []
   /** Panes that asked for the whole window, and that the person took it back from. */
@@ -40,46 +40,38 @@ export class Panels {
   }
 
   get shown(): Pane | undefined {
-    return this.screen.panes.find(pane => pane.isShown)
+    return this.screen.panes.shown
   }
 
   get isFull(): boolean {
     return this.shown?.placement === 'full' && !this.#shrunk.has(this.shown.id)
   }
 
-  get band(): SiteView | undefined {
-    return this.#band
-  }
-
-  get pane(): SiteView | undefined {
-    return this.#pane
-  }
-
   /** The site that has the keys. Without one, the prompt has them. */
   get focused(): SiteView | undefined {
-    return this.shown?.isFocused ? this.#pane : this.bandHasKeys ? this.#band : undefined
+    return this.shown?.isFocused ? this.pane : this.bandHasKeys ? this.band : undefined
   }
 
   /** The prompt, each pane, the band, and round again. */
   focusNext(): void {
-    const placed = this.screen.panes.filter(pane => pane.isPlaced)
+    const { placed } = this.screen.panes
     const at = placed.findIndex(pane => pane.isFocused)
     const first = this.shown && at < 0 ? this.shown : undefined
     const next = this.bandHasKeys ? undefined : (first ?? placed[at + 1])
-    const bandTakesKeys = !this.isBandFolded && (this.#band?.hasControls || this.#band?.scroller.hint)
+    const bandTakesKeys = !this.isBandFolded && (this.band?.hasControls || this.band?.scroller.hint)
     this.bandHasKeys = !next && !this.bandHasKeys && Boolean(bandTakesKeys)
-    this.screen.focusPane(next?.id)
+    this.screen.panes.focus(next?.id)
   }
 
   showNext(): void {
-    const placed = this.screen.panes.filter(pane => pane.isPlaced)
+    const { placed } = this.screen.panes
     const next = placed[(placed.findIndex(pane => pane.isShown) + 1) % placed.length]
-    if (next) this.screen.showPane(next.id)
+    if (next) this.screen.panes.show(next.id)
   }
 
   give(view: SiteView | undefined): void {
-    this.bandHasKeys = view !== undefined && view === this.#band
-    this.screen.focusPane(view !== undefined && view === this.#pane ? this.shown?.id : undefined)
+    this.bandHasKeys = view !== undefined && view === this.band
+    this.screen.panes.focus(view !== undefined && view === this.pane ? this.shown?.id : undefined)
   }
 
   foldBand(): void {
@@ -96,13 +88,13 @@ export class Panels {
 
   hear(event: ScreenEvent): void {
     if (event.kind === 'panes') {
-      for (const id of this.#shrunk) if (!this.screen.panes.some(pane => pane.id === id)) this.#shrunk.delete(id)
-      if (this.#pane?.drawing.site.requestId === this.shown?.id) return
-      if (this.#pane) this.#display.hide(this.#pane.drawing)
-      this.#pane = undefined
+      for (const id of this.#shrunk) if (!this.screen.panes.list.some(pane => pane.id === id)) this.#shrunk.delete(id)
+      if (this.pane?.drawing.site.requestId === this.shown?.id) return
+      if (this.pane) this.#display.hide(this.pane.drawing)
+      this.pane = undefined
     }
     if (event.kind !== 'focus' && event.kind !== 'scroll') return
-    const view = [this.#pane, this.#band].find(each => each?.drawing.site.requestId === event.requestId)
+    const view = [this.pane, this.band].find(each => each?.drawing.site.requestId === event.requestId)
     if (!view) this.#wishes = [...this.#wishes.filter(wish => wish.kind !== event.kind), event]
     else if (event.kind === 'focus') view.focus(event)
     else view.scrollTo(event.to)
@@ -113,16 +105,16 @@ export class Panels {
     const { screen, theme, shown: pane } = this
     if (!pane || height <= FRAME.rows) return []
     const [bodyColumns, bodyRows] = [Math.max(1, width - FRAME.columns), height - FRAME.rows]
-    const layout = { bodyColumns, bodyRows, placement, viewport, offset: this.#pane?.scroller.top }
-    const drawing = this.#display.showPane(pane, layout)
-    this.#pane ??= new SiteView(drawing, theme)
+    const layout = { bodyColumns, bodyRows, placement, viewport, offset: this.pane?.scroller.top }
+    const drawing = this.#display.show(paneSite(pane, layout))
+    this.pane ??= new SiteView(drawing, theme)
     for (const wish of this.#wishes.splice(0)) if (wish.requestId === pane.id) this.hear(wish)
 
-    const body = this.#pane.paint(bodyColumns, bodyRows, pane.isFocused)
-    const tabs = screen.panes.filter(each => each.isPlaced)
+    const body = this.pane.paint(bodyColumns, bodyRows, pane.isFocused)
+    const tabs = screen.panes.placed
     const title = tabs.map(each => (each.isShown ? theme.bold : theme.dim)(oneLine(each.title))).join(theme.dim(' │ '))
     const color = pane.isFocused ? 'suggestion' : undefined
-    const footer = this.#pane.scroller.hint
+    const footer = this.pane.scroller.hint
     return frame(placement === 'inline' ? body : fill(body, bodyRows), { width, theme, title, color, footer })
   }
 
@@ -138,16 +130,16 @@ export class Panels {
       viewport,
     }
     const drawing = this.#display.show(bandSite(layout))
-    this.#band ??= new SiteView(drawing, theme)
+    this.band ??= new SiteView(drawing, theme)
 
-    let body = this.#band.paint(bodyColumns, maxRows, this.bandHasKeys)
+    let body = this.band.paint(bodyColumns, maxRows, this.bandHasKeys)
     if (body.length === 0) {
       this.bandHasKeys = false
       return []
     }
     if (this.isBandFolded) body = [theme.dim(truncate('The band is folded: ctrl+x ctrl+a', bodyColumns))]
-    else if (this.#band.scroller.hint && maxRows > 1) {
-      body = [...this.#band.paint(bodyColumns, maxRows - 1, this.bandHasKeys), theme.dim(this.#band.scroller.hint)]
+    else if (this.band.scroller.hint && maxRows > 1) {
+      body = [...this.band.paint(bodyColumns, maxRows - 1, this.bandHasKeys), theme.dim(this.band.scroller.hint)]
     }
     const mark = theme.dim(this.isBandFolded ? '[+]' : '[-]')
     return body.map((line, row) => (row === 0 ? ` ${pad(line, bodyColumns)} ${mark}` : ` ${line}`))

@@ -121,12 +121,12 @@ export class Preview {
       band: { bodyColumns: columns - BAND_MARK_COLUMNS, maxRows: ROWS / 2, viewport },
     })
     await display.settled()
-    for (const pane of screen.panes) {
+    for (const pane of screen.panes.list) {
       const width = paneLayout(pane, viewport).bodyColumns + FRAME.columns
       lines.push(...frame(this.#paint(display.pane(pane.id)), { width, theme, title: theme.bold(oneLine(pane.title)) }))
     }
     lines.push(...this.#paint(display.band))
-    for (const toast of screen.toasts) lines.push(...paintToast(toast, columns, theme))
+    for (const toast of screen.toasts.list) lines.push(...paintToast(toast, columns, theme))
     if (screen.draft.text) lines.push(...hangText(theme.dim('draft: '), clean(screen.draft.text), columns))
     for (const status of screen.statuses) lines.push(...wrap(statusLine(...status, theme), columns))
   }

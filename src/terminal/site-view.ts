@@ -1,17 +1,16 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Element } from '../api/elements.ts'
-import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { ControlState, SelectProps } from '../paint/controls.ts'
 import { clean, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
 import { type Area, type Painting, paintTree } from '../paint/tree.ts'
+import type { ScrollTarget } from '../ui/events.ts'
 import type { Control, Drawing } from '../ui/screen.ts'
 import { changeLine, edit, type Field, fieldOf } from './editing.ts'
 import { Scroller } from './frame.ts'
 import type { Key } from './input.ts'
 
 type Address = Pick<Control, 'plugin' | 'key'>
-export type ScrollTarget = 'start' | 'end' | { readonly key: string }
 
 interface Typing {
   readonly field: Field
@@ -23,7 +22,10 @@ const ECHOES = 64
 const idOf = ({ plugin, key }: Address): string => JSON.stringify([plugin, key])
 const optionsOf = ({ props }: Element) => props?.options as SelectProps['options']
 
-/** A pane's body or the band: a mod's tree, painted, with the focus and scroll position that the person gave it. */
+/**
+ * A pane's body or the band: a mod's tree, painted, with the focus and scroll position that the person gave it.
+ * It awaits no act, since a handler that throws is in the trace already.
+ */
 export class SiteView {
   readonly scroller = new Scroller()
   readonly #typing = new Map<string, Typing>()
@@ -100,7 +102,7 @@ export class SiteView {
     const buttons = this.#ring().filter(({ element }) => element.props?.hotkey === hotkey)
     const button = buttons.at(-1)
     if (!button || buttons.some(({ plugin }) => plugin !== button.plugin)) return false
-    start(this.drawing.press(button))
+    void this.drawing.press(button)
     return true
   }
 
@@ -114,11 +116,11 @@ export class SiteView {
     const address = { plugin: element.press.plugin, key: String(element.props?.key) }
     if (element.type === 'Markdown') {
       const href = hrefAt(this.#painting.lines[row] ?? '', column)
-      if (href) start(this.drawing.press({ ...address, link: { href } }))
+      if (href) void this.drawing.press({ ...address, link: { href } })
       return !href
     }
     this.focus(address)
-    if (element.type === 'Button') start(this.drawing.press(address))
+    if (element.type === 'Button') void this.drawing.press(address)
     return element.type !== 'Button'
   }
 
@@ -160,7 +162,7 @@ export class SiteView {
     if (type === 'Input') return this.#type(control, key)
     if (type === 'Select') return this.#choose(control, key)
     if (key.name !== 'enter' && key.name !== ' ') return false
-    start(this.drawing.press(control))
+    void this.drawing.press(control)
     return true
   }
 
@@ -169,7 +171,7 @@ export class SiteView {
     const { field, known } = this.#typingIn(control.element)
     if (key.name === 'enter') {
       this.#typing.delete(idOf(control))
-      start(this.drawing.input({ ...control, text: field.text, kind: 'submit' }))
+      void this.drawing.input({ ...control, text: field.text, kind: 'submit' })
       return true
     }
     const isVertical = key.name === 'up' || key.name === 'down'
@@ -177,25 +179,19 @@ export class SiteView {
     if (!edited) return false
     const text = Number(props.rows) > 1 ? edited.text : edited.text.replaceAll('\n', ' ')
     this.#typing.set(idOf(control), { field: { ...edited, text }, known: [...known.slice(-ECHOES), props.value, text] })
-    if (text !== field.text) start(this.drawing.input({ ...control, text, kind: 'change' }))
+    if (text !== field.text) void this.drawing.input({ ...control, text, kind: 'change' })
     return true
   }
 
   #choose(control: Control, { name }: Key): boolean {
     const values = optionsOf(control.element).map(({ value }) => value)
     const reached = Math.max(0, values.indexOf(this.#choice ?? String(control.element.props?.value)))
-    if (name === 'enter') start(this.drawing.select({ ...control, value: values[reached] ?? '' }))
+    if (name === 'enter') void this.drawing.select({ ...control, value: values[reached] ?? '' })
     else if (name === 'up' || name === 'down') {
       this.#choice = values.at((reached + (name === 'up' ? -1 : 1)) % values.length)
     } else return false
     return true
   }
-}
-
-/** A handler that throws is in the trace already. */
-function start<Result>(act: SyncPromise<Result>): void {
-  const ignore = () => {}
-  act.listen(ignore, ignore)
 }
 
 function hiddenIn(element: Element | undefined, isHidden = false): Element[] {

@@ -186,7 +186,7 @@ export class Terminal {
   #resize(): void {
     const { columns } = this.#tty
     this.session.commands.presentation = { isFullscreen: true, columns }
-    this.session.screen.resize(columns)
+    this.session.screen.panes.resize(columns)
     this.#repaint()
   }
 

@@ -93,7 +93,7 @@ export class View {
     const pane = panels.shown
     this.#regions = []
     if (pane && panels.isFull && !this.dialogs.current) {
-      if (!pane.isFocused) this.session.screen.focusPane(pane.id)
+      if (!pane.isFocused) this.session.screen.panes.focus(pane.id)
       this.#regions.push({ name: 'pane', top: 0, left: 0, width: columns, height: rows - 1 })
       return [...fill(panels.paintPane('full', columns, rows - 1, viewport), rows - 1), this.#hints(columns)]
     }
@@ -142,7 +142,7 @@ export class View {
     const box = prompt.paint(width, Math.max(1, rows >> 2), !panels.focused)
     const completions = panels.focused ? [] : prompt.paintCompletions(width)
     if (completions.length > 0) return [...box, ...completions]
-    const onBar = toasts.filter(toast => toast.place === 'bar').slice(-1)
+    const onBar = toasts.list.filter(toast => toast.place === 'bar').slice(-1)
     const lines = [
       ...[...statuses].map(entry => statusLine(...entry, theme)),
       ...onBar.map(({ text }) => oneLine(text)),
@@ -152,7 +152,7 @@ export class View {
 
   #paintToasts(width: number, maxRows: number): string[] {
     const lines: string[] = []
-    const floating = this.session.screen.toasts.filter(toast => toast.place !== 'bar')
+    const floating = this.session.screen.toasts.list.filter(toast => toast.place !== 'bar')
     for (const toast of floating.slice(-TOAST.count).reverse()) {
       const box = paintToast(toast, width, this.theme)
       if (lines.length > 0 && lines.length + box.length > maxRows) break

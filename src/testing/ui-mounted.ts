@@ -1,17 +1,7 @@
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import {
-  ACTS,
-  type Act,
-  type ActResult,
-  controlsOf,
-  type InputTarget,
-  type PressTarget,
-  perform,
-  type SelectTarget,
-  takes,
-} from '../ui/acts.ts'
+import { ACTS, type Act, type ActResult, controlsOf, perform, takes } from '../ui/acts.ts'
 import type { Client } from '../ui/client/client.ts'
 import { Clients } from '../ui/client/clients.ts'
 import type { Region, TreeOutline } from '../ui/client/protocol.ts'
@@ -23,9 +13,6 @@ import { aftermath, atRest } from './waiting.ts'
 interface Scope {
   readonly in?: string
 }
-
-/** The plugin is the one that the drawing was mounted for, unless the act names another. */
-type Own<Target> = Omit<Target, 'plugin'> & { readonly plugin?: string }
 
 /** A control that an act could mean, and how to work it. */
 export interface Candidate {
@@ -91,17 +78,9 @@ export class Mounted {
     return client.tree as Element
   }
 
-  press(target: Own<PressTarget>): Promise<unknown> {
-    return this.#act(ACTS.press({ ...target, plugin: target.plugin ?? this.plugin }))
-  }
-
-  input(target: Own<InputTarget>): Promise<unknown> {
-    return this.#act(ACTS.input({ ...target, plugin: target.plugin ?? this.plugin }))
-  }
-
-  select(target: Own<SelectTarget>): Promise<unknown> {
-    return this.#act(ACTS.select({ ...target, plugin: target.plugin ?? this.plugin }))
-  }
+  readonly press = this.#acting(ACTS.press)
+  readonly input = this.#acting(ACTS.input)
+  readonly select = this.#acting(ACTS.select)
 
   key({ in: scope, ...event }: Fields & Scope): Promise<void> {
     const focused = (): string | undefined => this.#clients.running.find(client => client.element.props?.autoFocus)?.key
@@ -197,11 +176,15 @@ export class Mounted {
     return tree as Element
   }
 
-  #act(act: Act): Promise<unknown> {
-    return this.#settling(() => {
-      this.#requireTree()
-      return theOne(this.candidates(act), act, this.controlNames).run()
-    })
+  /** The plugin is the one that the drawing was mounted for, unless the target names another. */
+  #acting<Target extends { plugin: string }>(actOn: (target: Target) => Act): (target: Target) => Promise<unknown> {
+    return target => {
+      const act = actOn({ ...target, plugin: target.plugin ?? this.plugin })
+      return this.#settling(() => {
+        this.#requireTree()
+        return theOne(this.candidates(act), act, this.controlNames).run()
+      })
+    }
   }
 
   /** Acts on what is drawn now, and waits for all that follows from it, awaited or not. */

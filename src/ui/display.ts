@@ -30,7 +30,6 @@ const addressOf = (component: string, requestId: string): string => `${component
 /** What a front end has on show. It keeps each site's props current, and takes down a pane that closes. */
 export class Display {
   readonly #shown = new Map<string, Drawing>()
-  readonly #paneLayouts = new Map<string, PaneLayout>()
   readonly #stopListening: () => void
 
   /** With a layout and a surface, it shows the band and each pane as it opens. Otherwise it shows what it is told to. */
@@ -61,11 +60,6 @@ export class Display {
     return drawing
   }
 
-  showPane(pane: Pane, layout: PaneLayout): Drawing {
-    this.#paneLayouts.set(pane.id, layout)
-    return this.show(paneSite(pane, layout))
-  }
-
   showAll(layout: Layout): void {
     this.show(bandSite(layout.band))
     this.#updatePanes(layout)
@@ -73,9 +67,7 @@ export class Display {
 
   hide(drawing: Drawing): void {
     const { component, requestId } = drawing.site
-    if (!this.#shown.delete(addressOf(component, requestId))) return
-    if (component === 'Pane') this.#paneLayouts.delete(requestId)
-    drawing.unmount()
+    if (this.#shown.delete(addressOf(component, requestId))) drawing.unmount()
   }
 
   dispose(): void {
@@ -127,7 +119,8 @@ export class Display {
   #drawingAt(place: string): Drawing {
     const drawing = this.pane(place) ?? (place === BAND ? this.band : undefined)
     if (drawing) return drawing
-    throw new InputError(`no pane "${place}" is open (open: ${[...this.#paneLayouts.keys()].join(', ') || 'none'})`)
+    const open = this.screen.panes.placed.map(({ id }) => id)
+    throw new InputError(`no pane "${place}" is open (open: ${open.join(', ') || 'none'})`)
   }
 
   #controls(type: Element['type']): ShownControl[] {
@@ -137,13 +130,11 @@ export class Display {
   }
 
   #updatePanes(layout: Layout | undefined): void {
-    const { panes } = this.screen
-    for (const id of this.#paneLayouts.keys()) {
-      if (!panes.some(pane => pane.id === id)) this.hide(this.pane(id) as Drawing)
+    const panes = this.screen.panes.list
+    for (const drawing of this.#shown.values()) {
+      const { component, requestId } = drawing.site
+      if (component === 'Pane' && !panes.some(({ id }) => id === requestId)) this.hide(drawing)
     }
-    for (const pane of panes) {
-      const room = layout?.pane(pane) ?? this.#paneLayouts.get(pane.id)
-      if (room) this.showPane(pane, room)
-    }
+    if (layout) for (const pane of panes) this.show(paneSite(pane, layout.pane(pane)))
   }
 }

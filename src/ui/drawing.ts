@@ -2,7 +2,7 @@ import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import { attempt, SyncPromise } from '../kernel/loop/sync-promise.ts'
 import {
   ACTS,
   type Act,
@@ -80,10 +80,7 @@ export class Drawing {
 
   /** Done when `tree` reflects all that has happened so far. It does not wait for the next frame. */
   settled(): SyncPromise<void> {
-    return andThen(
-      () => this.#running,
-      () => (this.#isStale && this.isMounted ? this.#draw() : this.#running),
-    )
+    return attempt(() => this.#running).map(() => (this.#isStale && this.isMounted ? this.#draw() : this.#running))
   }
 
   press(target: PressTarget): SyncPromise<ActResult | undefined> {
@@ -100,24 +97,22 @@ export class Drawing {
 
   /** Rejects when no such control is drawn, or its handler throws. Of several with one key, the later takes it. */
   act(act: Act): SyncPromise<ActResult | undefined> {
-    const { pass, site } = this
-    const control = this.controls().findLast(control => takes(control, act))
-    const done = new SyncPromise<ActResult | undefined>()
-    const press = control?.element.press
-    const mod = press && pass?.ownerOf(press)
-    if (!pass || !mod) {
-      done.reject(new Error(`no ${act.type} of ${act.plugin} keyed "${act.key}" is drawn`))
+    return attempt(() => {
+      const { pass, site } = this
+      const control = this.controls().findLast(control => takes(control, act))
+      const press = control?.element.press
+      const mod = press && pass?.ownerOf(press)
+      if (!pass || !mod) throw new Error(`no ${act.type} of ${act.plugin} keyed "${act.key}" is drawn`)
+      this.#held.push(pass)
+      const letGo = (): void => {
+        this.#held.splice(this.#held.indexOf(pass), 1)
+        this.#retire(pass)
+      }
+      const run = (e: Fields, cause: Cause): SyncPromise<unknown> => runHandler(mod, press.handle, act.event, e, cause)
+      const done = attempt(() => perform(mod.kernel, site, control as Control, act, run))
+      done.listen(letGo, letGo)
       return done
-    }
-    this.#held.push(pass)
-    const letGo = (): void => {
-      this.#held.splice(this.#held.indexOf(pass), 1)
-      this.#retire(pass)
-    }
-    done.listen(letGo, letGo)
-    const run = (e: Fields, cause: Cause): SyncPromise<unknown> => runHandler(mod, press.handle, act.event, e, cause)
-    whenDone(() => perform(mod.kernel, site, control as Control, act, run), done.resolve, done.reject)
-    return done
+    })
   }
 
   /** Changes one element's props in place, with no draw. */

@@ -5,6 +5,8 @@ interface Said {
   readonly text: string
 }
 
+export type ScrollTarget = 'start' | 'end' | { readonly key: string }
+
 /** What a front end hears of the screen. Texts are as the mod gave them: make them `printable` before showing them. */
 export type ScreenEvent =
   | ({ readonly kind: 'log'; readonly to: 'transcript' | 'debug' } & Said)
@@ -14,7 +16,7 @@ export type ScreenEvent =
   | { readonly kind: 'status' | 'notice'; readonly plugin: string; readonly text: string | undefined }
   | { readonly kind: 'invalidate'; readonly plugin: string; readonly event: string }
   | { readonly kind: 'focus'; readonly requestId: string; readonly plugin: string; readonly key: string }
-  | { readonly kind: 'scroll'; readonly requestId: string; readonly to: 'start' | 'end' | { readonly key: string } }
+  | { readonly kind: 'scroll'; readonly requestId: string; readonly to: ScrollTarget }
   | { readonly kind: 'drawn'; readonly drawing: Drawing }
   /** The screen's field of that name has changed. */
   | { readonly kind: 'panes' | 'toasts' | 'draft' | 'question' }

@@ -35,11 +35,20 @@ export class Panes {
   list: readonly Pane[] = []
   readonly #entries = new Map<string, PaneEntry>()
   readonly #onceAsked = new Set<string>()
+  /** Until it is told, the screen is wide enough for every pane. */
   #columns = Infinity
   #shown: string | undefined
   #focused: string | undefined
 
   constructor(private readonly host: PanesHost) {}
+
+  get shown(): Pane | undefined {
+    return this.list.find(pane => pane.isShown)
+  }
+
+  get placed(): Pane[] {
+    return this.list.filter(pane => pane.isPlaced)
+  }
 
   open({ focus, wait, ...given }: PaneOpenArgs, call: Call): MaybeAsync<UiOpenResult> {
     const { id, title = id } = given

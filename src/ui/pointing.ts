@@ -2,10 +2,10 @@
 import type { UiBlitArgs, UiFocusArgs, UiFocusInput, UiScrollArgs } from 'claude-code'
 import type { Call } from '../kernel/chain/call.ts'
 import type { HandlerOf, Handlers, MethodOf, Methods } from '../kernel/events.ts'
-import { andThen, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Drawing } from './drawing.ts'
 import type { Drawings } from './drawings.ts'
-import { NO_SURFACE } from './events.ts'
+import { NO_SURFACE, type ScrollTarget } from './events.ts'
 import { checkImage, checkRaster } from './pictures.ts'
 import type { Screen } from './screen.ts'
 import { elementsOf } from './tree.ts'
@@ -49,25 +49,19 @@ function blit({ drawings }: Screen, { requestId, key, ...change }: UiBlitArgs, c
   return fault
 }
 
-function focus(
-  screen: Screen,
-  { requestId, plugin = '', element: key = '' }: UiFocusInput,
-  call: Call,
-): MaybeAsync<Denial> {
-  const pane = screen.panes.find(({ id }) => id === requestId)
+function focus(screen: Screen, e: UiFocusInput, call: Call): MaybeAsync<Denial> {
+  const { requestId, plugin = '', element: key = '' } = e
+  const pane = screen.panes.list.find(({ id }) => id === requestId)
   const [drawing] = drawingsOf(screen.drawings, call, requestId)
   if (pane ? pane.plugin !== plugin : !drawing) return NOT_ITS_SITE
   if (!(pane?.isFocused ?? drawing?.site.props.isFocused)) return 'the site does not hold the keys'
-  return andThen(
-    // A hook that is drawing cannot wait for its own tree.
-    () => (call.isInside('ui.render') ? undefined : drawing?.settled()),
-    (): Denial => {
-      // A pane that has only just opened is not mounted yet, so the front end keeps the wish until it is.
-      const isDrawn = drawing?.controls().some(control => control.plugin === plugin && control.key === key) ?? true
-      if (isDrawn) screen.emit({ kind: 'focus', requestId, plugin, key })
-      return isDrawn ? undefined : `it draws no control keyed "${key}" there`
-    },
-  )
+  // A hook that is drawing cannot wait for its own tree.
+  return attempt(() => (call.isInside('ui.render') ? undefined : drawing?.settled())).map(() => {
+    // A pane that has only just opened is not mounted yet, so the front end keeps the wish until it is.
+    const isDrawn = drawing?.controls().some(control => control.plugin === plugin && control.key === key) ?? true
+    if (isDrawn) screen.emit({ kind: 'focus', requestId, plugin, key })
+    return isDrawn ? undefined : `it draws no control keyed "${key}" there`
+  })
 }
 
 function scroll(screen: Screen, { to, in: requestId }: UiScrollArgs, call: Call): Denial {
@@ -76,20 +70,15 @@ function scroll(screen: Screen, { to, in: requestId }: UiScrollArgs, call: Call)
     typeof to === 'string' ? requestId !== undefined : elementsOf(tree).some(({ props }) => key && props?.key === key)
   const drawing = drawingsOf(screen.drawings, call, requestId).find(holdsTarget)
   if (!drawing) return key === undefined ? NOT_ITS_SITE : `it draws nothing keyed "${key}"`
-  screen.emit({
-    kind: 'scroll',
-    requestId: drawing.site.requestId,
-    to: typeof to === 'string' ? to : { key: key as string },
-  })
+  screen.emit({ kind: 'scroll', requestId: drawing.site.requestId, to: to as ScrollTarget })
   return undefined
 }
 
 const answering =
   <E>(screen: Screen, work: (screen: Screen, e: E, call: Call) => MaybeAsync<Denial>) =>
   (e: E, call: Call): MaybeAsync<{ deny?: string }> =>
-    andThen(
-      () => work(screen, e, call),
-      deny => (deny === undefined ? {} : { deny: screen.surface ? deny : `${NO_SURFACE}; ${deny}` }),
+    attempt(() => work(screen, e, call)).map(deny =>
+      deny === undefined ? {} : { deny: screen.surface ? deny : `${NO_SURFACE}; ${deny}` },
     )
 
 export const pointingHandlers = (screen: Screen) =>

@@ -48,7 +48,7 @@ describe('with no surface', () => {
       { kind: 'status', plugin: 'm', text: 's' },
       { kind: 'toast', plugin: 'm', text: 't', timeoutMs: 4000 },
     ])
-    expect(screen.toasts).toEqual([])
+    expect(screen.toasts.list).toEqual([])
   })
 })
 
@@ -57,34 +57,34 @@ describe('panes', () => {
 
   test('one that the person asked for is placed at any width, and the last is in front', async () => {
     const { run, screen } = await open(opening)
-    screen.resize(40)
+    screen.panes.resize(40)
     expect(await run('/m a')).toEqual({ isPlaced: true })
     await run('/m b')
-    expect(screen.panes).toMatchObject([
+    expect(screen.panes.list).toMatchObject([
       { id: 'a', isShown: false },
       { id: 'b', isShown: true },
     ])
     await screen.closePane('b')
-    expect(screen.panes).toMatchObject([{ id: 'a', isShown: true }])
+    expect(screen.panes.list).toMatchObject([{ id: 'a', isShown: true }])
   })
 
   test('one that a timer opened waits for 144 columns', async () => {
     const { screen, advance } = await open('', { start: `$.clock.after(10, () => $.ui.open({ id: 'a' }))` })
-    screen.resize(143)
+    screen.panes.resize(143)
     await advance(10)
-    expect(screen.panes).toMatchObject([{ isPlaced: false, isShown: false }])
-    screen.resize(144)
-    expect(screen.panes).toMatchObject([{ isPlaced: true, isShown: true }])
+    expect(screen.panes.list).toMatchObject([{ isPlaced: false, isShown: false }])
+    screen.panes.resize(144)
+    expect(screen.panes.list).toMatchObject([{ isPlaced: true, isShown: true }])
   })
 
   test('it takes the keys only over an empty prompt', async () => {
     const { run, screen } = await open(opening)
     screen.setDraft({ text: 'typing', cursor: 6 })
     await run('/m a')
-    expect(screen.panes[0].isFocused).toBe(false)
+    expect(screen.panes.list[0].isFocused).toBe(false)
     screen.setDraft({ text: '', cursor: 0 })
     await run('/m a')
-    expect(screen.panes[0].isFocused).toBe(true)
+    expect(screen.panes.list[0].isFocused).toBe(true)
   })
 
   test('another mod can neither take, close nor list it', async () => {
@@ -100,7 +100,7 @@ describe('panes', () => {
     const { run, screen } = await open(opening, { hooks: `on('ui.close', () => ({ deny: 'unsaved' }))` })
     await run('/m a')
     await screen.closePane('a')
-    expect(screen.panes).toHaveLength(1)
+    expect(screen.panes.list).toHaveLength(1)
   })
 
   test('a wait ends with the value that the close gave', async () => {
@@ -113,12 +113,12 @@ describe('panes', () => {
   test('a mod may have 100', async () => {
     const { run, screen } = await open(`for (let n = 0; ; n++) await $.ui.open({ id: 'p' + n })`)
     expect(await run()).toContain('100 panes')
-    expect(screen.panes).toHaveLength(100)
+    expect(screen.panes.list).toHaveLength(100)
   })
 })
 
 describe('toasts', () => {
-  const texts = screen => screen.toasts.map(toast => toast.text)
+  const texts = screen => screen.toasts.list.map(toast => toast.text)
 
   test('each leaves at its time, and a key replaces or removes a line', async () => {
     const { run, screen, advance } = await open(`$.ui.toast('short', { timeoutMs: 100 })
@@ -146,7 +146,7 @@ describe('toasts', () => {
     const { run, screen } = await open(`$.ui.toast('signal')`, { others: [flood] })
     await run()
     await run('/flood')
-    expect([screen.toasts.length, texts(screen)[0]]).toEqual([50, 'signal'])
+    expect([screen.toasts.list.length, texts(screen)[0]]).toEqual([50, 'signal'])
   })
 })
 
@@ -186,7 +186,12 @@ describe('the prompt', () => {
 test('a reload keeps what a mod put up, and turning it off takes all down', async () => {
   const body = `$.ui.status('s'); $.ui.toast('t'); await $.ui.open({ id: 'a' }); $.ui.ask('Go?').catch(() => {})`
   const { run, screen, session, settled } = await open(body)
-  const counts = () => [screen.statuses.size, screen.toasts.length, screen.panes.length, screen.question?.question]
+  const counts = () => [
+    screen.statuses.size,
+    screen.toasts.list.length,
+    screen.panes.list.length,
+    screen.question?.question,
+  ]
   await run()
   await session.reload()
   expect(counts()).toEqual([1, 1, 1, undefined])

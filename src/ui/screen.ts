@@ -1,10 +1,10 @@
-import type { EventOf } from 'claude-code'
+import type { EventOf, ResultOf } from 'claude-code'
 import type { Surface } from '../api/elements.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { Answer, Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { State } from '../nouns/state.ts'
 import type { Drawing } from './drawing.ts'
 import { Drawings } from './drawings.ts'
@@ -32,6 +32,8 @@ export class Screen {
   /** Null where nobody is looking, as under `-p`. */
   readonly surface: Surface | null
   readonly drawings: Drawings
+  readonly panes: Panes
+  readonly toasts: Toasts
   /** One line for each plugin that has one. */
   readonly statuses = new Map<string, string>()
   draft: Draft = { text: '', cursor: 0 }
@@ -40,8 +42,6 @@ export class Screen {
 
   readonly #listeners = new Set<(event: ScreenEvent) => void>()
   readonly #questions = new Questions(() => this.emit({ kind: 'question' }))
-  readonly #panes: Panes
-  readonly #toasts: Toasts
 
   readonly handlers = {
     'ui.log': ({ text, to }, { mod }) => this.emit({ kind: 'log', plugin: mod.name, text: this.#cut(text), to }),
@@ -49,8 +49,8 @@ export class Screen {
     'ui.notice': ({ text }, { mod }) => this.emit({ kind: 'notice', plugin: mod.name, text: text && this.#cut(text) }),
     'ui.toast': ({ text, timeoutMs = TOAST_MS, place, key, isRemoval }, { mod }) => {
       const plugin = mod.name
-      if (isRemoval) return this.#toasts.remove(toast => toast.plugin === plugin && toast.key === key)
-      if (this.surface) this.#toasts.add({ plugin, text: this.#cut(text), timeoutMs, place, key })
+      if (isRemoval) return this.toasts.remove(toast => toast.plugin === plugin && toast.key === key)
+      if (this.surface) this.toasts.add({ plugin, text: this.#cut(text), timeoutMs, place, key })
       this.emit({ kind: 'toast', plugin, text: this.#cut(text), timeoutMs })
     },
     'ui.notify': ({ text, title = '' }, { mod }) => {
@@ -63,8 +63,8 @@ export class Screen {
       this.emit({ kind: 'copy', plugin: mod.name, text })
       return { isCopied: true }
     },
-    'ui.open': (e, call) => this.#panes.open(e, call),
-    'ui.close': (e, call) => this.#panes.close(e, call.caller?.name),
+    'ui.open': (e, call) => this.panes.open(e, call),
+    'ui.close': (e, call) => this.panes.close(e, call.caller?.name),
     'ui.panes': (_, call) => this.#panesOf(call),
     'ui.invalidate': ({ event }, { mod }) => {
       if (event === 'ui.render') this.drawings.invalidate()
@@ -88,25 +88,17 @@ export class Screen {
   ) {
     this.surface = surface
     this.drawings = new Drawings(kernel, state, { onDrawn: drawing => this.emit({ kind: 'drawn', drawing }) })
-    this.#toasts = new Toasts(kernel.clock, () => this.emit({ kind: 'toasts' }))
-    this.#panes = new Panes({
+    this.toasts = new Toasts(kernel.clock, () => this.emit({ kind: 'toasts' }))
+    this.panes = new Panes({
       hasSurface: surface !== null,
       mayFocus: () => this.draft.text === '' && !this.question,
       changed: () => {
-        this.#toasts.hold(this.panes.some(pane => pane.isShown && pane.holdToasts))
+        this.toasts.hold(this.panes.shown?.holdToasts === true)
         this.emit({ kind: 'panes' })
       },
     })
     // A reloaded mod finds its panes and its status line as it left them.
     kernel.trace.listen(({ mod, reason }) => reason !== 'reload' && this.#sweep(mod, reason === 'ended'), ['unload'])
-  }
-
-  get panes(): readonly Pane[] {
-    return this.#panes.list
-  }
-
-  get toasts(): readonly Toast[] {
-    return this.#toasts.list
   }
 
   get question(): Question | undefined {
@@ -141,28 +133,8 @@ export class Screen {
   }
 
   /** The person's close. A `ui.close` hook may keep the pane open. */
-  closePane(id: string): SyncPromise<void> {
-    const cause = Cause.unattended('ui.close')
-    const ignore = (): void => {}
-    return andThen(() => this.kernel.raise('ui.close', { id, origin: { kind: 'person' } }, { cause }), ignore, ignore)
-  }
-
-  showPane(id: string): void {
-    this.#panes.show(id)
-  }
-
-  /** With no id, the keys go back to the prompt. */
-  focusPane(id: string | undefined): void {
-    this.#panes.focus(id)
-  }
-
-  dismissToast(id: number): void {
-    this.#toasts.remove(toast => toast.id === id)
-  }
-
-  /** Until it is told, the screen is wide enough for every pane. */
-  resize(columns: number): void {
-    this.#panes.resize(columns)
+  closePane(id: string): SyncPromise<ResultOf['ui.close']> {
+    return this.kernel.raise('ui.close', { id, origin: { kind: 'person' } }, { cause: Cause.unattended('ui.close') })
   }
 
   #cut(text: string): string {
@@ -175,7 +147,7 @@ export class Screen {
   }
 
   #panesOf({ mod }: Call): Answer<'ui.panes'> {
-    return this.panes
+    return this.panes.list
       .filter(pane => pane.plugin === mod.name)
       .sort((one, other) => Number(other.isPlaced) - Number(one.isPlaced))
       .map(({ id, title, isShown, isFocused, isPlaced }) => ({ id, title, isShown, isFocused, isPlaced }))
@@ -197,13 +169,10 @@ export class Screen {
 
   /** Takes down what a mod left up. At the session's end its status and panes stay, as a record of how things stood. */
   #sweep(plugin: string, hasEnded: boolean): void {
-    this.#toasts.remove(toast => toast.plugin === plugin)
-    if (hasEnded) {
-      this.drawings.dispose()
-      return
-    }
+    this.toasts.remove(toast => toast.plugin === plugin)
+    if (hasEnded) return void this.drawings.dispose()
     if (this.statuses.has(plugin)) this.#setStatus(plugin, undefined)
-    for (const { id } of this.panes.filter(pane => pane.plugin === plugin))
-      this.#panes.close({ id, origin: { kind: 'unload' } })
+    for (const { id } of this.panes.list.filter(pane => pane.plugin === plugin))
+      this.panes.close({ id, origin: { kind: 'unload' } })
   }
 }

@@ -1,7 +1,6 @@
 import type { Clock } from '../kernel/loop/clock.ts'
 
 export interface Toast {
-  readonly id: number
   readonly plugin: string
   readonly text: string
   readonly timeoutMs: number
@@ -18,15 +17,13 @@ export class Toasts {
   list: readonly Toast[] = []
   readonly #timers = new Map<Toast, (() => void) | undefined>()
   #isHeld = false
-  #lastId = 0
 
   constructor(
     private readonly clock: Clock,
     private readonly changed: () => void,
   ) {}
 
-  add(given: Omit<Toast, 'id'>): void {
-    const toast = { ...given, id: ++this.#lastId }
+  add(toast: Toast): void {
     if (toast.key !== undefined) this.#drop(({ plugin, key }) => plugin === toast.plugin && key === toast.key)
     this.#timers.set(toast, this.#start(toast))
     if (this.#timers.size > MOST_TOASTS) {

@@ -62,7 +62,7 @@ export class SessionLog {
       status: screen.statuses.get(name),
       draft: screen.draft.text,
       question: screen.question?.question,
-      panes: screen.panes.map(pane => pane.id),
+      panes: screen.panes.list.map(pane => pane.id),
       timers: timers.map(({ kind, ms }) => ({ kind, ms })),
       spend: this.#spend,
     }
