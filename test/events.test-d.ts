@@ -8,6 +8,8 @@ const start = { cwd: '/', surface: null, isInteractive: false }
 const { cwd } = await kernel.raise('session.start', start, { core: e => ({ cwd: e.cwd }) })
 // @ts-expect-error a misspelt event
 kernel.raise('session.strat', start)
+// @ts-expect-error a name that could be anything
+kernel.raise(cwd, start)
 // @ts-expect-error a payload that lacks a field
 kernel.raise('session.start', { cwd })
 // @ts-expect-error a wrong result at the bottom

@@ -50,8 +50,6 @@ export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'on
   readonly staysInLoop?: boolean
 }
 
-type Untyped = 'prompt.fill' | `ui.${'focus' | 'toast' | 'notify' | 'open' | 'panes'}`
-
 const byPlace = ({ slot: a }: Mod, { slot: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
 
@@ -155,14 +153,11 @@ export class Kernel {
     event: N,
     e: EventOf[N],
     options?: RaiseOptions<HandlerOf<N>>,
-  ): SyncPromise<ResultOf[N]>
-  raise<Result extends object>(event: 'ui.render', e: object, options: RaiseOptions): SyncPromise<Result>
-  raise<S extends string>(event: string extends S ? S : never, e: object, options: RaiseOptions): SyncPromise<Fields>
-  raise(event: string, e: object, options?: RaiseOptions): unknown {
+  ): SyncPromise<ResultOf[N]> {
     return this.raiseUnchecked(event, e, options)
   }
 
-  /** For an event whose name comes from outside: from a front end's user, or from a noun that a mod added. */
+  /** Where no type can be known: a name that a test or a host chose, a mod's own nouns, or a tree as data. */
   raiseUnchecked<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
     const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
     const done = new SyncPromise<Result>()
@@ -227,7 +222,7 @@ export class Kernel {
   }
 
   /** Says what each event does at the bottom of the chain. */
-  serve(handlers: Omit<Handlers, Untyped> & { [N in Untyped]?: Handler }): void {
+  serve(handlers: Handlers): void {
     addOnce<Handler>(this.#handlers, handlers)
   }
 

@@ -1,3 +1,4 @@
+import type { PressedLink, RenderComponent, ResultOf, UiInputArgument } from 'claude-code'
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
@@ -15,27 +16,22 @@ export interface Control {
   readonly element: Element
 }
 
-export interface ActResult {
-  readonly element: string
-  readonly value?: string
-}
+export type ActResult = ResultOf[Act['event']]
 
 /** What the person does to a control: the event, the element that takes it, and what it adds to `e`. */
-export interface Act {
-  readonly event: 'ui.press' | 'ui.input' | 'ui.select'
-  readonly type: Element['type']
-  readonly plugin: string
-  readonly key: string
-  readonly fields: Fields
-}
+export type Act = Address & { readonly type: Element['type'] } & (
+    | { readonly event: 'ui.press'; readonly fields: { link?: PressedLink } }
+    | { readonly event: 'ui.input'; readonly fields: Pick<UiInputArgument, 'kind' | 'value'> }
+    | { readonly event: 'ui.select'; readonly fields: Pick<UiInputArgument, 'value'> }
+  )
 
 interface Address {
   readonly plugin: string
   readonly key: string
 }
 
-export type PressTarget = Address & { readonly link?: { readonly href: string } }
-export type InputTarget = Address & { readonly text: string; readonly kind?: 'change' | 'submit' }
+export type PressTarget = Address & { readonly link?: PressedLink }
+export type InputTarget = Address & { readonly text: string; readonly kind?: UiInputArgument['kind'] }
 export type SelectTarget = Address & { readonly value: string }
 
 export const ACTS = {
@@ -74,7 +70,7 @@ export const takes = ({ plugin, key, element }: Control, act: Act): boolean =>
 /** Whether the control offers the option or the link that was chosen. */
 function offers({ props = {} }: Element, { event, fields }: Act): boolean {
   if (event === 'ui.select') return (props.options as Fields[]).some(option => option.value === fields.value)
-  return (props.pressableLinks as unknown[] | undefined)?.includes((fields.link as Fields).href) ?? true
+  return event === 'ui.input' || ((props.pressableLinks as unknown[] | undefined)?.includes(fields.link?.href) ?? true)
 }
 
 /** Raises an act as something that the person asked of its plugin. The control's handler, `run`, is the bottom. */
@@ -88,17 +84,19 @@ export function perform(
   if (!offers(element, act)) return undefined
   const { event, plugin, key, fields } = act
   const cause = Cause.asked(plugin, `${element.type} ${key}`)
-  const e = { plugin, element: key, component, requestId, surface, ...fields }
-  const core = (passed: Fields): SyncPromise<Fields> =>
+  const e = { plugin, element: key, component: component as RenderComponent, requestId, surface, ...fields }
+  const core = (passed: { element: string; value?: string }): SyncPromise<ActResult> =>
     andThen(
       () => run(passed, cause),
-      (): Fields =>
-        event === 'ui.press' ? { element: passed.element } : { element: passed.element, value: passed.value },
+      () => ({ element: passed.element, ...(event !== 'ui.press' && { value: passed.value }) }),
     )
-  const done = kernel.raiseUnchecked<ActResult | undefined>(event, e, { cause, core })
+  const done = kernel.raise(event, e, { cause, core })
   const close = (): void => cause.close()
   done.listen(close, close)
-  return done
+  return andThen(
+    () => done,
+    (result): ActResult | undefined => result,
+  )
 }
 
 /** Runs a control's handler. What it throws is reported with its place, and then fails the act. */

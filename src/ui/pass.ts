@@ -159,7 +159,8 @@ export class Pass {
       else if ((tree as Element).type !== 'engine') this.authors.add(mod)
       return reason
     }
-    return this.kernel.raise<Element>('ui.render', e, { cause: this.#cause, core, check })
+    // A tree arrives as data, with handles where the published type has functions. `check` holds it to the rules.
+    return this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check })
   }
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
