@@ -200,9 +200,12 @@ test('a conversation that goes on all day is compacted', async () => {
   expect(Number(drawnIn(report))).toBeLessThan(1000)
 })
 
-test('a clash refuses every command', async () => {
+test('a failure at time 0 refuses a command at the start', async () => {
   const source = start(`await $.command.register({ name: 'mine', description: 'x' })\n$.clock.every(60000, () => {})`)
-  const { findings, mods } = await run(source, { for: '5m' }, { clash: true })
+  const { findings, mods } = await run(source, {
+    for: '5m',
+    events: [{ at: 0, fail: { calls: ['command.register'] } }],
+  })
   expect([findings.map(({ rule }) => rule), mods.probe.ticks]).toEqual([['start-aborted'], 0])
 })
 

@@ -35,8 +35,6 @@ export interface SimulateOptions extends Scenario {
   readonly cwd?: string
   /** What a settings file would hold. The machine's own settings are never read. */
   readonly settings?: JsonObject
-  /** Every `$.command.register` is refused, as when another mod has the name. */
-  readonly clash?: boolean
   /** These two stand in for the parser, in a process that may not load it. */
   readonly readPlugin?: (dir: string) => Plugin
   readonly initialValues?: typeof initialValues
@@ -52,8 +50,6 @@ export interface SimulateOptions extends Scenario {
 const PROGRESS_STEPS = 1000
 
 const nowhere: Locate = () => undefined
-
-const CLASH = { at: 0, fail: { calls: ['command.register'], message: 'refused: another mod has that name' } }
 
 function readPlugins({ dirs, readPlugin: read = readPlugin }: SimulateOptions): Map<string, Plugin> {
   const plugins = new Map<string, Plugin>()
@@ -84,9 +80,8 @@ async function run(
   const byName = readPlugins(options)
   const plugins = [...byName.values()]
   checkScenario(options, durationMs, [...byName.keys()], locate)
-  const scenario = { ...options, events: [...(options.events ?? []), ...(options.clash ? [CLASH] : [])] }
 
-  const { world, conditions, unscriptedCalls, unusedReplies } = worldFor(scenario, {
+  const { world, conditions, unscriptedCalls, unusedReplies } = worldFor(options, {
     failsUnscripted,
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
@@ -111,7 +106,7 @@ async function run(
   const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
   const session = { world, scheduler, plugins, cwd, settings, headless: options.headless, options: options.options }
   const readers = { findings, detectors, recorder, drawingLog }
-  const runner = new ScenarioRunner({ ...readers, scenario, session, sites, conditions, locate, abort })
+  const runner = new ScenarioRunner({ ...readers, scenario: options, session, sites, conditions, locate, abort })
   try {
     runner.begin()
     await Promise.race([world.clock.advance(Math.min(stopAt, durationMs), { whenStill }), ended])

@@ -89,12 +89,9 @@ export class ScenarioRunner {
     )
     kernel.serve({ 'audio.speak': () => ({ via: 'system' }) as const })
     for (const detector of detectors) detector.observe(observer)
-    const stop = kernel.trace.listen(
-      ({ mod, where, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
-        if (where === 'load' && number === 1) abort(new InputError(error.message, position))
-      },
-      ['failure'],
-    )
+    const stop = opened.onLoadFailure(({ mod, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
+      if (number === 1) abort(new InputError(error.message, position))
+    })
     await opened.session.start()
     stop()
   }

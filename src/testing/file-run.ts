@@ -166,8 +166,8 @@ export class FileRun {
   }
 
   #keepStrays(when: string, journal: Journal): void {
-    for (const stray of journal.unhandled.list())
-      this.#unhandled.push({ ...stray, message: `${when}, ${stray.message}` })
+    for (const problem of journal.unhandled.list())
+      this.#unhandled.push({ ...problem, message: `${when}, ${problem.message}` })
   }
 }
 

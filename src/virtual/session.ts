@@ -1,3 +1,4 @@
+import type { Failure } from '../kernel/trace.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { settingsOf } from '../plugin/settings.ts'
@@ -54,6 +55,11 @@ export class VirtualSession {
     this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
     this.#override(options)
     this.display = new Display(this.session.screen, plainLayout(columns))
+  }
+
+  /** Hears of each mod that does not load, until the function that it gives is called. */
+  onLoadFailure(reader: (failure: Failure) => void): () => void {
+    return this.session.kernel.trace.listen(failure => void (failure.where === 'load' && reader(failure)), ['failure'])
   }
 
   /** False where no question is open. */

@@ -6,7 +6,7 @@ import type { Report, ScenarioEvent, SimulateOptions } from '../../simulate/inde
 import { type FindingRule, RULES } from '../../simulate/report.ts'
 import type { AuditNote, RunFinding } from '../report.ts'
 
-export interface Trial extends Pick<SimulateOptions, 'events' | 'clash' | 'headless' | 'mostWork'> {
+export interface Trial extends Pick<SimulateOptions, 'events' | 'headless' | 'mostWork'> {
   readonly name: string
   readonly for: number
   /** Most mods fail on what this trial injects, so what it alone finds of these rules is a note. */
@@ -38,6 +38,7 @@ const SESSIONS = 12
 type Action = Omit<ScenarioEvent, 'at'>
 
 const PROMPT: Action = { prompt: 'Hello' }
+const CLASH = { at: 0, fail: { calls: ['command.register'], message: 'refused: another mod has that name' } }
 
 const inTurn = (from: number, actions: readonly Action[]): ScenarioEvent[] =>
   actions.map((action, index) => ({ at: from + index * SECOND + SKEW, ...action }))
@@ -94,7 +95,7 @@ function busyTrials(commands: readonly string[], controls: readonly string[]): T
     { name: 'slow calls', for: HOUR, events: [...slow, ...inTurn(20 * MINUTE, [{ reload: true }])] },
     { name: 'a second session', for: HOUR, events: [{ at: 0, open: true }, ...inTurn(5 * MINUTE, inBoth)] },
     { name: 'no screen', for: HOUR, headless: true },
-    ...(commands.length > 0 ? [{ name: "a clash on a command's name", for: HOUR, clash: true }] : []),
+    ...(commands.length > 0 ? [{ name: "a clash on a command's name", for: HOUR, events: [CLASH] }] : []),
   ]
   return [
     { name: 'an hour of use', for: 2 * HOUR, events: use },

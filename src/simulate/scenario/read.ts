@@ -7,16 +7,11 @@ import { Scenario } from './schema.ts'
 /** The YAML parser takes about a second for this much. */
 const MAX_LENGTH = 2 ** 20
 
-export interface ScenarioFile {
-  readonly scenario: Scenario
-  readonly locate: Locate
-}
-
-export function parseScenario(text: string, file: string): ScenarioFile {
+export function parseScenario(text: string, file: string): { scenario: Scenario; locate: Locate } {
   if (text.length > MAX_LENGTH)
     throw new InputError('a scenario may be 1 MiB at most; repeat events with every', { file })
   const { value, locate } = parseYaml(text, file, Scenario)
   return { scenario: value, locate }
 }
 
-export const readScenario = (file: string): ScenarioFile => parseScenario(readExactText(file), file)
+export const readScenario = (file: string) => parseScenario(readExactText(file), file)

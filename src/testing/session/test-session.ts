@@ -209,12 +209,9 @@ export class TestSession {
   /** Does something that loads mods, and says why if one did not load. */
   async #load(work: () => Promise<void>): Promise<LoadResult> {
     let result: LoadResult = {}
-    const stop = this.session.kernel.trace.listen(
-      ({ where, error, position, mod }) => {
-        if (where === 'load') result = { error: `${position ? formatPosition(position) : mod}: ${error.message}` }
-      },
-      ['failure'],
-    )
+    const stop = this.#virtual.onLoadFailure(({ error, position, mod }) => {
+      result = { error: `${position ? formatPosition(position) : mod}: ${error.message}` }
+    })
     await this.#clock.until(work()).finally(stop)
     return result
   }
