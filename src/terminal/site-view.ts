@@ -6,6 +6,7 @@ import type { Theme } from '../paint/theme.ts'
 import { type Area, type Painting, paintTree } from '../paint/tree.ts'
 import type { ScrollTarget } from '../ui/events.ts'
 import type { Control, Drawing } from '../ui/screen.ts'
+import { elementsOf } from '../ui/tree.ts'
 import { changeLine, edit, type Field, fieldOf } from './editing.ts'
 import { Scroller } from './frame.ts'
 import type { Key } from './input.ts'
@@ -141,7 +142,8 @@ export class SiteView {
 
   /** The controls that Tab walks. */
   #ring(): Control[] {
-    const hidden = new Set(hiddenIn(this.drawing.tree))
+    const undisplayed = elementsOf(this.drawing.tree).filter(({ props }) => props?.display === 'none')
+    const hidden = new Set(undisplayed.flatMap(box => elementsOf(box)))
     return this.drawing.controls().filter(({ element }) => element.type !== 'Markdown' && !hidden.has(element))
   }
 
@@ -192,13 +194,6 @@ export class SiteView {
     } else return false
     return true
   }
-}
-
-function hiddenIn(element: Element | undefined, isHidden = false): Element[] {
-  if (!element) return []
-  const hides = isHidden || element.props?.display === 'none'
-  const inside = (element.children ?? []).flatMap(child => (typeof child === 'string' ? [] : hiddenIn(child, hides)))
-  return hides ? [element, ...inside] : inside
 }
 
 /** A link is painted as its label and then its address, so a click means the first address that ends after it. */

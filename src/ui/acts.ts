@@ -3,7 +3,7 @@ import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { GuestError } from '../kernel/mods/realm-task.ts'
 import type { Site } from './pass.ts'
@@ -85,18 +85,14 @@ export function perform(
   const { event, plugin, key, fields } = act
   const cause = Cause.asked(plugin, `${element.type} ${key}`)
   const e = { plugin, element: key, component: component as RenderComponent, requestId, surface, ...fields }
-  const core = (passed: { element: string; value?: string }): SyncPromise<ActResult> =>
-    andThen(
-      () => run(passed, cause),
-      () => ({ element: passed.element, ...(event !== 'ui.press' && { value: passed.value }) }),
-    )
+  const core = (passed: { element: string; value?: string }): SyncPromise<ActResult> => {
+    const result = { element: passed.element, ...(event !== 'ui.press' && { value: passed.value }) }
+    return attempt(() => run(passed, cause)).map(() => result)
+  }
   const done = kernel.raise(event, e, { cause, core })
   const close = (): void => cause.close()
   done.listen(close, close)
-  return andThen(
-    () => done,
-    (result): ActResult | undefined => result,
-  )
+  return done.map((result): ActResult | undefined => result)
 }
 
 /** Runs a control's handler. What it throws is reported with its place, and then fails the act. */

@@ -18,6 +18,7 @@ import {
 } from './acts.ts'
 import { Pass, type Site } from './pass.ts'
 import { type Readers, Reads } from './reads.ts'
+import { replaceIn } from './tree.ts'
 
 /** So that a mod which invalidates as it draws, or writes state in a tight loop, costs 30 draws a second. */
 const FRAME_MS = 33
@@ -117,12 +118,7 @@ export class Drawing {
 
   /** Changes one element's props in place, with no draw. */
   repaint(element: Element, props: Fields): void {
-    const swap = (node: Element): Element => {
-      if (node === element) return { ...node, props }
-      const children = node.children?.map(child => (typeof child === 'string' ? child : swap(child)))
-      return children ? { ...node, children } : node
-    }
-    this.tree &&= swap(this.tree)
+    this.tree &&= replaceIn(this.tree, node => (node === element ? { ...node, props } : undefined))
     this.host.drawn(this)
   }
 

@@ -4,11 +4,11 @@ import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import { accepts } from '../kernel/chain/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { finishTree } from './finish.ts'
 import { checkTree, type Place } from './rules.ts'
-import { elementsOf } from './tree.ts'
+import { elementsOf, replaceIn } from './tree.ts'
 
 /** One instance of a component on a surface: the `e` of `ui.render`. */
 export interface Site extends Place {
@@ -41,22 +41,6 @@ interface BandRow {
 /** The passes that are drawing, by the set in which their cause collects the state that is read. */
 const drawing = new WeakMap<Set<string>, Pass>()
 
-/** Gathers answers that come in any order. */
-function allOf<T>(answers: SyncPromise<T>[]): MaybeAsync<T[]> {
-  return answers.reduce<MaybeAsync<T[]>>(
-    (earlier, answer) =>
-      andThen(
-        () => earlier,
-        values =>
-          andThen(
-            () => answer,
-            value => [...values, value],
-          ),
-      ),
-    [],
-  )
-}
-
 function stack(component: string, rows: readonly BandRow[]): Element {
   const children = rows.map(({ tree }) => tree)
   if (component === 'Underlay') return { type: 'Box', props: {}, children }
@@ -69,14 +53,6 @@ function stack(component: string, rows: readonly BandRow[]): Element {
   return children.length === 1
     ? (children[0] as Element)
     : { type: 'Box', props: { flexDirection: 'column' }, children }
-}
-
-function replaceEngineNodes(element: Element, trees: ReadonlyMap<unknown, Element>): Element {
-  if (element.type === 'engine') return trees.get(element.ref) ?? element
-  const children = element.children?.map(child =>
-    typeof child === 'string' ? child : replaceEngineNodes(child, trees),
-  )
-  return children ? { ...element, children } : element
 }
 
 /** One drawing of a site, from the first hook to the finished tree. It owns the handlers that were exposed for it. */
@@ -115,8 +91,8 @@ export class Pass {
     const hooks = this.kernel.hooks.hearing('ui.render')
     const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
     if (isPerPlugin || hooks.some(hook => accepts(hook, 'ui.render', { ...site }))) this.reads.add(HOOKS_KEY)
-    const work = (): SyncPromise<Element> => (isPerPlugin ? this.#drawRows() : this.#raise(site))
-    return andThen(work, end, () => end(this.#engineNode()))
+    const drawn = attempt(() => (isPerPlugin ? this.#drawRows() : this.#raise(site)))
+    return drawn.map(end, () => end(this.#engineNode()))
   }
 
   /** `$.ui.render`: a component that a mod offers. That mod's own hooks run last, so that others can wrap it. */
@@ -182,16 +158,10 @@ export class Pass {
     const hooks = this.kernel.hooks.hearing('ui.render')
     const asked = hooks.filter(hook => accepts(hook, 'ui.render', { ...site, plugin: hook.mod.name }))
     const plugins = [...new Set(asked.map(hook => hook.mod.name))]
-    const answers = plugins.map(plugin =>
-      andThen(
-        () => this.#raise({ ...site, plugin }),
-        tree => ({ plugin, tree }),
-      ),
-    )
-    return andThen(
-      () => allOf(answers),
-      rows => this.#list(rows.filter(({ tree }) => tree.type !== 'engine')),
-    )
+    const answers = plugins.map(plugin => this.#raise({ ...site, plugin }).map(tree => ({ plugin, tree })))
+    let gathered = attempt((): BandRow[] => [])
+    for (const answer of answers) gathered = gathered.map(rows => answer.map(row => [...rows, row]))
+    return gathered.map(rows => this.#list(rows.filter(({ tree }) => tree.type !== 'engine')))
   }
 
   /** Hooks on the list component choose among the rows. The engine node that they get stands for their choice. */
@@ -210,9 +180,7 @@ export class Pass {
       return node
     }
     const props = holdsTrees ? { ...site.props, rows } : { plugins: rows.map(row => row.plugin) }
-    return andThen(
-      () => (list ? this.#raise({ ...site, component: list, props }, core) : core({ props })),
-      tree => replaceEngineNodes(tree, stacks),
-    )
+    const listed = attempt(() => (list ? this.#raise({ ...site, component: list, props }, core) : core({ props })))
+    return listed.map(tree => replaceIn(tree, node => (node.type === 'engine' ? stacks.get(node.ref) : undefined)))
   }
 }

@@ -1,4 +1,4 @@
-import type { EventOf, ResultOf } from 'claude-code'
+import type { EventOf, PromptBox, ResultOf } from 'claude-code'
 import type { Surface } from '../api/elements.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
@@ -18,11 +18,6 @@ import { type Toast, Toasts } from './toasts.ts'
 export type { Control } from './acts.ts'
 export type { Drawing, Pane, Question, ScreenEvent, Toast }
 
-export interface Draft {
-  readonly text: string
-  readonly cursor: number
-}
-
 const TOAST_MS = 4_000
 /** Of a log line, a toast or a status. */
 const TEXT_CHARACTERS = { terminal: 2_000, other: 10_000 }
@@ -36,7 +31,7 @@ export class Screen {
   readonly toasts: Toasts
   /** One line for each plugin that has one. */
   readonly statuses = new Map<string, string>()
-  draft: Draft = { text: '', cursor: 0 }
+  draft: PromptBox = { text: '', cursor: 0 }
   /** What the person last selected. The front end sets it. */
   selection: { readonly text: string } | undefined
 
@@ -127,7 +122,7 @@ export class Screen {
     for (const listener of this.#listeners) listener(event)
   }
 
-  setDraft({ text, cursor }: Draft): void {
+  setDraft({ text, cursor }: PromptBox): void {
     this.draft = { text, cursor: Math.max(0, Math.min(cursor, text.length)) }
     this.emit({ kind: 'draft' })
   }

@@ -8,6 +8,12 @@ export function elementsOf(node: Node | undefined, found: Element[] = []): Eleme
   return found
 }
 
+/** A copy of the tree, in which each element that `replace` answers for is that answer. */
+export function replaceIn(tree: Element, replace: (element: Element) => Element | undefined): Element {
+  const inside = (child: Node): Node => (typeof child === 'string' ? child : replaceIn(child, replace))
+  return replace(tree) ?? (tree.children ? { ...tree, children: tree.children.map(inside) } : tree)
+}
+
 /** The figure beside a Progress's label, once its value is a fraction. Only nothing is 0%, and only all is 100%. */
 export function figureOf({ props }: Element): string {
   const { value, valueText } = props as { value?: number; valueText?: string }
