@@ -47,7 +47,6 @@ export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'on
   /** The next chunk waits for what it returns. */
   readonly onChunk?: (chunk: never) => MaybeAsync<unknown>
   readonly signal?: AbortSignal
-  readonly staysInLoop?: boolean
 }
 
 const byPlace = ({ slot: a }: Mod, { slot: b }: Mod): number =>

@@ -53,7 +53,7 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
   const stopListening = kernel.trace.listen(
     failure => {
       const { event, where, mod, isCaught, error } = failure
-      const isMods = kernel.mods.some(({ name, isTest }) => name === mod && !isTest)
+      const isMods = kernel.mods.some(({ name, isPlugin }) => name === mod && isPlugin)
       if (event === 'ui.render' && where === 'hook' && isMods && !isCaught && !isRefusal(error.message)) fail(failure)
     },
     ['failure'],

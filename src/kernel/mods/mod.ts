@@ -102,10 +102,6 @@ export class Mod implements Steppable {
     if (usage?.hasLoop) watchdog.start()
   }
 
-  get isTest(): boolean {
-    return !this.isPlugin
-  }
-
   get liveTimers(): Timer[] {
     return [...this.timers.values()].filter(timer => timer.isLive)
   }
