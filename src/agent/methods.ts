@@ -4,7 +4,7 @@ import type { Fields } from '../api/methods.ts'
 import { toolUseId } from '../base/ids.ts'
 import type { MethodOf, Methods } from '../kernel/events.ts'
 import { commandRun, refuseInsideCommand } from '../nouns/commands.ts'
-import { joinBlocks } from '../nouns/inputs.ts'
+import { joinBlocks } from './requests/joined-prompt.ts'
 
 /** `$.agent.spawn` is heard as a call of the Agent tool, and reads that tool's result. */
 const spawn: MethodOf<'agent.spawn'> = {

@@ -30,10 +30,12 @@ type Answered<O> =
 type Missing<O> = Exclude<LiveName & MethodName, Answered<O> | keyof HeardAs | 'ui.render'>
 
 /** As `install`, but `tsc` names each live method that has neither a handler nor a `send`. */
-export const installAll: <O extends readonly Owner[]>(
+export function installAll<const O extends readonly Owner[]>(
   kernel: Kernel,
-  owners: readonly [...O] & ([Missing<O[number]>] extends [never] ? unknown : { noHandlerFor: Missing<O[number]> }),
-) => void = install
+  owners: [Missing<O[number]>] extends [never] ? O : `no handler for ${Missing<O[number]>}`,
+): void {
+  install(kernel, owners as O)
+}
 
 /** The owners whose methods are the same in a session and in the test kit. */
 export const commonOwners = (baseOf: (mod: Mod) => string) =>

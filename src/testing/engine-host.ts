@@ -7,7 +7,7 @@ import { randomUUID } from '../base/stand-ins.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { andThen, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 import type { LoadRequest } from '../kernel/mods/loading.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { envelopeOf } from '../nouns/classic.ts'
@@ -54,8 +54,7 @@ function requestsFor(testPlugins: TestPlugins, { plugins, modDir, cwd }: EngineC
 
 function loadAll(kernel: Kernel, [request, ...rest]: readonly LoadRequest[]): MaybeAsync<void> {
   if (!request) return kernel.assemble()
-  return andThen(
-    () => kernel.load(request),
+  return attempt(() => kernel.load(request)).map(
     () => loadAll(kernel, rest),
     error => {
       throw new Error(`${request.plugin.name} did not load: ${messageOf(error)}`)
@@ -104,15 +103,8 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
       ...(event === 'session.append' && { core: storeRaised(e as SessionAppendInput) }),
     }
     const raise = (): SyncPromise<unknown> => kernel.raiseUnchecked(event, complete(event, e, envelope), options)
-    const afterCalls = <T>(work: () => MaybeAsync<T>): SyncPromise<T> => andThen(() => callsAnswered(kernel), work)
-    return andThen(
-      () =>
-        andThen(
-          () => loaded,
-          () => afterCalls(raise),
-        ),
-      result => afterCalls(() => result),
-    )
+    const afterCalls = <T>(work: () => MaybeAsync<T>): SyncPromise<T> => attempt(() => callsAnswered(kernel)).map(work)
+    return loaded.map(() => afterCalls(raise)).map(result => afterCalls(() => result))
   })
 
   kernel.provide('kit.gate', (request: GateRequest, call: Call) => passGate(kernel, envelope, request, call))

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { LIMITS } from '../base/limits.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
-import { andThen, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod, ModSlot } from '../kernel/mods/mod.ts'
 import type { TimerKind } from '../realm/protocol.ts'
 import type { Realm } from '../realm/realm.ts'
@@ -116,6 +116,6 @@ export class TestKernel {
     }
     if (testMod.requests.size > 0) return cutShort()
     // How far the plugins' own work has come is a race in Claude Code, so here it may finish first.
-    return isBusy() ? andThen(() => atRest(kernel), cutShort) : undefined
+    return isBusy() ? attempt(() => atRest(kernel)).map(cutShort) : undefined
   }
 }

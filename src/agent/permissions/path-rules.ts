@@ -1,7 +1,7 @@
 // The path in a rule is a line of a .gitignore, read from the folder that its first characters choose.
 import path from 'node:path'
 import ignore from 'ignore'
-import { andThen } from '../../kernel/loop/sync-promise.ts'
+import { attempt } from '../../kernel/loop/sync-promise.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Folders } from '../tools/tool.ts'
 import type { Rule } from './rules.ts'
@@ -27,11 +27,7 @@ export async function realPathOf(files: Files, file: string): Promise<string | u
   } catch {
     const [parent, name] = [path.dirname(file), path.basename(file)]
     if (parent === file) return file
-    const siblings = await andThen(
-      () => files.list(parent),
-      entries => entries,
-      () => [],
-    )
+    const siblings = await attempt(() => files.list(parent)).recover(() => [])
     const isBrokenLink = siblings.some(entry => entry.isLink && entry.name === name)
     const realParent = isBrokenLink ? undefined : await realPathOf(files, parent)
     return realParent && path.join(realParent, name)

@@ -3,11 +3,11 @@ import type { ApiMessage, ModelCompleteInput, WithOptional } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { factsOf, type ModelFacts, modelIdOf } from '../../api/models.ts'
 import type { Call } from '../../kernel/chain/call.ts'
-import { toolOpeningOf } from '../../nouns/inputs.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
 import type { World } from '../../worlds/world.ts'
 import { type Conversation, userMessage } from '../conversation/conversation.ts'
 import { contentOf, messagesOf } from './completion-messages.ts'
+import { toolOpeningOf } from './joined-prompt.ts'
 
 /** One that continues a conversation may leave the model to it. */
 export type Completion = WithOptional<ModelCompleteInput, 'model'>

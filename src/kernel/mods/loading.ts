@@ -12,7 +12,7 @@ import type { Handler } from '../chain/call.ts'
 import type { Hook } from '../chain/hooks.ts'
 import { NO_NOUNS } from '../chain/refusal.ts'
 import type { Kernel } from '../kernel.ts'
-import { andThen, type MaybeAsync, type SyncPromise } from '../loop/sync-promise.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../loop/sync-promise.ts'
 import { Mod, type ModSlot } from './mod.ts'
 import { factsOf } from './plugin-facts.ts'
 import { GuestError, RealmTask } from './realm-task.ts'
@@ -37,12 +37,10 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   // A realm that is no plugin's stands for the engine's own plugins, which are in before those of the user tier alone.
   const isJudge = (mod: Mod): boolean => mod !== replaces && (mod.isPlugin || tier === 'user')
   const e = { ...factsOf(plugin), tier }
-  return andThen(
-    () => kernel.raise('plugin.register', e, { core: () => ({ allow: true }) as const, only: isJudge }),
-    ({ refuse }) => {
-      if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
-    },
-  )
+  const obey = ({ refuse }: { refuse?: string }): void => {
+    if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
+  }
+  return kernel.raise('plugin.register', e, { core: () => ({ allow: true }) as const, only: isJudge }).map(obey)
 }
 
 function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Realm {
@@ -64,8 +62,7 @@ function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
   if (!program) return mod
 
   kernel.starting.add(mod)
-  return andThen(
-    () => mod.register(program.entry, options, LIMITS.hookMs),
+  return attempt(() => mod.register(program.entry, options, LIMITS.hookMs)).map(
     () => mod,
     error => {
       kernel.unload(mod, 'refused')
@@ -78,18 +75,13 @@ function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
 
 /** Rejects with an `InputError` that says why the plugin did not load. */
 export function load(kernel: Kernel, request: LoadRequest): SyncPromise<Mod> {
-  return andThen(
-    () =>
-      andThen(
-        () => admit(kernel, request),
-        () => register(kernel, request),
-      ),
-    mod => {
+  return attempt(() => admit(kernel, request))
+    .map(() => register(kernel, request))
+    .map(mod => {
       if (request.replaces) kernel.unload(request.replaces, 'reload')
       kernel.add(mod, request.replaces !== undefined)
       return mod
-    },
-  )
+    })
 }
 
 function checkNouns(table: unknown, mod: Mod): string | undefined {
@@ -138,14 +130,12 @@ export function assemble(kernel: Kernel): MaybeAsync<void> {
     ['failure'],
   )
   const e = { plugins: kernel.mods.filter(mod => mod.isPlugin).map(mod => mod.name) }
-  return andThen(
-    () => kernel.raiseUnchecked<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }),
-    table => {
-      stopListening()
-      for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
-      handOut(kernel, table)
-    },
-  )
+  const finish = (table: NounTable): void => {
+    stopListening()
+    for (const { mod } of builders) if (broken.has(mod.name)) kernel.unload(mod, 'refused')
+    handOut(kernel, table)
+  }
+  return kernel.raiseUnchecked<NounTable>('engine.create', e, { core: () => ({}), check: checkNouns }).map(finish)
 }
 
 /** The bottom of a method that a plugin added: the function that it gave. */

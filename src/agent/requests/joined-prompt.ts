@@ -1,6 +1,6 @@
-import type { Fields } from '../api/methods.ts'
-import { messagesText, textBlocksOf, toolsText } from '../api/prompt-text.ts'
-import type { Call, CallFacts } from '../kernel/chain/call.ts'
+import type { Fields } from '../../api/methods.ts'
+import { messagesText, textBlocksOf, toolsText } from '../../api/prompt-text.ts'
+import type { Call, CallFacts } from '../../kernel/chain/call.ts'
 
 /** A hook hears a prompt in blocks or messages as one string, with what it was joined from beside it. */
 export function joinBlocks(e: Fields, call: Call): Fields {
