@@ -156,7 +156,7 @@ export class Kernel {
     return this.raiseUnchecked(event, e, options)
   }
 
-  /** Where no type can be known: a name that a test or a host chose, a mod's own nouns, or a tree as data. */
+  /** Where no type can be known: a name that comes from outside, a mod's own nouns, or a tree as data. */
   raiseUnchecked<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
     const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
     const done = new SyncPromise<Result>()
