@@ -36,12 +36,6 @@ export interface Element {
 
 export type Node = Element | string
 
-export interface Viewport {
-  readonly columns: number
-  readonly rows: number
-  readonly isFullscreen?: boolean
-}
-
 /** What a prop may hold: a kind that `props.ts` defines, or one of a list of values. */
 export type PropKind =
   | 'any'

@@ -1,4 +1,4 @@
-import type { Viewport } from '../api/elements.ts'
+import type { RenderViewport } from 'claude-code'
 import { oneLine, pad, truncate } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
 import { bandSite, type PaneLayout, paneSite } from '../ui/components.ts'
@@ -101,7 +101,7 @@ export class Panels {
   }
 
   /** An inline pane is as tall as its tree, up to `height`. The others are exactly that. */
-  paintPane(placement: PaneLayout['placement'], width: number, height: number, viewport: Viewport): string[] {
+  paintPane(placement: PaneLayout['placement'], width: number, height: number, viewport: RenderViewport): string[] {
     const { screen, theme, shown: pane } = this
     if (!pane || height <= FRAME.rows) return []
     const [bodyColumns, bodyRows] = [Math.max(1, width - FRAME.columns), height - FRAME.rows]
@@ -118,7 +118,7 @@ export class Panels {
     return frame(placement === 'inline' ? body : fill(body, bodyRows), { width, theme, title, color, footer })
   }
 
-  paintBand(width: number, maxRows: number, isWorking: boolean, viewport: Viewport): string[] {
+  paintBand(width: number, maxRows: number, isWorking: boolean, viewport: RenderViewport): string[] {
     const { theme } = this
     const bodyColumns = Math.max(1, width - BAND_MARK_COLUMNS)
     const layout = {

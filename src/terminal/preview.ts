@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Viewport } from '../api/elements.ts'
+import type { RenderViewport } from 'claude-code'
 import { InputError } from '../base/errors.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { clean, hangText, oneLine, wrap } from '../paint/lines.ts'
@@ -41,7 +41,7 @@ function watchCalls({ trace, scheduler }: Kernel): () => Promise<void> {
   }
 }
 
-function paneLayout(pane: Pane, viewport: Viewport): PaneLayout {
+function paneLayout(pane: Pane, viewport: RenderViewport): PaneLayout {
   const isFull = pane.placement === 'full'
   const docked = isFull ? undefined : dockWidth(pane, viewport.columns)
   const placement = isFull ? 'full' : docked ? 'dock' : 'inline'

@@ -1,4 +1,4 @@
-import type { Viewport } from '../api/elements.ts'
+import type { RenderViewport } from 'claude-code'
 import { formatDuration } from '../base/units.ts'
 import { clean, oneLine, pad, truncate, widthOf, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
@@ -107,7 +107,7 @@ export class View {
   }
 
   /** Room is given from the bottom up, and the transcript has what is left. */
-  #paintMain(width: number, viewport: Viewport, hasInlinePane: boolean): string[] {
+  #paintMain(width: number, viewport: RenderViewport, hasInlinePane: boolean): string[] {
     const { panels, inspector } = this
     const { rows } = viewport
     const kept = Math.floor(rows * TRANSCRIPT_SHARE)

@@ -1,5 +1,5 @@
 // The components that a session puts on show. Each function gives the site, with the props that its hooks read.
-import type { Viewport } from '../api/elements.ts'
+import type { RenderViewport } from 'claude-code'
 import type { Pane } from './panes.ts'
 import type { Site } from './pass.ts'
 
@@ -11,7 +11,7 @@ export interface PaneLayout {
   readonly bodyRows: number
   readonly placement: 'dock' | 'inline' | 'full'
   readonly offset?: number
-  readonly viewport: Viewport
+  readonly viewport: RenderViewport
 }
 
 export interface BandLayout {
@@ -20,7 +20,7 @@ export interface BandLayout {
   readonly isCollapsed?: boolean
   readonly isFocused?: boolean
   readonly isWorking?: boolean
-  readonly viewport: Viewport
+  readonly viewport: RenderViewport
 }
 
 export const BAND = 'band'

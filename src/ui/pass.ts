@@ -1,4 +1,5 @@
-import { COMPONENTS, type Element, isOffered, type Press, type Viewport } from '../api/elements.ts'
+import type { RenderViewport } from 'claude-code'
+import { COMPONENTS, type Element, isOffered, type Press } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
@@ -16,7 +17,7 @@ export interface Site extends Place {
   readonly props: Readonly<Fields>
   /** The plugin that opened the pane. */
   readonly plugin?: string
-  readonly viewport?: Viewport
+  readonly viewport?: RenderViewport
 }
 
 /** A hook's tree that broke the rules. The chain went on without it. */
