@@ -26,7 +26,12 @@ export class SyncPromise<T> {
 
   /** Like `promise.then`, but it waits no longer than the work makes it. */
   map<U>(next: (value: T) => MaybeAsync<U>, recover: (error: unknown) => MaybeAsync<U> = rethrow): SyncPromise<U> {
-    return andThen(() => this as SyncPromise<T>, next, recover)
+    const mapped = new SyncPromise<U>()
+    this.listen(
+      value => whenDone(() => next(value), mapped.resolve, mapped.reject),
+      error => whenDone(() => recover(error), mapped.resolve, mapped.reject),
+    )
+    return mapped
   }
 
   recover<U>(recover: (error: unknown) => MaybeAsync<U>): SyncPromise<T | U> {
@@ -66,21 +71,6 @@ export function attempt<T>(work: () => MaybeAsync<T>): SyncPromise<T> {
   const done = new SyncPromise<T>()
   whenDone(work, done.resolve, done.reject)
   return done
-}
-
-/** `promise.then` for an answer of any kind. It waits no longer than `work` makes it. */
-export function andThen<T, U>(
-  work: () => MaybeAsync<T>,
-  next: (value: T) => MaybeAsync<U>,
-  recover: (error: unknown) => MaybeAsync<U> = rethrow,
-): SyncPromise<U> {
-  const later = new SyncPromise<U>()
-  whenDone(
-    work,
-    value => whenDone(() => next(value), later.resolve, later.reject),
-    error => whenDone(() => recover(error), later.resolve, later.reject),
-  )
-  return later
 }
 
 function rethrow(error: unknown): never {
