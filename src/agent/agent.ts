@@ -37,7 +37,7 @@ export class Agent {
     const warn = (text: string): void => kernel.trace.emit('notice', { text })
     this.ledger = new Ledger(kernel, options)
     this.context = {
-      ...{ kernel, world, cwd, options, settings, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
+      ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
       sessionId: () => host.id,
       emit: event => {
         for (const listener of this.#listeners) listener(event)

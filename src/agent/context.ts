@@ -28,7 +28,6 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   readonly ids: { readonly agentId?: string }
   readonly isInteractive: boolean
   sessionId(): string
-  settings(): Settings
   readonly options: AgentOptions
   readonly ledger: Ledger
   emit(event: AgentEvent): void

@@ -1,4 +1,3 @@
-import { BUILTIN_TOOLS } from '../../src/agent/tools/builtin/index.ts'
 import { inOrder, scriptedModel } from '../../src/worlds/model-script.ts'
 import { mod } from './cli.ts'
 import { openSession } from './session.ts'
@@ -11,8 +10,8 @@ export const hooking = (body, name = 'probe') =>
   )
 
 /** A session in the virtual world whose model plays `replies` and then says "ok". */
-export async function openAgent(dirs, { replies = [], agent = {}, ...options } = {}) {
-  const opened = await openSession(dirs, { ...options, agent: { tools: BUILTIN_TOOLS, ...agent } })
+export async function openAgent(dirs, { replies = [], ...options } = {}) {
+  const opened = await openSession(dirs, options)
   const { session, world, records } = opened
   const requests = []
   const events = []

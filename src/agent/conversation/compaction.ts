@@ -1,7 +1,6 @@
 import type { SessionCompactInput, SessionCompactResult, SessionMessage } from 'claude-code'
 import type { Call } from '../../kernel/chain/call.ts'
-import type { HandlerOf } from '../../kernel/events.ts'
-import type { MaybeAsync } from '../../kernel/loop/sync-promise.ts'
+import type { Proceed } from '../../kernel/events.ts'
 import { type Context, raiseClassic } from '../context.ts'
 import { answerOf, send } from '../requests/send.ts'
 import type { Spender, Ticket } from '../spending/ledger.ts'
@@ -44,7 +43,7 @@ export async function compact(
   context: Context,
   conversation: Conversation,
   { trigger, instructions, spender, payer, keepsLatest, onUsage }: Compacting,
-  dispatch: (e: SessionCompactInput, core: HandlerOf<'session.compact'>) => MaybeAsync<unknown>,
+  dispatch: Proceed<SessionCompactInput, SessionCompactResult>,
 ): Promise<SessionCompactResult> {
   const { world, ledger } = context
   const before = [...conversation.rows]
@@ -79,10 +78,8 @@ export async function compact(
 
   const spoken = before.filter(row => row.type !== 'system')
   const messages = summarize(spoken, before).map((summary, index) => ({ ...summary, handle: spoken[index]?.uuid }))
-  const result = (await dispatch(
-    { trigger, ...(instructions && { instructions }), messages, ...context.ids },
-    writeSummary,
-  )) as SessionCompactResult
+  const e = { trigger, ...(instructions && { instructions }), messages, ...context.ids }
+  const result = await dispatch(e, writeSummary)
   if (!result.messages) return result
   conversation.restart([...rowsOf(result.messages), ...conversation.rows.slice(before.length)])
   context.emit({ kind: 'compacted' })

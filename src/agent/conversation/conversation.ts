@@ -113,12 +113,8 @@ export class Conversation {
   /** What hooks attached for the model alone. */
   async appendContext(notes: readonly string[] | undefined, cause: Cause): Promise<void> {
     if (!notes?.length) return
-    await this.append(
-      { type: 'user', isMeta: true, content: notes.map(reminder) },
-      'hook-context',
-      { kind: 'engine' },
-      cause,
-    )
+    const row = { type: 'user', isMeta: true, content: notes.map(reminder) } as const
+    await this.append(row, 'hook-context', { kind: 'engine' }, cause)
   }
 
   /** The bottom of `$.session.append`. */

@@ -37,7 +37,7 @@ const blocksOf = (content: readonly ApiContentBlock[], type: string): ApiContent
 const asText = ({ content }: ApiContentBlock): ApiContentBlock =>
   textBlock(`An earlier tool result:\n${textOf(content)}`)
 
-const isBlank = (block: ApiContentBlock): boolean => block.type === 'text' && !/\S/.test(String(block.text ?? ''))
+export const isBlank = (text: unknown): boolean => !/\S/.test(String(text ?? ''))
 
 /**
  * The rows as the API takes them, whatever an interruption or a hook left: roles alternate, no text is blank, and each
@@ -46,7 +46,7 @@ const isBlank = (block: ApiContentBlock): boolean => block.type === 'text' && !/
 export function toApi(rows: readonly Pick<MessageRow, 'type' | 'content'>[]): ApiMessage[] {
   const messages: ApiMessage[] = []
   for (const { type: role, content } of rows) {
-    const blocks = content.filter(block => !isBlank(block))
+    const blocks = content.filter(block => block.type !== 'text' || !isBlank(block.text))
     if (role === 'system' || blocks.length === 0) continue
     const last = messages.at(-1)
     if (last?.role === role) last.content.push(...blocks)

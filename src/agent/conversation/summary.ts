@@ -1,5 +1,6 @@
 // The request behind a compaction.
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
+import type { SessionMessage } from 'claude-code'
 import type { ModelRequest } from '../../worlds/model.ts'
 import { isTooLong } from '../requests/rejections.ts'
 import { type Conversation, userMessage } from './conversation.ts'
@@ -11,16 +12,13 @@ const QUESTION =
 /** How much of a conversation is sent at each further try, when the whole is too long even to be summarized. */
 const SHARES = [1 / 2, 1 / 8]
 
+const asText = ({ role, text, toolUses, toolResults = [] }: SessionMessage): string =>
+  [`${role}: ${text}`, ...toolUses.map(use => JSON.stringify(use)), ...toolResults.map(({ text }) => text)].join('\n')
+
 /** The rows as one text, less its middle. Dropping whole rows would not help where a single one is too long. */
 function abridged(rows: readonly MessageRow[], share: number): MessageRow[] {
   const spoken = rows.filter(({ type }) => type !== 'system')
-  const whole = summarize(spoken, [])
-    .map(({ role, text, toolUses, toolResults = [] }) =>
-      [`${role}: ${text}`, ...toolUses.map(use => JSON.stringify(use)), ...toolResults.map(({ text }) => text)].join(
-        '\n',
-      ),
-    )
-    .join('\n\n')
+  const whole = summarize(spoken, []).map(asText).join('\n\n')
   const kept = Math.ceil((whole.length * share) / 2)
   const text = `The conversation so far:\n\n${whole.slice(0, kept)}\n\n[The middle is left out.]\n\n${whole.slice(-kept)}`
   return [{ uuid: '', type: 'user', content: [textBlock(text)] }]

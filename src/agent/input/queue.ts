@@ -9,10 +9,6 @@ export class JobQueue {
   #size = 0
   #observing: { event: string; letGo(): void } | undefined
 
-  get isBusy(): boolean {
-    return this.#size > 0
-  }
-
   run<T>(job: () => Promise<T>): Promise<T> {
     this.#size++
     const done = this.#tail.then(job).finally(() => this.#size--)
@@ -28,7 +24,7 @@ export class JobQueue {
   }
 
   async drained(): Promise<void> {
-    while (this.isBusy) await this.#tail
+    while (this.#size > 0) await this.#tail
   }
 
   /** The running job waits for hooks that only observe it, until one of them waits for the queue in its turn. */
@@ -46,7 +42,7 @@ export class JobQueue {
   /** For a call that is about to wait for the queue: the event of a hook that would then wait for ever, if any. */
   deadlockOf(call: Call): string | undefined {
     if (this.#observing && call.isInside(this.#observing.event)) this.#observing.letGo()
-    if (!this.isBusy) return undefined
+    if (this.#size === 0) return undefined
     const open = [...runsAbove(call.facts.frame)].filter(run => run.isOpen)
     return open.map(run => run.dispatch.event).find(event => hasTrait(event, 'holdsQueue'))
   }

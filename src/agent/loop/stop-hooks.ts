@@ -1,9 +1,8 @@
 import type { ClassicResult } from 'claude-code'
-import type { Cause } from '../../kernel/cause.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
-import { type Context, raiseClassic, untilAborted } from '../context.ts'
-import type { Conversation } from '../conversation/conversation.ts'
+import { raiseClassic, untilAborted } from '../context.ts'
 import { hookSpender, type Spender } from '../spending/ledger.ts'
+import type { TurnSetup } from './turn.ts'
 
 /** Claude Code's variable and default: how often in a row Stop hooks may send the model back. 0 is no limit. */
 const CAP_VARIABLE = 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'
@@ -25,9 +24,7 @@ export class StopHooks {
   #inARow = 0
 
   constructor(
-    private readonly context: Context,
-    private readonly conversation: Conversation,
-    private readonly cause: Cause,
+    private readonly setup: TurnSetup,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -37,7 +34,8 @@ export class StopHooks {
   }
 
   async ask(answer: string): Promise<Objection | undefined> {
-    const { context, cause, signal } = this
+    const { context, conversation, cause } = this.setup
+    const { signal } = this
     const { kernel } = context
     // Forked now, so that the time that the hooks take counts as their wait.
     const waiting = cause.fork(kernel.clock)
@@ -57,7 +55,7 @@ export class StopHooks {
     const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
       raiseClassic(context, 'Stop', e, { cause, signal, check }),
     )
-    await this.conversation.appendContext(additionalContext, cause)
+    await conversation.appendContext(additionalContext, cause)
     const mod = blocker ?? objector
     const hook = kernel.hooks.hearing('classic.Stop').find(each => each.mod === mod)
     if (!hook || preventContinuation) return undefined
@@ -68,12 +66,12 @@ export class StopHooks {
 
   /** Counts an objection, and says whether it is one too many. The person is told if so. */
   overrules({ spender: { mod } }: Objection): boolean {
-    const given = Number.parseInt(this.context.world.env[CAP_VARIABLE] ?? '', 10)
+    const given = Number.parseInt(this.setup.context.world.env[CAP_VARIABLE] ?? '', 10)
     const cap = Number.isNaN(given) ? DEFAULT_CAP : given
     this.#hasSentBack = true
     if (++this.#inARow <= cap || cap <= 0) return false
     const text = `its classic.Stop hook refused the end of the turn ${this.#inARow} times in a row, and was overruled. It should give way once e.stop_hook_active is true; ${CAP_VARIABLE} changes the limit`
-    this.context.kernel.trace.emit('notice', { mod, text, code: 'stop-overruled' })
+    this.setup.context.kernel.trace.emit('notice', { mod, text, code: 'stop-overruled' })
     return true
   }
 }

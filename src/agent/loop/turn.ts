@@ -53,21 +53,20 @@ export class Turn {
   /** Whoever pays for its next request, if a mod does. */
   ticket: Ticket | undefined
   readonly #controller = new AbortController()
+  readonly signal = this.#controller.signal
   #isInterrupted = false
   /** It passes `steps` where a `turn.step` hook calls `next` again. */
   #requests = 0
   /** Requests that only made up for the one before. As in Claude Code, `--max-turns` leaves them out. */
   #retries = 0
+  readonly #maxTurns: number
   #isCutShort = false
 
   constructor(private readonly setup: TurnSetup) {
     this.id = setup.context.world.randomUUID()
     this.startedAt = setup.context.kernel.clock.now()
     this.ticket = setup.ticket
-  }
-
-  get signal(): AbortSignal {
-    return this.#controller.signal
+    this.#maxTurns = setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
   }
 
   /** The model is told when it was the person who stopped it. */
@@ -104,17 +103,13 @@ export class Turn {
     }
   }
 
-  get #maxTurns(): number {
-    return this.setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
-  }
-
   get #outOfTurns(): Ending {
     return { ending: 'max-turns', text: `Error: reached --max-turns ${this.#maxTurns}` }
   }
 
   async #loop(): Promise<Ending> {
     const { context, conversation, cause, beforeNextStep, makeRoom } = this.setup
-    const stopHooks = new StopHooks(context, conversation, cause, this.signal)
+    const stopHooks = new StopHooks(this.setup, this.signal)
     const stops = new Stops()
     let hasMadeRoom = false
     for (;;) {
@@ -167,15 +162,9 @@ export class Turn {
   /** Gives the model's own reply, unless a hook answered in its place. */
   async #step(payers: StepPayers): Promise<Message | undefined> {
     const { context, conversation, model, cause } = this.setup
-    const { signal } = this
+    const { signal, id: turnId, steps: index } = this
     const reply = new ModelReply()
-    const e: TurnStepInput = {
-      turnId: this.id,
-      index: this.steps,
-      model,
-      messageCount: conversation.rows.length,
-      ...context.ids,
-    }
+    const e = { turnId, index, model, messageCount: conversation.rows.length, ...context.ids }
     const requestsBefore = this.#requests
     let message: Message | undefined
     let failure: unknown

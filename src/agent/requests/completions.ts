@@ -45,19 +45,14 @@ function answerTo(e: Completion, request: ModelRequest, message: Message): Model
   const facts = { usage: sumUsage(message.usage), ...(e.from && sent?.effort && { effort: sent.effort }) }
   const text = answerOf(message)
   // A call that was cut short lacks arguments, and must not be run.
-  const content = stop === 'max_tokens' && blocks.at(-1)?.type === 'tool_use' ? blocks.slice(0, -1) : blocks
+  const whole = stop === 'max_tokens' && blocks.at(-1)?.type === 'tool_use' ? blocks.slice(0, -1) : blocks
+  const content = whole.map(block => ({ ...block }))
   const hasContent = e.promptMessages !== undefined
   const isEmpty = text === '' && !(hasContent && content.some(block => block.type === 'tool_use'))
   const isSchemaApplied = sent?.format !== undefined
   const breaksSchema = isSchemaApplied && stop !== null && !KNOWN_STOPS.test(stop) && !isJson(text)
   if (isEmpty || breaksSchema) return { isAnswered: false, reason: 'empty-reply', ...facts }
-  return {
-    isAnswered: true,
-    text,
-    ...facts,
-    ...(hasContent && { content: content.map(block => ({ ...block })) }),
-    ...(e.schema && { isSchemaApplied }),
-  }
+  return { isAnswered: true, text, ...facts, ...(hasContent && { content }), ...(e.schema && { isSchemaApplied }) }
 }
 
 const aborted = (): ModelCompleteResult => ({ isAnswered: false, reason: 'aborted', usage: sumUsage() })

@@ -4,6 +4,7 @@ import { isRecord } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { type Effort, factsOf, withoutSuffix } from '../../api/models.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
+import { isBlank } from '../conversation/history.ts'
 import { validTool } from './tool-schema.ts'
 
 /** Stands in for a message with nothing in it, since taking that out would change whose turn it is. */
@@ -16,8 +17,6 @@ function wellFormed<T>(value: T): T {
   if (!isRecord(value)) return value
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toWellFormed(), wellFormed(item)])) as T
 }
-
-const isBlank = (text: unknown): boolean => !/\S/.test(String(text ?? ''))
 
 /** `undefined` where nothing is left. */
 function withoutBlanks(content: unknown): string | Fields[] | undefined {

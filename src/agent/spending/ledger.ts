@@ -53,8 +53,7 @@ export class Ledger {
   /** These go by a mod's name, so that a reload earns it nothing. */
   readonly #spending = new Map<string, Spending>()
   readonly #lastHour = new Map<string, Queue<number>>()
-  readonly #told = new Set<string>()
-  readonly #toldOfMax = new WeakMap<RequestCounts, Set<string>>()
+  readonly #told = new WeakMap<object, Set<string>>()
 
   constructor(
     private readonly kernel: Pick<Kernel, 'clock' | 'trace'>,
@@ -78,7 +77,7 @@ export class Ledger {
     this.kernel.trace.emit('spend', { ...spender, class: spendClass, isAllowed: refusal === undefined })
     if (refusal !== undefined) {
       const text = `${what} was not sent: ${refusal}`
-      if (isUsedUp) this.#tellOnceFor(counts, mod, text)
+      if (isUsedUp) this.#tellOnce(mod, text, 'limit', counts)
       else this.#tellOnce(mod, text)
       throw new SpendRefused(refusal)
     }
@@ -100,7 +99,7 @@ export class Ledger {
     const made = requests?.get(mod) ?? 1
     requests?.set(mod, made + 1)
     if (!requests || made < this.#maxRequests) return undefined
-    this.#tellOnceFor(requests, mod, `its turn was ended: ${this.#usedUp}`)
+    this.#tellOnce(mod, `its turn was ended: ${this.#usedUp}`, 'limit', requests)
     return this.#usedUp
   }
 
@@ -155,16 +154,12 @@ export class Ledger {
     return spending
   }
 
-  #tellOnceFor(counts: RequestCounts, mod: string, text: string): void {
-    const told = this.#toldOfMax.get(counts) ?? new Set()
-    if (!told.has(mod)) this.kernel.trace.emit('notice', { mod, text })
-    this.#toldOfMax.set(counts, told.add(mod))
-  }
-
-  #tellOnce(mod: string, text: string, topic = text): void {
+  /** Once in `scope`: the session, or the counts of one command or one turn. */
+  #tellOnce(mod: string, text: string, topic = text, scope: object = this): void {
+    const told = this.#told.get(scope) ?? new Set()
     const key = `${mod} ${topic}`
-    if (!this.#told.has(key)) this.kernel.trace.emit('notice', { mod, text })
-    this.#told.add(key)
+    if (!told.has(key)) this.kernel.trace.emit('notice', { mod, text })
+    this.#told.set(scope, told.add(key))
   }
 }
 

@@ -41,8 +41,6 @@ export interface Ran {
   readonly isEnd: boolean
 }
 
-const loopOf = ({ agentId }: ToolCallInput) => (agentId === undefined ? {} : { agentId })
-
 /** A hook may build `updatedInput` from the flat `e` that it heard, engine's fields and all. */
 function updated(e: ToolCallInput, input: Fields | undefined): ToolCallInput {
   if (!input) return e
@@ -60,22 +58,16 @@ const aboutCall = (e: ToolCallInput) => ({ tool_name: e.tool, tool_input: inputO
 /** Raises `classic.PreToolUse`, `tool.check` and, for an ask, `classic.PermissionRequest`. */
 export async function admit(gate: Gate, given: ToolCallInput): Promise<Admission> {
   const { kernel, envelope } = gate
-  const early = await kernel.raise('classic.PreToolUse', given, {
-    ...optionsOf(gate, 'classic.PreToolUse'),
-    core: () => ({}),
-  })
+  const before = { ...optionsOf(gate, 'classic.PreToolUse'), core: () => ({}) }
+  const early = await kernel.raise('classic.PreToolUse', given, before)
   if (early.deny !== undefined) return { refusal: early.deny }
   const e = updated(given, early.updatedInput)
   const context = early.additionalContext ?? []
   const input = inputOf(e)
 
-  const check = {
-    tool: e.tool,
-    input,
-    tool_use_id: e.tool_use_id,
-    ...loopOf(e),
-    ...(gate.isReadOnly && { isReadOnly: true as const }),
-  }
+  const { tool, tool_use_id, agentId } = e
+  const marks = { ...(agentId !== undefined && { agentId }), ...(gate.isReadOnly && { isReadOnly: true as const }) }
+  const check = { tool, input, tool_use_id, ...marks }
   const core = async (): Promise<ToolCheckResult> => {
     const own = (await gate.verdictOf?.(input)) ?? { decision: 'allow' }
     if (own.decision === 'deny') return own

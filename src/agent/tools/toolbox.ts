@@ -143,20 +143,13 @@ export class Toolbox {
     if ('refusal' in admission) return call.caller ? { deny: admission.refusal } : toolError(admission.refusal)
 
     const searchFilter = call.caller ? undefined : (root: string) => this.permissions.searchFilter(tool, root)
-    const ran = await runAdmitted(gate, admission.e, allowed =>
-      tool.run(tool.parse?.(allowed, this.#folders) ?? allowed, {
-        world,
-        ...this.#folders,
-        signal: call.signal,
-        searchFilter,
-      }),
-    )
+    const given = { world, ...this.#folders, signal: call.signal, searchFilter }
+    const run = (allowed: Fields) => tool.run(tool.parse?.(allowed, this.#folders) ?? allowed, given)
+    const { result, error, ...ran } = await runAdmitted(gate, admission.e, run)
     marks.isEnd = ran.isEnd
     const context = [...admission.context, ...ran.context]
     return {
-      ...(ran.error === undefined
-        ? { result: ran.result, text: textOf(render(tool, ran.result)) }
-        : toolError(ran.error)),
+      ...(error === undefined ? { result, text: textOf(render(tool, result)) } : toolError(error)),
       ...(isReadOnly && { isReadOnly }),
       ...(context.length > 0 && !call.caller && { context }),
     }
