@@ -8,7 +8,7 @@ import { Drawings } from '../ui/drawings.ts'
 import { isRefusal, type Site } from '../ui/pass.ts'
 import { focusMethod } from '../ui/pointing.ts'
 import { Mounted, theOne } from './ui-mounted.ts'
-import { aftermath } from './waiting.ts'
+import { unawaitedWork } from './waiting.ts'
 
 export interface KitUiOptions {
   /** Fails the running test. */
@@ -108,7 +108,7 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
       act,
       meant.flatMap(mounted => mounted.controlNames),
     ).run()
-    await aftermath(kernel)
+    await unawaitedWork(kernel)
     return result
   })
 

@@ -8,7 +8,7 @@ import type { Region, TreeOutline } from '../ui/client/protocol.ts'
 import type { ClientRealms } from '../ui/client/realm.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import { elementsOf } from '../ui/tree.ts'
-import { aftermath, atRest } from './waiting.ts'
+import { atRest, unawaitedWork } from './waiting.ts'
 
 interface Scope {
   readonly in?: string
@@ -191,7 +191,7 @@ export class Mounted {
   async #settling<T>(work: () => Promise<T>): Promise<T> {
     await this.refresh()
     const result = await work()
-    await aftermath(this.kernel)
+    await unawaitedWork(this.kernel)
     if (this.drawing.isMounted) await this.refresh()
     return result
   }

@@ -24,7 +24,7 @@ export function callsAnswered(kernel: Kernel): SyncPromise<void> | undefined {
 }
 
 /** Waits for the work that an act set going, awaited or not. Work that is asleep on a mock clock is left to the test. */
-export async function aftermath(kernel: Kernel): Promise<void> {
+export async function unawaitedWork(kernel: Kernel): Promise<void> {
   const { clock, mods } = kernel
   const deadline = clock.now() + STUB_WAIT_MS
   for (;;) {
