@@ -129,7 +129,7 @@ export type EngineEvent =
   | { readonly kind: 'turn'; readonly text: string; readonly isError: boolean }
 
 export interface TraceRecord extends Fields {
-  /** `load`, `unload`, `dispatch`, `dispatched`, `call`, `answered`, `timer`, `failure`, `spend` and a few more. */
+  /** `load`, `unload`, `dispatch`, `dispatched`, `call`, `answered`, `timer`, `failure`, `spend`, `usage` and more. */
   readonly type: string
   readonly time: number
   readonly mod?: string
