@@ -1,12 +1,14 @@
 // What a plugin runs with no module involved: the hooks, monitors and servers that its JSON declares.
+
 import path from 'node:path'
 import * as v from 'valibot'
 import { hostOf } from '../api/agent-cli.ts'
+import { isRecord } from '../api/checks.ts'
 import { ROWS } from '../api/events/index.ts'
 import { commandsOf, nameOf } from '../api/shell.ts'
 import type { SpendClass } from '../kernel/cause.ts'
 import { isFile, isInside, readText } from '../plugin/files.ts'
-import { isObject, type JsonPath, positionOfField } from '../plugin/json.ts'
+import { type JsonPath, positionOfField } from '../plugin/json.ts'
 import { manifestFile } from '../plugin/layout.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { asMonitor, httpEffect, unsure } from './effects.ts'
@@ -56,7 +58,7 @@ const at = (place: Place, key: string | number): Place => ({
 const childrenOf = (place: Place): Place[] =>
   Array.isArray(place.value)
     ? place.value.map((_, index) => at(place, index))
-    : Object.keys(isObject(place.value) ? place.value : {}).map(key => at(place, key))
+    : Object.keys(isRecord(place.value) ? place.value : {}).map(key => at(place, key))
 
 /** One kind of part: its usual file, and what the manifest holds or names under its key. */
 function sourcesOf(root: string, usual: string, key: string): Place[] {
@@ -139,7 +141,7 @@ export function declaredPaths(plugin: Plugin): Path[] {
       return pathOf(place, 'load', 'unattended', label, one => judge(label, one))
     })
   const serversIn = (usual: string, key: string): Place[] =>
-    sourcesOf(root, usual, key).flatMap(place => (isObject(place.value) ? childrenOf(place) : place))
+    sourcesOf(root, usual, key).flatMap(place => (isRecord(place.value) ? childrenOf(place) : place))
 
   const hooks = sourcesOf(root, 'hooks/hooks.json', 'hooks')
     .flatMap(childrenOf)

@@ -30,12 +30,8 @@ function formatPeriod(ms: number): string {
 
 function periodExpression(node: Node): Node | undefined {
   if (node.type !== 'CallExpression') return undefined
-  return node.arguments[
-    node.callee.type === 'MemberExpression' &&
-    /^(every|after)$/.test((node.callee.property as { name?: string }).name ?? '')
-      ? 0
-      : 1
-  ]
+  const method = node.callee.type === 'MemberExpression' ? (node.callee.property as { name?: string }).name : undefined
+  return node.arguments[method === 'every' || method === 'after' ? 0 : 1]
 }
 
 function describePeriod({ node, module }: Waypoint, period: Cell): { text: string; ms?: number } {

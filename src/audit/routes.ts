@@ -1,6 +1,8 @@
 // The call graph that the verdict walks: what each call reaches, and how much each function spends and waits.
+
 import { METHODS, NOUNS } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
+import { entry } from '../base/maps.ts'
 import { AFTER_CLOSE } from '../kernel/cause.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { fieldOf, shapesIn, textsOf } from './arguments.ts'
@@ -102,12 +104,10 @@ export class Routes {
   }
 
   at(site: CodeSite): { readonly effects: readonly Effect[]; readonly routes: readonly Route[] } {
-    const known = this.#sites.get(site) ?? {
+    return entry(this.#sites, site, () => ({
       effects: site.uses.flatMap(use => effectOf(use, this.owner) ?? []),
       routes: [...site.edges, ...site.uses.flatMap(use => this.#hooksHearing(use))],
-    }
-    this.#sites.set(site, known)
-    return known
+    }))
   }
 
   /** Whether the function that makes a call waits for what the route leads to. */

@@ -18,7 +18,7 @@ export interface SessionFlags extends Omit<AgentOptions, 'tools'> {
   readonly stallLimit?: number
 }
 
-const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value]
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value]
 
 const wholeFrom =
   (least: number) =>

@@ -2,7 +2,7 @@ import { Command, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../base/errors.ts'
 import { printable } from '../base/text.ts'
-import { addRunFlags, denyOption } from './flags.ts'
+import { addRunFlags, denyOption, repeated } from './flags.ts'
 import { failOnLostOutput } from './lost-output.ts'
 import { obeyEarlyFlags, once } from './placement.ts'
 
@@ -17,10 +17,7 @@ addRunFlags(program)
 program
   .command('preview <dir>')
   .description('Print what a mod draws, and exit')
-  .option('--run <command>', 'run this /command first; repeat it for more', (line, earlier: string[] = []) => [
-    ...earlier,
-    line,
-  ])
+  .option('--run <command>', 'run this /command first; repeat it for more', repeated)
   .option('--columns <n>', "the window's width (default: the terminal's, or 80)")
   .option('--settings <file-or-json>', "settings on top of the user's and the project's", once)
   .addOption(denyOption())

@@ -1,12 +1,10 @@
 import type { ParseError } from 'jsonc-parser'
+import { isRecord } from '../api/checks.ts'
 import { InputError, messageOf, type Position } from '../base/errors.ts'
 import { loadLazily, positionsIn } from './files.ts'
 
 export type JsonObject = Record<string, unknown>
 export type JsonPath = readonly (string | number)[]
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 // `JSON.parse` does not say where on every Node release, so a second parser finds the place once something is wrong.
 const locator = (): typeof import('jsonc-parser') => loadLazily('jsonc-parser')
@@ -40,7 +38,7 @@ export function parseJsonObject(text: string, file: string): JsonObject {
   } catch (error) {
     throw explain(text, file) ?? new InputError(`invalid JSON: ${messageOf(error)}`, { file })
   }
-  if (!isObject(value)) throw new InputError('expected a JSON object, such as {}', { file })
+  if (!isRecord(value)) throw new InputError('expected a JSON object, such as {}', { file })
   return value
 }
 

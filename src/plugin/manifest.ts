@@ -1,14 +1,14 @@
 import * as v from 'valibot'
-import { isObject } from './json.ts'
+import { isRecord } from '../api/checks.ts'
 
-const text = v.optional(v.string())
+export const text = v.optional(v.string())
 const flag = v.optional(v.boolean())
-const anything = v.optional(v.unknown())
-const AnyObject = v.custom<Record<string, unknown>>(isObject, 'expected an object')
+export const anything = v.optional(v.unknown())
+const AnyObject = v.custom<Record<string, unknown>>(isRecord, 'expected an object')
 
 const OwnPath = v.pipe(v.string(), v.regex(/^\.(\/|$)/, 'a path starts with "./"'))
 const Paths = v.optional(v.lazy(input => (Array.isArray(input) ? v.array(OwnPath) : OwnPath)))
-const PathOrObject = v.lazy(input => (isObject(input) ? AnyObject : OwnPath))
+const PathOrObject = v.lazy(input => (isRecord(input) ? AnyObject : OwnPath))
 const PathsOrObjects = v.optional(v.lazy(input => (Array.isArray(input) ? v.array(PathOrObject) : PathOrObject)))
 
 export const Name = v.pipe(

@@ -1,14 +1,11 @@
 import path from 'node:path'
 import * as v from 'valibot'
-import { Document } from './document.ts'
+import { isRecord } from '../api/checks.ts'
+import type { Document } from './document.ts'
 import { isFile, isInside } from './files.ts'
-import { isObject } from './json.ts'
-import { Name, Person } from './manifest.ts'
+import { anything, Name, Person, text } from './manifest.ts'
 
-const text = v.optional(v.string())
-const anything = v.optional(v.unknown())
-
-const Source = v.lazy(input => (isObject(input) ? v.looseObject({ source: v.string() }) : v.string()))
+const Source = v.lazy(input => (isRecord(input) ? v.looseObject({ source: v.string() }) : v.string()))
 
 export const Marketplace = v.looseObject({
   name: v.pipe(
@@ -50,12 +47,4 @@ export function listingsOf(document: Document, marketplace: v.InferOutput<typeof
     document.error(['plugins', index, 'source'], `a source starts with "./" and stays inside ${root}`)
     return []
   })
-}
-
-/** The folders of a marketplace's plugins. Those that it fetches from elsewhere are left out. */
-export function marketplaceFolders(dir: string): string[] {
-  const document = new Document(marketplaceFile(dir), 'marketplace')
-  const listings = listingsOf(document, document.parse(Marketplace))
-  document.throwFirstError()
-  return listings.map(({ folder }) => folder)
 }

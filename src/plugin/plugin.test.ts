@@ -2,7 +2,8 @@ import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder, mod } from '../../test/support/cli.ts'
 import { runProgram } from '../../test/support/program.ts'
-import { marketplaceFolders } from './marketplace.ts'
+import { Document } from './document.ts'
+import { listingsOf, Marketplace, marketplaceFile } from './marketplace.ts'
 import { inlinePlugin, readPlugin } from './plugin.ts'
 
 const MANIFEST = '.claude-plugin/plugin.json'
@@ -95,7 +96,10 @@ describe('layout', () => {
     ]
     const marketplace = { name: 'm', owner: { name: 'tickover' }, metadata: { pluginRoot: './mods' }, plugins }
     const root = folder({ '.claude-plugin/marketplace.json': JSON.stringify(marketplace) })
-    expect(marketplaceFolders(root)).toEqual([path.join(root, 'a'), path.join(root, 'mods/b')])
+    const document = new Document(marketplaceFile(root), 'marketplace')
+    const folders = listingsOf(document, document.parse(Marketplace)).map(({ folder }) => folder)
+    expect(document.errors).toEqual([])
+    expect(folders).toEqual([path.join(root, 'a'), path.join(root, 'mods/b')])
   })
 })
 

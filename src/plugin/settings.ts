@@ -1,8 +1,9 @@
 import os from 'node:os'
 import path from 'node:path'
+import { isRecord } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
 import { isFile, readExactText } from './files.ts'
-import { isObject, type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
+import { type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 import type { Options } from './options.ts'
 
 /** Weakest first. */
@@ -28,7 +29,7 @@ export interface SettingsPlaces {
 /** Objects merge and lists join, but an option's value is replaced whole. */
 function merge(weaker: unknown, stronger: unknown, joinsLists: boolean): unknown {
   if (joinsLists && Array.isArray(weaker) && Array.isArray(stronger)) return [...new Set([...weaker, ...stronger])]
-  if (!isObject(weaker) || !isObject(stronger)) return stronger
+  if (!isRecord(weaker) || !isRecord(stronger)) return stronger
   const merged = Object.entries(stronger).map(([key, value]) => [
     key,
     merge(Object.hasOwn(weaker, key) ? weaker[key] : undefined, value, joinsLists && key !== 'pluginConfigs'),
@@ -52,7 +53,7 @@ function parseSettings(text: string, file: string): JsonObject {
     new InputError(`${field.join('.')} must be ${shape}`, positionOfField(text, file, field))
   const objectAt = (value: unknown, ...field: JsonPath): JsonObject => {
     if (value == null) return {}
-    if (isObject(value)) return value
+    if (isRecord(value)) return value
     throw refusal(field, 'an object, such as {}')
   }
   for (const [name, config] of Object.entries(objectAt(settings.pluginConfigs, 'pluginConfigs'))) {
@@ -96,7 +97,7 @@ export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
 }
 
 const fieldOf = (holder: unknown, key: string): unknown =>
-  isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined
+  isRecord(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined
 
 /** A cloned repository brings its own settings files, so what can start a program never comes from them. */
 const isPersonal = (source: SettingsSource): boolean => source === 'user' || source === 'flag'
@@ -105,7 +106,7 @@ const nameOf = ({ files }: Settings, source: SettingsSource): string => files[so
 
 function optionsAt(settings: JsonObject | undefined, keys: readonly string[]): Options {
   const given = keys.map(key => fieldOf(fieldOf(settings?.pluginConfigs, key), 'options'))
-  return Object.fromEntries(given.filter(isObject).flatMap(options => Object.entries(options)))
+  return Object.fromEntries(given.filter(isRecord).flatMap(options => Object.entries(options)))
 }
 
 const ownKeys = (name: string): string[] => [name, `${name}@inline`]

@@ -1,7 +1,7 @@
 // Some findings may be caused by the simulation and not by the mod. A short second run, in another world, tells.
+import { isRecord } from '../api/checks.ts'
 import { LIMITS } from '../base/limits.ts'
 import { DAY, MINUTE } from '../base/units.ts'
-import { isObject } from '../plugin/json.ts'
 import type { DraftFinding, Trend } from './findings/findings.ts'
 import type { Finding, Note, Report } from './report.ts'
 import type { Scenario } from './scenario/schema.ts'
@@ -41,7 +41,7 @@ function enlarged(value: unknown, room = ENLARGED.bytes / sizeOf(value)): unknow
 async function isTrimmed(first: Run, mod: string, { at, gain, fullInMs }: Trend, rerun: Rerun): Promise<boolean> {
   const { from, durationMs, mods } = first.report
   const [stored, aged] = [first.storeOf(mod), enlarged(first.storeOf(mod))]
-  if (!isObject(aged)) return false
+  if (!isRecord(aged)) return false
   const later = Date.parse(from) + Math.ceil((durationMs + fullInMs) / DAY) * DAY
   const store = Object.fromEntries(Object.keys(mods).map(name => [name, name === mod ? aged : first.storeOf(name)]))
   const { report } = await rerun({ store, from: new Date(later).toISOString(), stopAt: at })

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import type { Position } from '../base/errors.ts'
+import { entry } from '../base/maps.ts'
 import { formatDuration } from '../base/units.ts'
 import { SPEND_CLASSES } from '../kernel/cause.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
@@ -83,9 +84,7 @@ export class Inspector {
   }
 
   #activityOf(mod: string): Activity {
-    const activity = this.#activity.get(mod) ?? { calls: [], spent: new Map() }
-    this.#activity.set(mod, activity)
-    return activity
+    return entry(this.#activity, mod, () => ({ calls: [], spent: new Map() }))
   }
 
   #describe(name: string): string[] {

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs'
 import type { Clock } from '../kernel/loop/clock.ts'
 import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
 import type { Model } from './model.ts'
@@ -46,6 +47,11 @@ export interface FileFacts {
   readonly size: number
   readonly mtimeMs: number
   readonly isLink: boolean
+}
+
+export function factsOf(stats: Stats, isLink: boolean): FileFacts {
+  const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other'
+  return { kind, size: stats.size, mtimeMs: stats.mtimeMs, isLink }
 }
 
 /** Paths are absolute. A failure carries a `code` such as `ENOENT`. */

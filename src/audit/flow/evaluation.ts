@@ -1,4 +1,5 @@
 // One activation while its body is being read: its variables, and the steps written so far.
+import { entry } from '../../base/maps.ts'
 import { enclosingCallable, type Node, type NodeOf, walk } from '../../plugin/ast.ts'
 import { type Module, type Origin, originOf, originOfImport } from '../../plugin/graph.ts'
 import type { Binding } from '../../plugin/scope.ts'
@@ -16,14 +17,11 @@ const homeOf = ({ id, kind, declaration }: Binding): Node | undefined =>
 const bindingsByModule = new WeakMap<Module, Map<string, Set<Binding>>>()
 
 function bindingsIn(module: Module): Map<string, Set<Binding>> {
-  const known = bindingsByModule.get(module)
-  if (known) return known
   const byName = new Map<string, Set<Binding>>()
   walk(module.ast, node => {
     const binding = module.scopes.bindingOf(node)
     if (binding) byName.set(binding.name, (byName.get(binding.name) ?? new Set<Binding>()).add(binding))
   })
-  bindingsByModule.set(module, byName)
   return byName
 }
 
@@ -91,7 +89,8 @@ export class Evaluation {
 
   /** Scopes leave JSX names unresolved, so this is every variable of that name in the functions around. */
   component(name: string): Cell {
-    const bindings = bindingsIn(this.activation.module).get(name) ?? []
+    const { module } = this.activation
+    const bindings = entry(bindingsByModule, module, () => bindingsIn(module)).get(name) ?? []
     const visible = [...bindings].filter(
       binding => this.#ownerOf(binding).node === (homeOf(binding) ?? this.activation.module.ast),
     )
@@ -148,8 +147,6 @@ export class Evaluation {
   }
 
   #slot({ variables }: Activation, key: object): Cell {
-    const cell = variables.get(key) ?? this.flow.cell()
-    variables.set(key, cell)
-    return cell
+    return entry(variables, key, () => this.flow.cell())
   }
 }

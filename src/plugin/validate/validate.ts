@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { isRecord } from '../../api/checks.ts'
 import { isEngineEvent } from '../../api/events.ts'
 import { Document, type Finding } from '../document.ts'
 import { isFile, isFolder } from '../files.ts'
-import { isObject } from '../json.ts'
 import { manifestFile, readHooksFiles } from '../layout.ts'
 import { listingsOf, Marketplace, marketplaceFile } from '../marketplace.ts'
 import { Sources } from '../sources.ts'
@@ -22,7 +22,7 @@ export interface Report {
 
 function checkCommandHooks(document: Document): void {
   const hooks = document.json?.hooks
-  for (const [event, matchers] of Object.entries(isObject(hooks) ? hooks : {})) {
+  for (const [event, matchers] of Object.entries(isRecord(hooks) ? hooks : {})) {
     if (!isEngineEvent(`classic.${event}`))
       document.warn(['hooks', event], 'this is no event, so the entry has no effect')
     else if (!Array.isArray(matchers)) document.warn(['hooks', event], 'this is not a list, so it has no effect')

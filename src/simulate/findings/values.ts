@@ -1,4 +1,4 @@
-import { isObject } from '../../plugin/json.ts'
+import { isRecord } from '../../api/checks.ts'
 
 /** Seconds or milliseconds since the epoch, or an ISO date. */
 const TIME = /(?<![\d.])\d{10}(\d{3})?(?!\d)|\d{4}-\d\d-\d\dT/
@@ -31,8 +31,8 @@ export function losesAddition(base: unknown, theirs: unknown, mine: unknown): bo
     const isTwin = (item: string): boolean => TIME.test(item) && mine.length <= theirs.length
     return isBuiltOnBase && added.some(item => !kept.has(item) || (before.size > 0 && isTwin(item)))
   }
-  if (!isObject(theirs) || !isObject(mine)) return false
-  const before = isObject(base) ? base : {}
+  if (!isRecord(theirs) || !isRecord(mine)) return false
+  const before = isRecord(base) ? base : {}
   return Object.entries(theirs).some(([key, value]) =>
     Object.hasOwn(mine, key) ? losesAddition(before[key], value, mine[key]) : !Object.hasOwn(before, key),
   )

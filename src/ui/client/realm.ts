@@ -1,3 +1,4 @@
+import { entry } from '../../base/maps.ts'
 import { Cause } from '../../kernel/cause.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
@@ -13,10 +14,8 @@ import { CLIENT_ENTRY, type ClientOutcome, type ClientStep } from './protocol.ts
 const programs = new WeakMap<Plugin, Map<string, Program>>()
 
 function programOf(plugin: Plugin, module: string): Program {
-  const linked = programs.get(plugin) ?? new Map<string, Program>()
-  const program = linked.get(module) ?? linkProgram(plugin.root, module, BUILTINS)
-  programs.set(plugin, linked.set(module, program))
-  return program
+  const linked = entry(programs, plugin, () => new Map())
+  return entry(linked, module, () => linkProgram(plugin.root, module, BUILTINS))
 }
 
 /** The realm in which one plugin's Client modules run. It is in no chain. */
@@ -58,9 +57,7 @@ export class ClientRealms {
   of(name: string): ClientRealm {
     const plugin = this.kernel.mods.find(mod => mod.name === name)?.slot.plugin
     if (!plugin) throw new Error(`${name} is not a plugin, so it has no Client modules`)
-    const realm = this.#realms.get(plugin) ?? new ClientRealm(this.kernel, plugin)
-    this.#realms.set(plugin, realm)
-    return realm
+    return entry(this.#realms, plugin, () => new ClientRealm(this.kernel, plugin))
   }
 
   dispose(): void {

@@ -2,15 +2,10 @@ import { constants, type Stats } from 'node:fs'
 import fs from 'node:fs/promises'
 import path from 'node:path'
 import { copyWhole, writeWhole } from '../../base/write-file.ts'
-import type { FileFacts, Files } from '../world.ts'
+import { type FileFacts, type Files, factsOf } from '../world.ts'
 
 const READ_STEP = 64 * 1024
 const COARSEST_CLOCK_MS = 2000
-
-function factsOf(stats: Stats, isLink: boolean): FileFacts {
-  const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other'
-  return { kind, size: stats.size, mtimeMs: stats.mtimeMs, isLink }
-}
 
 const makeFolderFor = (file: string, isShared = false): Promise<unknown> =>
   fs.mkdir(path.dirname(file), { recursive: true, mode: isShared ? 0o777 : 0o700 })

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Clock } from '../../kernel/loop/clock.ts'
 import { inputFiles, isInside } from '../../plugin/files.ts'
-import type { FileFacts, Files } from '../world.ts'
+import { type FileFacts, type Files, factsOf } from '../world.ts'
 
 type FileEntry =
   { kind: 'file'; bytes: Uint8Array; mtimeMs: number } | { kind: 'dir'; mtimeMs: number } | { kind: 'gone' }
@@ -10,13 +10,6 @@ type FileEntry =
 const MAX_REMEMBERED = 10_000
 
 const failure = (code: string, file: string): Error => Object.assign(new Error(`${code}: ${file}`), { code })
-
-const factsOf = (stats: fs.Stats, isLink: boolean): FileFacts => ({
-  kind: stats.isFile() ? 'file' : stats.isDirectory() ? 'dir' : 'other',
-  size: stats.size,
-  mtimeMs: stats.mtimeMs,
-  isLink,
-})
 
 /** Changes live in memory. What was never changed is read from the disk, within the `readable` folders only. */
 export class VirtualFiles implements Files {

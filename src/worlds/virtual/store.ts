@@ -1,3 +1,4 @@
+import { entry } from '../../base/maps.ts'
 import type { ModStore, Store } from '../world.ts'
 
 /** Two worlds that are given the same one are two sessions on one machine. */
@@ -5,9 +6,7 @@ export class MemoryStore implements Store {
   readonly #stores = new Map<string, ModStore>()
 
   read(mod: string): ModStore {
-    const modStore = this.#stores.get(mod) ?? { version: 0, entries: new Map() }
-    this.#stores.set(mod, modStore)
-    return modStore
+    return entry(this.#stores, mod, () => ({ version: 0, entries: new Map() }))
   }
 
   change<T>(mod: string, edit: (modStore: ModStore) => T): T {
