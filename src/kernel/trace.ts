@@ -20,6 +20,8 @@ export interface Failure {
   readonly mod: string
   readonly where: 'load' | 'hook' | 'handler' | 'timer' | 'promise' | 'control' | 'stopped' | 'limit'
   readonly kind: 'throw' | 'shape' | 'timeout'
+  /** `refused`: the answer was well formed, and broke the `check` of whoever raised the event. */
+  readonly code?: 'refused' | undefined
   readonly event?: string
   /** Its stack is in terms of the source. */
   readonly error: ErrorFacts

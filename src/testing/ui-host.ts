@@ -5,7 +5,7 @@ import type { State } from '../nouns/state.ts'
 import { ACTS, type Act } from '../ui/acts.ts'
 import { ClientRealms } from '../ui/client/realm.ts'
 import { Drawings } from '../ui/drawings.ts'
-import { isRefusal, type Site } from '../ui/pass.ts'
+import type { Site } from '../ui/pass.ts'
 import { focusMethod } from '../ui/pointing.ts'
 import { Mounted, theOne } from './ui-mounted.ts'
 import { unawaitedWork } from './waiting.ts'
@@ -52,9 +52,9 @@ export function serveKitUi(kernel: Kernel, state: State, { fail }: KitUiOptions)
   // A session shrugs off a hook that throws as it draws. In a test the site would only be blank, with no word of why.
   const stopListening = kernel.trace.listen(
     failure => {
-      const { event, where, mod, isCaught, error } = failure
+      const { event, where, mod, isCaught, code } = failure
       const isMods = kernel.mods.some(({ name, isPlugin }) => name === mod && isPlugin)
-      if (event === 'ui.render' && where === 'hook' && isMods && !isCaught && !isRefusal(error.message)) fail(failure)
+      if (event === 'ui.render' && where === 'hook' && isMods && !isCaught && code !== 'refused') fail(failure)
     },
     ['failure'],
   )

@@ -29,11 +29,6 @@ export interface Refusal {
 /** Read by every draw that a hook may take part in. The other draws are the engine's alone. */
 export const HOOKS_KEY = 'hooks'
 
-const REFUSED = 'it returned a tree that'
-
-/** Whether a hook's failure was only that its tree broke the rules. */
-export const isRefusal = (message: string): boolean => message.startsWith(REFUSED)
-
 interface BandRow {
   readonly plugin: string
   readonly tree: Element
@@ -150,7 +145,7 @@ export class Pass {
     // A hook may answer after the one above it has settled, and even after the pass was replaced.
     if (this.#isReleased) this.release()
     const fault = isForged ? 'it holds a control of another drawing' : checkTree(tree, this.site, isPart)
-    return fault && `${REFUSED} ${this.site.component} refuses: ${fault}`
+    return fault && `it returned a tree that ${this.site.component} refuses: ${fault}`
   }
 
   /** Each plugin that may draw here gets a chain of its own, so one cannot blank another's row. */

@@ -6,7 +6,7 @@ import type { Failure } from '../trace.ts'
 import type { HookRun } from './hook-run.ts'
 
 /** How a hook failed. */
-export interface Fault extends Pick<Failure, 'kind' | 'error'> {
+export interface Fault extends Pick<Failure, 'kind' | 'code' | 'error'> {
   /** Where it began, however many of the plugin's hooks it has risen through since. */
   readonly run: HookRun
   readonly thrown?: Thrown
@@ -38,7 +38,7 @@ export function describeToHandler({ run, kind, error, isSync }: Fault, called: b
   return JSON.stringify({ error: told, called })
 }
 
-export function report({ run, kind, error }: Fault, isCaught: boolean): void {
+export function report({ run, kind, code, error }: Fault, isCaught: boolean): void {
   const where = run.caught === undefined ? 'hook' : 'handler'
-  run.mod.report({ where, kind, error, event: run.dispatch.event, cause: run.cause, isCaught }, run.site)
+  run.mod.report({ where, kind, code, error, event: run.dispatch.event, cause: run.cause, isCaught }, run.site)
 }

@@ -114,13 +114,12 @@ export class PluginLink implements Cancellable {
     if (this.#author?.data !== data || run.caught !== undefined) this.#author = { run, data }
     const result = Packet.from(data)
     const isChecked = !run.outer || data === ''
-    const fault =
-      (isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined) ??
-      check?.(result.value, this.#mod, run.e.value)
+    const flaw = isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined
+    const fault = flaw ?? check?.(result.value, this.#mod, run.e.value)
     if (fault === undefined) this.#answer(run, result)
     // It is a handler's right to say nothing.
     else if (data === '' && run.caught !== undefined) this.#askHandler(run.hook)
-    else this.failed(run, faultOf(this.#author.run, 'shape', fault))
+    else this.failed(run, { ...faultOf(this.#author.run, 'shape', fault), code: flaw ? undefined : 'refused' })
   }
 
   threw(run: HookRun, { blame, error, thrown, isSync }: Extract<TaskMessage, { op: 'throw' }>): void {
