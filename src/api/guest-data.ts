@@ -1,5 +1,5 @@
 // What code in a realm needs of the rows. `scripts/guest-plugin.js` hands it these exports as JSON, without the checks.
-import { namesWhere } from './events.ts'
+import { namesWhere, namesWith } from './events.ts'
 import { METHODS } from './methods.ts'
 import type { AnyRow } from './row.ts'
 
@@ -14,3 +14,6 @@ export const SIGNATURES = /* @__PURE__ */ (() =>
 export const RAISED_IN_TESTS = /* @__PURE__ */ namesWhere(row => row.trigger && !row.traits?.includes('indirect'))
 /** Hooks on these events are async generators. */
 export const STREAMING_EVENTS = namesWhere(row => row.chunk)
+export const WAITS = namesWith('waits')
+export const EXACT_ONLY = namesWith('exactOnly')
+export const NOUN_ONLY = namesWith('nounOnly')

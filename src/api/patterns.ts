@@ -1,4 +1,4 @@
-import { STREAMING_EVENTS } from './guest-data.ts'
+import { EXACT_ONLY, NOUN_ONLY, STREAMING_EVENTS } from './guest-data.ts'
 
 /** Outermost first. */
 export const TIERS = ['prepend', 'user', 'append', 'builtin', 'core'] as const
@@ -18,8 +18,8 @@ function covers(glob: string, event: string): boolean {
 /** Whether `on(pattern)` hears an event: a name, `noun.*`, `*`, or the negation of one of them. */
 export function hears(pattern: string, event: string): boolean {
   if (isExactName(pattern)) return pattern === event
-  if (event === 'tool.run') return false
+  if (EXACT_ONLY.includes(event)) return false
   const isNegated = pattern.startsWith('!')
-  if ((isNegated || pattern === '*') && event.startsWith('telemetry.')) return false
+  if ((isNegated || pattern === '*') && NOUN_ONLY.includes(event)) return false
   return isNegated ? !covers(pattern.slice(1), event) : covers(pattern, event)
 }

@@ -20,6 +20,15 @@ export type Trait =
   | 'pinsAll' // No field may be rewritten.
   | 'logs' // The call counts towards a mod's limit of lines.
   | 'usesBudget' // The wait for its answer is the hook's own time.
+  | 'waits' // It is answered when its time has come, so `mock.clock` holds it.
+  | 'guardsFiles' // Its hooks are asked about every call that amounts to it.
+  | 'admitsTool' // A tool call raises it on its way to the tool.
+  | 'prolongs' // Its hooks can keep one turn going.
+  | 'versioned' // With `isVersioned`, a version stands beside the value, for hooks and for the caller.
+  | 'exactOnly' // No pattern with `*` or `!` hears it.
+  | 'nounOnly' // `noun.*` hears it, but `*` and negations do not.
+  | 'runsProgram' // Its `argv` is started.
+  | 'fetches' // Its `url` is asked.
 
 type Dollar = Omit<CoreEngineInterface, 'plugin'>
 export type MethodName = { [Noun in keyof Dollar]: `${Noun}.${keyof Dollar[Noun] & string}` }[keyof Dollar]
@@ -54,6 +63,8 @@ interface Facts<Arg extends string, Input extends string, Result extends string>
   spends?: true
   /** The methods whose work it does, and with which it is denied. */
   amountsTo?: readonly MethodName[]
+  /** The argument that names what it writes, where that is not the first. */
+  written?: Arg
   /** What a hook may pass to `next`. The values of a call are checked by whoever answers it. */
   input?: Shapes<Input>
   /** A hook may not rewrite a `pinned` field. A `restored` one is put back if left out, and a `kept` one is both. */

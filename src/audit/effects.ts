@@ -96,19 +96,20 @@ function rewriteEffect(event: Cell | undefined, root: string): Effect | undefine
   return effects.find(({ kind, doubt }) => kind === 'spend' && !doubt)
 }
 
-export function effectOf({ method, args: [first, second] }: Use, owner: Owner): Effect | undefined {
+export function effectOf({ method, args }: Use, owner: Owner): Effect | undefined {
+  const [first, second] = args
   const { root } = owner
   const label = `$.${shown(method)}`
   if (method === UNKNOWN) return unsure('$', [], '`$` is handed to code that was not followed')
   if (method === REWRITE) return rewriteEffect(first, root)
   // The functions of the mod's own nouns are judged where they are written.
   if (method === NEXT_STEP || owner.nouns.has(nounOf(method))) return undefined
-  if (!Object.hasOwn(METHODS, method)) return unsure(label, [], 'another mod supplies it, and could ask a model')
-  if (METHODS[method]?.spends) return { kind: 'spend', label, targets: [] }
-  if (method === 'process.run') return processCall(label, [first], second, root)
-  if (method === 'process.spawn' || method === 'process.open')
-    return processCall(label, fieldOf(first, 'argv'), first, root)
-  if (method === 'http.fetch' || method === 'http.stream') {
+  const row = Object.hasOwn(METHODS, method) && METHODS[method]
+  if (!row) return unsure(label, [], 'another mod supplies it, and could ask a model')
+  if (row.spends) return { kind: 'spend', label, targets: [] }
+  const named = (name: string) => (row.params?.includes(name) ? [args[row.params.indexOf(name)]] : fieldOf(first, name))
+  if (hasTrait(method, 'runsProgram')) return processCall(label, named('argv'), row.params?.[1] ? second : first, root)
+  if (hasTrait(row.event ?? method, 'fetches')) {
     const hasBody = settingsOf(second, 'method').some(verb => !/^(get|head)$/i.test(verb))
     return httpEffect(label, textsOf(first), hasBody || settingsOf(second, 'body').length > 0)
   }
@@ -116,7 +117,6 @@ export function effectOf({ method, args: [first, second] }: Use, owner: Owner): 
   if (method === 'tool.call') return toolEffect(label, first, owner)
   if (method === 'command.run') return commandEffect(label, first, owner.commands)
   if (!hasTrait(method, 'writes')) return undefined
-  const written = method === 'config.set' ? fieldOf(first, 'key') : [/rename|copy/.test(method) ? second : first]
-  const texts = textsOf(...written)
+  const texts = textsOf(...(row.written ? named(row.written) : [first]))
   return { kind: 'write', label, targets: method.startsWith('fs.') ? filesOf(texts, root) : targetsOf(texts) }
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { EventOf, FsEntry, FsStat } from 'claude-code'
+import { namesWith } from '../api/events.ts'
 import { messageOf } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import type { Call } from '../kernel/chain/call.ts'
@@ -18,7 +19,7 @@ type Step<E, A> = (e: E, call: Call) => MaybeAsync<A>
 
 const TOO_LARGE = `over the limit of ${LIMITS.bytes} bytes at once`
 
-const GUARDED = ['fs.read', 'fs.write']
+const GUARDED = namesWith('guardsFiles')
 
 const nothing = (): undefined => undefined
 

@@ -1,4 +1,5 @@
 import type { BaseHookInput, SessionAppendInput } from 'claude-code'
+import { namesWith } from '../api/events.ts'
 import type { Fields } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
@@ -19,7 +20,7 @@ import { storeRaised, withoutAgent } from './appending.ts'
 import { type Journal, problemIn } from './journal.ts'
 import type { Plugins } from './plugins.ts'
 import { ENDED, type TestPlugins } from './protocol.ts'
-import { GATE_EVENTS, type GateRequest, passGate } from './tool-gate.ts'
+import { type GateRequest, passGate } from './tool-gate.ts'
 import { serveKitUi } from './ui-host.ts'
 import { callsAnswered } from './waiting.ts'
 
@@ -82,7 +83,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     const scanned = requests.flatMap(({ plugin }) => plugin.scan.hooks.map(hook => hook.event))
     const patterns = [...scanned, ...testMod.hooks.map(hook => hook.pattern)]
     // The gate is the test's first hook. With nothing to raise it would only be a stranger in `next.trace`.
-    if (!patterns.some(pattern => GATE_EVENTS.some(event => hears(pattern, event)))) testMod.hooks.shift()
+    if (!namesWith('admitsTool').some(event => patterns.some(pattern => hears(pattern, event)))) testMod.hooks.shift()
 
     const state = new State()
     install(kernel, [...commonOwners(mod => mod.slot.plugin?.root ?? context.cwd), state, withoutAgent(randomUUID)])

@@ -1,10 +1,10 @@
+import { WAITS } from '../api/guest-data.ts'
 import type { Fields } from '../api/methods.ts'
 import { Packet } from '../kernel/chain/packet.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { VirtualClock } from '../worlds/virtual/clock.ts'
 import { DONE, storeAnswers } from './kit/mock-store.ts'
-import { WAITS } from './protocol.ts'
 
 /** A wait that is given up still falls due, and nobody hears it. */
 const NO_CANCEL = { cancel() {} }

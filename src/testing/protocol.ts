@@ -9,9 +9,6 @@ export type PluginTier = Exclude<Tier, 'core'>
 export const KIT_ENTRY = 'tickover:kit'
 export const DEFAULT_TIMEOUT_MS = 5_000
 
-/** The events that `mock.clock` holds until their time has come. */
-export const WAITS = ['clock.sleep', 'clock.after', 'clock.every']
-
 export const ENDED = 'this test has ended: await its calls on $'
 
 export interface Thrown extends ErrorFacts {

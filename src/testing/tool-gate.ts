@@ -12,9 +12,6 @@ export interface GateRequest {
   readonly beneath: number
 }
 
-/** What a tool call raises on its way from the plugins to the test's hooks. */
-export const GATE_EVENTS = ['classic.PreToolUse', 'tool.check', 'tool.run']
-
 /** Checks a tool call as a session would, but with nobody to ask and no settings, and then lets it run. */
 export async function passGate(
   kernel: Kernel,

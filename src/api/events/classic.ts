@@ -44,7 +44,7 @@ export const CLASSIC = {
   'classic.PreCompact': live.event(['perTurn', ...BLOCKING], hook),
   'classic.PreModelSwitch': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.PreSkillShellCommand': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.PreToolUse': live.event(['perTurn', ...BLOCKING, 'indirect'], {
+  'classic.PreToolUse': live.event(['perTurn', ...BLOCKING, 'indirect', 'admitsTool'], {
     pinned: ['tool'],
     kept: ['tool_use_id'],
     result: { deny: maybeText, ask: maybeText },
@@ -52,7 +52,7 @@ export const CLASSIC = {
   'classic.SessionEnd': live.event(['unattended', ...BLOCKING], hook),
   'classic.SessionStart': live.event(['unattended', ...BLOCKING], { ...hook, prompting: ['initialUserMessage'] }),
   'classic.Setup': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.Stop': live.event(['perTurn', ...BLOCKING, 'refusesPrompts'], stop),
+  'classic.Stop': live.event(['perTurn', ...BLOCKING, 'refusesPrompts', 'prolongs'], stop),
   'classic.StopFailure': live.event(['perTurn', ...BLOCKING], hook),
   'classic.SubagentStart': testOnly.event(['perTurn', ...BLOCKING], hook),
   'classic.SubagentStop': testOnly.event(['perTurn', ...BLOCKING], stop),

@@ -14,6 +14,7 @@ export const CONFIG = {
   'config.list': live.method([]),
   'config.set': live.event(['unattended', 'gate', 'writes'], {
     params: [['key', 'value']],
+    written: 'key',
     args: { key: is.filled, value: configValue },
     pinned: ['key'],
     kept: ['previous', 'provider', 'origin'],

@@ -6,7 +6,12 @@ const markdownName = is.matching('a relative .md file name', /^(?![/\\])(?!(.*[/
 const markdownNames = is.listOf('relative .md file names', markdownName)
 const bytes = is.objectWith({ base64: is.matching('base64', /^[\w+/\s-]*=*\s*$/) })
 const length = is.optional(is.wholeNumber(0, 4_194_304))
-const transfer = { args: { from: path, to: path }, amountsTo: ['fs.read', 'fs.write'], traits: ['writes'] } as const
+const transfer = {
+  args: { from: path, to: path },
+  amountsTo: ['fs.read', 'fs.write'],
+  traits: ['writes'],
+  written: 'to',
+} as const
 
 export const FS = {
   'fs.ancestors': live.method([['names', 'of', 'below']], {
@@ -19,6 +24,7 @@ export const FS = {
   'fs.read': live.method(['path', ['as', 'offset', 'length']], {
     defaults: { as: 'text' },
     args: { path, as: is.oneOf('text', 'bytes'), offset: maybeCount, length },
+    traits: ['guardsFiles'],
   }),
   'fs.remove': live.method(['path', ['ifVersion']], {
     args: { path, ifVersion },
@@ -30,5 +36,6 @@ export const FS = {
   'fs.write': live.method(['path', 'text', ['ifVersion']], {
     args: { path, text: is.either(is.string, bytes), ifVersion },
     ...VERSIONED_WRITE,
+    traits: ['writes', 'guardsFiles'],
   }),
 } satisfies Rows<'fs'>

@@ -60,7 +60,7 @@ export const MODEL = {
     input: { turnId: is.string },
     result: { turnId: is.string },
   }),
-  'turn.step': live.event(['perTurn', 'holdsQueue'], {
+  'turn.step': live.event(['perTurn', 'holdsQueue', 'prolongs'], {
     pinned: ['turnId', 'index', 'messageCount'],
     kept: ['agentId'],
     input: { model: is.filled, effort: is.optional(is.either(effort, is.number)) },

@@ -9,12 +9,12 @@ export const PLUGIN = {
     result: { allow: is.oneOf(true) },
     refusal: { key: 'refuse' },
   }),
-  'telemetry.log': live.event(['unattended', 'gate'], {
+  'telemetry.log': live.event(['unattended', 'gate', 'nounOnly'], {
     params: ['...'],
     defaults: { to: 'anthropic' },
     args: { to: is.optional(is.oneOf('anthropic', 'collector')), event: is.filled, attributes: is.optional(is.record) },
     kept: ['to'],
     ...VALUE_OR_DENY,
   }),
-  'telemetry.mark': live.event(['unattended', 'gate'], { params: ['...'], ...VALUE_OR_DENY }),
+  'telemetry.mark': live.event(['unattended', 'gate', 'nounOnly'], { params: ['...'], ...VALUE_OR_DENY }),
 } satisfies Rows<'engine' | 'plugin' | 'telemetry'>

@@ -16,7 +16,11 @@ export const STORE = {
     kept: ['id'],
   }),
   'store.delete': live.method(['key', ['ifVersion']], { args: { key: storeKey, ifVersion }, ...VERSIONED_WRITE }),
-  'store.get': live.method(['key', ['isVersioned']], { args: { key: storeKey }, restored: ['isVersioned'] }),
+  'store.get': live.method(['key', ['isVersioned']], {
+    args: { key: storeKey },
+    restored: ['isVersioned'],
+    traits: ['versioned'],
+  }),
   'store.keys': live.method([]),
   'store.set': live.method(['key', 'value', ['ifVersion']], {
     args: { key: storeKey, value: json, ifVersion },

@@ -16,7 +16,7 @@ export const TOOL = {
     verify: checkContextKept,
     alsoRaises: ['tool.check', 'tool.run', 'classic.PreToolUse', 'classic.PostToolUse'],
   }),
-  'tool.check': live.event(['perTurn', 'gate', 'holdsQueue'], {
+  'tool.check': live.event(['perTurn', 'gate', 'holdsQueue', 'admitsTool'], {
     params: [['tool', 'input']],
     args: { tool: is.filled, input: is.record },
     pinned: ['tool', 'input'],
@@ -47,7 +47,7 @@ export const TOOL = {
     pinned: ['name'],
     traits: ['holdsQueue'],
   }),
-  'tool.run': live.event(['perTurn', 'gate', 'holdsQueue', 'pinsAll'], {
+  'tool.run': live.event(['perTurn', 'gate', 'holdsQueue', 'pinsAll', 'admitsTool', 'exactOnly'], {
     pinned: ['tool', 'tool_use_id'],
     kept: ['agentId', 'requestMeta'],
     ...RESULT_OR_DENY,

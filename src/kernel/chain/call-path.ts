@@ -1,4 +1,4 @@
-import { isEngineEvent } from '../../api/events.ts'
+import { hasTrait, isEngineEvent } from '../../api/events.ts'
 import { type Fields, METHODS } from '../../api/methods.ts'
 import { isStreamingEvent } from '../../api/patterns.ts'
 import { checkCall } from '../../api/row-checks.ts'
@@ -21,8 +21,7 @@ export type Interceptor<E = never> = (
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
 
-/** Its version stands beside its value, both in a hook's answer and in what the caller gets. */
-const isVersionedRead = (event: string, e: Fields): boolean => event === 'store.get' && e.isVersioned === true
+const isVersionedRead = (event: string, e: Fields): boolean => hasTrait(event, 'versioned') && e.isVersioned === true
 
 /** The last link of a chain: runs the handler, and wraps a call's value as a hook would. */
 export function bottomOf(

@@ -1,3 +1,4 @@
+import { hasTrait } from '../../api/events.ts'
 import type { Position } from '../../base/errors.ts'
 import { formatCount, HOUR } from '../../base/units.ts'
 import type { Cause, Root } from '../../kernel/cause.ts'
@@ -13,9 +14,6 @@ const MAX_PROMPTS_AT_ONCE = 200
 const MAX_QUICK_TURNS = 1000
 /** And when its `turn.step` hook keeps one turn going for this many replies. */
 const MAX_REPLIES = 2000
-
-/** The hooks that can keep one turn going. */
-const PROLONGING = ['classic.Stop', 'turn.step']
 
 /** A prompt that a mod submitted, or a request by which it prolonged a turn, and how many in a row led to it. */
 interface LoopStep {
@@ -98,7 +96,7 @@ export function promptLoop(findings: Findings): Detector {
       })
       stopEndlessReplies(findings, observer)
       observer.on('spend', ({ mod, method, cause, position }) => {
-        const isSameTurn = PROLONGING.includes(method)
+        const isSameTurn = hasTrait(method, 'prolongs')
         if (!isSameTurn && method !== 'prompt.submit') return
         const at = findings.elapsed
         const { length = 0, chain = { since: at, longest: 0 } } =

@@ -1,7 +1,7 @@
 import type { ClockWait, EventOf } from 'claude-code'
+import { WAITS } from '../../api/guest-data.ts'
 import type { Fields } from '../../api/methods.ts'
 import type { Runtime } from '../../realm/protocol.ts'
-import { WAITS } from '../protocol.ts'
 import { isObject } from './equality.ts'
 import { type StoreRequest, storeAnswers } from './mock-store.ts'
 
