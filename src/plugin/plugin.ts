@@ -51,7 +51,7 @@ export function readPlugin(dir: string | Sources): Plugin {
   if (hooks?.entry === undefined) return { ...plugin, program: undefined, scan: EMPTY_SCAN }
   const found = survey(readEntry(sources, hooks.document, hooks.entry))
   for (const registration of found.registrations) refuseClosedTelemetry(registration)
-  for (const client of found.clients) readClient(sources, client, BUILTINS)
+  for (const client of found.clients) readClient(sources, client)
   return { ...plugin, scan: summarize(found), program: linkGraph(found.graph) }
 }
 

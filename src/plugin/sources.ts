@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { InputError, type Position } from '../base/errors.ts'
+import { entry } from '../base/maps.ts'
 import { isFile, isInside, readUtf8 } from './files.ts'
 import { LANGUAGES, languageOf, parseSource, type Source } from './source.ts'
 
@@ -26,9 +27,7 @@ export class Sources {
   read(file: string): Source {
     const language = languageOf(file)
     if (!language) throw new InputError(`a module's name ends in one of ${SUFFIXES}`, { file })
-    const source = this.#parsed.get(file) ?? parseSource(file, this.#edits.get(file) ?? readUtf8(file), language)
-    this.#parsed.set(file, source)
-    return source
+    return entry(this.#parsed, file, () => parseSource(file, this.#edits.get(file) ?? readUtf8(file), language))
   }
 
   /** Reads a file that another one names, as `spelled`, at `place`. */

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { Kernel } from '../kernel/kernel.ts'
-import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { attempt, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { envelopeOf, raiseClassic } from '../nouns/classic.ts'
 import type { World } from '../worlds/world.ts'
 
@@ -46,13 +46,9 @@ export class WatchedPaths {
     if (this.#cancel || this.#stamps.size === 0 || !kernel.isHooked('classic.FileChanged')) return
     this.#cancel = world.clock.after(PERIOD_MS, () => {
       this.#cancel = undefined
-      for (const file of this.#stamps.keys()) this.#look(file)
+      for (const file of this.#stamps.keys()) this.#stampOf(file).map(stamp => this.#note(file, stamp))
       this.#arm()
     })
-  }
-
-  #look(file: string): MaybeAsync<void> {
-    return this.#stampOf(file).map(stamp => this.#note(file, stamp))
   }
 
   #note(file: string, stamp: string | undefined): void {

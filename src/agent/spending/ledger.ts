@@ -1,5 +1,6 @@
 import Queue from 'yocto-queue'
 import { formatPosition, type Position } from '../../base/errors.ts'
+import { entry } from '../../base/maps.ts'
 import { type Cause, type RequestCounts, SPEND_CLASSES, type SpendClass } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import type { Hook } from '../../kernel/chain/hooks.ts'
@@ -140,8 +141,7 @@ export class Ledger {
   }
 
   #recentOf(mod: string): Queue<number> {
-    const times = this.#lastHour.get(mod) ?? new Queue()
-    this.#lastHour.set(mod, times)
+    const times = entry(this.#lastHour, mod, () => new Queue())
     const hourAgo = this.kernel.clock.now() - HOUR_MS
     while (times.size > 0 && (times.peek() as number) <= hourAgo) times.dequeue()
     return times
@@ -149,9 +149,7 @@ export class Ledger {
 
   #spendingOf(mod: string): Spending {
     const none = (name: SpendClass) => [name, { requests: 0, ...sumUsage() }]
-    const spending = this.#spending.get(mod) ?? (Object.fromEntries(SPEND_CLASSES.map(none)) as Spending)
-    this.#spending.set(mod, spending)
-    return spending
+    return entry(this.#spending, mod, () => Object.fromEntries(SPEND_CLASSES.map(none)) as Spending)
   }
 
   /** Once in `scope`: the session, or the counts of one command or one turn. */

@@ -1,3 +1,4 @@
+import { entry } from '../../base/maps.ts'
 import { argumentOf, keyOf, type Node, stringOf, uncast, userOf } from '../ast.ts'
 import type { Module } from '../graph.ts'
 import type { Binding } from '../scope.ts'
@@ -28,9 +29,7 @@ function isQuiet(node: Node): boolean {
 /** Whether nothing can change the object in a const: it is not exported, and goes only into literals and to `on` or `$`. */
 function isUntouched(binding: Binding): boolean {
   const isExported = binding.declaration.parent?.parent?.type === 'ExportNamedDeclaration'
-  const answer = untouched.get(binding) ?? (!isExported && binding.references.every(isQuiet))
-  untouched.set(binding, answer)
-  return answer
+  return entry(untouched, binding, () => !isExported && binding.references.every(isQuiet))
 }
 
 /** The list in `for (const name of [...])`. */

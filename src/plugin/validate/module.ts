@@ -1,6 +1,6 @@
 import type { Document, Finding } from '../document.ts'
 import type { JsonObject } from '../json.ts'
-import { BUILTINS, readEntry } from '../layout.ts'
+import { readEntry } from '../layout.ts'
 import { readClient } from '../scan/clients.ts'
 import { refuseClosedTelemetry, type Scan, type Survey, summarize, survey } from '../scan/scan.ts'
 import type { StateUse } from '../scan/state.ts'
@@ -55,7 +55,7 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   const { registrations, clients } = read.survey
   const nouns = document.attempt(path, () => readNounChanges(registrations))
   for (const registration of registrations) document.attempt(path, () => refuseClosedTelemetry(registration))
-  for (const client of clients) document.attempt(path, () => readClient(sources, client, BUILTINS))
+  for (const client of clients) document.attempt(path, () => readClient(sources, client))
   document.errors.push(...stateFaults(read.survey, surroundings, path))
   for (const note of notesOn({ root: sources.root, name: manifest?.name, ...read, nouns })) {
     document.notes.push(`${entry} ${note}`)
