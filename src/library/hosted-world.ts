@@ -49,7 +49,7 @@ function hostedStore(ask: AskHost): Store {
   let latest: Promise<unknown> = Promise.resolve()
   /** The host is asked every time, but a text that it has given before is not parsed again. */
   const parsed = new Map<string, { text: string; modStore: ModStore }>()
-  const withShelf = <T>(mod: string, use: (modStore: ModStore) => T | Promise<T>): Promise<T> => {
+  const withStore = <T>(mod: string, use: (modStore: ModStore) => T | Promise<T>): Promise<T> => {
     const done = latest.then(async () => {
       const text = await ask<string | null | undefined>('store.get', [mod])
       if (typeof text !== 'string') return use({ version: 0, entries: new Map() })
@@ -62,9 +62,9 @@ function hostedStore(ask: AskHost): Store {
     return done
   }
   return {
-    read: mod => withShelf(mod, modStore => modStore),
+    read: mod => withStore(mod, modStore => modStore),
     change: (mod, edit) =>
-      withShelf(mod, async ({ version, entries }) => {
+      withStore(mod, async ({ version, entries }) => {
         const modStore = { version, entries: new Map(entries) }
         const result = edit(modStore)
         if (modStore.version !== version) await ask('store.set', [mod, formatStore(modStore)])

@@ -3,7 +3,7 @@ import type { Report, Unmet } from '../report.ts'
 import type { Locate } from './check.ts'
 import type { Amount, Expectations } from './schema.ts'
 
-function checkBySchema(actual: number, amount: Amount): string | undefined {
+function faultOfAmount(actual: number, amount: Amount): string | undefined {
   if (typeof amount === 'number') return actual === amount ? undefined : `expected ${amount}, got ${actual}`
   if (actual < (amount.min ?? 0)) return `expected at least ${amount.min}, got ${actual}`
   return actual > (amount.max ?? actual) ? `expected at most ${amount.max}, got ${actual}` : undefined
@@ -27,7 +27,7 @@ export function unmetIn(report: Pick<Report, 'mods' | 'findings'>, expected: Exp
   for (const [name, mod] of Object.entries(report.mods)) {
     const wanted = new Map(Object.entries(expected.mods ?? {})).get(name) ?? {}
     const compare = (actual: number, amount: Amount | undefined, ...path: string[]): void => {
-      if (amount !== undefined) add(['mods', name, ...path], checkBySchema(actual, amount))
+      if (amount !== undefined) add(['mods', name, ...path], faultOfAmount(actual, amount))
     }
     compare(mod.ticks, wanted.ticks, 'ticks')
     compare(mod.store.bytes, wanted.storeBytes, 'storeBytes')
