@@ -1,5 +1,6 @@
 import { modelIdOf } from '../api/models.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { BackgroundTasks } from './background/tasks.ts'
 import type { AgentHost, Context } from './context.ts'
 import type { AgentEvent, Finished } from './events.ts'
 import { AgentCommands } from './input/commands.ts'
@@ -8,7 +9,7 @@ import { JobQueue } from './input/queue.ts'
 import { AgentLoop, type LoopSpec } from './loop/agent-loop.ts'
 import { type AgentOptions, DEFAULT_MODEL } from './options.ts'
 import { Permissions } from './permissions/permissions.ts'
-import { Ledger } from './spending/ledger.ts'
+import { Ledger, spenderOf } from './spending/ledger.ts'
 import { builtInTools, RegisteredTools } from './tools/sources.ts'
 
 /** How long an aborted turn has to tell its hooks before the session ends. */
@@ -23,6 +24,7 @@ export class Agent {
   readonly ledger: Ledger
   readonly registeredTools = new RegisteredTools()
   readonly queue = new JobQueue()
+  readonly background = new BackgroundTasks(notification => this.prompts.notify(notification))
   readonly prompts: Prompts
   readonly commands: AgentCommands
   readonly #listeners = new Set<(event: AgentEvent) => void>()
@@ -39,6 +41,12 @@ export class Agent {
     this.context = {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
       sessionId: () => host.id,
+      background: this.background,
+      payerOf: (call, agentId) => {
+        if (call.caller) return spenderOf(call)
+        const ticket = this.loops.get(agentId)?.turn?.ticket
+        return ticket && { mod: ticket.mod, method: call.method, cause: call.cause }
+      },
       emit: event => {
         for (const listener of this.#listeners) listener(event)
       },
@@ -97,15 +105,21 @@ export class Agent {
     for (const { conversation } of this.loops.values()) conversation.invalidate(event)
   }
 
-  /** Input has ended. Runs what is queued, and the prompts that hooks add to it. */
+  /** Input has ended. Runs what is queued, the prompts that hooks add to it, and the subagents. */
   async finish(): Promise<void> {
     this.prompts.phase = 'finishing'
-    await this.queue.drained()
+    for (;;) {
+      await this.queue.drained()
+      const ending = this.background.nextEnd()
+      if (!ending) return
+      await ending
+    }
   }
 
   /** Aborts every turn and drops what is queued. */
   async stop(): Promise<void> {
     this.prompts.phase = 'ended'
+    this.background.stop()
     for (const { turn } of this.loops.values()) turn?.abort('other')
     if (!this.isWorking) return
     const over = new SyncPromise<void>()
@@ -116,6 +130,7 @@ export class Agent {
   }
 
   #clear(): void {
+    this.background.stop()
     for (const loop of this.loops.values()) {
       loop.clear()
       if (loop !== this.main) this.loops.delete(loop.id)

@@ -1,13 +1,15 @@
 import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult } from 'claude-code'
+import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel, RaiseOptions } from '../kernel/kernel.ts'
 import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 import * as classic from '../nouns/classic.ts'
 import type { Commands } from '../nouns/commands.ts'
 import type { Settings } from '../plugin/settings.ts'
 import type { World } from '../worlds/world.ts'
+import type { BackgroundTasks } from './background/tasks.ts'
 import type { AgentEvent } from './events.ts'
 import type { AgentOptions } from './options.ts'
-import type { Ledger } from './spending/ledger.ts'
+import type { Ledger, Spender } from './spending/ledger.ts'
 
 /** What the agent needs of its session. */
 export interface AgentHost {
@@ -30,6 +32,9 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   sessionId(): string
   readonly options: AgentOptions
   readonly ledger: Ledger
+  readonly background: BackgroundTasks
+  /** The mod that pays for what a tool call sets going: the one that made it, or that pays for the loop's turn. */
+  payerOf(call: Call, agentId: string | undefined): Spender | undefined
   emit(event: AgentEvent): void
 }
 

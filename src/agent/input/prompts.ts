@@ -5,11 +5,12 @@ import { namesWhere } from '../../api/events.ts'
 import { Cause } from '../../kernel/cause.ts'
 import type { MethodOf } from '../../kernel/events.ts'
 import { type MaybeAsync, SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import type { Notification } from '../background/tasks.ts'
 import { raiseClassic } from '../context.ts'
 import type { Outcome } from '../events.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
 import { dropped } from '../loop/outcome.ts'
-import { spenderOf, type Ticket } from '../spending/ledger.ts'
+import { SpendRefused, spenderOf, type Ticket } from '../spending/ledger.ts'
 import { deadlockError, type JobQueue } from './queue.ts'
 
 type Prompt = Pick<PromptSubmitInput, 'text' | 'context' | 'origin'>
@@ -23,6 +24,7 @@ interface QueuedPrompt {
 
 const MAX_WAITING = 1000
 const REFUSING = namesWhere(row => row.traits?.includes('refusesPrompts'))
+const NOTIFICATION = { kind: 'task-notification' } as const
 const ENDING = { drop: 'the session is ending' }
 
 const promptOf = ({ text, context, origin }: Prompt): Prompt => ({ text, origin, ...(context && { context }) })
@@ -38,6 +40,8 @@ export class Prompts {
   /** Mods' prompts that have not entered, and whether each may enter a running turn. */
   readonly #waiting = new Map<QueuedPrompt, boolean>()
   readonly #waitingOf = new Map<string, number>()
+  /** Of background tasks that have ended. They enter the running turn, or else start one. */
+  readonly #notifications = new Set<Notification>()
 
   constructor(
     private readonly loop: AgentLoop,
@@ -45,13 +49,13 @@ export class Prompts {
   ) {}
 
   /** A job for the queue. */
-  async runTyped(text: string, origin: PromptOrigin): Promise<Outcome> {
-    const cause = Cause.perTurn('prompt')
+  async runTyped(text: string, origin: PromptOrigin, ticket?: Ticket): Promise<Outcome> {
+    const cause = ticket ? Cause.promptedBy(ticket.class, ticket.counts) : Cause.perTurn('prompt')
     let finished: Promise<Outcome> | undefined
     const core = (passed: Prompt): MaybeAsync<PromptSubmitResult> => {
       if (finished) return { drop: 'this prompt has entered already' }
       if (!passed.text.trim()) return { drop: 'The prompt is empty.' }
-      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>() }
+      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>(), ticket }
       finished = this.#runTurn(entry, cause)
       return entry.entered
     }
@@ -85,6 +89,24 @@ export class Prompts {
       call.onCancel(() => this.#waiting.delete(entry) && entry.entered.resolve({ drop: 'its mod was unloaded' }))
       this.queue.run(() => this.#runQueued(entry)).catch(entry.entered.reject)
       return wouldDeadlock ? entry.prompt : entry.entered
+    })
+  }
+
+  notify(notification: Notification): void {
+    this.#notifications.add(notification)
+    void this.queue.run(async () => {
+      if (!this.#notifications.has(notification) || this.phase === 'ended') return
+      const { text, task } = notification
+      let ticket: Ticket | undefined
+      try {
+        ticket = task.payer && this.loop.context.ledger.admit(task.payer)
+      } catch (error) {
+        // It starts no turn then, and waits for one.
+        if (error instanceof SpendRefused) return
+        throw error
+      }
+      this.#notifications.delete(notification)
+      await this.runTyped(text, NOTIFICATION, ticket)
     })
   }
 
@@ -129,6 +151,15 @@ export class Prompts {
       if (!mayEnter || !this.#waiting.delete(entry)) continue
       await this.#enter(entry, cause)
       entry.entered.resolve(entry.prompt)
+    }
+    for (const notification of this.#notifications) {
+      this.#notifications.delete(notification)
+      const core = async (passed: Prompt): Promise<PromptSubmitResult> => {
+        const drop = await this.#enter({ prompt: promptOf(passed), entered: new SyncPromise() }, cause)
+        return drop === undefined ? promptOf(passed) : { drop }
+      }
+      const e = { text: notification.text, wait: false, origin: NOTIFICATION }
+      await this.loop.context.kernel.raise('prompt.submit', e, { cause, core })
     }
   }
 

@@ -49,7 +49,7 @@ export class StopHooks {
     const e = {
       stop_hook_active: this.#hasSentBack,
       last_assistant_message: answer,
-      background_tasks: [],
+      background_tasks: context.background.list(),
       session_crons: [],
     }
     const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>

@@ -1,7 +1,9 @@
 import type { ApiContentBlock } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
+import type { Call } from '../../kernel/chain/call.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import type { World } from '../../worlds/world.ts'
+import type { EndTask, TaskOrigin, TaskSpec } from '../background/tasks.ts'
 
 /** Where a relative path starts, and one that begins with `~`. */
 export interface Folders {
@@ -12,6 +14,11 @@ export interface Folders {
 export interface ToolContext extends Folders {
   readonly world: World
   readonly signal: AbortSignal
+  /** The `tool.call` that is running. */
+  readonly call: Call
+  readonly origin: TaskOrigin
+  /** For work that goes on after the call has answered. Its end reaches the model as a task notification. */
+  startTask(spec: TaskSpec): EndTask
   /** Says which of the files under `root` a search may show. Unset, all of them. */
   searchFilter?(root: string): Promise<(file: string) => boolean>
 }

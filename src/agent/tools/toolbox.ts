@@ -14,6 +14,7 @@ import { textOf } from '../../base/text.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import type { TaskSpec } from '../background/tasks.ts'
 import { type Context, envelopeOf, untilAborted } from '../context.ts'
 import type { PermissionAnswer, ToolUse } from '../events.ts'
 import { ALWAYS_ASKED, type Permissions } from '../permissions/permissions.ts'
@@ -143,7 +144,10 @@ export class Toolbox {
     if ('refusal' in admission) return call.caller ? { deny: admission.refusal } : toolError(admission.refusal)
 
     const searchFilter = call.caller ? undefined : (root: string) => this.permissions.searchFilter(tool, root)
-    const given = { world, ...this.#folders, signal: call.signal, searchFilter }
+    const { background, payerOf, ids } = this.context
+    const origin = { toolUseId: e.tool_use_id, agentId: ids.agentId, payer: payerOf(call, ids.agentId) }
+    const startTask = (spec: TaskSpec) => background.start({ ...spec, ...origin })
+    const given = { world, ...this.#folders, signal: call.signal, searchFilter, call, origin, startTask }
     const run = (allowed: Fields) => tool.run(tool.parse?.(allowed, this.#folders) ?? allowed, given)
     const { result, error, ...ran } = await runAdmitted(gate, admission.e, run)
     marks.isEnd = ran.isEnd

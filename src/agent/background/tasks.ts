@@ -1,0 +1,111 @@
+// Work that outlives the tool call that started it: a subagent or a shell command.
+
+import type { BackgroundTaskSummary } from 'claude-code'
+import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import type { Spender } from '../spending/ledger.ts'
+
+export interface TaskSpec {
+  readonly id: string
+  /** As `classic.Stop` lists it. */
+  readonly about: Omit<BackgroundTaskSummary, 'id' | 'status'>
+  readonly outputFile?: string | undefined
+  /** A headless run waits for it before it exits. Any other task is stopped then. */
+  readonly isAwaited?: boolean
+  /** Asks it to stop. It should still call `end`. */
+  stop(): void
+}
+
+/** The tool call that started a task. */
+export interface TaskOrigin {
+  readonly toolUseId: string
+  /** The loop that is told of its end. */
+  readonly agentId: string | undefined
+  /** Set where a mod pays for the turn that its end starts. */
+  readonly payer: Spender | undefined
+}
+
+export interface TaskEnd {
+  readonly status: 'completed' | 'failed' | 'killed'
+  /** One line. */
+  readonly summary: string
+  readonly result?: string
+  readonly usage?: Readonly<Record<string, number>>
+}
+
+/** Says that the task is over. Given nothing, it tells the model nothing. */
+export type EndTask = (end?: TaskEnd) => void
+
+export type Task = TaskSpec & TaskOrigin
+
+export interface Notification {
+  readonly text: string
+  readonly task: Task
+  readonly end: TaskEnd
+}
+
+const MAX_LISTED_CHARS = 1000
+
+const clip = (text: string): string =>
+  text.length > MAX_LISTED_CHARS
+    ? `${text.slice(0, MAX_LISTED_CHARS)}... [+${text.length - MAX_LISTED_CHARS} chars]`
+    : text
+
+/** A task's words cannot close their element and pass for the engine's. */
+const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+
+const element = (name: string, text: string | number | undefined): string =>
+  text === undefined ? '' : `<${name}>${escaped(String(text))}</${name}>`
+
+function notificationText({ id, toolUseId, outputFile }: Task, { status, summary, result, usage }: TaskEnd): string {
+  const fields = { 'task-id': id, 'tool-use-id': toolUseId || undefined, 'output-file': outputFile }
+  const elements = (table: object): string[] => Object.entries(table).map(([name, text]) => element(name, text))
+  const lines = [
+    ...elements({ ...fields, status, summary, result }),
+    usage && `<usage>${elements(usage).join('')}</usage>`,
+  ]
+  return ['<task-notification>', ...lines.filter(Boolean), '</task-notification>'].join('\n')
+}
+
+/** The session's running background tasks. */
+export class BackgroundTasks {
+  readonly #running = new Map<string, { readonly task: Task; readonly ended: SyncPromise<void>; isSilent?: true }>()
+
+  constructor(private readonly notify: (notification: Notification) => void) {}
+
+  start(task: Task): EndTask {
+    const entry = { task, ended: new SyncPromise<void>() }
+    this.#running.set(task.id, entry)
+    return end => {
+      if (this.#running.get(task.id) !== entry) return
+      this.#running.delete(task.id)
+      if (end && !('isSilent' in entry)) this.notify({ text: notificationText(task, end), task, end })
+      entry.ended.resolve()
+    }
+  }
+
+  get running(): Task[] {
+    return [...this.#running.values()].map(({ task }) => task)
+  }
+
+  /** The `background_tasks` of `classic.Stop`. */
+  list(): BackgroundTaskSummary[] {
+    return this.running.map(({ id, about }) => ({
+      ...{ id, ...about, status: 'running', description: clip(about.description) },
+      ...(about.command !== undefined && { command: clip(about.command) }),
+    }))
+  }
+
+  /** Whoever stops a task knows of it, so no notification follows. Gives the tasks that were stopped. */
+  stop(isMeant: (task: Task) => boolean = () => true): Task[] {
+    const meant = [...this.#running.values()].filter(({ task }) => isMeant(task))
+    for (const entry of meant) entry.isSilent = true
+    for (const { task } of meant) task.stop()
+    return meant.map(({ task }) => task)
+  }
+
+  /** Resolves when one of the awaited tasks that `isMeant` picks has ended. Unset where none is running. */
+  nextEnd(isMeant: (task: Task) => boolean = () => true): Promise<void> | undefined {
+    const awaited = [...this.#running.values()].filter(({ task }) => task.isAwaited && isMeant(task))
+    return awaited.length > 0 ? Promise.race(awaited.map(({ ended }) => ended)) : undefined
+  }
+}
