@@ -25,6 +25,7 @@ function hostedFiles(ask: AskHost, supplied: readonly string[]): Files {
 
 const hostedProcesses = (ask: AskHost): Processes => ({
   start(request, listener) {
+    if (request.keepsInputOpen) throw new Error("the host's run cannot keep a program's input open")
     const controller = new AbortController()
     ask<Answer<'run'>>('run', [request], controller.signal).then(
       ({ exitCode = 0, stdout, stderr }) => {
@@ -34,7 +35,8 @@ const hostedProcesses = (ask: AskHost): Processes => ({
       },
       error => (controller.signal.aborted ? listener.exit(null, 'SIGKILL') : listener.error(error)),
     )
-    return { kill: () => controller.abort(), setPaused() {} }
+    const kill = (): void => controller.abort()
+    return { kill, signal: kill, write() {}, endInput() {}, setPaused() {} }
   },
 })
 

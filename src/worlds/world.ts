@@ -80,21 +80,29 @@ export interface ProcessRequest {
   readonly argv: readonly string[]
   readonly cwd: string
   readonly env: Readonly<Record<string, string | undefined>>
-  /** Written to its input, which is then closed. */
+  /** Written to its input, which is then closed unless `keepsInputOpen`. */
   readonly input: string
+  readonly keepsInputOpen?: true
 }
 
 /** Ends with exactly one `exit` or `error`. */
 export interface ProcessListener {
   output(stream: 'stdout' | 'stderr', text: string): void
+  /** Where set, a world that has the bytes gives them here in place of `output`. */
+  bytes?(stream: 'stdout' | 'stderr', bytes: Uint8Array): void
   exit(code: number | null, signal: string | null): void
   /** It could not start. */
   error(error: Error): void
 }
 
 export interface RunningProcess {
-  /** Ends it and everything that it started. */
+  readonly pid?: number | undefined
+  /** Ends it and everything that it started: with SIGTERM, so that it can clean up, and soon after with SIGKILL. */
   kill(): void
+  signal(name: NodeJS.Signals, to: 'child' | 'group'): void
+  /** For an input that was kept open. Done when the pipe has taken the bytes. */
+  write(bytes: Uint8Array): MaybeAsync<void>
+  endInput(): void
   /** Holds back its output, or lets it flow again. */
   setPaused(isPaused: boolean): void
 }

@@ -42,8 +42,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
     randomUUID,
     fitImage,
     async close() {
-      processes.killAll()
-      await Promise.all([files.flushed(), store.flushed()])
+      await Promise.all([processes.close(), files.flushed(), store.flushed()])
     },
   }
 }

@@ -3,40 +3,68 @@ import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from 
 
 const isWindows = process.platform === 'win32'
 
-function killTree(child: ChildProcess): void {
-  if (child.pid === undefined) return
-  try {
-    if (isWindows) spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { stdio: 'ignore' }).on('error', () => {})
-    else process.kill(-child.pid, 'SIGKILL')
-  } catch {
-    // It has ended by itself.
+/** How long a child has between SIGTERM and SIGKILL. */
+const GRACE_MS = 2_000
+/** The same, when tickover is waiting to exit. */
+const LAST_GRACE_MS = 500
+
+/** False where nothing is left of the group. */
+function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals | 0): boolean {
+  if (pid === undefined) return false
+  if (isWindows) {
+    if (signal !== 0) spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' }).on('error', () => {})
+    return false
   }
-  // Something that left the group may still hold the pipes open.
-  child.stdout?.destroy()
-  child.stderr?.destroy()
+  try {
+    return process.kill(-pid, signal)
+  } catch {
+    return false
+  }
+}
+
+/** Something that left the group may still hold the pipes open. */
+function dropPipes(child: ChildProcess): void {
+  for (const pipe of child.stdio) pipe?.destroy()
 }
 
 export class RealProcesses implements Processes {
   readonly #children = new Set<ChildProcess>()
+  /** Those that were sent SIGTERM, each with the timer of its SIGKILL. */
+  readonly #ending = new Map<ChildProcess, NodeJS.Timeout>()
 
   readonly killAll = (): void => {
-    for (const child of this.#children) killTree(child)
+    for (const child of new Set([...this.#children, ...this.#ending.keys()])) this.#force(child)
   }
 
-  start({ argv: [program = '', ...args], cwd, env, input }: ProcessRequest, listener: ProcessListener): RunningProcess {
+  /** Ends every child, after a moment for it to clean up. */
+  async close(): Promise<void> {
+    if (this.#children.size > 0) {
+      const closed = [...this.#children].map(child => new Promise(resolve => child.once('close', resolve)))
+      for (const child of this.#children) this.#terminate(child)
+      const timer = setTimeout(this.killAll, LAST_GRACE_MS)
+      await Promise.all(closed)
+      clearTimeout(timer)
+    }
+    this.killAll()
+  }
+
+  start(request: ProcessRequest, listener: ProcessListener): RunningProcess {
+    const { argv, cwd, env, input } = request
+    const [program = '', ...args] = argv
     let child: ChildProcess
     try {
       // A group of its own, so that what it starts can be ended with it.
       child = spawn(program, args, { cwd, env, detached: !isWindows, windowsHide: true })
     } catch (error) {
       listener.error(error as Error)
-      return { kill() {}, setPaused() {} }
+      return { kill() {}, signal() {}, write() {}, endInput() {}, setPaused() {} }
     }
-    if (this.#children.size === 0) process.on('exit', this.killAll)
     this.#children.add(child)
+    this.#watchExit()
     const isFirstEnd = (): boolean => {
       const wasRunning = this.#children.delete(child)
-      if (this.#children.size === 0) process.off('exit', this.killAll)
+      if (this.#ending.has(child) && !signalGroup(child, 0)) this.#forget(child)
+      this.#watchExit()
       return wasRunning
     }
 
@@ -46,16 +74,52 @@ export class RealProcesses implements Processes {
     })
     child.on('close', (code, signal) => isFirstEnd() && listener.exit(code, signal))
     const streams = (['stdout', 'stderr'] as const).map(name =>
-      child[name]?.setEncoding('utf8').on('data', (text: string) => listener.output(name, text)),
+      listener.bytes
+        ? child[name]?.on('data', (bytes: Buffer) => listener.bytes?.(name, bytes))
+        : child[name]?.setEncoding('utf8').on('data', (text: string) => listener.output(name, text)),
     )
     // A program need not read its input.
-    child.stdin?.on('error', () => {}).end(input)
+    const stdin = child.stdin?.on('error', () => {})
+    if (request.keepsInputOpen) stdin?.write(input)
+    else stdin?.end(input)
 
     return {
-      kill: () => void (this.#children.has(child) && killTree(child)),
+      pid: child.pid,
+      kill: () => void (this.#children.has(child) && this.#terminate(child)),
+      signal: (name, to) => void (to === 'group' ? signalGroup(child, name) : child.kill(name)),
+      write: bytes =>
+        new Promise((resolve, reject) => stdin?.write(bytes, error => (error ? reject(error) : resolve()))),
+      endInput: () => void stdin?.end(),
       setPaused(isPaused) {
         for (const stream of streams) isPaused ? stream?.pause() : stream?.resume()
       },
     }
+  }
+
+  #terminate(child: ChildProcess): void {
+    if (this.#ending.has(child)) return
+    this.#ending.set(child, setTimeout(() => this.#force(child), GRACE_MS).unref())
+    signalGroup(child, 'SIGTERM')
+    // Its pipes stay open while it cleans up, since a write to a closed one would end it.
+    for (const pipe of [child.stdout, child.stderr]) pipe?.removeAllListeners('data').resume()
+    if (child.exitCode === null && child.signalCode === null) child.once('exit', () => dropPipes(child))
+    else dropPipes(child)
+  }
+
+  #force(child: ChildProcess): void {
+    signalGroup(child, 'SIGKILL')
+    dropPipes(child)
+    this.#forget(child)
+  }
+
+  #forget(child: ChildProcess): void {
+    clearTimeout(this.#ending.get(child))
+    this.#ending.delete(child)
+    this.#watchExit()
+  }
+
+  #watchExit(): void {
+    process.off('exit', this.killAll)
+    if (this.#children.size + this.#ending.size > 0) process.on('exit', this.killAll)
   }
 }

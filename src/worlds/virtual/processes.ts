@@ -17,6 +17,8 @@ export type ProcessScript = (request: ProcessRequest) => ProcessReply | undefine
 /** `git` for `/usr/bin/git` and for `C:\Git\git`, on any host. */
 export const programOf = (argv: readonly string[]): string => argv[0]?.split(/[\\/]/).at(-1) ?? ''
 
+const HARMLESS_SIGNALS = new Set(['SIGSTOP', 'SIGCONT', 'SIGWINCH'])
+
 /** Starts nothing. A process that is not scripted exits 0 at once, with no output. */
 export class VirtualProcesses implements Processes {
   constructor(
@@ -39,13 +41,18 @@ export class VirtualProcesses implements Processes {
     }
     // As on a real machine, the listener hears nothing before `start` has returned.
     const cancel = this.clock.after(ms, end)
+    const endBy = (signal: string): void => {
+      if (hasEnded) return
+      hasEnded = true
+      cancel()
+      listener.exit(null, signal)
+    }
     return {
-      kill() {
-        if (hasEnded) return
-        hasEnded = true
-        cancel()
-        listener.exit(null, 'SIGKILL')
-      },
+      kill: () => endBy('SIGKILL'),
+      signal: name => void (HARMLESS_SIGNALS.has(name) || endBy(name)),
+      // What it prints is scripted, whatever it is sent.
+      write() {},
+      endInput() {},
       // Its output is one piece that is in memory already, so there is nothing to hold back.
       setPaused() {},
     }
