@@ -40,7 +40,11 @@ function announce($: EngineInterface, panel: Panel, { run, readAt }: Snapshot, b
   panel.statusLine = line
 
   const isNews = run?.folder !== before?.folder || run?.status !== before?.status
-  if (run && run.status !== 'running' && isNews) $.ui.toast(headline(run, readAt, words), { timeoutMs: 10_000 })
+  if (!run || run.status === 'running' || !isNews) return
+  const news = headline(run, readAt, words)
+  $.ui.toast(news, { timeoutMs: 10_000 })
+  // How a run stood when the session began is no reason to call anyone back.
+  if (before !== undefined) $.ui.notify(news, { title: words.title }).catch(ignore)
 }
 
 async function takeSnapshot($: EngineInterface, panel: Panel, isForced: boolean): Promise<Snapshot> {
@@ -66,7 +70,9 @@ async function refreshNow($: EngineInterface, panel: Panel, isForced: boolean): 
   const snapshot = await takeSnapshot($, panel, isForced)
   panel.snapshot = snapshot
   announce($, panel, snapshot, before)
-  await $.state.set(SNAPSHOT, snapshot).catch(ignore)
+  // While there is no run, the pane has nothing new to draw.
+  const drawn = snapshot.run ? null : await read($, snapshotAtom).catch(ignore)
+  if (!drawn || drawn.run || drawn.searched !== snapshot.searched) await $.state.set(SNAPSHOT, snapshot).catch(ignore)
 
   const { run, readAt } = snapshot
   if (run) {

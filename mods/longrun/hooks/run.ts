@@ -2,6 +2,7 @@
 import type { EngineInterface } from 'claude-code'
 import type { Checklist, Run, Status } from '../types/index.d.ts'
 import { baseName, list, reread, type Tracked } from './files.ts'
+import { checkLock, type Lock } from './lock.ts'
 import { plain } from './markdown.ts'
 import { parseChannel, parseGitStatus, parseGoal, parseLoopLog, parsePlan, parseProgress } from './parse.ts'
 import { parseState } from './state.ts'
@@ -15,6 +16,7 @@ const appended = <T>(name: string, parse: (text: string) => T): Tracked<T> => ({
 
 export const openRun = (folder: string) => ({
   folder,
+  lock: { state: 'unknown' } as Lock,
   files: {
     goal: rewritten('goal.md', parseGoal),
     plan: rewritten('plan.md', parsePlan),
@@ -48,12 +50,12 @@ function chooseChecklist({ plan, goal }: OpenRun['files'], previous?: Run): Chec
   return plan.value?.source === 'plan' ? plan.value : (criteria ?? plan.value)
 }
 
-function decideStatus(isFinished: boolean, loopLine: string, quietMs: number): Status {
-  if (isFinished) return 'finished'
+function loopEnding(loopLine: string): Status | undefined {
   if (loopLine.includes('PARADO')) return 'stopped'
-  if (/(?<!N[AÃ]O )CONCLU[IÍ]DO/.test(loopLine)) return 'finished'
-  return quietMs >= IDLE_MS ? 'idle' : 'running'
+  return /(?<!N[AÃ]O )CONCLU[IÍ]DO/.test(loopLine) ? 'finished' : undefined
 }
+
+const isLooping = (loopLine = ''): boolean => loopLine !== '' && !loopEnding(loopLine)
 
 interface Reading {
   readonly now: number
@@ -63,7 +65,8 @@ interface Reading {
   readonly previous?: Run
 }
 
-export async function readRun($: EngineInterface, { folder, files }: OpenRun, reading: Reading): Promise<Run> {
+export async function readRun($: EngineInterface, open: OpenRun, reading: Reading): Promise<Run> {
+  const { folder, files } = open
   const { now, isForced, previous } = reading
   const entries = await list($, folder)
   const tracked: Tracked<unknown>[] = Object.values(files)
@@ -73,18 +76,29 @@ export async function readRun($: EngineInterface, { folder, files }: OpenRun, re
   ])
 
   const { goal, state, progress, channel, loop } = files
+  if (isLooping(loop.value) && !state.value?.isFinished) {
+    const before = open.lock
+    open.lock = await checkLock($, folder, entries, before)
+    // It may have ended well since its log was read.
+    if (open.lock.state === 'free' && open.lock !== before)
+      await reread($, loop, { folder, entries: await list($, folder), now, isForced })
+  }
   const name = plain(baseName(folder))
   const changedAt = [...entries.map(entry => entry.mtimeMs), ...tracked.map(file => file.modifiedAt)].reduce<number>(
     (latest, time) => Math.max(latest, time || 0),
     0,
   )
   const activeAt = Math.max(changedAt, reading.sessionActiveAt, previous?.activeAt ?? 0)
-  const loopLine = loop.value ?? ''
+  const loopLine = loop.value ?? previous?.loopLine ?? ''
   const isFinished = state.value?.isFinished ?? previous?.status === 'finished'
-  const status = decideStatus(isFinished, loopLine, now - activeAt)
+  const failure = state.value?.failure ?? previous?.failure ?? ''
+  const isLockLost = open.lock.state === 'unknown' ? now - changedAt >= IDLE_MS : open.lock.state === 'free'
+  const hasDied = !isFinished && isLooping(loopLine) && isLockLost
+  const unended = failure || hasDied ? 'stopped' : now - activeAt >= IDLE_MS ? 'idle' : 'running'
+  const status = isFinished ? 'finished' : (loopEnding(loopLine) ?? unended)
   const startedAt = goal.value?.startedAt ?? (goal.value ? null : previous?.startedAt) ?? parseTime(name.slice(0, 10))
   // A clone resets the times of files, so a time written in one is the better witness.
-  const writtenEnd = isFinished ? state.value?.updatedAt : parseTime(loopLine)
+  const writtenEnd = isFinished || failure ? state.value?.updatedAt : parseTime(loopLine)
   const endedAt = writtenEnd && writtenEnd > (startedAt ?? 0) ? writtenEnd : changedAt
 
   return {
@@ -96,6 +110,8 @@ export async function readRun($: EngineInterface, { folder, files }: OpenRun, re
     endedAt: status === 'finished' || status === 'stopped' ? endedAt : null,
     activeAt,
     loopLine,
+    failure,
+    hasDied,
     checklist: chooseChecklist(files, previous),
     progress: progress.value ?? [],
     channel: channel.value ?? [],

@@ -15,6 +15,8 @@ const QUALIFIED = anyOf(
 const TAKEN_BACK = /conclu.do[\s*_]*(\?|[:=][\s*_]*(ainda )?n[aã]o|parcialmente|em parte)/i
 /** Before the word, these alone leave no doubt that it is said of the whole run. */
 const OF_THE_WHOLE = /^(\P{L}|status|estado|tudo|trabalho|projeto|objetivo|goal|está|foi|o)*$/iu
+const STATUS = /^\P{L}*(status|estado)[\s*_`]*[:=|—–-]/iu
+const FAILED = /^\P{L}*\p{L}+\P{L}+(failed|stopped|aborted|falhou|parad[oa]|abortad[oa])(?!\p{L})/iu
 const REMAINING_SECTION = /^\P{L}*(falta|pendente|a fazer)/iu
 const NOTHING = /^\P{L}*(nada|nenhum|n\/a|não (há|resta|falta)|sem pend|vazio|none|nothing)/iu
 
@@ -34,12 +36,15 @@ function isWork(line: string): boolean {
   return !isPlaceholder(text) && !NOTHING.test(text) && !checkbox(line)?.isDone && !saysFinished(line, false)
 }
 
-export function parseState(text: string): { isFinished: boolean; updatedAt: number | null } {
+export function parseState(text: string): { isFinished: boolean; failure: string; updatedAt: number | null } {
   // A denial may have been wrapped away from its word.
   const lines = proseLines(text.replace(/(n[aã]o(?: está| foi)?) *\r?\n *(?=conclu)/gi, '$1 '))
   const hasWorkLeft = sections(lines).some(one => REMAINING_SECTION.test(one.title) && one.lines.some(isWork))
+  const status = lines.findLast(line => STATUS.test(line)) ?? ''
+  const failure = FAILED.test(status) ? plain(bulletText(status) ?? status) : ''
   return {
-    isFinished: lines.some(line => saysFinished(line, hasWorkLeft)),
+    failure,
+    isFinished: !failure && lines.some(line => saysFinished(line, hasWorkLeft)),
     updatedAt: parseTime(lines.find(Boolean) ?? ''),
   }
 }

@@ -24,7 +24,7 @@ const en = {
   thisSession: 'this session',
   noSessions: 'No live session has a long run.',
   howToStart: 'To start one, create longrun/<YYYY-MM-DD>-<name>/goal.md.',
-  mayHaveDied: 'loop.log has no ending, so the loop may have died',
+  died: 'The loop seems to have died: loop.log has no ending',
   noRun: (folder: string) => `No long run in ${folder}`,
   steps: (count: number) => `${count} ${count === 1 ? 'step' : 'steps'}`,
   more: (count: number) => `and ${count} more`,
@@ -60,7 +60,7 @@ const pt: Words = {
   thisSession: 'esta sessão',
   noSessions: 'Nenhuma sessão ativa tem execução longa.',
   howToStart: 'Para começar, crie longrun/<AAAA-MM-DD>-<nome>/goal.md.',
-  mayHaveDied: 'loop.log não tem desfecho; o laço pode ter morrido',
+  died: 'O laço parece ter morrido: loop.log não tem desfecho',
   noRun: folder => `Nenhuma execução longa em ${folder}`,
   steps: count => `${count} ${count === 1 ? 'passo' : 'passos'}`,
   more: count => `e mais ${count}`,
@@ -98,10 +98,11 @@ export const headline = (run: Run, now: number, words: Words): string =>
 export function warnings(run: Run, now: number, words: Words): string[] {
   return [
     run.status === 'idle' && words.quietFor(duration(now - run.activeAt)),
-    run.status === 'idle' && run.loopLine !== '' && words.mayHaveDied,
-    run.status === 'stopped' && run.loopLine.slice(run.loopLine.indexOf('PARADO')),
+    run.hasDied && words.died,
+    run.status === 'stopped' && run.failure,
+    run.status === 'stopped' && run.loopLine.includes('PARADO') && run.loopLine.slice(run.loopLine.indexOf('PARADO')),
     ...run.problems.map(({ file, kind }) => `${file} ${words.problem[kind]}`),
-  ].filter(line => line !== false)
+  ].filter((line): line is string => Boolean(line))
 }
 
 export const gitLine = ({ branch, dirty }: NonNullable<Run['git']>, words: Words): string =>

@@ -14,7 +14,7 @@ export function project($, on, initial = { 'goal.md': GOAL, 'plan.md': PLAN }, s
   const clock = mock.clock(on, { now: NOON })
   const files = new Map()
   const store = new Map(Object.entries(stored))
-  const seen = { reads: [], toasts: [], statuses: [], logs: [], commands: [], opened: [], processes: [] }
+  const seen = { reads: [], toasts: [], notices: [], statuses: [], logs: [], commands: [], opened: [], processes: [] }
   const engine = { sessionId: 'one', takenNames: [], gitMs: 0, git: '## main...origin/main\n M a.ts\n?? b.ts\n' }
 
   const absolute = path => (path.startsWith('/') ? path : `${RUN}/${path}`)
@@ -54,6 +54,7 @@ export function project($, on, initial = { 'goal.md': GOAL, 'plan.md': PLAN }, s
   })
   on('process.run', async (_, e) => {
     seen.processes.push(e)
+    if (e.argv[0] === 'flock') return { value: { exitCode: engine.isLocked ? 1 : 0, stdout: '', stderr: '' } }
     if (engine.gitMs > 0) await clock.sleep(engine.gitMs)
     return { value: { exitCode: engine.git ? 0 : 128, stdout: engine.git, stderr: '' } }
   })
@@ -70,6 +71,10 @@ export function project($, on, initial = { 'goal.md': GOAL, 'plan.md': PLAN }, s
     if (engine.takenNames.includes(e.name)) return { deny: 'taken' }
     seen.commands.push(e.name)
     return { value: { command: e.name } }
+  })
+  on('ui.notify', (_, e) => {
+    seen.notices.push(e.text)
+    return { value: { isSent: true, channel: 'kitty' } }
   })
   on('ui.open', (_, e) => {
     seen.opened.push(e.id)

@@ -38,6 +38,10 @@ export interface Run {
   activeAt: number
   /** The last line of `loop.log`. */
   loopLine: string
+  /** The line of `state.md` that says the run failed, or nothing. */
+  failure: string
+  /** The loop is gone, and its log has no ending. */
+  hasDied: boolean
   checklist: Checklist | null
   progress: Entry[]
   channel: Entry[]
