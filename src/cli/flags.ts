@@ -12,6 +12,7 @@ import { once } from './placement.ts'
 export interface SessionFlags extends Omit<AgentOptions, 'tools'> {
   readonly pluginDir?: readonly string[]
   readonly settings?: string
+  readonly settingSources?: readonly string[]
   readonly modelScript?: string
   readonly deny?: readonly string[]
   /** In seconds. */
@@ -39,6 +40,11 @@ function addSessionFlags(command: Command): Command {
   return command
     .option('--plugin-dir <dir>', 'load the mod in this folder; repeat it for more, outermost first', repeated)
     .option('--settings <file-or-json>', "settings on top of the user's and the project's", once)
+    .option(
+      '--setting-sources <list>',
+      'trust these with hooks, servers, env and allow rules: user,project,local',
+      repeated,
+    )
     .option('--model <name>', `haiku, sonnet, opus or a model's id (default: ${DEFAULT_MODEL})`)
     .option('--model-script <file>', 'play scripted replies in place of a model', once)
     .option('--max-turns <n>', 'end a turn after this many replies', wholeFrom(1))

@@ -1,7 +1,8 @@
 import path from 'node:path'
 import { checkDenials } from '../api/denials.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
-import { readSettings } from '../plugin/settings.ts'
+import { readSettings, type Settings } from '../plugin/settings.ts'
+import { environmentOf, parseSettingSources } from '../plugin/trust.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
 import { chooseModel } from '../worlds/model-choice.ts'
 import { realClock } from '../worlds/real/clock.ts'
@@ -12,16 +13,26 @@ export type LiveSession = Session & { readonly world: RealWorld }
 
 /** A session on the real machine, not yet started. After `session.end()`, call `session.world.close()`. */
 export async function openSession(flags: SessionFlags, more: Partial<SessionOptions> = {}): Promise<LiveSession> {
-  const { pluginDir = [], settings: flag, modelScript: scriptFile, deny = [], stallLimit, ...agent } = flags
+  const {
+    pluginDir = [],
+    settings: flag,
+    settingSources,
+    modelScript: scriptFile,
+    deny = [],
+    stallLimit,
+    ...agent
+  } = flags
   const { env } = process
   const cwd = process.cwd()
   const listed = env.CLAUDE_CODE_PLUGIN_DIRS?.split(path.delimiter).filter(Boolean) ?? []
-  const model = await chooseModel({ scriptFile, env, clock: realClock })
+  const named = settingSources && parseSettingSources(settingSources)
+  const { settings = (): Settings => readSettings({ cwd, env, flag, named }) } = more
+  const model = await chooseModel({ scriptFile, env: { ...env, ...environmentOf(settings()) }, clock: realClock })
   const session: Session = new Session({
     world: realWorld({ env, model, warn: text => session.kernel.trace.emit('notice', { text }) }),
     scheduler: new Scheduler({ stallMs: stallLimit && Math.round(stallLimit * 1000) }),
     dirs: [...pluginDir, ...listed],
-    settings: () => readSettings({ cwd, env, flag }),
+    settings,
     watches: Boolean(more.surface) || /^(1|true)$/i.test(env.CLAUDE_CODE_PLUGIN_DIR_WATCH ?? ''),
     ...{ cwd, agent, denied: checkDenials(deny), ...more },
   })

@@ -16,8 +16,10 @@ export interface EngineOptions {
   readonly cwd?: string
   /** What mods and their children see, and where the API key is looked for. By default the host's. */
   readonly env?: Readonly<Record<string, string | undefined>>
-  /** In the form of a settings file. No file is read. */
+  /** In the form of a settings file. Its hooks, `env` and allow rules apply. */
   readonly settings?: Fields
+  /** The settings files to read, and to trust with hooks, servers, `env` and allow rules. By default none. */
+  readonly settingSources?: readonly ('user' | 'project' | 'local')[]
   /** Reload a mod when it is saved. */
   readonly watch?: boolean
 

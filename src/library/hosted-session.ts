@@ -4,7 +4,8 @@ import { checkDenials } from '../api/denials.ts'
 import { InputError } from '../base/errors.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
-import { settingsOf } from '../plugin/settings.ts'
+import { readSettings, type Settings, settingsOf } from '../plugin/settings.ts'
+import { environmentOf } from '../plugin/trust.ts'
 import { describeFailure, FailureLog } from '../session/failures.ts'
 import { Session } from '../session/session.ts'
 import { apiModel } from '../worlds/model-choice.ts'
@@ -70,13 +71,19 @@ function relayQuestions({ screen, agent }: Session, { ask }: Host): void {
   })
 }
 
+/** Only the files that the host names are read. */
+function settingsFor({ cwd, env, settings: flag = {}, settingSources: named = [] }: Setup): Settings {
+  const { bySource, files } = readSettings({ cwd, env, only: named })
+  return settingsOf({ ...bySource, flag }, { files, named, installed: 'flag' })
+}
+
 /** The session that the CLI runs, with the host in the place of the flags and the terminal. */
 export async function startHosted(setup: Setup, host: Host): Promise<HostedSession> {
   const { env, cwd, mods: dirs, spend, maxRequests, maxUnattended, modelName: model, allowedTools = [] } = setup
   if (!setup.hasFiles && !fs.existsSync(cwd)) throw new InputError('no such folder, for cwd', { file: cwd })
   const machine = realWorld({
     env,
-    model: apiModel(env),
+    model: apiModel({ ...env, ...environmentOf(settingsFor(setup)) }),
     warn: text => host.event({ kind: 'notice', mod: undefined, text }),
   })
   const tools = setup.tools?.map(
@@ -85,7 +92,7 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
   const session = new Session({
     ...{ cwd, dirs, world: hostedWorld(machine, setup, host.ask), watches: setup.watch },
     scheduler: new Scheduler({ stallMs: setup.stallLimitMs }),
-    settings: () => settingsOf({ flag: setup.settings ?? {} }, { installed: 'flag' }),
+    settings: () => settingsFor(setup),
     surface: setup.isInteractive ? 'terminal' : null,
     denied: checkDenials(setup.deny ?? []),
     agent: {

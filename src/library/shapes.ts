@@ -3,6 +3,7 @@
 import * as v from 'valibot'
 import { SPEND_RULES } from '../agent/options.ts'
 import { formatMistake, parseBySchema } from '../base/schema.ts'
+import { FILE_SOURCES } from '../plugin/trust.ts'
 
 const text = v.string()
 const texts = v.array(text)
@@ -21,6 +22,7 @@ export const Options = v.strictObject({
       cwd: text,
       env: v.record(text, v.optional(text)),
       settings: fields,
+      settingSources: v.array(v.picklist(FILE_SOURCES)),
       watch: v.boolean(),
       spend: v.picklist(SPEND_RULES),
       maxRequests: v.pipe(v.number(), v.minValue(0)),

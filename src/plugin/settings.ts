@@ -5,9 +5,10 @@ import { InputError } from '../base/errors.ts'
 import { isFile, readExactText } from './files.ts'
 import { type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 import type { Options } from './options.ts'
+import { FILE_SOURCES, isTrusted } from './trust.ts'
 
 /** Weakest first. */
-const SETTINGS_SOURCES = ['user', 'project', 'local', 'flag'] as const
+const SETTINGS_SOURCES = [...FILE_SOURCES, 'flag'] as const
 export type SettingsSource = (typeof SETTINGS_SOURCES)[number]
 
 export interface Settings {
@@ -17,6 +18,8 @@ export interface Settings {
   readonly files: Readonly<Partial<Record<SettingsSource, string>>>
   /** The source that stands for a Claude Code where the mods are installed, so that `<name>@<marketplace>` counts in it. */
   readonly installed?: SettingsSource
+  /** The sources that the person named, and so trusts. Ask `isTrusted`. */
+  readonly named?: readonly SettingsSource[] | undefined
 }
 
 export interface SettingsPlaces {
@@ -24,6 +27,9 @@ export interface SettingsPlaces {
   readonly env: Readonly<Record<string, string | undefined>>
   /** The value of `--settings`: JSON text, or the path of a file. */
   readonly flag?: string
+  readonly named?: Settings['named']
+  /** The sources whose files are read. Unset, all. */
+  readonly only?: readonly SettingsSource[]
 }
 
 /** Objects merge and lists join, but an option's value is replaced whole. */
@@ -40,7 +46,7 @@ function merge(weaker: unknown, stronger: unknown, joinsLists: boolean): unknown
 /** Settings from values that are already at hand. */
 export function settingsOf(
   bySource: Settings['bySource'] = {},
-  more: Partial<Pick<Settings, 'files' | 'installed'>> = {},
+  more: Partial<Pick<Settings, 'files' | 'installed' | 'named'>> = {},
 ): Settings {
   const merged = SETTINGS_SOURCES.reduce<unknown>((all, source) => merge(all, bySource[source] ?? {}, true), {})
   return { merged: merged as JsonObject, bySource, files: {}, ...more }
@@ -64,7 +70,9 @@ function parseSettings(text: string, file: string): JsonObject {
   }
   if (typeof (settings.disableAllHooks ?? false) !== 'boolean') throw refusal(['disableAllHooks'], 'true or false')
   const permissions = objectAt(settings.permissions, 'permissions')
-  for (const list of ['deny', 'ask']) {
+  objectAt(settings.hooks, 'hooks')
+  objectAt(settings.env, 'env')
+  for (const list of ['allow', 'deny', 'ask']) {
     if (!Array.isArray(permissions[list] ?? [])) throw refusal(['permissions', list], 'a list, such as ["Read(.env)"]')
   }
   return settings
@@ -76,7 +84,7 @@ function readFile(file: string): JsonObject {
 }
 
 /** Reads Claude Code's settings files, which tickover never writes. Throws on one that is broken. */
-export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
+export function readSettings({ cwd, env, flag, named, only = FILE_SOURCES }: SettingsPlaces): Settings {
   const userFolder = env.CLAUDE_CONFIG_DIR || path.join(env.HOME || env.USERPROFILE || os.homedir(), '.claude')
   const files: Partial<Record<SettingsSource, string>> = {
     user: path.resolve(cwd, userFolder, 'settings.json'),
@@ -84,8 +92,9 @@ export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
     local: path.resolve(cwd, '.claude', 'settings.local.json'),
   }
   const bySource: Partial<Record<SettingsSource, JsonObject>> = {}
-  for (const [source, file] of Object.entries(files)) {
-    if (isFile(file)) bySource[source as SettingsSource] = readFile(file)
+  for (const source of only) {
+    const file = files[source]
+    if (file && isFile(file)) bySource[source] = readFile(file)
   }
   if (flag?.trim().startsWith('{')) {
     bySource.flag = parseSettings(flag.trim(), '--settings')
@@ -93,8 +102,15 @@ export function readSettings({ cwd, env, flag }: SettingsPlaces): Settings {
     files.flag = path.resolve(cwd, flag)
     bySource.flag = readFile(files.flag)
   }
-  return settingsOf(bySource, { files })
+  return settingsOf(bySource, { files, named })
 }
+
+/** What each source holds, weakest first, as `settings.read` has it. */
+export const layersOf = ({ bySource }: Settings): { source: SettingsSource; settings: JsonObject }[] =>
+  SETTINGS_SOURCES.flatMap(source => {
+    const settings = bySource[source] ?? {}
+    return Object.keys(settings).length > 0 ? { source, settings } : []
+  })
 
 const fieldOf = (holder: unknown, key: string): unknown =>
   isRecord(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined
@@ -151,9 +167,9 @@ export interface WrittenRule {
   readonly root: string | undefined
 }
 
-/** The entries of `permissions.deny` or `permissions.ask`, from every source. */
-export const writtenRules = (settings: Settings, list: 'deny' | 'ask'): WrittenRule[] =>
-  SETTINGS_SOURCES.flatMap(source => {
+/** The entries of a list in `permissions`. Every source may restrict, but only a trusted one may allow. */
+export const writtenRules = (settings: Settings, list: 'allow' | 'deny' | 'ask'): WrittenRule[] =>
+  SETTINGS_SOURCES.filter(source => list !== 'allow' || isTrusted(settings, source)).flatMap(source => {
     const file = settings.files[source]
     const root = file && isPersonal(source) ? path.dirname(file) : undefined
     const entries = [fieldOf(settings.bySource[source]?.permissions, list) ?? []].flat()

@@ -17,6 +17,7 @@ import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
 import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
+import { AppliedSettings, permissionModeOf } from './applied-settings.ts'
 import { Config } from './config.ts'
 import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
@@ -60,6 +61,7 @@ export class Session {
   id: string
   settings: Settings
 
+  readonly #appliedSettings = new AppliedSettings(this)
   readonly #watchedPaths: WatchedPaths
   readonly #fileCalls = new CallOrder()
   #changes: Promise<unknown> = Promise.resolve()
@@ -74,7 +76,7 @@ export class Session {
       settings,
       surface = null,
       watches,
-      agent,
+      agent: agentFlags,
       readPlugin: read = readPlugin,
       ...forKernel
     } = options
@@ -86,7 +88,8 @@ export class Session {
     this.readPlugin = read
     this.id = world.randomUUID()
     this.settings = settings()
-    this.state = new State({ mode: agent?.permissionMode ?? 'default', focus: 'unknown' })
+    const agent = { ...agentFlags, permissionMode: agentFlags?.permissionMode ?? permissionModeOf(this.settings) }
+    this.state = new State({ mode: agent.permissionMode ?? 'default', focus: 'unknown' })
     this.#watchedPaths = new WatchedPaths(this)
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)
@@ -114,9 +117,11 @@ export class Session {
   /** Loads the mods and waits for their `session.start`. A mod that does not load is a `failure` in the trace. */
   start(): Promise<void> {
     return this.#inTurn(async () => {
+      this.#appliedSettings.apply()
       if (this.options.watches) await this.#watch()
       await this.plugins.sync(this.plugins.entries)
       await this.#raiseStart('startup')
+      await this.#appliedSettings.announce()
     })
   }
 
@@ -141,6 +146,7 @@ export class Session {
   reloadPlugins(): Promise<void> {
     return this.#inTurn(() => {
       this.settings = this.options.settings()
+      this.#appliedSettings.apply()
       return this.plugins.sync(this.plugins.entries)
     })
   }

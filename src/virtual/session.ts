@@ -45,7 +45,10 @@ export class VirtualSession {
       dirs: plugins.map(({ root }) => root),
       readPlugin: dir => this.plugins.get(dir)?.() as Plugin,
       settings: () =>
-        settingsOf({ user: settings, flag: { enabledPlugins: { ...this.#enabled } } }, { installed: 'user' }),
+        settingsOf(
+          { user: settings, flag: { enabledPlugins: { ...this.#enabled } } },
+          { installed: 'user', named: ['user'] },
+        ),
       surface: headless ? null : 'terminal',
       virtual: { seed: rest.world.seed },
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.

@@ -21,7 +21,7 @@ export interface PermissionsHost {
 /** Opens the reason for a question that no rule or earlier answer can settle. */
 export const ALWAYS_ASKED = 'The person must allow each'
 
-type Restrictions = Readonly<Record<'deny' | 'ask', readonly Rule[]>>
+type Restrictions = Readonly<Record<'allow' | 'deny' | 'ask', readonly Rule[]>>
 
 /** The tool whose rules cover every tool of the same kind. */
 const familyOf = ({ actsAs = '' }: Tool): string | undefined =>
@@ -100,7 +100,11 @@ export class Permissions {
         return rule ?? []
       })
     const known = this.#restrictionsOf.get(settings)
-    const restrictions = known ?? { deny: [...this.#disallowed, ...rulesFor('deny')], ask: rulesFor('ask') }
+    const restrictions = known ?? {
+      allow: rulesFor('allow'),
+      deny: [...this.#disallowed, ...rulesFor('deny')],
+      ask: rulesFor('ask'),
+    }
     this.#restrictionsOf.set(settings, restrictions)
     return restrictions
   }
@@ -141,7 +145,9 @@ export class Permissions {
     const given = tool.pathOf?.(input, this.host)
     const file = given && (await this.#realPath(given))
     if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
-    const rules = this.#allowed.filter(rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)))
+    const rules = [...this.#allowed, ...this.#restrictions.allow].filter(
+      rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)),
+    )
     const rule =
       rules.find(({ pattern }) => pattern === undefined) ??
       (file ? (await this.#matcher(rules, true))(file) : ruleAllowingLine(rules, tool.commandOf?.(input) ?? ''))
