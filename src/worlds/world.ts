@@ -10,6 +10,7 @@ export interface World {
   readonly processes: Processes
   readonly network: Network
   readonly store: Store
+  readonly transcripts: TranscriptFiles
   /** Absent where there is no key and no script. */
   readonly model: Model | undefined
   /** The session's own copy of the environment. `$.env.set` writes here, and children inherit it. */
@@ -128,6 +129,19 @@ export interface HttpReply {
 
 export interface Network {
   request(request: HttpRequest): MaybeAsync<HttpReply>
+}
+
+/** Where conversations are kept. Paths are absolute. */
+export interface TranscriptFiles {
+  /** It holds a folder for each project. */
+  readonly folder: string
+  /** Never fails: the person is told of trouble. `line` may be called as late as the first read. */
+  append(path: string, line: () => string): void
+  read(path: string): Iterable<Uint8Array> | AsyncIterable<Uint8Array>
+  /** Its files, or none if it is not there. */
+  list(folder: string): { readonly name: string; readonly mtimeMs: number }[]
+  /** For a line's `gitBranch`. `HEAD` where no branch is checked out. */
+  branchAt(folder: string): string
 }
 
 /** One mod's stored values. */

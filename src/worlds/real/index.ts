@@ -8,6 +8,7 @@ import { RealFiles } from './files.ts'
 import { fitImage } from './images.ts'
 import { RealProcesses } from './processes.ts'
 import { RealStore } from './store.ts'
+import { RealTranscripts } from './transcripts.ts'
 
 export interface RealWorldOptions {
   readonly env: Record<string, string | undefined>
@@ -35,13 +36,15 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   const files = new RealFiles()
   const processes = new RealProcesses()
   const store = new RealStore(path.join(home, 'store'), warn)
+  const transcripts = new RealTranscripts(path.join(home, 'projects'), warn)
   return {
-    ...{ clock: realClock, files, processes, network, store, model },
+    ...{ clock: realClock, files, processes, network, store, transcripts, model },
     env: { ...env },
     machine: { platform: process.platform, home: os.homedir(), uname },
     randomUUID,
     fitImage,
     async close() {
+      transcripts.close()
       await Promise.all([processes.close(), files.flushed(), store.flushed()])
     },
   }

@@ -17,6 +17,8 @@ export class VirtualFiles implements Files {
   readonly #changes = new Map<string, Map<string, FileEntry>>()
   /** A poller asks about the same few paths thousands of times. */
   readonly #diskFacts = new Map<string, FileFacts | undefined>()
+  /** By file: lines that nobody has asked for yet. */
+  readonly #unmade = new Map<string, { lines: (() => string)[]; mtimeMs: number }>()
 
   constructor(
     private readonly clock: Clock,
@@ -45,6 +47,22 @@ export class VirtualFiles implements Files {
     if (this.#find(file)?.kind === 'dir') throw failure('EISDIR', file)
     this.makeFolder(path.dirname(file))
     this.#set(file, { kind: 'file', bytes, mtimeMs: this.clock.now() })
+  }
+
+  /** The line is not made until the file is looked at. It is dropped if something else is in the file's way. */
+  appendLine(file: string, line: () => string): void {
+    const lines = this.#unmade.get(file)?.lines ?? []
+    try {
+      if (lines.length === 0 && this.#entry(file)?.kind !== 'file') this.write(file, this.#bytesIfAny(file))
+    } catch {
+      return
+    }
+    lines.push(line)
+    this.#unmade.set(file, { lines, mtimeMs: this.clock.now() })
+  }
+
+  isFolder(folder: string): boolean {
+    return this.#find(folder)?.kind === 'dir'
   }
 
   rename(from: string, to: string): void {
@@ -101,7 +119,22 @@ export class VirtualFiles implements Files {
     this.#set(folder, { kind: 'dir', mtimeMs: this.clock.now() })
   }
 
+  #bytesIfAny(file: string): Uint8Array {
+    return this.#find(file) ? this.read(file, 0, Number.POSITIVE_INFINITY) : new Uint8Array()
+  }
+
+  #makeLines(file: string): void {
+    const unmade = this.#unmade.get(file)
+    if (!unmade) return
+    this.#unmade.delete(file)
+    const old = this.#bytesIfAny(file)
+    const start = old.length > 0 && old.at(-1) !== 0x0a ? '\n' : ''
+    const added = Buffer.from(`${start}${unmade.lines.map(line => line()).join('\n')}\n`)
+    this.#set(file, { kind: 'file', bytes: Buffer.concat([old, added]), mtimeMs: unmade.mtimeMs })
+  }
+
   #find(file: string): FileFacts | undefined {
+    this.#makeLines(file)
     const entry = this.#entry(file)
     if (entry?.kind === 'gone') return undefined
     if (entry) {

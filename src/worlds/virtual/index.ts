@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { Model } from '../model.ts'
 import type { World } from '../world.ts'
 import { VirtualClock } from './clock.ts'
@@ -7,6 +8,7 @@ import { unscaledImage } from './images.ts'
 import { type NetworkScript, VirtualNetwork } from './network.ts'
 import { type ProcessScript, VirtualProcesses } from './processes.ts'
 import { MemoryStore } from './store.ts'
+import { virtualTranscripts } from './transcripts.ts'
 
 export interface VirtualWorldOptions {
   /** Where the clock starts, in milliseconds since the epoch. */
@@ -35,18 +37,21 @@ const unscripted = (): undefined => undefined
 export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
   const { from = 0, seed = 0, readable = [], processes = unscripted, network = unscripted } = options
   const clock = new VirtualClock(from)
+  const files = new VirtualFiles(clock, readable)
+  const home = options.env?.HOME ?? '/home/user'
   return {
     clock,
-    files: new VirtualFiles(clock, readable),
+    files,
     processes: new VirtualProcesses(clock, processes),
     network: new VirtualNetwork(clock, network),
     store: new MemoryStore(),
+    transcripts: virtualTranscripts(files, path.resolve('/', home, '.tickover', 'projects')),
     model: options.model,
     env: { ...options.env },
     // The same on every computer, so that a run repeats there too.
     machine: {
       platform: 'linux',
-      home: options.env?.HOME ?? '/home/user',
+      home,
       uname: () => ({ sysname: 'Linux', release: '6.1.0', machine: 'x86_64' }),
     },
     fitImage: unscaledImage,

@@ -1,0 +1,20 @@
+import path from 'node:path'
+import type { World } from '../../worlds/world.ts'
+
+/** A file system takes 255 bytes in a name. */
+const MAX_NAME = 200
+
+const checksum = (text: string): string =>
+  [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) >>> 0, 0).toString(36)
+
+/** Where the transcripts of sessions that started in `cwd` are. Two working folders can share it: `a-b` and `a/b`. */
+export function projectFolder({ transcripts }: World, cwd: string): string {
+  const name = cwd.replace(/[^a-zA-Z0-9]/g, '-')
+  return path.join(transcripts.folder, name.length > MAX_NAME ? `${name.slice(0, MAX_NAME)}-${checksum(cwd)}` : name)
+}
+
+export function transcriptFile(folder: string, sessionId: string, agentId?: string): string {
+  return agentId === undefined
+    ? path.join(folder, `${sessionId}.jsonl`)
+    : path.join(folder, sessionId, 'subagents', `agent-${agentId}.jsonl`)
+}
