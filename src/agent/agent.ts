@@ -41,6 +41,7 @@ export class Agent {
     this.context = {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
       sessionId: () => host.id,
+      transcriptPath: agentId => host.transcriptPath(agentId),
       background: this.background,
       payerOf: (call, agentId) => {
         if (call.caller) return spenderOf(call)

@@ -22,6 +22,8 @@ export interface AgentHost {
   readonly commands: Commands
   readonly settings: Settings
   ready(): Promise<void>
+  /** The main loop's transcript, or a subagent's. Empty where none is kept. */
+  transcriptPath(agentId?: string): string
 }
 
 /** What the parts of one loop share. */
@@ -30,6 +32,7 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   readonly ids: { readonly agentId?: string }
   readonly isInteractive: boolean
   sessionId(): string
+  readonly transcriptPath: AgentHost['transcriptPath']
   readonly options: AgentOptions
   readonly ledger: Ledger
   readonly background: BackgroundTasks
@@ -38,8 +41,11 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   emit(event: AgentEvent): void
 }
 
-export function envelopeOf({ sessionId, cwd, options }: Context): BaseHookInput {
-  return { ...classic.envelopeOf(sessionId(), cwd), permission_mode: options.permissionMode ?? 'default' }
+export function envelopeOf({ sessionId, transcriptPath, cwd, options }: Context): BaseHookInput {
+  return {
+    ...classic.envelopeOf(sessionId(), cwd, transcriptPath()),
+    permission_mode: options.permissionMode ?? 'default',
+  }
 }
 
 export const raiseClassic = <Name extends Exclude<ClassicHookEvent, 'PreToolUse'>>(

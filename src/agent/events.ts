@@ -53,5 +53,5 @@ type LoopEvent =
     } & ToolUse)
   /** It lapses when the call's result comes. */
   | ({ readonly kind: 'permission'; readonly reason: string; answer(answer: PermissionAnswer): void } & ToolUse)
-  | { readonly kind: 'compacted' }
+  | { readonly kind: 'compacted'; readonly trigger: 'manual' | 'auto'; readonly tokensBefore: number | undefined }
   | Finished

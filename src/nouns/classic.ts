@@ -3,7 +3,11 @@ import type { Kernel, RaiseOptions } from '../kernel/kernel.ts'
 import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 /** What every classic event says of its session. Those of a turn add `permission_mode`. */
-export const envelopeOf = (id: string, cwd: string): BaseHookInput => ({ session_id: id, transcript_path: '', cwd })
+export const envelopeOf = (id: string, cwd: string, transcriptPath = ''): BaseHookInput => ({
+  session_id: id,
+  transcript_path: transcriptPath,
+  cwd,
+})
 
 /** Raises one of the events that settings hooks also hear. `PreToolUse` has no envelope: `raise` it. */
 export function raiseClassic<Name extends Exclude<ClassicHookEvent, 'PreToolUse'>>(

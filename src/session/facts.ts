@@ -17,6 +17,7 @@ export interface Facts {
   readonly cwd: string
   readonly surface: RenderSurface | null
   readonly settings: Settings
+  transcriptPath(): string
 }
 
 const PLATFORMS: Partial<Record<NodeJS.Platform, SessionInfo['platform']>> = {
@@ -73,7 +74,7 @@ export function factHandlers(session: Facts) {
     'session.repo': () => findRepo(world.files, cwd),
     'session.version': () => ({ version: REFERENCE_VERSION, base: REFERENCE_VERSION }),
     'session.info': () => ({
-      transcriptPath: '',
+      transcriptPath: session.transcriptPath(),
       platform: PLATFORMS[world.machine.platform] ?? 'unknown',
       ...{ isHosted: false, isScreenReader: false, isWorkspaceRemote: false },
     }),

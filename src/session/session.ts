@@ -23,6 +23,7 @@ import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
 import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
+import { projectFolder, transcriptFile } from './transcripts/paths.ts'
 import { watchMods } from './watch.ts'
 import { WatchedPaths } from './watched-paths.ts'
 
@@ -125,6 +126,10 @@ export class Session {
     })
   }
 
+  transcriptPath(agentId?: string): string {
+    return transcriptFile(projectFolder(this.world, this.options.cwd), this.id, agentId)
+  }
+
   /** No mod is loading or starting. Input waits for this, so that it finds the commands that it names. */
   async ready(): Promise<void> {
     await this.#changes
@@ -182,7 +187,9 @@ export class Session {
 
   async #raiseStart(source: ClassicOwnFields['SessionStart']['source']): Promise<void> {
     const { additionalContext, watchPaths } = this.kernel.isHooked('classic.SessionStart')
-      ? await raiseClassic(this.kernel, envelopeOf(this.id, this.cwd), 'SessionStart', { source })
+      ? await raiseClassic(this.kernel, envelopeOf(this.id, this.cwd, this.transcriptPath()), 'SessionStart', {
+          source,
+        })
       : {}
     await this.#watchedPaths.watch(watchPaths)
     await this.agent.main.conversation.appendContext(additionalContext, Cause.unattended('session.start'))
@@ -197,7 +204,13 @@ export class Session {
       await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
       if (reason !== 'unload' && kernel.isHooked('classic.SessionEnd')) {
         const cause = Cause.unattended('session.end')
-        await raiseClassic(kernel, envelopeOf(sessionId, this.cwd), 'SessionEnd', { reason }, { cause })
+        await raiseClassic(
+          kernel,
+          envelopeOf(sessionId, this.cwd, this.transcriptPath()),
+          'SessionEnd',
+          { reason },
+          { cause },
+        )
       }
       // Calls that a hook made and did not await are on their way by then.
       await kernel.scheduler.settled()

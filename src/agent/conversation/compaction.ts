@@ -81,7 +81,8 @@ export async function compact(
   const e = { trigger, ...(instructions && { instructions }), messages, ...context.ids }
   const result = await dispatch(e, writeSummary)
   if (!result.messages) return result
+  const tokensBefore = conversation.tokens
   conversation.restart([...rowsOf(result.messages), ...conversation.rows.slice(before.length)])
-  context.emit({ kind: 'compacted' })
+  context.emit({ kind: 'compacted', trigger: classicTrigger, tokensBefore })
   return result
 }

@@ -88,7 +88,7 @@ export class Conversation {
 
   /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
   async append(
-    { result, ...message }: Omit<MessageRow, 'uuid'> & { type: 'user' | 'assistant' },
+    { result, reply, ...message }: Omit<MessageRow, 'uuid'> & { type: 'user' | 'assistant' },
     door: SessionAppendDoor,
     origin: SessionAppendOrigin,
     cause: Cause,
@@ -102,7 +102,7 @@ export class Conversation {
     }
     const e = { message: { ...message, content, role: message.type }, door, origin, uuid, ...ids }
     await kernel.raise('session.append', e, { cause, core })
-    this.#add({ ...message, content, uuid, result })
+    this.#add({ ...message, content, uuid, result, reply, door, origin })
   }
 
   addPrompt(text: string, origin: PromptOrigin, cause: Cause): Promise<void> {
@@ -118,12 +118,12 @@ export class Conversation {
   }
 
   /** The bottom of `$.session.append`. */
-  note({ message, uuid }: SessionAppendInput): SessionAppendResult {
+  note({ message, uuid, door, origin }: SessionAppendInput): SessionAppendResult {
     const { type, content, name, data } = message
     if (!isContent(content) || content.some(block => block.type !== 'text' || typeof block.text !== 'string')) {
       throw new Error("{ content } takes only blocks of the form { type: 'text', text }")
     }
-    const row: MessageRow = { uuid, type: type as MessageRow['type'], content, name, data, isMeta: true }
+    const row: MessageRow = { uuid, type: type as MessageRow['type'], content, name, data, isMeta: true, door, origin }
     if (this.#held && type === 'user') this.#held.push(row)
     else this.#add(row)
     return { message, uuid }

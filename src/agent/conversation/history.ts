@@ -1,6 +1,9 @@
+import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type {
   ApiContentBlock,
   ApiMessage,
+  SessionAppendDoor,
+  SessionAppendOrigin,
   SessionMessage,
   SessionMessagesArgs,
   SessionMessagesValue,
@@ -20,6 +23,11 @@ export interface MessageRow {
   readonly data?: unknown
   /** The tool's own result, where the row holds what the model reads of it. */
   readonly result?: unknown
+  /** The reply that the row is a block of, where the model itself finished one. */
+  readonly reply?: Message | undefined
+  /** As `session.append` heard them. */
+  readonly door?: SessionAppendDoor
+  readonly origin?: SessionAppendOrigin
 }
 
 export const INTERRUPTED = 'Interrupted before it finished.'

@@ -208,7 +208,7 @@ export class Turn {
       throw failure ?? error
     }
     this.steps++
-    await this.#record(reply.blocks)
+    await this.#record(reply.blocks, message)
     return message
   }
 
@@ -250,10 +250,10 @@ export class Turn {
     }
   }
 
-  async #record(blocks: readonly ApiContentBlock[]): Promise<void> {
+  async #record(blocks: readonly ApiContentBlock[], reply?: Message): Promise<void> {
     const { conversation, model, cause } = this.setup
     const origin = { kind: 'model', model: this.message?.model ?? model } as const
     for (const block of blocks)
-      await conversation.append({ type: 'assistant', content: [block] }, 'response', origin, cause)
+      await conversation.append({ type: 'assistant', content: [block], reply }, 'response', origin, cause)
   }
 }
