@@ -39,6 +39,9 @@ export interface Machine {
   readonly platform: NodeJS.Platform
   /** The person's home folder. */
   readonly home: string
+  /** Each plugin has a folder of its own in it. */
+  readonly dataFolder: string
+  readonly pid: number
   /** As `uname` gives them. */
   uname(): { sysname: string; release: string; machine: string }
 }
@@ -66,6 +69,8 @@ export interface Files {
   write(path: string, bytes: Uint8Array, options?: { readonly isShared?: boolean }): MaybeAsync<void>
   rename(from: string, to: string): MaybeAsync<void>
   copy(from: string, to: string): MaybeAsync<void>
+  /** With those above it. Absent where a write is all that makes a folder. */
+  makeFolder?(path: string): MaybeAsync<void>
   /** Removes a file, a link or an empty folder. */
   remove(path: string): MaybeAsync<void>
   /** In any order. Links are not followed. */
@@ -118,6 +123,8 @@ export interface HttpRequest {
   readonly headers: Readonly<Record<string, string>>
   readonly body: string | Uint8Array | undefined
   readonly redirect: 'follow' | 'manual'
+  /** A Unix socket to go over, in place of the address's host. */
+  readonly socketPath?: string | undefined
   readonly signal: AbortSignal
 }
 

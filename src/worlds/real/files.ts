@@ -73,6 +73,10 @@ export class RealFiles implements Files {
     })
   }
 
+  makeFolder(folder: string): Promise<void> {
+    return this.#inOrder(async () => void (await fs.mkdir(folder, { recursive: true, mode: 0o700 })))
+  }
+
   remove(file: string): Promise<void> {
     return this.#inOrder(async () => ((await fs.lstat(file)).isDirectory() ? fs.rmdir(file) : fs.unlink(file)))
   }

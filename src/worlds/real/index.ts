@@ -40,7 +40,13 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   return {
     ...{ clock: realClock, files, processes, network, store, transcripts, model },
     env: { ...env },
-    machine: { platform: process.platform, home: os.homedir(), uname },
+    machine: {
+      platform: process.platform,
+      home: os.homedir(),
+      dataFolder: path.join(home, 'data'),
+      pid: process.pid,
+      uname,
+    },
     randomUUID,
     fitImage,
     async close() {

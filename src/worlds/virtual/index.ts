@@ -52,6 +52,8 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
     machine: {
       platform: 'linux',
       home,
+      dataFolder: path.resolve('/', home, '.tickover', 'data'),
+      pid: 1000,
       uname: () => ({ sysname: 'Linux', release: '6.1.0', machine: 'x86_64' }),
     },
     fitImage: unscaledImage,
