@@ -6,7 +6,7 @@ import { clockHandlers } from './clock.ts'
 import { envHandlers } from './env.ts'
 import { fsHandlers } from './fs.ts'
 import { httpHandlers } from './http.ts'
-import { processHandlers } from './process.ts'
+import { processOwners } from './process.ts'
 import { storeHandlers } from './store.ts'
 
 const DROPPED = {
@@ -24,7 +24,7 @@ export const worldOwners = (kernel: Kernel, world: World, cwd: string, fileCalls
     { handlers: envHandlers(world, kernel.trace.secrets) },
     { handlers: fsHandlers(kernel, world.files, cwd, fileCalls) },
     { handlers: httpHandlers(kernel, world) },
-    { handlers: processHandlers(kernel, world, cwd) },
+    ...processOwners(kernel, world, cwd),
     { handlers: storeHandlers(world.store) },
     { handlers: DROPPED },
   ] as const

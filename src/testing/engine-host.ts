@@ -12,6 +12,7 @@ import { attempt, type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/
 import type { LoadRequest } from '../kernel/mods/loading.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { envelopeOf } from '../nouns/classic.ts'
+import { heldChildren } from '../nouns/process-open.ts'
 import { State } from '../nouns/state.ts'
 import { resolveOptions } from '../plugin/options.ts'
 import { commonOwners, install } from '../session/owners.ts'
@@ -86,8 +87,10 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     if (!namesWith('admitsTool').some(event => patterns.some(pattern => hears(pattern, event)))) testMod.hooks.shift()
 
     const state = new State()
-    install(kernel, [...commonOwners(mod => mod.slot.plugin?.root ?? context.cwd), state, withoutAgent(randomUUID)])
+    const baseOf = (mod: Mod): string => mod.slot.plugin?.root ?? context.cwd
+    install(kernel, [...commonOwners(baseOf), state, withoutAgent(randomUUID)])
     kernel.define(uiMethods(randomUUID))
+    kernel.define(heldChildren({ kernel, baseOf, randomUUID }).methods)
     ui = serveKitUi(kernel, state, { fail: failure => context.journal.failures.add(problemIn(failure)) })
     return loadAll(kernel, requests)
   }

@@ -16,6 +16,11 @@ const variables = is.shape(
   value => is.isRecord(value) && Object.values(value).every(is.string.fits),
 )
 const child = { cwd: is.optional(path), env: is.optional(variables) }
+const HELD = ['token', 'subject'] as const
+const signalling = {
+  signal: is.oneOf(...'TERM KILL INT HUP QUIT USR1 USR2 STOP CONT WINCH'.split(' ').map(name => `SIG${name}`)),
+  to: is.oneOf('child', 'group'),
+}
 
 /** Checks `e`, then the object of options under its `init`. */
 function withInit(shapes: is.Shapes, initShapes: is.Shapes): is.Check {
@@ -36,20 +41,41 @@ export const MACHINE = {
   'env.set': live.method(['name', 'value'], { args: { value: maybeText }, pinned: ['name'], traits: ['writes'] }),
   'http.fetch': live.method(['url', 'init'], { args: fetching, traits: ['redirectable', 'fetches'] }),
   'http.stream': live.method(['url', 'init', ['as']], { kind: 'stream', event: 'http.fetch', args: fetching }),
-  'process.close': testOnly.method(['...']),
-  'process.end': testOnly.method(['...']),
+  'process.close': live.method(['...'], { kept: HELD }),
+  'process.end': live.method(['...'], { kept: HELD }),
   'process.hookEnv': testOnly.method([]),
-  'process.open': testOnly.method(['...'], { args: { argv, ...child }, traits: ['runsProgram'] }),
-  'process.read': testOnly.method(['...'], { defaults: { as: 'text' } }),
+  'process.open': live.method(['...'], {
+    args: e => ('input' in e ? 'takes no input: write it with $.process.send' : is.checkFields({ argv, ...child }, e)),
+    alsoRaises: ['process.spawn'],
+    amountsTo: ['process.spawn'],
+    traits: ['exactOnly', 'redirectable', 'runsProgram'],
+  }),
+  'process.read': live.method(['...'], {
+    defaults: { as: 'text' },
+    args: { as: is.oneOf('text', 'bytes') },
+    kept: HELD,
+  }),
   'process.run': live.method(['argv', 'init'], {
     args: withInit({ argv, init: is.optional(is.record) }, { ...child, stdin: maybeText, timeoutMs }),
     traits: ['redirectable', 'runsProgram'],
   }),
-  'process.send': testOnly.method(['...']),
-  'process.signal': testOnly.method(['...'], { defaults: { to: 'child' } }),
+  'process.send': live.method(['...'], {
+    args: e => (typeof (e.text ?? e.base64) === 'string' ? undefined : 'takes { text } or { base64 }, a string'),
+    input: { text: is.string },
+    kept: HELD,
+    alsoRaises: ['process.spawn'],
+    traits: ['exactOnly'],
+  }),
+  'process.signal': live.method(['...'], {
+    defaults: { to: 'child' },
+    args: signalling,
+    input: signalling,
+    kept: HELD,
+  }),
   'process.spawn': live.method(['...'], {
     kind: 'stream',
     args: { argv, ...child, input: maybeText },
+    kept: ['child'],
     chunk: is.objectWith({ stream: is.oneOf('stdout', 'stderr'), text: is.string }),
     traits: ['redirectable', 'runsProgram'],
   }),

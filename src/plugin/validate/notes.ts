@@ -3,6 +3,7 @@ import { COMPONENTS } from '../../api/elements.ts'
 import { EVENT_NAMES, hasTrait, isEngineEvent } from '../../api/events.ts'
 import { hears, isExactName } from '../../api/patterns.ts'
 import { mayBeShipped } from '../../api/shipped-commands.ts'
+import { uncast } from '../ast.ts'
 import { fieldOf, printMatcher, spell, stringsOf } from '../scan/matcher.ts'
 import { nextOf } from '../scan/next.ts'
 import type { Registration } from '../scan/registrations.ts'
@@ -85,6 +86,21 @@ function callNotes({ sites, jumps }: Survey, { calls }: Scan): string[] {
   return listed('calls', [...items, ...sortedOnce(jumps.map(({ tier }) => `next.to:${tier}`))], 'nothing on $')
 }
 
+/** The options that change where a program runs, wherever the source names one or hides its options. */
+function processNotes({ sites }: Survey): string[] {
+  const mayUse = (option: string, { method, module, node }: Survey['sites'][number]): boolean => {
+    const isRun = method === 'process.run'
+    if (!isRun && (option === 'terminal' || !['process.spawn', 'process.open'].includes(method))) return false
+    if (node.arguments.some(({ type }) => type === 'SpreadElement')) return true
+    const given = node.arguments[isRun ? 1 : 0]
+    if (!given) return false
+    const options = uncast(given).type === 'ObjectExpression' ? spell(module, given) : undefined
+    return options?.kind !== 'object' || options.fields.some(({ key }) => key === undefined || key === option)
+  }
+  const used = ['terminal', 'sandbox'].filter(option => sites.some(site => mayUse(option, site)))
+  return used.map(option => `may use ${option} on $.process`)
+}
+
 function stateNotes({ state: { reads, writes, kept } }: Scan, name: unknown): string[] {
   if (reads.length + writes.length === 0) return []
   const names = (list: readonly StateAddress[]) => sortedOnce(list.map(({ plugin, key }) => `${plugin}.${key}`))
@@ -127,6 +143,7 @@ export function notesOn({ root, name, survey, scan, nouns }: Subject): string[] 
     ...listed('hooks', hooks, 'nothing'),
     ...gatesOf(survey).map(gateNote),
     ...callNotes(survey, scan),
+    ...processNotes(survey),
     ...['command', 'tool', 'agent'].flatMap(noun =>
       listed(`spelled at $.${noun}.register`, registeredBy(survey, `${noun}.register`)),
     ),

@@ -21,6 +21,8 @@ const HARMLESS_SIGNALS = new Set(['SIGSTOP', 'SIGCONT', 'SIGWINCH'])
 
 /** Starts nothing. A process that is not scripted exits 0 at once, with no output. */
 export class VirtualProcesses implements Processes {
+  #lastPid = 1000
+
   constructor(
     private readonly clock: Clock,
     private readonly script: ProcessScript,
@@ -48,6 +50,7 @@ export class VirtualProcesses implements Processes {
       listener.exit(null, signal)
     }
     return {
+      pid: isMissing ? undefined : ++this.#lastPid,
       kill: () => endBy('SIGKILL'),
       signal: name => void (HARMLESS_SIGNALS.has(name) || endBy(name)),
       // What it prints is scripted, whatever it is sent.
