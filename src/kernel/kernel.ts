@@ -15,6 +15,7 @@ import { HookTable } from './chain/hooks.ts'
 import { Packet } from './chain/packet.ts'
 import { NO_NOUNS } from './chain/refusal.ts'
 import { NOWHERE, type Sink } from './chain/sink.ts'
+import { NO_COMMAND_HOOKS } from './command-hooks.ts'
 import type { AnyMethod, HandlerOf, Handlers, Methods } from './events.ts'
 import type { Clock } from './loop/clock.ts'
 import type { Scheduler } from './loop/scheduler.ts'
@@ -78,6 +79,7 @@ export class Kernel {
   /** Outermost first. */
   mods: readonly Mod[] = []
   nouns: NounTable = NO_NOUNS
+  commandHooks = NO_COMMAND_HOOKS
 
   readonly #handlers = new Map<string, Handler>()
   readonly #methods = new Map<string, AnyMethod>()
@@ -205,7 +207,8 @@ export class Kernel {
   }
 
   isHooked(event: string): boolean {
-    return this.hooks.hearing(event).length > 0
+    if (this.hooks.hearing(event).length > 0) return true
+    return event.startsWith('classic.') && this.commandHooks.hears(event.slice('classic.'.length))
   }
 
   /** Calls a function that a realm exposed. What it throws comes back as a `GuestError`. */

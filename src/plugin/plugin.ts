@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { isRecord } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
 import { Document } from './document.ts'
 import { isFile, isFolder } from './files.ts'
@@ -20,6 +21,8 @@ export interface Plugin {
   /** Absent when the plugin has no hooks module. */
   readonly program: Program | undefined
   readonly scan: Scan
+  /** Its tables of command hooks, each by event. */
+  readonly commandHooks?: readonly unknown[]
 }
 
 function readManifest(root: string): Manifest {
@@ -46,7 +49,12 @@ export function readPlugin(dir: string | Sources): Plugin {
   const manifest = readManifest(root)
   const hooksFiles = readHooksFiles(root, manifest.hooks)
   for (const { document } of hooksFiles) document.throwFirstError()
-  const plugin = { name: manifest.name, root, manifest }
+  const inline = [manifest.hooks]
+    .flat()
+    .filter(isRecord)
+    .map(table => table.hooks ?? table)
+  const commandHooks = [...hooksFiles.flatMap(({ document }) => document.json?.hooks ?? []), ...inline]
+  const plugin = { name: manifest.name, root, manifest, commandHooks }
   const hooks = hooksFiles.find(({ entry }) => entry !== undefined)
   if (hooks?.entry === undefined) return { ...plugin, program: undefined, scan: EMPTY_SCAN }
   const found = survey(readEntry(sources, hooks.document, hooks.entry))

@@ -20,6 +20,7 @@ export interface PluginEntry {
   /** As last read without a fault. */
   plugin?: Plugin
   mod?: Mod
+  options?: Options
   /** Tells a save that changed something from one that did not. */
   fingerprint?: string
 }
@@ -79,6 +80,7 @@ export class PluginList {
         kernel.trace.emit('notice', { text })
       }
       const options = resolveOptions(plugin.manifest, { ...optionsFor(settings, name), ...this.overrides.get(name) })
+      entry.options = options
       kernel.trace.secrets.addOptions(plugin.manifest, options)
       const fingerprint = JSON.stringify([plugin.manifest, options, plugin.program?.modules.map(({ code }) => code)])
       if (running && fingerprint === entry.fingerprint && !isForced) {

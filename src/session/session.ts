@@ -18,6 +18,7 @@ import type { Settings } from '../plugin/settings.ts'
 import { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
 import { AppliedSettings, permissionModeOf } from './applied-settings.ts'
+import { CommandHooks } from './command-hooks/index.ts'
 import { Config } from './config.ts'
 import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
@@ -94,6 +95,7 @@ export class Session {
     this.#watchedPaths = new WatchedPaths(this)
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)
+    this.kernel.commandHooks = new CommandHooks(this)
     this.commands = new Commands(this.kernel)
     // Not at once: the hook that set the option should finish before its mod is replaced.
     const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))

@@ -1,0 +1,60 @@
+// The `hooks` of settings and of hooks/hooks.json: programs at the bottom of the `classic.*` events.
+import type { Fields } from '../../api/methods.ts'
+import type { CommandHookAnswer, CommandHookRunner } from '../../kernel/command-hooks.ts'
+import type { Kernel } from '../../kernel/kernel.ts'
+import type { JsonObject } from '../../plugin/json.ts'
+import { hooksDisabledBy, type Settings } from '../../plugin/settings.ts'
+import { trustedLayers } from '../../plugin/trust.ts'
+import type { World } from '../../worlds/world.ts'
+import type { PluginEntry, PluginList } from '../plugin-list.ts'
+
+export interface CommandHookHost {
+  readonly kernel: Kernel
+  readonly world: World
+  readonly id: string
+  readonly cwd: string
+  readonly settings: Settings
+  readonly plugins: PluginList
+}
+
+/** What one file lists for an event, unchecked. */
+export interface Declared {
+  readonly groups: unknown
+  /** Unset for settings. */
+  readonly owner?: PluginEntry
+}
+
+export class CommandHooks implements CommandHookRunner {
+  /** What `async` hooks have said since the last prompt. */
+  readonly lateContext: string[] = []
+  readonly #told = new Set<string>()
+
+  constructor(readonly host: CommandHookHost) {}
+
+  hears(event: string): boolean {
+    return this.#declared(event).length > 0 || (event === 'UserPromptSubmit' && this.lateContext.length > 0)
+  }
+
+  async run(event: string, input: Fields, signal: AbortSignal): Promise<CommandHookAnswer> {
+    const { runHooks } = await this.host.kernel.scheduler.track(import('./run.ts'))
+    return runHooks(this, this.#declared(event), input, signal)
+  }
+
+  /** For what would otherwise be said at every event. */
+  tellOnce(text: string): void {
+    if (!this.#told.has(text)) this.host.kernel.trace.emit('notice', { text })
+    this.#told.add(text)
+  }
+
+  #declared(event: string): Declared[] {
+    const { settings, plugins } = this.host
+    if (hooksDisabledBy(settings)) return []
+    const groupsIn = (table: unknown): unknown => (table as JsonObject | undefined)?.[event]
+    return [
+      ...trustedLayers(settings).map(({ hooks }) => ({ groups: groupsIn(hooks) })),
+      ...plugins.entries.flatMap(owner =>
+        ((owner.mod && owner.plugin?.commandHooks) || []).map(table => ({ groups: groupsIn(table), owner })),
+      ),
+    ].filter(({ groups }) => groups != null)
+  }
+}
