@@ -1,6 +1,6 @@
 import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult } from 'claude-code'
 import type { Call } from '../kernel/chain/call.ts'
-import type { Kernel, RaiseOptions } from '../kernel/kernel.ts'
+import type { Kernel } from '../kernel/kernel.ts'
 import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
 import * as classic from '../nouns/classic.ts'
 import type { Commands } from '../nouns/commands.ts'
@@ -52,7 +52,7 @@ export const raiseClassic = <Name extends Exclude<ClassicHookEvent, 'PreToolUse'
   context: Context,
   name: Name,
   fields: ClassicOwnFields[Name],
-  options: RaiseOptions,
+  options: classic.ClassicOptions,
 ): SyncPromise<ClassicResult> => classic.raiseClassic(context.kernel, envelopeOf(context), name, fields, options)
 
 /** Stops waiting at an abort, whether or not the work heeds it. */

@@ -1,4 +1,5 @@
 import type { ClassicResult } from 'claude-code'
+import type { CommandHookAnswer } from '../../kernel/command-hooks.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import { raiseClassic, untilAborted } from '../context.ts'
 import { hookSpender, type Spender } from '../spending/ledger.ts'
@@ -10,10 +11,13 @@ const DEFAULT_CAP = 8
 
 /** What `classic.Stop` hooks want of a turn that was about to end. */
 export interface Objection {
-  readonly spender: Spender
+  /** Unset for a command hook in the person's settings. */
+  readonly spender: Spender | undefined
   /** For the model. Unset where the hooks only added context, which sends it back too. */
   readonly reason: string | undefined
 }
+
+type Objector = Mod | CommandHookAnswer
 
 const objects = (result: ClassicResult | undefined): boolean =>
   result?.block !== undefined || Boolean(result?.additionalContext?.length)
@@ -39,9 +43,9 @@ export class StopHooks {
     const { kernel } = context
     // Forked now, so that the time that the hooks take counts as their wait.
     const waiting = cause.fork(kernel.clock)
-    let blocker: Mod | undefined
-    let objector: Mod | undefined
-    const check = (given: unknown, mod: Mod): undefined => {
+    let blocker: Objector | undefined
+    let objector: Objector | undefined
+    const check = (given: unknown, mod: Objector): undefined => {
       const result = given as ClassicResult | undefined
       blocker = result?.block === undefined ? undefined : (blocker ?? mod)
       objector = objects(result) ? (objector ?? mod) : undefined
@@ -53,10 +57,23 @@ export class StopHooks {
       session_crons: [],
     }
     const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
-      raiseClassic(context, 'Stop', e, { cause, signal, check }),
+      raiseClassic(context, 'Stop', e, {
+        cause,
+        signal,
+        check,
+        onCommandHooks: answer => check(answer.result, answer),
+      }),
     )
     await conversation.appendContext(additionalContext, cause)
     const mod = blocker ?? objector
+    if (mod && 'result' in mod && !preventContinuation) {
+      const spender =
+        mod.objector === undefined ? undefined : { mod: mod.objector, method: 'classic.Stop', cause: waiting }
+      return {
+        spender,
+        reason: block === undefined ? undefined : `A Stop hook does not let the turn end yet: ${block}`,
+      }
+    }
     const hook = kernel.hooks.hearing('classic.Stop').find(each => each.mod === mod)
     if (!hook || preventContinuation) return undefined
     const reason = block === undefined ? undefined : `The ${hook.mod.name} mod does not let the turn end yet: ${block}`
@@ -65,12 +82,13 @@ export class StopHooks {
   }
 
   /** Counts an objection, and says whether it is one too many. The person is told if so. */
-  overrules({ spender: { mod } }: Objection): boolean {
+  overrules({ spender }: Objection): boolean {
+    const mod = spender?.mod
     const given = Number.parseInt(this.setup.context.world.env[CAP_VARIABLE] ?? '', 10)
     const cap = Number.isNaN(given) ? DEFAULT_CAP : given
     this.#hasSentBack = true
     if (++this.#inARow <= cap || cap <= 0) return false
-    const text = `its classic.Stop hook refused the end of the turn ${this.#inARow} times in a row, and was overruled. It should give way once e.stop_hook_active is true; ${CAP_VARIABLE} changes the limit`
+    const text = `${mod ? 'its' : 'a'} classic.Stop hook refused the end of the turn ${this.#inARow} times in a row, and was overruled. It should give way once e.stop_hook_active is true; ${CAP_VARIABLE} changes the limit`
     this.setup.context.kernel.trace.emit('notice', { mod, text, code: 'stop-overruled' })
     return true
   }

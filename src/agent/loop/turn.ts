@@ -149,7 +149,7 @@ export class Turn {
       // The model was done, or was cut off, so it is a `turn.step` hook that needs another request.
       const needsAnswer = message && (callsTool(message) || (note && isModelsStop))
       const isProlonged = this.#requests > requestsBefore && !needsAnswer
-      const payer = objection?.spender ?? (isProlonged ? payers.prolonger : undefined)
+      const payer = objection ? objection.spender : isProlonged ? payers.prolonger : undefined
       if (payer && !this.#goesOnWith(payer)) return { ending: 'answer', text }
       const refusal = !payer && this.ticket && context.ledger.refuseStep(this.ticket, cause)
       if (refusal) return { ending: 'max-turns', text: `Error: ${refusal}` }

@@ -7,7 +7,7 @@ import { messageOf } from '../../base/errors.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import type { Kernel, RaiseOptions } from '../../kernel/kernel.ts'
 import type { MaybeAsync } from '../../kernel/loop/sync-promise.ts'
-import { raiseClassic } from '../../nouns/classic.ts'
+import { raiseClassic, raisePreToolUse } from '../../nouns/classic.ts'
 
 export interface Gate {
   readonly kernel: Kernel
@@ -18,6 +18,8 @@ export interface Gate {
   readonly isReadOnly?: boolean | undefined
   /** An ask needs an answer even where a mod made the call, as in a test. */
   readonly asksForMods?: boolean
+  /** A hook wants the turn to end once this reply's calls have their results. */
+  endTurn?(): void
   /** The verdict beneath the `tool.check` hooks. Unset, it is to allow. */
   verdictOf?(input: Fields): MaybeAsync<ToolCheckResult>
   /** Settles an ask that no hook did, and gives the refusal if there is one. Unset, it refuses. */
@@ -58,8 +60,8 @@ const aboutCall = (e: ToolCallInput) => ({ tool_name: e.tool, tool_input: inputO
 /** Raises `classic.PreToolUse`, `tool.check` and, for an ask, `classic.PermissionRequest`. */
 export async function admit(gate: Gate, given: ToolCallInput): Promise<Admission> {
   const { kernel, envelope } = gate
-  const before = { ...optionsOf(gate, 'classic.PreToolUse'), core: () => ({}) }
-  const early = await kernel.raise('classic.PreToolUse', given, before)
+  const early = await raisePreToolUse(kernel, envelope, given, optionsOf(gate, 'classic.PreToolUse'))
+  if (early.isEnd) gate.endTurn?.()
   if (early.deny !== undefined) return { refusal: early.deny }
   const e = updated(given, early.updatedInput)
   const context = early.additionalContext ?? []

@@ -136,6 +136,9 @@ export class Toolbox {
 
     const gate: Gate = {
       ...{ kernel, call, isReadOnly, envelope: envelopeOf(this.context) },
+      endTurn() {
+        marks.isEnd = true
+      },
       verdictOf: checked => this.#verdictOf(tool, checked, Boolean(call.caller)),
       ask: (asked, reason) => this.#ask({ id: e.tool_use_id, tool: e.tool, input: asked }, tool, reason, call),
     }
@@ -150,7 +153,7 @@ export class Toolbox {
     const given = { world, ...this.#folders, signal: call.signal, searchFilter, call, origin, startTask }
     const run = (allowed: Fields) => tool.run(tool.parse?.(allowed, this.#folders) ?? allowed, given)
     const { result, error, ...ran } = await runAdmitted(gate, admission.e, run)
-    marks.isEnd = ran.isEnd
+    marks.isEnd ||= ran.isEnd
     const context = [...admission.context, ...ran.context]
     return {
       ...(error === undefined ? { result, text: textOf(render(tool, result)) } : toolError(error)),
