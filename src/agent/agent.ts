@@ -1,7 +1,9 @@
+import type { ClassicOwnFields } from 'claude-code'
 import { modelIdOf } from '../api/models.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
+import { Activity } from './activity.ts'
 import { BackgroundTasks } from './background/tasks.ts'
-import type { AgentHost, Context } from './context.ts'
+import { type AgentHost, type Context, raiseClassic } from './context.ts'
 import type { AgentEvent, Finished } from './events.ts'
 import { AgentCommands } from './input/commands.ts'
 import { Prompts } from './input/prompts.ts'
@@ -23,10 +25,12 @@ export class Agent {
   readonly main: AgentLoop
   readonly ledger: Ledger
   readonly registeredTools = new RegisteredTools()
-  readonly queue = new JobQueue()
+  readonly queue = new JobQueue(() => this.context.activity.hold())
   readonly background = new BackgroundTasks(notification => this.prompts.notify(notification))
   readonly prompts: Prompts
   readonly commands: AgentCommands
+  /** Of the latest prompt or command. */
+  promptId: string | undefined
   readonly #listeners = new Set<(event: AgentEvent) => void>()
 
   constructor(
@@ -38,9 +42,16 @@ export class Agent {
     const settings = () => host.settings
     const warn = (text: string): void => kernel.trace.emit('notice', { text })
     this.ledger = new Ledger(kernel, options)
+    const notify = (e: ClassicOwnFields['Notification']): void => void raiseClassic(this.context, 'Notification', e, {})
     this.context = {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
       sessionId: () => host.id,
+      promptId: () => this.promptId,
+      model: () => this.main.model,
+      permissions: () => this.main.permissions,
+      settings,
+      raiseStart: (e, cause) => host.raiseStart(e, cause),
+      activity: new Activity(kernel, surface ? notify : undefined),
       transcriptPath: agentId => host.transcriptPath(agentId),
       background: this.background,
       payerOf: (call, agentId) => {
@@ -57,7 +68,10 @@ export class Agent {
       toolSources: [hostTools ? () => hostTools : builtInTools(kernel.scheduler), this.registeredTools.list],
       permissions: new Permissions({ files: world.files, cwd, home: world.machine.home, settings, warn }, options),
     })
-    this.prompts = new Prompts(this.main, this.queue)
+    this.prompts = new Prompts(this.main, this.queue, {
+      ready: () => host.ready(),
+      renewId: () => this.#renewPromptId(),
+    })
     this.commands = new AgentCommands(this.main, this.queue, host.commands)
     kernel.trace.listen(() => this.#clear(), ['clear'])
   }
@@ -92,13 +106,22 @@ export class Agent {
       await host.ready()
       if (prompts.phase === 'ended') return undefined
       const invocation = host.commands.parse(text)
+      if (invocation) this.#renewPromptId()
       if (invocation) return commands.runTyped(invocation, origin)
       return commands.answerUnknown(text) ?? { kind: 'result', outcome: await prompts.runTyped(text, origin) }
     })
   }
 
+  /** The person's Stop. */
   interrupt(): void {
-    this.main.turn?.abort('person')
+    const { kernel, isInteractive } = this.context
+    const { turn } = this.main
+    const by = { source: 'user', via: isInteractive ? 'terminal' : 'client' } as const
+    if ((turn || !isInteractive) && kernel.isHooked('session.stop')) {
+      const core = () => ({ isTurnRunning: turn !== undefined })
+      void kernel.raise('session.stop', { ...core(), ...by }, { core })
+    }
+    turn?.abort('person', { ...by, reason: 'stop' })
   }
 
   /** The hooks on `event` are asked again before each loop's next request. */
@@ -120,6 +143,7 @@ export class Agent {
   /** Aborts every turn and drops what is queued. */
   async stop(): Promise<void> {
     this.prompts.phase = 'ended'
+    this.context.activity.stop()
     this.background.stop()
     for (const { turn } of this.loops.values()) turn?.abort('other')
     if (!this.isWorking) return
@@ -130,7 +154,12 @@ export class Agent {
     cancel()
   }
 
+  #renewPromptId(): void {
+    this.promptId = this.host.world.randomUUID()
+  }
+
   #clear(): void {
+    this.promptId = undefined
     this.background.stop()
     for (const loop of this.loops.values()) {
       loop.clear()

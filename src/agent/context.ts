@@ -1,4 +1,6 @@
 import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult } from 'claude-code'
+import { factsOf } from '../api/models.ts'
+import type { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
@@ -6,9 +8,11 @@ import * as classic from '../nouns/classic.ts'
 import type { Commands } from '../nouns/commands.ts'
 import type { Settings } from '../plugin/settings.ts'
 import type { World } from '../worlds/world.ts'
+import type { Activity } from './activity.ts'
 import type { BackgroundTasks } from './background/tasks.ts'
 import type { AgentEvent } from './events.ts'
 import type { AgentOptions } from './options.ts'
+import type { Permissions } from './permissions/permissions.ts'
 import type { Ledger, Spender } from './spending/ledger.ts'
 
 /** What the agent needs of its session. */
@@ -22,6 +26,8 @@ export interface AgentHost {
   readonly commands: Commands
   readonly settings: Settings
   ready(): Promise<void>
+  /** Raises `classic.SessionStart`, and gives its context for the model. */
+  raiseStart(e: ClassicOwnFields['SessionStart'], cause: Cause): Promise<string[]>
   /** The main loop's transcript, or a subagent's. Empty where none is kept. */
   transcriptPath(agentId?: string): string
 }
@@ -32,6 +38,13 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   readonly ids: { readonly agentId?: string }
   readonly isInteractive: boolean
   sessionId(): string
+  /** Of the latest prompt or command. */
+  promptId(): string | undefined
+  model(): string
+  permissions(): Permissions
+  settings(): Settings
+  readonly raiseStart: AgentHost['raiseStart']
+  readonly activity: Activity
   readonly transcriptPath: AgentHost['transcriptPath']
   readonly options: AgentOptions
   readonly ledger: Ledger
@@ -41,10 +54,20 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   emit(event: AgentEvent): void
 }
 
-export function envelopeOf({ sessionId, transcriptPath, cwd, options }: Context): BaseHookInput {
+/** The events that come from inside a model's turn, and so say more of it. */
+const OF_TURN = /^(PostTool|Permission|Stop$|SubagentStop$)/
+const OF_PROMPT = /^UserPrompt/
+
+/** The base fields of a classic event. With no name, those of an event about a tool call. */
+export function envelopeOf(context: Context, name: ClassicHookEvent = 'PostToolUse'): BaseHookInput {
+  const { sessionId, transcriptPath, cwd } = context
+  const [promptId, model, isOfTurn] = [context.promptId(), context.model(), OF_TURN.test(name)]
   return {
     ...classic.envelopeOf(sessionId(), cwd, transcriptPath()),
-    permission_mode: options.permissionMode ?? 'default',
+    ...(promptId && { prompt_id: promptId }),
+    ...((isOfTurn || OF_PROMPT.test(name)) && { permission_mode: context.permissions().mode }),
+    ...(name === 'SessionStart' && promptId && { model }),
+    ...(isOfTurn && { model, context_window: { context_window_size: factsOf(model).window } }),
   }
 }
 
@@ -53,7 +76,7 @@ export const raiseClassic = <Name extends Exclude<ClassicHookEvent, 'PreToolUse'
   name: Name,
   fields: ClassicOwnFields[Name],
   options: classic.ClassicOptions,
-): SyncPromise<ClassicResult> => classic.raiseClassic(context.kernel, envelopeOf(context), name, fields, options)
+): SyncPromise<ClassicResult> => classic.raiseClassic(context.kernel, envelopeOf(context, name), name, fields, options)
 
 /** Stops waiting at an abort, whether or not the work heeds it. */
 export function untilAborted<T>(signal: AbortSignal, work: () => MaybeAsync<T>): SyncPromise<T> {

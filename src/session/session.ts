@@ -1,4 +1,4 @@
-import type { ClassicOwnFields, ExitReason, SessionEndReason } from 'claude-code'
+import type { ClassicOwnFields, ExitReason } from 'claude-code'
 import { Agent } from '../agent/agent.ts'
 import type { Finished } from '../agent/events.ts'
 import { agentOwner } from '../agent/handlers.ts'
@@ -6,10 +6,8 @@ import type { AgentOptions } from '../agent/options.ts'
 import { InputError, messageOf } from '../base/errors.ts'
 import { Cause } from '../kernel/cause.ts'
 import { Kernel, type KernelOptions } from '../kernel/kernel.ts'
-import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { CallOrder } from '../nouns/call-order.ts'
-import { envelopeOf, raiseClassic } from '../nouns/classic.ts'
 import { Commands } from '../nouns/commands.ts'
 import { worldOwners } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
@@ -22,11 +20,11 @@ import { CommandHooks } from './command-hooks/index.ts'
 import { Config } from './config.ts'
 import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
+import { Lifecycle } from './lifecycle.ts'
 import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { projectFolder, transcriptFile } from './transcripts/paths.ts'
 import { watchMods } from './watch.ts'
-import { WatchedPaths } from './watched-paths.ts'
 
 export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswered'> {
   readonly world: World
@@ -42,9 +40,6 @@ export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswere
   readonly agent?: AgentOptions
   readonly readPlugin?: (dir: string) => Plugin
 }
-
-/** All the mods share this much time to hear `session.end`. */
-const END_MS = 1_500
 
 /** A set of mods living in a world, from `session.start` to `session.end`. */
 export class Session {
@@ -64,7 +59,8 @@ export class Session {
   settings: Settings
 
   readonly #appliedSettings = new AppliedSettings(this)
-  readonly #watchedPaths: WatchedPaths
+  readonly #lifecycle: Lifecycle
+  #opening: Promise<void> | undefined
   readonly #fileCalls = new CallOrder()
   #changes: Promise<unknown> = Promise.resolve()
   #ending: Promise<void> | undefined
@@ -92,7 +88,6 @@ export class Session {
     this.settings = settings()
     const agent = { ...agentFlags, permissionMode: agentFlags?.permissionMode ?? permissionModeOf(this.settings) }
     this.state = new State({ mode: agent.permissionMode ?? 'default', focus: 'unknown' })
-    this.#watchedPaths = new WatchedPaths(this)
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)
     this.kernel.commandHooks = new CommandHooks(this)
@@ -103,6 +98,7 @@ export class Session {
     this.screen = new Screen(this.kernel, this.state, { surface })
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
+    this.#lifecycle = new Lifecycle(this.agent, this.#fileCalls)
     installAll(this.kernel, [
       ...commonOwners(() => cwd),
       ...worldOwners(this.kernel, world, cwd, this.#fileCalls),
@@ -123,7 +119,7 @@ export class Session {
       this.#appliedSettings.apply()
       if (this.options.watches) await this.#watch()
       await this.plugins.sync(this.plugins.entries)
-      await this.#raiseStart('startup')
+      await this.#open()
       await this.#appliedSettings.announce()
     })
   }
@@ -160,67 +156,54 @@ export class Session {
 
   /** A new conversation. Mods keep their variables and timers, and lose `$.state`. */
   async clear(): Promise<void> {
-    await this.#raiseEnd('clear')
+    await this.#lifecycle.raiseEnd('clear')
     this.id = this.world.randomUUID()
     this.state.clear()
     this.kernel.trace.emit('clear', {})
-    await this.#raiseStart('clear')
+    await this.#raiseStart({ source: 'clear' })
   }
 
   end(reason: ExitReason = 'other'): Promise<void> {
     this.#ending ??= (async () => {
-      this.#watchedPaths.stop()
+      this.#lifecycle.watchedPaths.stop()
       await this.#stopWatching?.()
       await this.agent.stop()
-      await this.#raiseEnd(reason)
+      await this.#lifecycle.raiseEnd(reason)
       this.kernel.dispose()
     })()
     return this.#ending
   }
 
   async startMods(mods: readonly Mod[]): Promise<void> {
+    const isReload = this.#opening !== undefined
+    await this.#open()
     const e = { cwd: this.cwd, surface: this.surface, isInteractive: this.surface !== null }
     await this.kernel.raise('session.start', e, { only: mod => mods.includes(mod), core: () => ({ cwd: this.cwd }) })
+    if (isReload && this.kernel.hooks.hearing('session.state').some(({ mod }) => mods.includes(mod))) {
+      this.agent.context.activity.retell()
+    }
   }
 
   endMod(mod: Mod): Promise<void> {
-    return this.#raiseEnd('unload', other => other === mod)
+    return this.#lifecycle.raiseEnd('unload', other => other === mod)
   }
 
-  async #raiseStart(source: ClassicOwnFields['SessionStart']['source']): Promise<void> {
-    const { additionalContext, watchPaths } = this.kernel.isHooked('classic.SessionStart')
-      ? await raiseClassic(this.kernel, envelopeOf(this.id, this.cwd, this.transcriptPath()), 'SessionStart', {
-          source,
-        })
-      : {}
-    await this.#watchedPaths.watch(watchPaths)
-    await this.agent.main.conversation.appendContext(additionalContext, Cause.unattended('session.start'))
+  raiseStart(e: ClassicOwnFields['SessionStart'], cause: Cause): Promise<string[]> {
+    return this.#lifecycle.raiseStart(e, cause)
   }
 
-  async #raiseEnd(reason: SessionEndReason, only?: (mod: Mod) => boolean): Promise<void> {
-    const { kernel, id: sessionId } = this
-    const over = new SyncPromise<unknown>()
-    const cancel = kernel.budgets.deadline(END_MS, () => over.resolve(undefined))
-    const raise = async (): Promise<void> => {
-      const e = { reason, sessionId, resume: { id: sessionId } }
-      await kernel.raise('session.end', e, { only, core: () => ({ sessionId }) })
-      if (reason !== 'unload' && kernel.isHooked('classic.SessionEnd')) {
-        const cause = Cause.unattended('session.end')
-        await raiseClassic(
-          kernel,
-          envelopeOf(sessionId, this.cwd, this.transcriptPath()),
-          'SessionEnd',
-          { reason },
-          { cause },
-        )
-      }
-      // Calls that a hook made and did not await are on their way by then.
-      await kernel.scheduler.settled()
-      await this.#fileCalls.begun()
-    }
-    raise().then(over.resolve, over.reject)
-    await over
-    cancel()
+  /** What comes once, before the first `session.start`. */
+  #open(): Promise<void> {
+    this.#opening ??= (async () => {
+      await this.agent.main.conversation.tellOfInstructions()
+      await this.#raiseStart({ source: 'startup' })
+    })()
+    return this.#opening
+  }
+
+  async #raiseStart(e: ClassicOwnFields['SessionStart']): Promise<void> {
+    const notes = await this.#lifecycle.raiseStart(e)
+    await this.agent.main.conversation.appendContext(notes, Cause.unattended('session.start'), 'SessionStart')
   }
 
   #inTurn(change: () => Promise<void>): Promise<void> {

@@ -1,17 +1,8 @@
 import path from 'node:path'
-import type { Kernel } from '../kernel/kernel.ts'
+import { type Context, raiseClassic } from '../agent/context.ts'
 import { attempt, type SyncPromise } from '../kernel/loop/sync-promise.ts'
-import { envelopeOf, raiseClassic } from '../nouns/classic.ts'
-import type { World } from '../worlds/world.ts'
 
 const PERIOD_MS = 500
-
-interface Host {
-  readonly kernel: Kernel
-  readonly world: World
-  readonly cwd: string
-  readonly id: string
-}
 
 /**
  * Raises `classic.FileChanged` for the `watchPaths` that `classic.SessionStart` answered. It asks the world's files on
@@ -22,7 +13,7 @@ export class WatchedPaths {
   #stamps = new Map<string, string | undefined>()
   #cancel: (() => void) | undefined
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: Context) {
     host.kernel.trace.listen(() => this.#arm(), ['load'])
   }
 
@@ -56,8 +47,7 @@ export class WatchedPaths {
     if (stamp === before || !this.#stamps.has(file)) return
     this.#stamps.set(file, stamp)
     const event = stamp === undefined ? 'unlink' : before === undefined ? 'add' : 'change'
-    const { kernel, id, cwd } = this.host
-    void raiseClassic(kernel, envelopeOf(id, cwd), 'FileChanged', { file_path: file, event })
+    void raiseClassic(this.host, 'FileChanged', { file_path: file, event }, {})
   }
 
   #stampOf(file: string): SyncPromise<string | undefined> {

@@ -1,4 +1,5 @@
 import type { SessionCompactInput, SessionCompactResult, SessionMessage } from 'claude-code'
+import { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import type { Proceed } from '../../kernel/events.ts'
 import { type Context, raiseClassic } from '../context.ts'
@@ -21,6 +22,8 @@ export interface Compacting {
   /** Hears what the summary cost, whatever hooks then make of it. */
   readonly onUsage?: (usage: Usage) => void
 }
+
+const ENGINE = { kind: 'engine' } as const
 
 /** The row that a handle names, or else a new one from what a hook wrote. */
 function rowOf(summary: SessionMessage, rows: ReadonlyMap<string, MessageRow>, newId: () => string): MessageRow {
@@ -52,12 +55,15 @@ export async function compact(
     messages.map(one => rowOf(one, byHandle, () => world.randomUUID()))
   const classicTrigger = trigger === 'auto' ? 'auto' : 'manual'
   let hasAsked = false
+  let notes: string[] = []
+  let within: Cause | undefined
 
   async function writeSummary(e: SessionCompactInput, { cause, signal }: Call): Promise<SessionCompactResult> {
     const end = keepsLatest ? startOfLatest(e.messages) : e.messages.length
     if (!conversation.canFork || (keepsLatest && end <= 0)) return { skip: 'There is no conversation to compact.' }
     if (hasAsked) return { skip: 'The summary has been asked for already.' }
     hasAsked = true
+    within = cause
     const ahead = { trigger: classicTrigger, custom_instructions: e.instructions ?? null } as const
     const { block } = await raiseClassic(context, 'PreCompact', ahead, { cause })
     if (block) return { skip: block }
@@ -68,6 +74,7 @@ export async function compact(
     const usage = sumUsage(message.usage)
     const summary = answerOf(message)
     if (!summary.trim()) throw new Error('the model wrote no summary, so the conversation was kept')
+    if (!context.ids.agentId) notes = await context.raiseStart({ source: 'compact' }, cause)
     await raiseClassic(context, 'PostCompact', { trigger: classicTrigger, compact_summary: summary }, { cause })
     const messages: SessionMessage[] = [
       { role: 'user', text: `A summary of the conversation so far:\n\n${summary}`, toolUses: [] },
@@ -82,7 +89,20 @@ export async function compact(
   const result = await dispatch(e, writeSummary)
   if (!result.messages) return result
   const tokensBefore = conversation.tokens
-  conversation.restart([...rowsOf(result.messages), ...conversation.rows.slice(before.length)])
+  const cause = within ?? Cause.unattended('session.compact')
+  const boundary = {
+    uuid: world.randomUUID(),
+    type: 'system',
+    name: 'compact_boundary',
+    content: [textBlock('Conversation compacted')],
+  } as const
+  await conversation.filed(boundary, 'compaction', ENGINE, cause)
+  const rows = []
+  for (const row of rowsOf(result.messages)) {
+    rows.push(byHandle.has(row.uuid) ? row : await conversation.filed(row, 'compaction', ENGINE, cause))
+  }
+  conversation.restart([...rows, ...conversation.rows.slice(before.length)])
   context.emit({ kind: 'compacted', trigger: classicTrigger, tokensBefore })
+  await conversation.appendContext(notes, cause, 'SessionStart')
   return result
 }

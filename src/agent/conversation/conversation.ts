@@ -2,7 +2,6 @@ import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type {
   ApiContentBlock,
   ApiMessage,
-  PromptContextBlock,
   PromptOrigin,
   SessionAppendDoor,
   SessionAppendInput,
@@ -13,13 +12,15 @@ import type {
 import { restoreBlocks } from '../../api/appended-rows.ts'
 import { isRecord } from '../../api/checks.ts'
 import { factsOf } from '../../api/models.ts'
-import type { Cause } from '../../kernel/cause.ts'
+import { Cause } from '../../kernel/cause.ts'
 import type { ModelRequest } from '../../worlds/model.ts'
 import type { Context } from '../context.ts'
 import { isBadRequest, isStaleThinking, isTooLong } from '../requests/rejections.ts'
 import type { Tool } from '../tools/tool.ts'
+import { type Attachment, hookContext, textOfAttachment } from './attachments.ts'
+import { Briefing } from './briefing.ts'
 import { type MessageRow, textBlock, toApi } from './history.ts'
-import { contextBlocks, openingOf, reminder } from './instructions.ts'
+import { reminder } from './instructions.ts'
 import { LateTools } from './late-tools.ts'
 import { RequestPrefix } from './request-prefix.ts'
 
@@ -62,10 +63,7 @@ export class Conversation {
   tokens: number | undefined
   /** The latest request, less its messages. */
   #head: Omit<ModelRequest, 'messages'> | undefined
-  #opening: ApiContentBlock[] = []
-  /** The latest answer of `prompt.context` since the conversation began or was compacted. */
-  #contextBlocks: readonly PromptContextBlock[] | undefined
-  #isOpeningStale = true
+  #briefing: Briefing
   readonly #lateTools = new LateTools()
   /** Thinking that the API no longer takes. The rows keep it, and requests leave it out. */
   readonly #staleThinking = new WeakSet<ApiContentBlock>()
@@ -73,6 +71,7 @@ export class Conversation {
   #held: MessageRow[] | undefined
 
   constructor(private readonly context: Context) {
+    this.#briefing = new Briefing(context, 'session_start')
     this.prefix = new RequestPrefix(context)
   }
 
@@ -88,21 +87,37 @@ export class Conversation {
 
   /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
   async append(
-    { result, reply, ...message }: Omit<MessageRow, 'uuid'> & { type: 'user' | 'assistant' },
+    row: Omit<MessageRow, 'uuid'> & { type: 'user' | 'assistant' },
     door: SessionAppendDoor,
     origin: SessionAppendOrigin,
     cause: Cause,
+    attachment?: string,
   ): Promise<void> {
-    const { kernel, world, ids } = this.context
-    const uuid = world.randomUUID()
+    this.#add(await this.filed({ ...row, uuid: this.context.world.randomUUID() }, door, origin, cause, attachment))
+  }
+
+  /** The row as `session.append` hooks leave it. `attachment` is the type of one. */
+  async filed(
+    { uuid, result, reply, ...message }: MessageRow,
+    door: SessionAppendDoor,
+    origin: SessionAppendOrigin,
+    cause: Cause,
+    attachment?: string,
+  ): Promise<MessageRow> {
+    const { kernel, ids } = this.context
     let content = [...message.content]
     const core = (e: SessionAppendInput): SessionAppendResult => {
       if (isContent(e.message.content)) content = restoreBlocks(message.content, e.message.content)
       return { message: { ...e.message, content }, uuid }
     }
-    const e = { message: { ...message, content, role: message.type }, door, origin, uuid, ...ids }
-    await kernel.raise('session.append', e, { cause, core })
-    this.#add({ ...message, content, uuid, result, reply, door, origin })
+    const heard = attachment === undefined ? message : { type: 'attachment' as const, name: attachment }
+    const role = message.type !== 'system' && { role: message.type }
+    await kernel.raise(
+      'session.append',
+      { message: { ...heard, content, ...role }, door, origin, uuid, ...ids },
+      { cause, core },
+    )
+    return { ...message, content, uuid, result, reply, door, origin }
   }
 
   addPrompt(text: string, origin: PromptOrigin, cause: Cause): Promise<void> {
@@ -110,11 +125,25 @@ export class Conversation {
     return this.append({ type: 'user', content: [textBlock(text)] }, 'prompt', origin, cause)
   }
 
-  /** What hooks attached for the model alone. */
-  async appendContext(notes: readonly string[] | undefined, cause: Cause): Promise<void> {
-    if (!notes?.length) return
-    const row = { type: 'user', isMeta: true, content: notes.map(reminder) } as const
-    await this.append(row, 'hook-context', { kind: 'engine' }, cause)
+  /** Notes for the model alone: those that the hooks on `event` gave, or else the engine's. */
+  appendContext(notes: readonly string[] | undefined, cause: Cause, event?: string): Promise<void> {
+    return this.attach(
+      event ? hookContext(event, notes) : (notes ?? []).map(text => ({ type: 'reminder', text })),
+      cause,
+    )
+  }
+
+  /** Adds each as `prompt.attachment` hooks leave it. */
+  async attach(attachments: readonly Attachment[], cause: Cause): Promise<void> {
+    for (const attachment of attachments) {
+      const { type, origin = { kind: 'engine' }, blocks = [], result } = attachment
+      const text = await textOfAttachment(this.context, attachment, cause)
+      if (text === null) continue
+      // The result holds the file as it is, which a hook may have changed the text to hide.
+      const kept = text === attachment.text && { result }
+      const row = { type: 'user', isMeta: true, content: [reminder(text), ...blocks], ...kept } as const
+      await this.append(row, origin.kind === 'engine' ? 'attachment' : 'hook-context', origin, cause, type)
+    }
   }
 
   /** The bottom of `$.session.append`. */
@@ -140,32 +169,31 @@ export class Conversation {
   }
 
   invalidate(event: string): void {
-    if (event === 'prompt.context') this.#isOpeningStale = true
+    if (event === 'prompt.context') this.#briefing.invalidate()
     else this.prefix.forget(event)
   }
 
+  /** For the start of a session, which otherwise reads no instructions until a prompt needs them. */
+  async tellOfInstructions(): Promise<void> {
+    if (!this.context.kernel.isHooked('classic.InstructionsLoaded')) return
+    await this.#briefing.loadFiles(Cause.unattended('session.start'))
+  }
+
+  /** Raises `prompt.context`, unless its answer stands. */
+  readContext(cause: Cause): Promise<void> {
+    return this.#briefing.readContext(cause)
+  }
+
+  /** Before each request of a turn. */
   async open(cause: Cause): Promise<void> {
-    if (!this.#isOpeningStale) return
-    this.#isOpeningStale = false
-    const told = this.#contextBlocks
-    const blocks = await contextBlocks(this.context, cause)
-    this.#contextBlocks = blocks
-    if (!told) {
-      this.#opening = openingOf(blocks)
-      return
-    }
-    // The first message stays as it was sent, so changed instructions follow as a note.
-    const [before, now] = [told, blocks].map(list => list.find(({ name }) => name === 'claudeMd')?.text)
-    if (now !== undefined && now !== before)
-      await this.appendContext([`The instructions have changed.\n\n${now}`], cause)
+    await this.attach(await this.#briefing.update(this.rows, cause), cause)
   }
 
   /** Puts a compaction's rows in place. The prefix is new anyway, so it takes the changes that were waiting. */
   restart(rows: MessageRow[]): void {
     this.rows = rows
     this.tokens = undefined
-    this.#contextBlocks = undefined
-    this.#isOpeningStale = true
+    this.#briefing = this.#briefing.renewed()
     this.prefix.renew()
     this.#lateTools.clear()
   }
@@ -193,7 +221,7 @@ export class Conversation {
       type,
       content: content.filter(one => !this.#staleThinking.has(one)),
     }))
-    const prefix = withCacheMarks(toApi([{ type: 'user', content: this.#opening }, ...sent]))
+    const prefix = withCacheMarks(toApi([{ type: 'user', content: this.#briefing.opening }, ...sent]))
     const messages = [...prefix, ...tail].map(({ role, content }) => ({ type: role, content }))
     return { ...this.#head, messages: toApi(messages) } as unknown as ModelRequest
   }

@@ -7,10 +7,11 @@ import type { MethodOf } from '../../kernel/events.ts'
 import { type MaybeAsync, SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { Notification } from '../background/tasks.ts'
 import { raiseClassic } from '../context.ts'
+import { type Attachment, hookContext } from '../conversation/attachments.ts'
 import type { Outcome } from '../events.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
 import { dropped } from '../loop/outcome.ts'
-import { SpendRefused, spenderOf, type Ticket } from '../spending/ledger.ts'
+import { type Spender, SpendRefused, spenderOf, type Ticket } from '../spending/ledger.ts'
 import { deadlockError, type JobQueue } from './queue.ts'
 
 type Prompt = Pick<PromptSubmitInput, 'text' | 'context' | 'origin'>
@@ -20,6 +21,14 @@ interface QueuedPrompt {
   readonly prompt: Prompt
   readonly entered: SyncPromise<PromptSubmitResult>
   readonly ticket?: Ticket
+  /** What the person named with `@`. */
+  readonly mentioned?: readonly Attachment[]
+}
+
+interface PromptsHost {
+  ready(): Promise<void>
+  /** Gives what follows a new `prompt_id`. */
+  renewId(): void
 }
 
 const MAX_WAITING = 1000
@@ -46,20 +55,26 @@ export class Prompts {
   constructor(
     private readonly loop: AgentLoop,
     private readonly queue: JobQueue,
+    private readonly host: PromptsHost,
   ) {}
 
   /** A job for the queue. */
   async runTyped(text: string, origin: PromptOrigin, ticket?: Ticket): Promise<Outcome> {
     const cause = ticket ? Cause.promptedBy(ticket.class, ticket.counts) : Cause.perTurn('prompt')
     let finished: Promise<Outcome> | undefined
+    let mentioned: Attachment[] = []
     const core = (passed: Prompt): MaybeAsync<PromptSubmitResult> => {
       if (finished) return { drop: 'this prompt has entered already' }
       if (!passed.text.trim()) return { drop: 'The prompt is empty.' }
-      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>(), ticket }
+      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>(), ticket, mentioned }
       finished = this.#runTurn(entry, cause)
       return entry.entered
     }
     try {
+      this.host.renewId()
+      await this.loop.conversation.readContext(cause)
+      // Only the person's own words may pull a file in.
+      if (!ticket && origin.kind !== NOTIFICATION.kind) mentioned = await this.#mentionedIn(text, cause)
       const e = { text, wait: false, origin }
       const { drop } = await this.loop.context.kernel.raise('prompt.submit', e, { cause, core })
       return await (finished ?? this.#report(dropped(drop ?? '')))
@@ -92,6 +107,19 @@ export class Prompts {
     })
   }
 
+  /** A `classic.SessionStart` hook's `initialUserMessage`. It waits for the mods to start. */
+  submitInitial(text: string, spender: Spender | undefined): void {
+    void this.queue.run(async () => {
+      await this.host.ready()
+      if (this.phase === 'ended') return
+      try {
+        await this.runTyped(text, { kind: 'sdk' }, spender && this.loop.context.ledger.admit(spender))
+      } catch (error) {
+        if (!(error instanceof SpendRefused)) throw error
+      }
+    })
+  }
+
   notify(notification: Notification): void {
     this.#notifications.add(notification)
     void this.queue.run(async () => {
@@ -110,15 +138,23 @@ export class Prompts {
     })
   }
 
+  async #mentionedIn(text: string, cause: Cause): Promise<Attachment[]> {
+    if (!/(^|\s)@\S/.test(text)) return []
+    const { context, conversation } = this.loop
+    const { attachmentsFor } = await context.kernel.scheduler.track(import('./mentions.ts'))
+    return attachmentsFor(context, conversation.rows, text, cause)
+  }
+
   async #runQueued(entry: QueuedPrompt): Promise<void> {
     if (!this.#waiting.delete(entry)) return
     if (this.phase === 'ended') return entry.entered.resolve(ENDING)
+    this.host.renewId()
     const cause = Cause.promptedBy(entry.ticket?.class ?? 'unattended', entry.ticket?.counts)
     await this.#runTurn(entry, cause).finally(() => cause.close())
   }
 
   /** Adds a prompt to the conversation, unless a hook blocks it. Gives the reason if one does. */
-  async #enter({ prompt, entered }: QueuedPrompt, cause: Cause): Promise<string | undefined> {
+  async #enter({ prompt, entered, mentioned = [] }: QueuedPrompt, cause: Cause): Promise<string | undefined> {
     const { context, conversation } = this.loop
     const { text, origin } = prompt
     const heard = await raiseClassic(context, 'UserPromptSubmit', { prompt: framed(prompt) }, { cause })
@@ -129,7 +165,11 @@ export class Prompts {
     }
     context.emit({ kind: 'prompt', text, origin })
     await conversation.addPrompt(framed(prompt), origin, cause)
-    await conversation.appendContext([...(prompt.context ?? []), ...(heard.additionalContext ?? [])], cause)
+    const notes = [
+      ...hookContext('prompt.submit', prompt.context),
+      ...hookContext('UserPromptSubmit', heard.additionalContext),
+    ]
+    await conversation.attach([...mentioned, ...notes], cause)
     return undefined
   }
 
@@ -164,6 +204,7 @@ export class Prompts {
   }
 
   #report(outcome: Outcome): Outcome {
+    this.loop.context.activity.noteAnswer()
     this.loop.context.emit({ kind: 'result', outcome })
     return outcome
   }

@@ -9,9 +9,16 @@ export class JobQueue {
   #size = 0
   #observing: { event: string; letGo(): void } | undefined
 
+  /** `hold` marks the session busy, and gives a way to take that back. */
+  constructor(private readonly hold: () => () => void) {}
+
   run<T>(job: () => Promise<T>): Promise<T> {
+    const release = this.hold()
     this.#size++
-    const done = this.#tail.then(job).finally(() => this.#size--)
+    const done = this.#tail.then(job).finally(() => {
+      this.#size--
+      release()
+    })
     this.#tail = done.catch(() => {})
     return done
   }

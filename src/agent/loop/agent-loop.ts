@@ -55,7 +55,13 @@ export class AgentLoop {
     this.id = id
     this.parent = parent
     this.model = model
-    this.context = { ...session, ids, emit: event => session.emit({ ...event, ...ids }) }
+    this.context = {
+      ...session,
+      ids,
+      model: () => this.model,
+      permissions: () => this.permissions,
+      emit: event => session.emit({ ...event, ...ids }),
+    }
     this.tools = new Toolbox(this.context, toolSources, permissions)
     this.permissions = permissions
     this.conversation = new Conversation(this.context)

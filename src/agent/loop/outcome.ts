@@ -17,7 +17,8 @@ export function outcomeOf(turn: Turn, { ending, text }: Ending, now: number): Ou
   const isError = ending !== 'answer' && !isAborted
   const usage = sumUsage(turn.usage, turn.compactionUsage)
   const durationMs = now - startedAt
-  return { ending, text, isError, isAborted, steps, stopReason: reply.stopReason, usage, durationMs, denials }
+  const shown = text === reply.text ? (turn.shown ?? text) : text
+  return { ending, text: shown, isError, isAborted, steps, stopReason: reply.stopReason, usage, durationMs, denials }
 }
 
 export function completionOf({ id, reply, message, usage }: Turn, outcome: Outcome): TurnCompleteInput {

@@ -64,7 +64,7 @@ export class StopHooks {
         onCommandHooks: answer => check(answer.result, answer),
       }),
     )
-    await conversation.appendContext(additionalContext, cause)
+    await conversation.appendContext(additionalContext, cause, 'Stop')
     const mod = blocker ?? objector
     if (mod && 'result' in mod && !preventContinuation) {
       const spender =

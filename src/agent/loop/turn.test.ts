@@ -14,7 +14,7 @@ test('a turn raises its events in order', async () => {
   records.length = 0
   expect(await say('go')).toMatchObject({ ending: 'answer', text: 'ok', steps: 2 })
   expect(records.filter(({ type }) => type === 'dispatch').map(({ event }) => event)).toEqual([
-    ...['prompt.submit', 'classic.UserPromptSubmit', 'session.append', 'turn.start', 'prompt.context'],
+    ...['prompt.context', 'prompt.submit', 'classic.UserPromptSubmit', 'session.append', 'turn.start'],
     ...['turn.step', 'session.append', 'tool.call', 'classic.PreToolUse', 'tool.check', 'tool.run'],
     ...['classic.PostToolUse', 'session.append', 'turn.step', 'session.append'],
     ...['classic.Stop', 'turn.complete', 'session.measure'],

@@ -1,5 +1,5 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
-import type { ApiContentBlock, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
+import type { ApiContentBlock, ClassicOwnFields, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 import { modelIdOf } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import { toolUseId } from '../../base/ids.ts'
@@ -54,7 +54,10 @@ export class Turn {
   ticket: Ticket | undefined
   readonly #controller = new AbortController()
   readonly signal = this.#controller.signal
+  /** What `classic.MessageDisplay` hooks want shown in place of the latest reply. */
+  shown: string | undefined
   #isInterrupted = false
+  #interrupt: ClassicOwnFields['Interrupt'] | undefined
   /** It passes `steps` where a `turn.step` hook calls `next` again. */
   #requests = 0
   /** Requests that only made up for the one before. As in Claude Code, `--max-turns` leaves them out. */
@@ -69,8 +72,9 @@ export class Turn {
     this.#maxTurns = setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
   }
 
-  /** The model is told when it was the person who stopped it. */
-  abort(by: 'person' | 'other'): void {
+  /** The model is told when it was the person who stopped it. `interrupt` is for `classic.Interrupt`. */
+  abort(by: 'person' | 'other', interrupt?: ClassicOwnFields['Interrupt']): void {
+    this.#interrupt ??= interrupt
     this.#isInterrupted ||= by === 'person'
     this.#controller.abort(new Error(INTERRUPTED))
   }
@@ -88,6 +92,7 @@ export class Turn {
       if (this.#isCutShort) return this.#outOfTurns
       if (this.signal.aborted) {
         if (this.#isInterrupted) await conversation.appendContext(['The person interrupted this turn.'], cause)
+        if (this.#interrupt && !context.ids.agentId) void raiseClassic(context, 'Interrupt', this.#interrupt, { cause })
         return { ending: 'aborted', text: this.reply.text }
       }
       const isOfApi = error instanceof ModelError && context.world.model && !context.world.model.scriptName
@@ -187,29 +192,42 @@ export class Turn {
       )
       return result
     }
+    // What a hook may replace is not shown first.
+    const isHeld = !context.ids.agentId && context.kernel.isHooked('classic.MessageDisplay')
     const onChunk = (chunk: TurnStepChunk): void => {
       if (signal.aborted || !chunk) return
       reply.add(chunk)
-      if (chunk.kind === 'text') context.emit({ kind: 'text', text: String(chunk.text) })
+      if (chunk.kind === 'text' && !isHeld) context.emit({ kind: 'text', text: String(chunk.text) })
     }
 
     this.reply = reply
+    this.shown = undefined
     try {
       const result = await untilAborted(signal, () =>
         context.kernel.raise('turn.step', e, { cause, signal, core, onChunk, onLetter: payers.hear }),
       )
       const streamed = reply.text
       reply.finish(result, message, () => toolUseId(context.world.randomUUID()))
-      if (reply.text !== streamed) context.emit({ kind: 'text', text: reply.text })
+      if (reply.text !== streamed && !isHeld) context.emit({ kind: 'text', text: reply.text })
     } catch (error) {
       // The person has read this much. A tool call from half a reply is neither run nor kept.
       await this.#record(reply.text ? [textBlock(reply.text)] : [])
+      if (isHeld) await this.#display(reply.text)
       // On its way up through a hook, an error loses all but its message.
       throw failure ?? error
     }
     this.steps++
     await this.#record(reply.blocks, message)
+    if (isHeld) await this.#display(reply.text)
     return message
+  }
+
+  async #display(delta: string): Promise<void> {
+    if (!delta) return
+    const { context, cause } = this.setup
+    const e = { turn_id: this.id, message_id: context.world.randomUUID(), index: 0, final: true, delta }
+    this.shown = (await raiseClassic(context, 'MessageDisplay', e, { cause })).displayContent
+    context.emit({ kind: 'text', text: this.shown ?? delta })
   }
 
   async #request({ model, effort }: TurnStepInput, call: Call, payer: Ticket | undefined): Promise<Message> {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly, type Verify } from '../row.ts'
-import { absolutePath, context, maybeFlag, maybePositive, nothing, words } from './shared.ts'
+import { absolutePath, checkContextKept, context, maybeFlag, maybePositive, nothing, words } from './shared.ts'
 
 const decorations = is.listWith({ start: is.number, end: is.number })
 const offset = is.wholeNumber(0)
@@ -21,7 +21,7 @@ const checkOrigin: Verify = ({ origin }, _, e) =>
     : 'returned an { origin } that the engine did not set; leave it out, or return it as it came'
 
 export const PROMPT = {
-  'prompt.attachment': testOnly.event(['perTurn'], {
+  'prompt.attachment': live.event(['perTurn', 'holdsQueue'], {
     pinned: ['type'],
     kept: ['origin', 'agentId', 'detail'],
     input: { text: is.string },
@@ -70,11 +70,12 @@ export const PROMPT = {
     alsoRaises: ['prompt.change'],
   }),
   'prompt.media': testOnly.method(['...'], { event: 'prompt.media', args: { id: is.filled } }),
-  'prompt.mention': testOnly.event(['perTurn', 'gate'], {
+  'prompt.mention': live.event(['perTurn', 'gate', 'holdsQueue'], {
     kept: ['mention', 'agentId'],
     input: { path: absolutePath, offset: maybePositive, limit: maybePositive },
     result: { type: is.oneOf('file', 'already_read_file', 'pdf_reference', null), context },
     refusal: { key: 'deny', excludes: 'type' },
+    verify: checkContextKept,
   }),
   'prompt.paint': testOnly.method(['...'], { args: { decorations } }),
   'prompt.read': live.method([]),
@@ -109,7 +110,7 @@ export const PROMPT = {
     input: { text: is.string, frontmatter: is.optional(is.record) },
     result: { text: is.string },
   }),
-  'attribution.text': testOnly.event(['unattended'], {
+  'attribution.text': live.event(['perTurn', 'holdsQueue'], {
     pinned: ['kind'],
     input: { text: is.string },
     result: { text: is.string },

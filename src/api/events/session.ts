@@ -121,8 +121,8 @@ export const SESSION = {
         : 'it must be { isDelivered: true } or { isDelivered: false, reason }',
   }),
   'session.start': live.event(['unattended', 'holdsQueue'], { input: { cwd: is.string }, result: { cwd: is.string } }),
-  'session.state': testOnly.event(['unattended'], { pinned: ['status', 'waitingFor'], result: { status: is.string } }),
-  'session.stop': testOnly.event(['unattended'], {
+  'session.state': live.event(['unattended'], { pinned: ['status', 'waitingFor'], result: { status: is.string } }),
+  'session.stop': live.event(['unattended'], {
     pinned: ['isTurnRunning'],
     kept: ['source', 'via'],
     result: { isTurnRunning: is.boolean },
