@@ -17,6 +17,9 @@ export const LIMITS = {
   /** Characters of JSON in one value of `$.state` or `$.store`, and in one that `lasts`. */
   valueSize: 4 * 2 ** 20,
   lastingValueSize: 100_000,
+  /** How many of its values may last, and their characters of JSON together. */
+  lastingValues: 256,
+  lastingSize: 400_000,
   children: 64,
   waitingChildren: 1_000,
   /** One file read or write, one stream of a process's output, one response, one mod's store. */

@@ -11,10 +11,12 @@ export interface StateEntry extends StateAddress {
 }
 
 /** The form in which `Cause.reads` and `onChange` name an address. */
-const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
+export const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
 
 /** `$.state`: values that outlive a reload and end with the conversation. */
 export class State {
+  /** The entries whose latest write had `lasts`. */
+  readonly lasting = new Map<string, StateEntry>()
   readonly #entries = new Map<string, StateEntry>()
   readonly #listeners = new Set<(key: string) => void>()
   readonly #sizes = new Map<string, number>()
@@ -46,16 +48,20 @@ export class State {
     return this.#entries.get(stateKey(address))
   }
 
-  set({ plugin, key, id, value, ifVersion }: StateWrite): StateSetResult {
+  set({ plugin, key, id, value, ifVersion, lasts }: StateWrite): StateSetResult {
     const address = stateKey({ plugin, key, id })
     const { version: current = 0, size: oldSize = 0 } = this.#entries.get(address) ?? {}
     if (ifVersion !== undefined && ifVersion !== current) return { isSet: false, version: current }
     const size = address.length + (JSON.stringify(value)?.length ?? 0)
     const total = (this.#sizes.get(plugin) ?? 0) + size - oldSize
     if (total > LIMITS.stateSize) throw new Error(`a mod's state may hold ${LIMITS.stateSize} characters of JSON`)
+    if (lasts) this.#checkLasting(plugin, address, size - address.length)
     const version = ++this.#version
     this.#sizes.set(plugin, total)
-    this.#entries.set(address, { plugin, key, id, value, version, size })
+    const entry = { plugin, key, id, value, version, size }
+    this.#entries.set(address, entry)
+    if (lasts && value !== undefined) this.lasting.set(address, entry)
+    else this.lasting.delete(address)
     for (const listener of this.#listeners) listener(address)
     return { isSet: true, version }
   }
@@ -67,6 +73,7 @@ export class State {
   clear(): void {
     const keys = [...this.#entries.keys()]
     this.#entries.clear()
+    this.lasting.clear()
     this.#sizes.clear()
     for (const key of keys) for (const listener of this.#listeners) listener(key)
   }
@@ -75,6 +82,15 @@ export class State {
   onChange(listener: (key: string) => void): () => void {
     this.#listeners.add(listener)
     return () => this.#listeners.delete(listener)
+  }
+
+  #checkLasting(plugin: string, address: string, size: number): void {
+    const { lastingValueSize, lastingValues, lastingSize } = LIMITS
+    const others = [...this.lasting].filter(([other, entry]) => entry.plugin === plugin && other !== address)
+    const total = others.reduce((sum, [other, entry]) => sum + entry.size - other.length, size)
+    if (size > lastingValueSize) throw new Error(`a value that lasts may hold ${lastingValueSize} characters of JSON`)
+    if (others.length >= lastingValues) throw new Error(`a mod may have ${lastingValues} values that last`)
+    if (total > lastingSize) throw new Error(`a mod's values that last may hold ${lastingSize} characters of JSON`)
   }
 
   #prepareWrite(e: StateWrite, call: Call): StateWrite {

@@ -18,3 +18,6 @@ export function transcriptFile(folder: string, sessionId: string, agentId?: stri
     ? path.join(folder, `${sessionId}.jsonl`)
     : path.join(folder, sessionId, 'subagents', `agent-${agentId}.jsonl`)
 }
+
+/** An id becomes a file's name, so nothing but a UUID will do. */
+export const isSessionId = (text: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text)
