@@ -1,5 +1,4 @@
 import type { ClassicOwnFields } from 'claude-code'
-import { modelIdOf } from '../api/models.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import { Activity } from './activity.ts'
 import { BackgroundTasks } from './background/tasks.ts'
@@ -9,9 +8,11 @@ import { AgentCommands } from './input/commands.ts'
 import { Prompts } from './input/prompts.ts'
 import { JobQueue } from './input/queue.ts'
 import { AgentLoop, type LoopSpec } from './loop/agent-loop.ts'
-import { type AgentOptions, DEFAULT_MODEL } from './options.ts'
+import { effortFor, startingModel } from './model-choice.ts'
+import type { AgentOptions } from './options.ts'
 import { Permissions } from './permissions/permissions.ts'
 import { Ledger, spenderOf } from './spending/ledger.ts'
+import { Meter } from './spending/meter.ts'
 import { builtInTools, RegisteredTools } from './tools/sources.ts'
 
 /** How long an aborted turn has to tell its hooks before the session ends. */
@@ -24,6 +25,7 @@ export class Agent {
   readonly loops = new Map<string | undefined, AgentLoop>()
   readonly main: AgentLoop
   readonly ledger: Ledger
+  readonly meter: Meter
   readonly registeredTools = new RegisteredTools()
   readonly queue = new JobQueue(() => this.context.activity.hold())
   readonly background = new BackgroundTasks(notification => this.prompts.notify(notification))
@@ -43,8 +45,11 @@ export class Agent {
     const warn = (text: string): void => kernel.trace.emit('notice', { text })
     this.ledger = new Ledger(kernel, options)
     const notify = (e: ClassicOwnFields['Notification']): void => void raiseClassic(this.context, 'Notification', e, {})
+    this.meter = new Meter(kernel, () => this.main.conversation.measure(this.main.model))
     this.context = {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
+      meter: this.meter,
+      effortFor: (model, chosen) => effortFor(host, model, chosen),
       sessionId: () => host.id,
       promptId: () => this.promptId,
       model: () => this.main.model,
@@ -64,7 +69,7 @@ export class Agent {
       },
     }
     this.main = this.addLoop({
-      model: modelIdOf(options.model ?? DEFAULT_MODEL, world.env),
+      model: startingModel(host, options),
       toolSources: [hostTools ? () => hostTools : builtInTools(kernel.scheduler), this.registeredTools.list],
       permissions: new Permissions({ files: world.files, cwd, home: world.machine.home, settings, warn }, options),
     })

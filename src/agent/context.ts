@@ -1,4 +1,5 @@
 import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult } from 'claude-code'
+import type { Effort } from '../api/models.ts'
 import { factsOf } from '../api/models.ts'
 import type { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
@@ -14,6 +15,7 @@ import type { AgentEvent } from './events.ts'
 import type { AgentOptions } from './options.ts'
 import type { Permissions } from './permissions/permissions.ts'
 import type { Ledger, Spender } from './spending/ledger.ts'
+import type { Meter } from './spending/meter.ts'
 
 /** What the agent needs of its session. */
 export interface AgentHost {
@@ -48,6 +50,9 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   readonly transcriptPath: AgentHost['transcriptPath']
   readonly options: AgentOptions
   readonly ledger: Ledger
+  readonly meter: Meter
+  /** The level for a request to `model`, under the session's settings. */
+  effortFor(model: string, chosen: Effort | undefined): Effort | undefined
   readonly background: BackgroundTasks
   /** The mod that pays for what a tool call sets going: the one that made it, or that pays for the loop's turn. */
   payerOf(call: Call, agentId: string | undefined): Spender | undefined

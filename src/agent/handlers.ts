@@ -1,6 +1,6 @@
 // All that mods may ask of the agent. It is served once for the session, and a call goes to the loop that it names.
 
-import type { Handlers, Methods } from '../kernel/events.ts'
+import type { Handlers, MethodOf, Methods } from '../kernel/events.ts'
 import type { Agent } from './agent.ts'
 import { compact } from './conversation/compaction.ts'
 import { listMessages } from './conversation/history.ts'
@@ -12,7 +12,6 @@ const noAgent = (id: string | undefined) => ({ deny: `no agent ${id} in this ses
 
 export function agentOwner({ context, loops, main, registeredTools, queue, prompts, commands }: Agent) {
   const { kernel, world } = context
-  const startedAt = world.clock.now()
   const handlers = {
     ...completionHandlers(context, id => loops.get(id)),
     'agent.list': () => [],
@@ -24,7 +23,7 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     },
     'session.model': () => main.model,
     'session.turns': () => main.conversation.prompts,
-    'session.usage': () => ({ startedAt, context: main.conversation.measure(main.model), rateLimits: [] }),
+    'session.usage': () => ({ startedAt: context.meter.startedAt, ...context.meter.read() }),
     'tool.call': (e, call) => (loops.get(e.agentId) ?? main).tools.callForMod(e, call),
     'tool.check': e => (loops.get(e.agentId) ?? main).tools.check(e),
     'tool.list': () => main.tools.describe(),
@@ -40,9 +39,17 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     () => world.randomUUID(),
     () => commands.all.presentation,
   )
+  // Hooks hear which model a `from` stands for.
+  const completion: MethodOf<'model.stream'> = {
+    ...common['model.stream'],
+    send: (e, _, proceed) =>
+      proceed(e.from ? { ...e, model: e.model ?? loops.get(e.from.agentId)?.conversation.model } : e),
+  }
   const methods = {
     ...common,
     'command.run': { ...common['command.run'], send: commands.runForMod },
+    'model.complete': completion,
+    'model.stream': completion,
     'prompt.compose': {
       send: async (e, _, proceed) =>
         proceed({ ...main.conversation.prefix.composing(main.model, await main.tools.all()), ...e }),

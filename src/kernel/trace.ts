@@ -45,8 +45,16 @@ interface Records {
   failure: Failure
   console: { mod: string; level: string; text: string }
   spend: { mod: string; method: string; class: SpendClass; isAllowed: boolean; cause: Cause; position?: Position }
-  /** A model request has ended, well or not. `mod` and `class` say who pays, unless the person does. */
-  usage: { model: string; agentId?: string; purpose: Purpose; mod?: string; class?: SpendClass; usage: ModelUsage }
+  /** A model request has ended, well or not. `mod` and `class` say who pays, unless the person does. `usd` needs a known price. */
+  usage: {
+    model: string
+    agentId?: string
+    purpose: Purpose
+    mod?: string
+    class?: SpendClass
+    usage: ModelUsage
+    usd?: number
+  }
   /** A remark of the engine's own, for the person. `code` is for readers that act on one. */
   notice: { mod?: string; text: string; code?: 'stop-overruled' }
   clear: object

@@ -12,6 +12,7 @@ export function apiModel(env: Environment): Model | undefined {
   let loaded: Promise<Model> | undefined
   return {
     canDeferTools: true,
+    usesHttp: true,
     async send(request, options) {
       if (baseURL && !(/^https?:\/\//i.test(baseURL) && URL.canParse(baseURL))) {
         throw new ModelError('ANTHROPIC_BASE_URL must be an address such as https://api.anthropic.com', null, 'unknown')

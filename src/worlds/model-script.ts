@@ -1,4 +1,5 @@
 import type { ContentBlockParam, Message } from '@anthropic-ai/sdk/resources/messages'
+import type { SessionRateLimit } from 'claude-code'
 import type { Clock } from '../kernel/loop/clock.ts'
 import { type Model, ModelError, type ModelRequest } from './model.ts'
 import { eventsOf } from './model-events.ts'
@@ -14,6 +15,7 @@ export interface ScriptedReply {
   readonly status?: number
   readonly delayMs?: number
   readonly usage?: Partial<Message['usage']>
+  readonly rateLimits?: readonly SessionRateLimit[]
   /** It is not used up. */
   readonly repeat?: boolean
 }
@@ -67,13 +69,14 @@ export function scriptedModel({ name, clock, script }: { name: string; clock: Cl
   let requests = 0
   return {
     scriptName: name,
-    async send(request, { signal, onEvent }) {
+    async send(request, { signal, onEvent, onRateLimits }) {
       signal.throwIfAborted()
       const serial = ++requests
       const reply = script(request)
       if (!reply) throw new ModelError(`the script ${name} has no reply for request ${serial}`, null, 'unknown')
       if (reply.delayMs) await wait(clock, reply.delayMs, signal)
       signal.throwIfAborted()
+      onRateLimits?.(reply.rateLimits ?? [])
       if (reply.status) throw new ModelError(`${reply.status} ${reply.text ?? 'a scripted failure'}`, reply.status)
       const message = messageOf(reply, serial)
       if (onEvent) for (const event of eventsOf(message)) await onEvent(event)

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import Anthropic, { APIError } from '@anthropic-ai/sdk'
 import type { Message, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
 import { messageOf } from '../base/errors.ts'
-import { type Model, ModelError, type ModelRequest, type SendOptions } from './model.ts'
+import { type Model, ModelError, type ModelRequest, type SendOptions, type Transport } from './model.ts'
 import { MessageBuilder } from './model-events.ts'
+import { rateLimitsOf } from './rate-limits.ts'
+import type { HttpRequest } from './world.ts'
 
 export interface Credentials {
   readonly apiKey: string | null
@@ -35,13 +37,29 @@ function retryWaitOf(headers: Headers | undefined): number {
   return ms || Number.parseFloat(after) * 1000 || Date.parse(after) - Date.now()
 }
 
-const fetchWithoutLongWaits: typeof fetch = async (url, init) => {
-  const response = await fetch(url, init)
+function withoutLongWait(response: Response): Response {
   if (response.ok || !(retryWaitOf(response.headers) > MAX_RETRY_WAIT_MS)) return response
   const headers = new Headers(response.headers)
   headers.set('x-should-retry', 'false')
   return new Response(response.body, { status: response.status, headers })
 }
+
+async function fetchThrough(transport: Transport, url: string, init: RequestInit): Promise<Response> {
+  const request = { ...init, url, headers: Object.fromEntries(new Headers(init.headers)), redirect: 'follow' }
+  const { body, ...head } = await transport(request as HttpRequest, async ({ url, ...init }) => {
+    const { status, headers, body } = await fetch(url, init as RequestInit)
+    return { status, headers: Object.fromEntries(headers), body: body ?? [] }
+  })
+  return new Response(ReadableStream.from(body), head)
+}
+
+const fetchFor =
+  ({ transport, onRateLimits }: SendOptions): typeof fetch =>
+  async (url, init = {}) => {
+    const response = await (transport ? fetchThrough(transport, String(url), init) : fetch(url, init))
+    onRateLimits?.(rateLimitsOf(response.headers))
+    return withoutLongWait(response)
+  }
 
 function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause ? rootCause(error.cause) : error
@@ -57,43 +75,41 @@ function translate(error: unknown, otherwise: string): ModelError {
   return new ModelError(`${status} ${apiMessage ?? messageOf(error).replace(/^\d+ /, '')}${advice}`, status)
 }
 
+type Post = <T>(stream: boolean) => Promise<T>
+
 export class SdkModel implements Model {
   readonly #client: Anthropic
 
   constructor(credentials: Credentials) {
-    this.#client = new Anthropic({ ...credentials, fetch: fetchWithoutLongWaits })
+    this.#client = new Anthropic(credentials)
   }
 
-  async send(request: ModelRequest, { signal, onEvent, isLongContext }: SendOptions): Promise<Message> {
+  async send(request: ModelRequest, sending: SendOptions): Promise<Message> {
+    const { signal, onEvent, isLongContext } = sending
     const hasLateTools = request.tools?.some(tool => 'defer_loading' in tool)
     const betas = [isLongContext && LONG_CONTEXT_BETA, hasLateTools && LATE_TOOLS_BETA].filter(Boolean).join(',')
     const options = { signal, ...(betas && { headers: { 'anthropic-beta': betas } }) }
+    const client = this.#client.withOptions({ fetch: fetchFor(sending) })
+    // Not `messages.create`, which prints warnings about old models over the terminal's screen.
+    const post = <T>(stream: boolean) =>
+      client.post<T>('/v1/messages', { ...options, body: { ...request, stream }, stream })
     try {
-      return await (onEvent ? this.#stream(request, options, onEvent) : this.#whole(request, options))
+      return await (onEvent ? this.#stream(post, signal, onEvent) : this.#whole(post))
     } catch (error) {
       signal.throwIfAborted()
       throw translate(error, `no answer from ${new URL(this.#client.baseURL).host}`)
     }
   }
 
-  /** Not `messages.create`, which prints warnings about old models over the terminal's screen. */
-  #post<T>(body: ModelRequest & { stream: boolean }, options: Anthropic.RequestOptions): Promise<T> {
-    return this.#client.post<T>('/v1/messages', { ...options, body, stream: body.stream })
-  }
-
-  async #whole(request: ModelRequest, options: Anthropic.RequestOptions): Promise<Message> {
-    const message = await this.#post<Message>({ ...request, stream: false }, options)
+  async #whole(post: Post): Promise<Message> {
+    const message = await post<Message>(false)
     if (!Array.isArray(message?.content)) throw new Error('what it sent is not a reply of the Messages API')
     return message
   }
 
-  async #stream(
-    request: ModelRequest,
-    options: Anthropic.RequestOptions,
-    onEvent: Required<SendOptions>['onEvent'],
-  ): Promise<Message> {
+  async #stream(post: Post, signal: AbortSignal, onEvent: Required<SendOptions>['onEvent']): Promise<Message> {
     for (let attempt = 0; ; attempt++) {
-      const events = await this.#post<AsyncIterable<RawMessageStreamEvent>>({ ...request, stream: true }, options)
+      const events = await post<AsyncIterable<RawMessageStreamEvent>>(true)
       const builder = new MessageBuilder()
       try {
         for await (const event of events) {
@@ -106,7 +122,7 @@ export class SdkModel implements Model {
         const failure = translate(error, 'the reply was cut off')
         const wait = STREAM_RETRY_MS[attempt]
         if (builder.hasContent || wait === undefined || failure.kind === 'unknown') throw failure
-        await sleep(wait, undefined, { signal: options.signal ?? undefined })
+        await sleep(wait, undefined, { signal })
       }
     }
   }

@@ -1,6 +1,11 @@
 import type { Message, MessageCreateParamsBase, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
+import type { SessionRateLimit } from 'claude-code'
+import type { HttpReply, HttpRequest } from './world.ts'
 
 export type ModelRequest = Omit<MessageCreateParamsBase, 'stream'>
+
+/** Stands between a model's client and its server. It may change the request that it gives to `send`, or answer itself. */
+export type Transport = (request: HttpRequest, send: (request: HttpRequest) => Promise<HttpReply>) => Promise<HttpReply>
 
 export interface SendOptions {
   readonly signal: AbortSignal
@@ -8,6 +13,10 @@ export interface SendOptions {
   readonly isLongContext?: boolean
   /** With this the reply is streamed. The next event waits for a returned promise. */
   readonly onEvent?: (event: RawMessageStreamEvent) => void | Promise<void>
+  /** Hears the account's windows as the reply, or the refusal, reports them. */
+  readonly onRateLimits?: (limits: readonly SessionRateLimit[]) => void
+  /** Only for a model that `usesHttp`. */
+  readonly transport?: Transport
 }
 
 export interface Model {
@@ -15,6 +24,9 @@ export interface Model {
   readonly scriptName?: string
   /** It takes a deferred tool that a `system` message offers in the middle of a conversation. */
   readonly canDeferTools?: boolean
+  readonly usesHttp?: boolean
+  /** A conversation of this many rows is compacted, however few tokens it has. */
+  readonly maxRows?: number
   /** One request, retries included. */
   send(request: ModelRequest, options: SendOptions): Promise<Message>
 }

@@ -58,7 +58,8 @@ export async function compact(
   let notes: string[] = []
   let within: Cause | undefined
 
-  async function writeSummary(e: SessionCompactInput, { cause, signal }: Call): Promise<SessionCompactResult> {
+  async function writeSummary(e: SessionCompactInput, call: Call): Promise<SessionCompactResult> {
+    const { cause, signal } = call
     const end = keepsLatest ? startOfLatest(e.messages) : e.messages.length
     if (!conversation.canFork || (keepsLatest && end <= 0)) return { skip: 'There is no conversation to compact.' }
     if (hasAsked) return { skip: 'The summary has been asked for already.' }
@@ -67,7 +68,13 @@ export async function compact(
     const ahead = { trigger: classicTrigger, custom_instructions: e.instructions ?? null } as const
     const { block } = await raiseClassic(context, 'PreCompact', ahead, { cause })
     if (block) return { skip: block }
-    const sending = { purpose: 'compaction', payer: spender ? ledger.admit(spender) : payer, signal, onUsage } as const
+    const sending = {
+      purpose: 'compaction',
+      payer: spender ? ledger.admit(spender) : payer,
+      signal,
+      call,
+      onUsage,
+    } as const
     const message = await askForSummary(conversation, rowsOf(e.messages.slice(0, end)), e.instructions, request =>
       conversation.sendFork(request, sent => send(context, sent, sending)),
     )

@@ -7,7 +7,7 @@ import type {
   SessionAppendInput,
   SessionAppendOrigin,
   SessionAppendResult,
-  SessionContextUsage,
+  SessionMeters,
 } from 'claude-code'
 import { restoreBlocks } from '../../api/appended-rows.ts'
 import { isRecord } from '../../api/checks.ts'
@@ -22,6 +22,7 @@ import { Briefing } from './briefing.ts'
 import { type MessageRow, textBlock, toApi } from './history.ts'
 import { reminder } from './instructions.ts'
 import { LateTools } from './late-tools.ts'
+import { PromptCache } from './prompt-cache.ts'
 import { RequestPrefix } from './request-prefix.ts'
 
 const MAX_REPLY_TOKENS = 32_000
@@ -57,6 +58,7 @@ function withCacheMarks(messages: readonly ApiMessage[]): ApiMessage[] {
 /** One conversation, from its start to `/clear`. Rows are only added, so each request extends the one before. */
 export class Conversation {
   readonly prefix: RequestPrefix
+  readonly cache: PromptCache
   rows: MessageRow[] = []
   prompts = 0
   /** How many tokens the latest request held. */
@@ -73,16 +75,23 @@ export class Conversation {
   constructor(private readonly context: Context) {
     this.#briefing = new Briefing(context, 'session_start')
     this.prefix = new RequestPrefix(context)
+    this.cache = new PromptCache(context.kernel.clock)
   }
 
   get canFork(): boolean {
     return this.#head !== undefined
   }
 
-  measure(model: string): SessionContextUsage {
+  /** Of the latest request. */
+  get model(): string | undefined {
+    return this.#head?.model
+  }
+
+  measure(model: string): Pick<SessionMeters, 'context' | 'promptCache'> {
     const { tokens } = this
     const window = factsOf(model).window
-    return tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
+    const context = tokens === undefined ? { window } : { tokens, window, percent: Math.round((100 * tokens) / window) }
+    return { context, promptCache: this.cache.read() }
   }
 
   /** Adds one of the engine's rows. A `session.append` hook may change its text, but not keep it out. */
@@ -195,6 +204,7 @@ export class Conversation {
     this.tokens = undefined
     this.#briefing = this.#briefing.renewed()
     this.prefix.renew()
+    this.cache.noteRewrite()
     this.#lateTools.clear()
   }
 

@@ -24,9 +24,29 @@ export class AgentCommands {
   ) {
     all.addBuiltIn({
       name: 'spend',
-      description: 'Show the model requests and tokens of each mod',
+      description: 'Show the model requests, tokens and estimated cost of each mod',
       immediate: true,
-      run: () => ({ text: loop.context.ledger.describe() }),
+      run: () => ({ text: loop.context.ledger.describe(loop.context.meter.cost) }),
+    })
+    const modelCommands = () => loop.context.kernel.scheduler.track(import('./model-commands.ts'))
+    all.addBuiltIn({
+      name: 'model',
+      description: 'Show or change the model of this session',
+      argumentHint: '[name]',
+      run: async name => {
+        const cause = this.#caller?.cause ?? Cause.perTurn('/model')
+        try {
+          return await (await modelCommands()).switchModel(loop, name, cause)
+        } finally {
+          if (!this.#caller) cause.close()
+        }
+      },
+    })
+    all.addBuiltIn({
+      name: 'effort',
+      description: 'Show or change how hard the model thinks',
+      argumentHint: '[level]',
+      run: async level => (await modelCommands()).setEffort(loop, level),
     })
     all.addBuiltIn({
       name: 'compact',

@@ -1,8 +1,8 @@
 import type { PromptOrigin, SessionCompactResult } from 'claude-code'
-import { factsOf } from '../../api/models.ts'
+import { type Effort, factsOf } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Cause } from '../../kernel/cause.ts'
-import type { SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import { attempt, type SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { Context } from '../context.ts'
 import { type Compacting, compact } from '../conversation/compaction.ts'
 import { Conversation } from '../conversation/conversation.ts'
@@ -19,6 +19,8 @@ export interface LoopSpec {
   readonly id?: string
   readonly parent?: AgentLoop
   readonly model: string
+  /** Unset, it follows its parent and then the settings. */
+  readonly effort?: Effort
   readonly toolSources: readonly ToolSource[]
   readonly permissions: Permissions
 }
@@ -43,18 +45,21 @@ const COMPACT_AT = 0.85
 export class AgentLoop {
   readonly id: string | undefined
   readonly parent: AgentLoop | undefined
-  readonly model: string
+  model: string
+  /** By `/effort`, or in a subagent's definition. */
+  chosenEffort: Effort | undefined
   readonly context: Context
   readonly tools: Toolbox
   readonly permissions: Permissions
   conversation: Conversation
   turn: Turn | undefined
 
-  constructor(session: Context, { id, parent, model, toolSources, permissions }: LoopSpec) {
+  constructor(session: Context, { id, parent, model, effort, toolSources, permissions }: LoopSpec) {
     const ids = id === undefined ? {} : { agentId: id }
     this.id = id
     this.parent = parent
     this.model = model
+    this.chosenEffort = effort ?? parent?.chosenEffort
     this.context = {
       ...session,
       ids,
@@ -67,9 +72,14 @@ export class AgentLoop {
     this.conversation = new Conversation(this.context)
   }
 
+  /** What its requests carry. Unset for a model with no levels. */
+  get effort(): Effort | undefined {
+    return this.context.effortFor(this.model, this.chosenEffort)
+  }
+
   /** One turn, from its prompt to `turn.complete`. */
   async run(request: TurnRequest): Promise<Outcome> {
-    const { context, conversation, tools, model } = this
+    const { context, conversation, tools, model, effort } = this
     const { kernel, ids } = context
     const { text, origin, cause, ticket, observe = (_, raise) => raise() } = request
     const beforeNextStep = async (): Promise<void> => {
@@ -77,7 +87,7 @@ export class AgentLoop {
       await request.beforeNextStep?.()
     }
     const makeRoom = (): Promise<boolean> => this.#compactUnasked(cause, true)
-    const turn = new Turn({ context, conversation, tools, model, cause, ticket, beforeNextStep, makeRoom })
+    const turn = new Turn({ context, conversation, tools, model, effort, cause, ticket, beforeNextStep, makeRoom })
     const { id: turnId } = turn
 
     let ended: Ending
@@ -99,11 +109,8 @@ export class AgentLoop {
     const e = { ...completionOf(turn, outcome), ...ids }
     const core = ({ answer }: typeof e) => ({ text: answer, ...(e.usage && { usage: e.usage }) })
     const said = await observe('turn.complete', () => kernel.raise('turn.complete', e, { cause, core }))
-    if (turn.message && !this.parent) {
-      const changed = ['context' as const]
-      const e = { context: conversation.measure(model), rateLimits: [], changed }
-      await observe('session.measure', () => kernel.raise('session.measure', e, { cause, core: () => ({ changed }) }))
-    }
+    if (turn.message && !this.parent)
+      await observe('session.measure', () => attempt(() => context.meter.measure(cause)))
     return said?.text && said.text !== e.answer ? { ...outcome, note: said.text } : outcome
   }
 
@@ -120,7 +127,9 @@ export class AgentLoop {
   }
 
   async #compactIfFull(cause: Cause): Promise<void> {
-    if ((this.conversation.tokens ?? 0) >= COMPACT_AT * factsOf(this.model).window)
+    const { tokens = 0, rows } = this.conversation
+    const maxRows = this.context.world.model?.maxRows ?? Number.POSITIVE_INFINITY
+    if (tokens >= COMPACT_AT * factsOf(this.model).window || rows.length >= maxRows)
       await this.#compactUnasked(cause, false)
   }
 

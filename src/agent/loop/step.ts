@@ -9,15 +9,20 @@ import type { ToolUse } from '../events.ts'
 import { answerOf } from '../requests/send.ts'
 import { sumUsage } from '../spending/usage.ts'
 
+/** Stands for a part of the stream that no other kind describes, such as the opening of a reply. */
+export const ENGINE_CHUNK: TurnStepChunk = { kind: 'engine', ref: 0 }
+
 export function chunkOf(event: RawMessageStreamEvent): TurnStepChunk | undefined {
+  // The chunks for these wait until the reply is known to be whole.
+  if (event.type === 'message_delta' || event.type === 'message_stop') return undefined
   if (event.type === 'content_block_start' && event.content_block.type === 'tool_use') {
     return { kind: 'tool', index: event.index, id: event.content_block.id, name: event.content_block.name }
   }
-  if (event.type !== 'content_block_delta') return undefined
+  if (event.type !== 'content_block_delta') return ENGINE_CHUNK
   const { index, delta } = event
   if (delta.type === 'text_delta') return { kind: 'text', index, text: delta.text }
   if (delta.type === 'thinking_delta') return { kind: 'thinking', index, text: delta.thinking }
-  return delta.type === 'input_json_delta' ? { kind: 'input', index, json: delta.partial_json } : undefined
+  return delta.type === 'input_json_delta' ? { kind: 'input', index, json: delta.partial_json } : ENGINE_CHUNK
 }
 
 export function resultOf({ turnId, index }: TurnStepInput, message: Message): TurnStepResult {

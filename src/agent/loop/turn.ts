@@ -1,10 +1,11 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type { ApiContentBlock, ClassicOwnFields, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
-import { modelIdOf } from '../../api/models.ts'
+import { type Effort, modelIdOf } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import { toolUseId } from '../../base/ids.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
+import type { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import { ModelError } from '../../worlds/model.ts'
 import { type Context, raiseClassic, untilAborted } from '../context.ts'
 import type { Conversation } from '../conversation/conversation.ts'
@@ -17,7 +18,7 @@ import { StepPayers } from '../spending/step-payers.ts'
 import { sumUsage, tokensIn, type Usage } from '../spending/usage.ts'
 import type { Toolbox } from '../tools/toolbox.ts'
 import type { Ending } from './outcome.ts'
-import { chunkOf, ModelReply, resultOf } from './step.ts'
+import { chunkOf, ENGINE_CHUNK, ModelReply, resultOf } from './step.ts'
 import { StopHooks } from './stop-hooks.ts'
 import { Stops, TurnFailure } from './stops.ts'
 import { useTools } from './tool-batch.ts'
@@ -27,6 +28,7 @@ export interface TurnSetup {
   readonly conversation: Conversation
   readonly tools: Toolbox
   readonly model: string
+  readonly effort: Effort | undefined
   readonly cause: Cause
   /** Set where a mod's prompt started it. */
   readonly ticket: Ticket | undefined
@@ -34,6 +36,9 @@ export interface TurnSetup {
   /** Compacts a conversation that the API found too long. Says whether it did. */
   makeRoom(): Promise<boolean>
 }
+
+/** Passes a chunk up to the hooks, with the next `ref`. */
+type Emit = (chunk: TurnStepChunk) => SyncPromise<void>
 
 const callsTool = ({ content }: Message): boolean => content.some(block => block.type === 'tool_use')
 
@@ -166,14 +171,23 @@ export class Turn {
 
   /** Gives the model's own reply, unless a hook answered in its place. */
   async #step(payers: StepPayers): Promise<Message | undefined> {
-    const { context, conversation, model, cause } = this.setup
+    const { context, conversation, model, effort, cause } = this.setup
     const { signal, id: turnId, steps: index } = this
     const reply = new ModelReply()
-    const e = { turnId, index, model, messageCount: conversation.rows.length, ...context.ids }
+    const e = {
+      turnId,
+      index,
+      model,
+      ...(effort && { effort }),
+      messageCount: conversation.rows.length,
+      ...context.ids,
+    }
     const requestsBefore = this.#requests
     let message: Message | undefined
     let failure: unknown
+    let lastRef = 0
     const core = async (passed: TurnStepInput, call: Call): Promise<TurnStepResult> => {
+      const emit: Emit = chunk => call.emit({ ...chunk, ref: ++lastRef })
       try {
         // An abort, since a hook could catch an error and ask again.
         this.#isCutShort ||= this.#requests - this.#retries >= this.#maxTurns
@@ -181,15 +195,14 @@ export class Turn {
         signal.throwIfAborted()
         const ticket = this.#requests === requestsBefore ? this.ticket : this.#admit(payers.repeater)
         this.#requests++
-        message = await this.#request(passed, call, ticket)
+        message = await this.#request(passed, call, ticket, emit)
       } catch (error) {
         failure = error
         throw error
       }
       const result = resultOf(passed, message)
-      await untilAborted(call.signal, () =>
-        call.emit({ kind: 'stop', stopReason: result.stopReason, usage: result.usage }),
-      )
+      await untilAborted(call.signal, () => emit({ kind: 'stop', stopReason: result.stopReason, usage: result.usage }))
+      await untilAborted(call.signal, () => emit(ENGINE_CHUNK))
       return result
     }
     // What a hook may replace is not shown first.
@@ -230,25 +243,34 @@ export class Turn {
     context.emit({ kind: 'text', text: this.shown ?? delta })
   }
 
-  async #request({ model, effort }: TurnStepInput, call: Call, payer: Ticket | undefined): Promise<Message> {
+  async #request(
+    { model, effort }: TurnStepInput,
+    call: Call,
+    payer: Ticket | undefined,
+    emit: Emit,
+  ): Promise<Message> {
     const { context, conversation, tools: toolbox, cause } = this.setup
     const id = modelIdOf(model, context.world.env)
     const more = typeof effort === 'string' ? { output_config: { effort } } : {}
     const tools = await conversation.prefix.tools(toolbox, cause)
     const system = await conversation.prefix.systemPrompt(this.id, id, tools, cause)
     const request = conversation.request(id, system, tools, more)
+    const sentAt = context.kernel.clock.now()
     const sending: Sending = {
-      ...{ purpose: 'step', payer, signal: call.signal },
+      ...{ purpose: 'step', payer, signal: call.signal, call },
       read: async event => {
         const chunk = chunkOf(event)
-        if (chunk) await call.emit(chunk)
+        if (chunk) await emit(chunk)
+      },
+      onReply: message => {
+        conversation.tokens = tokensIn(sumUsage(message.usage))
+        conversation.cache.noteStep(request, message, sentAt)
       },
       onUsage: usage => {
         this.usage = sumUsage(this.usage, usage)
       },
     }
     const message = await conversation.send(request, sent => send(context, sent, sending))
-    conversation.tokens = tokensIn(sumUsage(message.usage))
     this.message = message
     return message
   }

@@ -1,3 +1,4 @@
+import type { SessionCost } from 'claude-code'
 import Queue from 'yocto-queue'
 import { formatPosition, type Position } from '../../base/errors.ts'
 import { entry } from '../../base/maps.ts'
@@ -7,6 +8,7 @@ import type { Hook } from '../../kernel/chain/hooks.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
 import { type AgentOptions, DEFAULT_MAX_REQUESTS, DEFAULT_MAX_UNATTENDED, type SpendRule } from '../options.ts'
+import { withCost } from './meter.ts'
 import { sumUsage, tokensIn, type Usage } from './usage.ts'
 
 const HOUR_MS = 3_600_000
@@ -44,7 +46,7 @@ export interface Ticket {
 
 export class SpendRefused extends Error {}
 
-export type Spending = Record<SpendClass, Usage & { requests: number }>
+export type Spending = Record<SpendClass, Usage & SessionCost & { requests: number }>
 
 /** Decides whether a mod may make a model request, and counts what each has spent. */
 export class Ledger {
@@ -108,27 +110,31 @@ export class Ledger {
     return `--max-requests allows each mod ${this.#maxRequests} requests for one command or one turn`
   }
 
-  /** Requests and tokens, by mod and class. */
+  /** Requests, tokens and dollars, by mod and class. */
   totals(): Record<string, Spending> {
     return structuredClone(Object.fromEntries(this.#spending))
   }
 
   /** For `/spend`. */
-  describe(): string {
+  describe(session: SessionCost): string {
     const cap = this.#rule === 'any' ? `, --max-unattended ${this.#maxUnattended}` : ''
     const rows = [...this.#spending].flatMap(([mod, spending]) =>
       SPEND_CLASSES.filter(name => spending[name].requests > 0).map(name => {
         const spent = spending[name]
-        return [mod, name, spent.requests, tokensIn(spent), spent.output_tokens].map(String)
+        return [mod, name, spent.requests, tokensIn(spent), spent.output_tokens, formatCost(spent)].map(String)
       }),
     )
-    const body = rows.length > 0 ? table([['mod', 'class', 'requests', 'tokens in', 'tokens out'], ...rows]) : undefined
-    return `${body ?? 'No mod has made a model request.'}\nRule: --spend ${this.#rule}${cap}`
+    const head = ['mod', 'class', 'requests', 'tokens in', 'tokens out', 'est. cost']
+    const body = rows.length > 0 ? table([head, ...rows]) : 'No mod has made a model request.'
+    const total =
+      session.usd > 0 || session.hasUnknownPrice ? `\nThis conversation, with its mods: ${formatCost(session)}` : ''
+    return `${body}${total}\nRule: --spend ${this.#rule}${cap}`
   }
 
-  #count({ mod, class: spendClass, usage }: TraceRecord<'usage'>): void {
+  #count(record: TraceRecord<'usage'>): void {
+    const { mod, class: spendClass, usage } = record
     const spent = mod && spendClass && this.#spendingOf(mod)[spendClass]
-    if (spent) Object.assign(spent, sumUsage(spent, usage))
+    if (spent) Object.assign(spent, withCost(spent, record), sumUsage(spent, usage))
   }
 
   #refusalOf(mod: string, spendClass: SpendClass): string | undefined {
@@ -148,7 +154,7 @@ export class Ledger {
   }
 
   #spendingOf(mod: string): Spending {
-    const none = (name: SpendClass) => [name, { requests: 0, ...sumUsage() }]
+    const none = (name: SpendClass) => [name, { requests: 0, ...sumUsage(), usd: 0 }]
     return entry(this.#spending, mod, () => Object.fromEntries(SPEND_CLASSES.map(none)) as Spending)
   }
 
@@ -159,6 +165,12 @@ export class Ledger {
     if (!told.has(key)) this.kernel.trace.emit('notice', { mod, text })
     this.#told.set(scope, told.add(key))
   }
+}
+
+function formatCost({ usd, hasUnknownPrice }: SessionCost): string {
+  const dollars = usd > 0 && usd < 0.0001 ? '<$0.0001' : `$${usd.toFixed(usd < 1 ? 4 : 2)}`
+  if (!hasUnknownPrice) return dollars
+  return usd > 0 ? `${dollars} + unknown` : 'unknown'
 }
 
 /** Two columns of names, then numbers. */

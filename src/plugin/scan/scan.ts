@@ -111,6 +111,10 @@ export function summarize({ registrations, sites, jumps: [jump], state, clients 
     const byName = new Map(uses.map(({ plugin, key }) => [`${plugin}.${key}`, { plugin, key }]))
     return sortedOnce(byName.keys()).map(name => byName.get(name) as StateAddress)
   }
+  const calls = sites.flatMap(methodsOf)
+  // An `engine.create` hook can wrap `$.model.complete`, and add a `from` that no call spells out.
+  if (calls.includes('model.complete') && registrations.some(({ event }) => event === 'engine.create'))
+    calls.push('model.fork')
   return {
     hooks: registrations.map(({ module, node, event, matcher, handler }) => ({
       event,
@@ -118,7 +122,7 @@ export function summarize({ registrations, sites, jumps: [jump], state, clients 
       hasCatch: handler !== undefined,
       position: module.at(node),
     })),
-    calls: sortedOnce(sites.flatMap(methodsOf)),
+    calls: sortedOnce(calls),
     callSites: sites.map(({ module, node, method }) => ({ method, position: module.at(node) })),
     env: { reads: variables('env.get'), writes: variables('env.set') },
     state: { reads: addresses('read'), writes: addresses('write'), kept: addresses('keep') },

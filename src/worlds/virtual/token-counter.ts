@@ -1,0 +1,53 @@
+import { crc32 } from 'node:zlib'
+import { CACHE_MS } from '../../api/models.ts'
+import { estimateTokens } from '../../base/tokens.ts'
+import type { Clock } from '../../kernel/loop/clock.ts'
+import type { ModelRequest } from '../model.ts'
+
+type Part = { readonly cache_control?: { readonly ttl?: keyof typeof CACHE_MS } | null }
+
+/** A request from its start to the end of one part. */
+interface Prefix {
+  readonly key: string
+  readonly tokens: number
+  /** Set where the part is marked for the cache. */
+  readonly keptMs: number | undefined
+}
+
+const blocksOf = (content: string | readonly object[] = []): readonly object[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content
+
+/** In the order that the API caches them: tools, system prompt, messages. */
+function prefixesOf({ model, tools = [], system, messages }: ModelRequest): Prefix[] {
+  const listed = tools.filter(tool => !('defer_loading' in tool))
+  const parts = [...listed, ...blocksOf(system), ...messages.flatMap(({ content }) => blocksOf(content))] as Part[]
+  let hash = crc32(model)
+  let tokens = 0
+  return parts.map(({ cache_control: mark, ...part }) => {
+    hash = crc32(JSON.stringify(part), hash)
+    tokens += estimateTokens(part)
+    return { key: `${hash} ${tokens}`, tokens, keptMs: mark ? CACHE_MS[mark.ttl ?? '5m'] : undefined }
+  })
+}
+
+/** Counts a request's tokens as the API would, with a prompt cache that runs on `clock`. */
+export class TokenCounter {
+  /** When each cached prefix expires, and how long a read keeps it. */
+  readonly #cache = new Map<string, { until: number; keptMs: number }>()
+
+  constructor(private readonly clock: Clock) {}
+
+  count(request: ModelRequest): Record<`${'' | 'cache_read_' | 'cache_creation_'}input_tokens`, number> {
+    const now = this.clock.now()
+    for (const [key, { until }] of this.#cache) if (until <= now) this.#cache.delete(key)
+    const prefixes = prefixesOf(request)
+    const cacheable = prefixes.slice(0, prefixes.findLastIndex(({ keptMs }) => keptMs !== undefined) + 1)
+    const hit = cacheable.findLast(({ key }) => this.#cache.has(key))
+    for (const prefix of cacheable) {
+      const keptMs = prefix.keptMs ?? (prefix === hit ? this.#cache.get(prefix.key)?.keptMs : undefined)
+      if (keptMs) this.#cache.set(prefix.key, { until: now + keptMs, keptMs })
+    }
+    const [read, cached, all] = [hit?.tokens ?? 0, cacheable.at(-1)?.tokens ?? 0, prefixes.at(-1)?.tokens ?? 0]
+    return { input_tokens: all - cached, cache_read_input_tokens: read, cache_creation_input_tokens: cached - read }
+  }
+}
