@@ -76,6 +76,7 @@ export class Agent {
     this.prompts = new Prompts(this.main, this.queue, {
       ready: () => host.ready(),
       renewId: () => this.#renewPromptId(),
+      beforeStep: async () => {},
     })
     this.commands = new AgentCommands(this.main, this.queue, host.commands)
     kernel.trace.listen(() => this.#clear(), ['clear'])

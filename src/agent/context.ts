@@ -1,4 +1,4 @@
-import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult } from 'claude-code'
+import type { BaseHookInput, ClassicHookEvent, ClassicOwnFields, ClassicResult, PromptContextBlock } from 'claude-code'
 import type { Effort } from '../api/models.ts'
 import { factsOf } from '../api/models.ts'
 import type { Cause } from '../kernel/cause.ts'
@@ -34,10 +34,21 @@ export interface AgentHost {
   transcriptPath(agentId?: string): string
 }
 
+/** How a subagent's loop differs from the main one. */
+export interface SubagentTraits {
+  readonly type: string
+  /** In place of what `prompt.compose` gives. */
+  readonly systemPrompt: string | undefined
+  readonly maxTurns: number
+  /** In place of `prompt.context`, which only the main loop raises. */
+  contextBlocks(cause: Cause): Promise<readonly PromptContextBlock[]>
+}
+
 /** What the parts of one loop share. */
 export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   /** To spread into the `e` of its events. The main loop's is empty. */
   readonly ids: { readonly agentId?: string }
+  readonly subagent?: SubagentTraits
   readonly isInteractive: boolean
   sessionId(): string
   /** Of the latest prompt or command. */
@@ -59,16 +70,20 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   emit(event: AgentEvent): void
 }
 
+/** Whose loop it is, for `tool.offer`. */
+export const loopOf = ({ ids, subagent }: Context) => ({ ...ids, ...(subagent && { subagentType: subagent.type }) })
+
 /** The events that come from inside a model's turn, and so say more of it. */
 const OF_TURN = /^(PostTool|Permission|Stop$|SubagentStop$)/
 const OF_PROMPT = /^UserPrompt/
 
 /** The base fields of a classic event. With no name, those of an event about a tool call. */
 export function envelopeOf(context: Context, name: ClassicHookEvent = 'PostToolUse'): BaseHookInput {
-  const { sessionId, transcriptPath, cwd } = context
+  const { sessionId, transcriptPath, cwd, ids, subagent } = context
   const [promptId, model, isOfTurn] = [context.promptId(), context.model(), OF_TURN.test(name)]
   return {
     ...classic.envelopeOf(sessionId(), cwd, transcriptPath()),
+    ...(subagent && { agent_id: ids.agentId, agent_type: subagent.type }),
     ...(promptId && { prompt_id: promptId }),
     ...((isOfTurn || OF_PROMPT.test(name)) && { permission_mode: context.permissions().mode }),
     ...(name === 'SessionStart' && promptId && { model }),

@@ -23,6 +23,7 @@ export type Trait =
   | 'waits' // It is answered when its time has come, so `mock.clock` holds it.
   | 'guardsFiles' // Its hooks are asked about every call that amounts to it.
   | 'admitsTool' // A tool call raises it on its way to the tool.
+  | 'aboutAgent' // Its origin is the engine, even in a subagent that a mod spawned.
   | 'prolongs' // Its hooks can keep one turn going.
   | 'versioned' // With `isVersioned`, a version stands beside the value, for hooks and for the caller.
   | 'exactOnly' // No pattern with `*` or `!` hears it.

@@ -18,6 +18,8 @@ export interface Root {
   readonly label: string
   /** Whose command, control or question it was. To every other mod the work is unattended. */
   readonly mod?: string
+  /** `next.origin` of the engine's events, where they come from a subagent that a mod spawned. */
+  readonly origin?: string | undefined
   isOpen: boolean
   lateRequests?: Map<string, number>
   /** Unset for what is neither a command nor a turn. */
@@ -60,6 +62,17 @@ export class Cause {
       label: 'turn',
       isOpen: true,
       requests,
+    })
+  }
+
+  /** For a subagent's run, which may outlive what started it, and goes on with its count of requests. */
+  static forSubagent(isAttended: boolean, requests: RequestCounts = new Map(), origin?: string): Cause {
+    return new Cause({
+      class: isAttended ? 'perTurn' : 'unattended',
+      label: 'subagent',
+      isOpen: true,
+      requests,
+      origin,
     })
   }
 

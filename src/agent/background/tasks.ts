@@ -1,6 +1,6 @@
 // Work that outlives the tool call that started it: a subagent or a shell command.
 
-import type { BackgroundTaskSummary } from 'claude-code'
+import type { BackgroundTaskSummary, PeerOrigin } from 'claude-code'
 import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { Spender } from '../spending/ledger.ts'
 
@@ -37,10 +37,12 @@ export type EndTask = (end?: TaskEnd) => void
 
 export type Task = TaskSpec & TaskOrigin
 
+/** What reaches a loop from another agent or from a task. */
 export interface Notification {
   readonly text: string
-  readonly task: Task
-  readonly end: TaskEnd
+  readonly origin: PeerOrigin | { readonly kind: 'task-notification' }
+  /** Set where a mod pays for the turn that it starts. */
+  readonly payer: Spender | undefined
 }
 
 const MAX_LISTED_CHARS = 1000
@@ -53,8 +55,17 @@ const clip = (text: string): string =>
 /** A task's words cannot close their element and pass for the engine's. */
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 
-const element = (name: string, text: string | number | undefined): string =>
-  text === undefined ? '' : `<${name}>${escaped(String(text))}</${name}>`
+export function element(name: string, text: string | number | undefined, from?: string): string {
+  const attribute = from === undefined ? '' : ` from="${escaped(from).replaceAll('"', '&quot;')}"`
+  return text === undefined ? '' : `<${name}${attribute}>${escaped(String(text))}</${name}>`
+}
+
+/** What a notification says, for the person. */
+export const summaryOf = (text: string): string =>
+  (/<summary>(.*?)<\/summary>/s.exec(text)?.[1] ?? text)
+    .replaceAll('&lt;', '<')
+    .replaceAll('&gt;', '>')
+    .replaceAll('&amp;', '&')
 
 function notificationText({ id, toolUseId, outputFile }: Task, { status, summary, result, usage }: TaskEnd): string {
   const fields = { 'task-id': id, 'tool-use-id': toolUseId || undefined, 'output-file': outputFile }
@@ -70,7 +81,7 @@ function notificationText({ id, toolUseId, outputFile }: Task, { status, summary
 export class BackgroundTasks {
   readonly #running = new Map<string, { readonly task: Task; readonly ended: SyncPromise<void>; isSilent?: true }>()
 
-  constructor(private readonly notify: (notification: Notification) => void) {}
+  constructor(private readonly notify: (notification: Notification, agentId: string | undefined) => void) {}
 
   start(task: Task): EndTask {
     const entry = { task, ended: new SyncPromise<void>() }
@@ -78,7 +89,11 @@ export class BackgroundTasks {
     return end => {
       if (this.#running.get(task.id) !== entry) return
       this.#running.delete(task.id)
-      if (end && !('isSilent' in entry)) this.notify({ text: notificationText(task, end), task, end })
+      if (end && !('isSilent' in entry))
+        this.notify(
+          { text: notificationText(task, end), origin: { kind: 'task-notification' }, payer: task.payer },
+          task.agentId,
+        )
       entry.ended.resolve()
     }
   }

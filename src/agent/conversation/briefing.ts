@@ -45,10 +45,11 @@ export class Briefing {
     await (await this.#load()).load(cause)
   }
 
-  async readContext(cause: Cause): Promise<void> {
-    if (!this.#isStale) return
+  async readContext(cause: Cause): Promise<readonly PromptContextBlock[]> {
+    if (!this.#isStale) return this.#latest
     this.#isStale = false
-    this.#latest = await (await this.#load()).contextBlocks(cause)
+    this.#latest = await (this.context.subagent ?? (await this.#load())).contextBlocks(cause)
+    return this.#latest
   }
 
   /** What the model has yet to be told before the next request. */

@@ -2,6 +2,7 @@ import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type {
   ApiContentBlock,
   ApiMessage,
+  PromptContextBlock,
   PromptOrigin,
   SessionAppendDoor,
   SessionAppendInput,
@@ -189,7 +190,7 @@ export class Conversation {
   }
 
   /** Raises `prompt.context`, unless its answer stands. */
-  readContext(cause: Cause): Promise<void> {
+  readContext(cause: Cause): Promise<readonly PromptContextBlock[]> {
     return this.#briefing.readContext(cause)
   }
 

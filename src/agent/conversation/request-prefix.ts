@@ -1,7 +1,7 @@
 import type { EventOf, PromptComposeInput, PromptComposeResult } from 'claude-code'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Answer } from '../../kernel/events.ts'
-import type { Context } from '../context.ts'
+import { type Context, loopOf } from '../context.ts'
 import type { Tool } from '../tools/tool.ts'
 import { providerOf, type Toolbox } from '../tools/toolbox.ts'
 import { systemSections } from './instructions.ts'
@@ -42,7 +42,7 @@ export class RequestPrefix {
         continue
       }
       const about = { tool: tool.name, provider: providerOf(tool) }
-      const offer = await this.#ask('tool.offer', { ...about, for: 'list', ...this.context.ids }, cause, () => ({
+      const offer = await this.#ask('tool.offer', { ...about, for: 'list', ...loopOf(this.context) }, cause, () => ({
         isOffered: true,
       }))
       if (sent === undefined || offer.breakPromptCache ? !offer.isOffered : sent === null) {
@@ -58,9 +58,14 @@ export class RequestPrefix {
     return [...this.#sentTools.values()].filter(tool => tool !== null)
   }
 
+  get sentSystem(): string | undefined {
+    return this.context.subagent?.systemPrompt ?? this.#sentSystem?.text
+  }
+
   /** The hooks are asked once a turn. */
   async systemPrompt(turnId: string, model: string, tools: readonly Tool[], cause: Cause): Promise<string> {
-    const { kernel } = this.context
+    const { kernel, subagent } = this.context
+    if (subagent?.systemPrompt !== undefined) return subagent.systemPrompt
     if (this.#sentSystem?.turnId === turnId) return this.#sentSystem.text
     const { sections } = kernel.isHooked('prompt.compose')
       ? await kernel.raise('prompt.compose', this.composing(model, tools), { cause })

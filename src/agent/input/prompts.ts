@@ -29,11 +29,12 @@ interface PromptsHost {
   ready(): Promise<void>
   /** Gives what follows a new `prompt_id`. */
   renewId(): void
+  /** Before each step of a turn. */
+  beforeStep(cause: Cause): Promise<void>
 }
 
 const MAX_WAITING = 1000
 const REFUSING = namesWhere(row => row.traits?.includes('refusesPrompts'))
-const NOTIFICATION = { kind: 'task-notification' } as const
 const ENDING = { drop: 'the session is ending' }
 
 const promptOf = ({ text, context, origin }: Prompt): Prompt => ({ text, origin, ...(context && { context }) })
@@ -49,14 +50,16 @@ export class Prompts {
   /** Mods' prompts that have not entered, and whether each may enter a running turn. */
   readonly #waiting = new Map<QueuedPrompt, boolean>()
   readonly #waitingOf = new Map<string, number>()
-  /** Of background tasks that have ended. They enter the running turn, or else start one. */
+  /** From subagents and background tasks. They enter the running turn, or else start one. */
   readonly #notifications = new Set<Notification>()
 
   constructor(
     private readonly loop: AgentLoop,
     private readonly queue: JobQueue,
     private readonly host: PromptsHost,
-  ) {}
+  ) {
+    loop.context.kernel.trace.listen(() => this.#notifications.clear(), ['clear'])
+  }
 
   /** A job for the queue. */
   async runTyped(text: string, origin: PromptOrigin, ticket?: Ticket): Promise<Outcome> {
@@ -74,7 +77,8 @@ export class Prompts {
       this.host.renewId()
       await this.loop.conversation.readContext(cause)
       // Only the person's own words may pull a file in.
-      if (!ticket && origin.kind !== NOTIFICATION.kind) mentioned = await this.#mentionedIn(text, cause)
+      if (!ticket && (origin.kind === 'composer' || origin.kind === 'sdk'))
+        mentioned = await this.#mentionedIn(text, cause)
       const e = { text, wait: false, origin }
       const { drop } = await this.loop.context.kernel.raise('prompt.submit', e, { cause, core })
       return await (finished ?? this.#report(dropped(drop ?? '')))
@@ -124,17 +128,17 @@ export class Prompts {
     this.#notifications.add(notification)
     void this.queue.run(async () => {
       if (!this.#notifications.has(notification) || this.phase === 'ended') return
-      const { text, task } = notification
+      const { text, origin, payer } = notification
       let ticket: Ticket | undefined
       try {
-        ticket = task.payer && this.loop.context.ledger.admit(task.payer)
+        ticket = payer && this.loop.context.ledger.admit(payer)
       } catch (error) {
         // It starts no turn then, and waits for one.
         if (error instanceof SpendRefused) return
         throw error
       }
       this.#notifications.delete(notification)
-      await this.runTyped(text, NOTIFICATION, ticket)
+      await this.runTyped(text, { kind: origin.kind }, ticket)
     })
   }
 
@@ -175,11 +179,18 @@ export class Prompts {
 
   async #runTurn(entry: QueuedPrompt, cause: Cause): Promise<Outcome> {
     const { prompt, entered, ticket } = entry
+    const beforeStep = async (): Promise<void> => {
+      await this.#enterNotifications(cause)
+      await this.host.beforeStep(cause)
+    }
     const running = this.loop.run({
       ...{ text: framed(prompt), origin: prompt.origin, cause, ticket },
       enter: () => this.#enter(entry, cause),
-      onStarted: () => entered.resolve(prompt),
-      beforeNextStep: () => this.#enterWaiting(cause),
+      onStarted: () => {
+        entered.resolve(prompt)
+        return beforeStep()
+      },
+      beforeNextStep: () => this.#enterWaiting(cause).then(beforeStep),
       observe: (event, raise) => this.queue.observe(event, raise),
     })
     return this.#report(await running.finally(() => entered.resolve({ drop: 'its turn did not start' })))
@@ -192,13 +203,16 @@ export class Prompts {
       await this.#enter(entry, cause)
       entry.entered.resolve(entry.prompt)
     }
+  }
+
+  async #enterNotifications(cause: Cause): Promise<void> {
     for (const notification of this.#notifications) {
       this.#notifications.delete(notification)
       const core = async (passed: Prompt): Promise<PromptSubmitResult> => {
         const drop = await this.#enter({ prompt: promptOf(passed), entered: new SyncPromise() }, cause)
         return drop === undefined ? promptOf(passed) : { drop }
       }
-      const e = { text: notification.text, wait: false, origin: NOTIFICATION }
+      const e = { text: notification.text, wait: false, origin: { kind: notification.origin.kind } }
       await this.loop.context.kernel.raise('prompt.submit', e, { cause, core })
     }
   }

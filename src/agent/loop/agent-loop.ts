@@ -2,8 +2,8 @@ import type { PromptOrigin, SessionCompactResult } from 'claude-code'
 import { type Effort, factsOf } from '../../api/models.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Cause } from '../../kernel/cause.ts'
-import { attempt, type SyncPromise } from '../../kernel/loop/sync-promise.ts'
-import type { Context } from '../context.ts'
+import { attempt, type MaybeAsync, type SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import type { Context, SubagentTraits } from '../context.ts'
 import { type Compacting, compact } from '../conversation/compaction.ts'
 import { Conversation } from '../conversation/conversation.ts'
 import type { Outcome } from '../events.ts'
@@ -23,6 +23,7 @@ export interface LoopSpec {
   readonly effort?: Effort
   readonly toolSources: readonly ToolSource[]
   readonly permissions: Permissions
+  readonly subagent?: SubagentTraits
 }
 
 export interface TurnRequest {
@@ -33,7 +34,8 @@ export interface TurnRequest {
   readonly ticket?: Ticket
   /** Adds the prompt to the conversation, or gives the reason why not. Unset, it is added as it is. */
   enter?(): Promise<string | undefined>
-  onStarted?(): void
+  /** After `turn.start`, and before the first request. */
+  onStarted?(): MaybeAsync<void>
   beforeNextStep?(): Promise<void>
   /** Waits for the hooks of an event that only observe the turn. It may give up on them. */
   observe?<T>(event: string, raise: () => SyncPromise<T>): PromiseLike<T | undefined>
@@ -54,7 +56,7 @@ export class AgentLoop {
   conversation: Conversation
   turn: Turn | undefined
 
-  constructor(session: Context, { id, parent, model, effort, toolSources, permissions }: LoopSpec) {
+  constructor(session: Context, { id, parent, model, effort, toolSources, permissions, subagent }: LoopSpec) {
     const ids = id === undefined ? {} : { agentId: id }
     this.id = id
     this.parent = parent
@@ -63,6 +65,7 @@ export class AgentLoop {
     this.context = {
       ...session,
       ids,
+      ...(subagent && { subagent }),
       model: () => this.model,
       permissions: () => this.permissions,
       emit: event => session.emit({ ...event, ...ids }),
@@ -99,7 +102,7 @@ export class AgentLoop {
       context.emit({ kind: 'turn', turnId })
       const core = () => ({ turnId })
       await observe('turn.start', () => kernel.raise('turn.start', { text, turnId, ...ids }, { cause, core }))
-      request.onStarted?.()
+      await request.onStarted?.()
       ended = await turn.run()
     } finally {
       this.turn = undefined

@@ -22,7 +22,7 @@ type Objector = Mod | CommandHookAnswer
 const objects = (result: ClassicResult | undefined): boolean =>
   result?.block !== undefined || Boolean(result?.additionalContext?.length)
 
-/** The `classic.Stop` hooks, over one turn. */
+/** The `classic.Stop` hooks, or a subagent's `classic.SubagentStop` hooks, over one turn. */
 export class StopHooks {
   #hasSentBack = false
   #inARow = 0
@@ -32,6 +32,10 @@ export class StopHooks {
     private readonly signal: AbortSignal,
   ) {}
 
+  get #event(): 'Stop' | 'SubagentStop' {
+    return this.setup.context.subagent ? 'SubagentStop' : 'Stop'
+  }
+
   /** A tool call shows progress, so the count starts again. */
   noteToolUse(): void {
     this.#inARow = 0
@@ -40,7 +44,8 @@ export class StopHooks {
   async ask(answer: string): Promise<Objection | undefined> {
     const { context, conversation, cause } = this.setup
     const { signal } = this
-    const { kernel } = context
+    const { kernel, ids } = context
+    const name = this.#event
     // Forked now, so that the time that the hooks take counts as their wait.
     const waiting = cause.fork(kernel.clock)
     let blocker: Objector | undefined
@@ -55,29 +60,30 @@ export class StopHooks {
       last_assistant_message: answer,
       background_tasks: context.background.list(),
       session_crons: [],
+      ...(ids.agentId && { agent_transcript_path: context.transcriptPath(ids.agentId) }),
     }
     const { block, preventContinuation, additionalContext } = await untilAborted(signal, () =>
-      raiseClassic(context, 'Stop', e, {
+      raiseClassic(context, name, e, {
         cause,
         signal,
         check,
         onCommandHooks: answer => check(answer.result, answer),
       }),
     )
-    await conversation.appendContext(additionalContext, cause, 'Stop')
+    await conversation.appendContext(additionalContext, cause, name)
     const mod = blocker ?? objector
     if (mod && 'result' in mod && !preventContinuation) {
       const spender =
-        mod.objector === undefined ? undefined : { mod: mod.objector, method: 'classic.Stop', cause: waiting }
+        mod.objector === undefined ? undefined : { mod: mod.objector, method: `classic.${name}`, cause: waiting }
       return {
         spender,
-        reason: block === undefined ? undefined : `A Stop hook does not let the turn end yet: ${block}`,
+        reason: block === undefined ? undefined : `A ${name} hook does not let the turn end yet: ${block}`,
       }
     }
-    const hook = kernel.hooks.hearing('classic.Stop').find(each => each.mod === mod)
+    const hook = kernel.hooks.hearing(`classic.${name}`).find(each => each.mod === mod)
     if (!hook || preventContinuation) return undefined
     const reason = block === undefined ? undefined : `The ${hook.mod.name} mod does not let the turn end yet: ${block}`
-    const spender = hookSpender(hook, 'classic.Stop', waiting)
+    const spender = hookSpender(hook, `classic.${name}`, waiting)
     return { spender, reason }
   }
 
@@ -88,7 +94,7 @@ export class StopHooks {
     const cap = Number.isNaN(given) ? DEFAULT_CAP : given
     this.#hasSentBack = true
     if (++this.#inARow <= cap || cap <= 0) return false
-    const text = `${mod ? 'its' : 'a'} classic.Stop hook refused the end of the turn ${this.#inARow} times in a row, and was overruled. It should give way once e.stop_hook_active is true; ${CAP_VARIABLE} changes the limit`
+    const text = `${mod ? 'its' : 'a'} classic.${this.#event} hook refused the end of the turn ${this.#inARow} times in a row, and was overruled. It should give way once e.stop_hook_active is true; ${CAP_VARIABLE} changes the limit`
     this.setup.context.kernel.trace.emit('notice', { mod, text, code: 'stop-overruled' })
     return true
   }

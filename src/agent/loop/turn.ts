@@ -74,7 +74,7 @@ export class Turn {
     this.id = setup.context.world.randomUUID()
     this.startedAt = setup.context.kernel.clock.now()
     this.ticket = setup.ticket
-    this.#maxTurns = setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
+    this.#maxTurns = setup.context.subagent?.maxTurns ?? setup.context.options.maxTurns ?? Number.POSITIVE_INFINITY
   }
 
   /** The model is told when it was the person who stopped it. `interrupt` is for `classic.Interrupt`. */

@@ -50,7 +50,7 @@ export const MODEL = {
     args: completing,
   }),
   'turn.abort': live.method([['turnId']], { args: { turnId: is.filled } }),
-  'turn.complete': live.event(['perTurn'], {
+  'turn.complete': live.event(['perTurn', 'aboutAgent'], {
     kept: ['agentId'],
     input: { answer: is.string },
     result: { text: is.string },

@@ -1,3 +1,4 @@
+import { hasTrait } from '../../api/events.ts'
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { checkResult } from '../../api/row-checks.ts'
@@ -56,7 +57,7 @@ export class PluginLink implements Cancellable {
   ) {
     const first = hooks[0] as Hook
     const { mod } = first
-    this.origin = dispatch.caller?.mod.origin ?? ENGINE_ORIGIN
+    this.origin = dispatch.caller?.mod.origin ?? spawnerOf(dispatch) ?? ENGINE_ORIGIN
     this.#mod = mod
     this.#downstream = new Downstream(dispatch, mod, e, beneath)
     this.#startedAt = isTraced ? mod.kernel.clock.now() : 0
@@ -229,3 +230,7 @@ export class PluginLink implements Cancellable {
     return [{ index, plugin, tier, event, outcome, ms, received: this.e.value, returned: result?.value }, ...beneath]
   }
 }
+
+/** What a mod's subagent does is that mod's doing. What is said about the subagent is the engine's. */
+const spawnerOf = ({ cause: { root }, event }: Dispatch): string | undefined =>
+  root.origin !== undefined && !hasTrait(event, 'aboutAgent') ? root.origin : undefined
