@@ -27,6 +27,7 @@ export interface AgentHost {
   readonly surface: string | null
   readonly commands: Commands
   readonly settings: Settings
+  readonly config: { engineValue(key: 'autoCompact'): unknown }
   ready(): Promise<void>
   /** Raises `classic.SessionStart`, and gives its context for the model. */
   raiseStart(e: ClassicOwnFields['SessionStart'], cause: Cause): Promise<string[]>
@@ -54,10 +55,13 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
   /** Of the latest prompt or command. */
   promptId(): string | undefined
   model(): string
+  /** Unset where the model takes none. */
+  effort(): string | undefined
   permissions(): Permissions
   settings(): Settings
   readonly raiseStart: AgentHost['raiseStart']
   readonly activity: Activity
+  isAutoCompactOn(): boolean
   readonly transcriptPath: AgentHost['transcriptPath']
   readonly options: AgentOptions
   readonly ledger: Ledger
@@ -74,19 +78,21 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
 export const loopOf = ({ ids, subagent }: Context) => ({ ...ids, ...(subagent && { subagentType: subagent.type }) })
 
 /** The events that come from inside a model's turn, and so say more of it. */
-const OF_TURN = /^(PostTool|Permission|Stop$|SubagentStop$)/
+const OF_TURN = /^(PostTool|Permission|Stop|SubagentStop|Interrupt)/
 const OF_PROMPT = /^UserPrompt/
 
 /** The base fields of a classic event. With no name, those of an event about a tool call. */
 export function envelopeOf(context: Context, name: ClassicHookEvent = 'PostToolUse'): BaseHookInput {
   const { sessionId, transcriptPath, cwd, ids, subagent } = context
   const [promptId, model, isOfTurn] = [context.promptId(), context.model(), OF_TURN.test(name)]
+  const level = isOfTurn ? context.effort() : undefined
   return {
     ...classic.envelopeOf(sessionId(), cwd, transcriptPath()),
     ...(subagent && { agent_id: ids.agentId, agent_type: subagent.type }),
     ...(promptId && { prompt_id: promptId }),
-    ...((isOfTurn || OF_PROMPT.test(name)) && { permission_mode: context.permissions().mode }),
+    ...((isOfTurn ? name !== 'StopFailure' : OF_PROMPT.test(name)) && { permission_mode: context.permissions().mode }),
     ...(name === 'SessionStart' && promptId && { model }),
+    ...(level && { effort: { level } }),
     ...(isOfTurn && { model, context_window: { context_window_size: factsOf(model).window } }),
   }
 }

@@ -31,7 +31,7 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     'turn.abort': ({ turnId }) => {
       const turn = [...loops.values()].find(({ turn }) => turn?.id === turnId)?.turn
       if (!turn) throw new Error(`${main.turn ? `turn ${main.turn.id}` : 'no turn'} is running, not ${turnId}`)
-      turn.abort('other')
+      turn.abort('other', { source: 'system', reason: 'other' })
     },
   } satisfies Handlers
   kernel.provide('tool.register.dispose', ({ tool }: { tool: string }, { mod }) => registeredTools.remove(mod, tool))
@@ -58,6 +58,8 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     'session.compact': {
       ...common['session.compact'],
       send({ instructions }, call, proceed) {
+        if (!context.isInteractive)
+          throw new Error('it is not available in a headless session: catch this and carry on')
         if (main.turn) throw new Error('a turn is running: call it from turn.complete')
         const request = { trigger: 'plugin', instructions, spender: spenderOf(call) } as const
         return queue.runFor(call, () => compact(context, main.conversation, request, proceed))

@@ -63,7 +63,10 @@ export class Commands {
     'command.run': ({ command, args }) => this.#answer(command, args),
   } satisfies Handlers
 
-  constructor(private readonly kernel: Kernel) {
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly isInteractive: boolean,
+  ) {
     kernel.provide('command.register.dispose', ({ command }: { command: string }, { mod }) => {
       if (this.#commands.get(command)?.mod === mod) this.#commands.delete(command)
     })
@@ -90,12 +93,21 @@ export class Commands {
     this.#builtIns.set(command.name, command)
   }
 
+  /** Those that can run here. */
   list(): Command[] {
+    return this.#all().filter(command => !this.#isUnavailable(command))
+  }
+
+  #isUnavailable({ isTerminalOnly }: Command): boolean {
+    return isTerminalOnly === true && !this.isInteractive
+  }
+
+  #all(): Command[] {
     return [...new Map<string, Command>([...this.#builtIns, ...this.#commands]).values()]
   }
 
   find(name: string): Command | undefined {
-    const commands = this.list()
+    const commands = this.#all()
     return commands.find(each => each.name === name) ?? commands.find(each => each.aliases?.includes(name))
   }
 
@@ -117,6 +129,10 @@ export class Commands {
   /** Runs a command that the person typed. */
   async run({ command, args }: Invocation, origin: PromptOrigin): Promise<CommandOutcome> {
     const { name, mod } = command
+    if (this.#isUnavailable(command)) {
+      const text = `/${name} is available only in the terminal.`
+      return { text, shown: text }
+    }
     const cause = Cause.asked(mod?.name ?? '', `/${name}`)
     try {
       const e = { command: name, args, origin, presentation: this.presentation }

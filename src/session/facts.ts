@@ -1,5 +1,6 @@
 import path from 'node:path'
 import type { RenderSurface, SessionInfo, SessionRepo, SettingsReadArgs } from 'claude-code'
+import type { Agent } from '../agent/agent.ts'
 import { LIMITS } from '../base/limits.ts'
 import type { Handlers, Methods } from '../kernel/events.ts'
 import { attempt } from '../kernel/loop/sync-promise.ts'
@@ -17,6 +18,7 @@ export interface Facts {
   readonly cwd: string
   readonly surface: RenderSurface | null
   readonly settings: Settings
+  readonly agent: Agent
   transcriptPath(): string
 }
 
@@ -75,6 +77,8 @@ export function factHandlers(session: Facts) {
     'session.version': () => ({ version: REFERENCE_VERSION, base: REFERENCE_VERSION }),
     'session.info': () => ({
       transcriptPath: session.transcriptPath(),
+      ...(session.agent.promptId && { promptId: session.agent.promptId }),
+      state: session.agent.context.activity.state,
       platform: PLATFORMS[world.machine.platform] ?? 'unknown',
       ...{ isHosted: false, isScreenReader: false, isWorkspaceRemote: false },
     }),

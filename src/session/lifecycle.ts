@@ -20,7 +20,10 @@ export class Lifecycle {
     private readonly agent: Agent,
     private readonly fileCalls: CallOrder,
   ) {
-    this.watchedPaths = new WatchedPaths(agent.context)
+    const { context } = agent
+    this.watchedPaths = new WatchedPaths(context, 'classic.FileChanged', (file_path, event) => {
+      void raiseClassic(context, 'FileChanged', { file_path, event }, {})
+    })
   }
 
   /** Raises `classic.SessionStart`, acts on its answer, and gives the context that is for the model. */

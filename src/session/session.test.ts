@@ -145,7 +145,7 @@ describe('options', () => {
     await advance(0)
     await session.ready()
     expect(await ask('/a')).toEqual({ value: 5 })
-    expect(await session.config.list()).toMatchObject([{ key: 'a.size', kind: 'number', value: 5 }])
+    expect((await session.config.list())[0]).toMatchObject({ key: 'a.size', kind: 'number', value: 5 })
   })
 })
 

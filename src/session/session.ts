@@ -18,11 +18,14 @@ import type { World } from '../worlds/world.ts'
 import { AppliedSettings, permissionModeOf } from './applied-settings.ts'
 import { CommandHooks } from './command-hooks/index.ts'
 import { Config } from './config.ts'
+import { configCommand } from './config-command.ts'
 import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
 import { Lifecycle } from './lifecycle.ts'
 import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
+import { SettingsChanges } from './settings-changes.ts'
+import { themeHandlers } from './theme.ts'
 import { projectFolder, transcriptFile } from './transcripts/paths.ts'
 import { watchMods } from './watch.ts'
 
@@ -60,6 +63,8 @@ export class Session {
 
   readonly #appliedSettings = new AppliedSettings(this)
   readonly #lifecycle: Lifecycle
+  readonly #settingsChanges: SettingsChanges
+  #stopWaiting: (() => void) | undefined
   #opening: Promise<void> | undefined
   readonly #fileCalls = new CallOrder()
   #changes: Promise<unknown> = Promise.resolve()
@@ -91,18 +96,21 @@ export class Session {
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)
     this.kernel.commandHooks = new CommandHooks(this)
-    this.commands = new Commands(this.kernel)
-    // Not at once: the hook that set the option should finish before its mod is replaced.
-    const reloadSoon = (mod: string): void => this.kernel.scheduler.whenIdle(() => void this.reload(mod))
-    this.config = new Config(this.kernel, this.plugins, reloadSoon)
+    this.commands = new Commands(this.kernel, surface !== null)
+    this.config = new Config(this)
     this.screen = new Screen(this.kernel, this.state, { surface })
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
     this.#lifecycle = new Lifecycle(this.agent, this.#fileCalls)
+    this.#settingsChanges = new SettingsChanges(this.agent.context, {
+      read: settings,
+      apply: read => this.#apply(read),
+    })
     installAll(this.kernel, [
       ...commonOwners(() => cwd),
       ...worldOwners(this.kernel, world, cwd, this.#fileCalls),
       { handlers: factHandlers(this) },
+      { handlers: themeHandlers() },
       agentOwner(this.agent),
       this.commands,
       this.config,
@@ -110,7 +118,10 @@ export class Session {
       this.state,
       { handlers: this.screen.handlers, methods: this.screen.methods(() => world.randomUUID()) },
     ])
-    this.screen.listen(heard => heard.kind === 'invalidate' && this.agent.invalidate(heard.event))
+    this.screen.listen(heard => {
+      if (heard.kind === 'invalidate') this.agent.invalidate(heard.event)
+      if (heard.kind === 'question') this.#noteQuestion()
+    })
   }
 
   /** Loads the mods and waits for their `session.start`. A mod that does not load is a `failure` in the trace. */
@@ -120,6 +131,7 @@ export class Session {
       if (this.options.watches) await this.#watch()
       await this.plugins.sync(this.plugins.entries)
       await this.#open()
+      await this.#settingsChanges.watch()
       await this.#appliedSettings.announce()
     })
   }
@@ -148,8 +160,7 @@ export class Session {
   /** Reads the settings and the folders again, and acts on what has changed. */
   reloadPlugins(): Promise<void> {
     return this.#inTurn(() => {
-      this.settings = this.options.settings()
-      this.#appliedSettings.apply()
+      this.#apply(this.options.settings())
       return this.plugins.sync(this.plugins.entries)
     })
   }
@@ -166,6 +177,7 @@ export class Session {
   end(reason: ExitReason = 'other'): Promise<void> {
     this.#ending ??= (async () => {
       this.#lifecycle.watchedPaths.stop()
+      this.#settingsChanges.paths.stop()
       await this.#stopWatching?.()
       await this.agent.stop()
       await this.#lifecycle.raiseEnd(reason)
@@ -177,6 +189,7 @@ export class Session {
   async startMods(mods: readonly Mod[]): Promise<void> {
     const isReload = this.#opening !== undefined
     await this.#open()
+    await this.#settingsChanges.watch()
     const e = { cwd: this.cwd, surface: this.surface, isInteractive: this.surface !== null }
     await this.kernel.raise('session.start', e, { only: mod => mods.includes(mod), core: () => ({ cwd: this.cwd }) })
     if (isReload && this.kernel.hooks.hearing('session.state').some(({ mod }) => mods.includes(mod))) {
@@ -206,6 +219,17 @@ export class Session {
     await this.agent.main.conversation.appendContext(notes, Cause.unattended('session.start'), 'SessionStart')
   }
 
+  #apply(settings: Settings): void {
+    this.settings = settings
+    this.#appliedSettings.apply()
+  }
+
+  #noteQuestion(): void {
+    const stop = this.#stopWaiting
+    this.#stopWaiting = this.screen.question && this.agent.context.activity.hold('input needed')
+    stop?.()
+  }
+
   #inTurn(change: () => Promise<void>): Promise<void> {
     const done = this.#changes.then(() => (this.#ending ? undefined : change()))
     this.#changes = done.catch(() => {})
@@ -226,8 +250,10 @@ export class Session {
   }
 
   #addBuiltIns(): void {
+    this.commands.addBuiltIn(configCommand(this.config))
     this.commands.addBuiltIn({
       name: 'clear',
+      aliases: ['new', 'reset'],
       description: 'Start a new conversation; timers go on, and $.state is emptied',
       run: () => this.clear().then(() => ({ text: '' })),
     })

@@ -1,19 +1,21 @@
 import path from 'node:path'
-import { type Context, raiseClassic } from '../agent/context.ts'
+import type { ClassicEventName, ClassicOwnFields } from 'claude-code'
+import type { Context } from '../agent/context.ts'
 import { attempt, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 const PERIOD_MS = 500
 
-/**
- * Raises `classic.FileChanged` for the `watchPaths` that `classic.SessionStart` answered. It asks the world's files on
- * the world's clock, so it works in any world, and only while a mod listens.
- */
+/** Tells when files change. It asks the world's files on the world's clock, and only while `event` is hooked. */
 export class WatchedPaths {
   /** What each path looked like last. Unset where it was absent. */
   #stamps = new Map<string, string | undefined>()
   #cancel: (() => void) | undefined
 
-  constructor(private readonly host: Context) {
+  constructor(
+    private readonly host: Context,
+    private readonly event: ClassicEventName,
+    private readonly onChange: (file: string, how: ClassicOwnFields['FileChanged']['event']) => void,
+  ) {
     host.kernel.trace.listen(() => this.#arm(), ['load'])
   }
 
@@ -34,7 +36,7 @@ export class WatchedPaths {
 
   #arm(): void {
     const { kernel, world } = this.host
-    if (this.#cancel || this.#stamps.size === 0 || !kernel.isHooked('classic.FileChanged')) return
+    if (this.#cancel || this.#stamps.size === 0 || !kernel.isHooked(this.event)) return
     this.#cancel = world.clock.after(PERIOD_MS, () => {
       this.#cancel = undefined
       for (const file of this.#stamps.keys()) this.#stampOf(file).map(stamp => this.#note(file, stamp))
@@ -46,8 +48,7 @@ export class WatchedPaths {
     const before = this.#stamps.get(file)
     if (stamp === before || !this.#stamps.has(file)) return
     this.#stamps.set(file, stamp)
-    const event = stamp === undefined ? 'unlink' : before === undefined ? 'add' : 'change'
-    void raiseClassic(this.host, 'FileChanged', { file_path: file, event }, {})
+    this.onChange(file, stamp === undefined ? 'unlink' : before === undefined ? 'add' : 'change')
   }
 
   #stampOf(file: string): SyncPromise<string | undefined> {

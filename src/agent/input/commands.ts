@@ -9,6 +9,7 @@ import type { AgentLoop } from '../loop/agent-loop.ts'
 import { type Spender, spenderOf } from '../spending/ledger.ts'
 import type { Usage } from '../spending/usage.ts'
 import type { JobQueue } from './queue.ts'
+import { usageCommands } from './usage-commands.ts'
 
 /** Slash commands as input of the main loop, and the built-in ones that are about it. */
 export class AgentCommands {
@@ -48,6 +49,7 @@ export class AgentCommands {
       argumentHint: '[level]',
       run: async level => (await modelCommands()).setEffort(loop, level),
     })
+    for (const command of usageCommands(loop.context)) all.addBuiltIn(command)
     all.addBuiltIn({
       name: 'compact',
       description: 'Replace the conversation with a summary of it',
@@ -81,7 +83,8 @@ export class AgentCommands {
 
   readonly runForMod: MethodOf<'command.run'>['send'] = (e, call, proceed) => {
     const command = this.all.find(e.command)
-    if (!command) throw new Error(`no command named "/${e.command}" in this session`)
+    if (!command || !this.all.list().includes(command))
+      throw new Error(`no command named "/${e.command}" in this session`)
     const named = { ...e, command: command.name }
     if (command.immediate) return proceed(named)
     return this.queue.runFor(call, async () => {

@@ -67,6 +67,7 @@ export class AgentLoop {
       ids,
       ...(subagent && { subagent }),
       model: () => this.model,
+      effort: () => this.effort,
       permissions: () => this.permissions,
       emit: event => session.emit({ ...event, ...ids }),
     }
@@ -138,6 +139,7 @@ export class AgentLoop {
 
   /** Says whether the conversation was replaced. A mod that pays for the turn pays for this too. */
   async #compactUnasked(cause: Cause, keepsLatest: boolean): Promise<boolean> {
+    if (!this.context.isAutoCompactOn()) return false
     const request = {
       trigger: 'auto',
       keepsLatest,

@@ -97,7 +97,8 @@ export class Turn {
       if (this.#isCutShort) return this.#outOfTurns
       if (this.signal.aborted) {
         if (this.#isInterrupted) await conversation.appendContext(['The person interrupted this turn.'], cause)
-        if (this.#interrupt && !context.ids.agentId) void raiseClassic(context, 'Interrupt', this.#interrupt, { cause })
+        if (this.#interrupt && !context.ids.agentId)
+          await raiseClassic(context, 'Interrupt', this.#interrupt, { cause })
         return { ending: 'aborted', text: this.reply.text }
       }
       const isOfApi = error instanceof ModelError && context.world.model && !context.world.model.scriptName

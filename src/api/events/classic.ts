@@ -24,7 +24,7 @@ const hook = {
 const stop = { ...hook, prompting: ['block', 'additionalContext'] } as const
 
 export const CLASSIC = {
-  'classic.ConfigChange': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.ConfigChange': live.event(['unattended', ...BLOCKING], hook),
   'classic.CwdChanged': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.DirectoryAdded': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.Elicitation': testOnly.event(['unattended', ...BLOCKING], hook),

@@ -1,8 +1,23 @@
 import * as is from '../checks.ts'
-import { live, type Rows, testOnly } from '../row.ts'
-import { maybeText } from './shared.ts'
+import { live, type Rows } from '../row.ts'
+import { maybeText, name, only } from './shared.ts'
 
 const configValue = is.either(is.boolean, is.number, is.string, is.strings)
+
+const maybeRecord = is.optional(is.record)
+const THEME = {
+  backdrop: is.optional(is.objectWith({ scene: is.optional(name) })),
+  overrideColorScheme: is.optional(is.oneOf('light', 'dark')),
+  ...{ colors: maybeRecord, sound: maybeRecord, style: maybeRecord },
+}
+
+const checkTheme: is.Check = e => {
+  if (Object.values(e).every(value => value === undefined))
+    return `it takes at least one of ${Object.keys(THEME).join(', ')}`
+  if (Object(e.backdrop).image !== undefined)
+    return 'a backdrop is a scene, a color, a gradient or a vector, not an image'
+  return only(THEME)(e)
+}
 
 export const CONFIG = {
   'config.describe': live.event(['unattended'], {
@@ -29,6 +44,6 @@ export const CONFIG = {
     result: { value: is.record },
     refusal: { key: 'deny', excludes: 'value' },
   }),
-  'theme.clear': testOnly.method([]),
-  'theme.set': testOnly.method(['...']),
+  'theme.clear': live.method([]),
+  'theme.set': live.method(['...'], { args: checkTheme }),
 } satisfies Rows<'config' | 'settings' | 'theme'>

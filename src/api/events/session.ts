@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import * as is from '../checks.ts'
 import type { Fields } from '../methods.ts'
 import { live, type Rows, testOnly } from '../row.ts'
-import { maybePositive, maybeText } from './shared.ts'
+import { maybePositive, maybeText, only } from './shared.ts'
 
 const transcript = is.shape('a list of at least one message', value => Array.isArray(value) && value.length > 0)
 const tokenCounts = is.objectWith({
@@ -11,15 +11,6 @@ const tokenCounts = is.objectWith({
   cache_read_input_tokens: is.number,
   cache_creation_input_tokens: is.number,
 })
-
-/** Refuses a field that it does not name, too. */
-function only(shapes: is.Shapes): is.Check {
-  const check = is.having(shapes)
-  return e => {
-    const unknown = Object.keys(e).find(key => !Object.hasOwn(shapes, key))
-    return unknown ? `{ ${unknown} } is not one of ${Object.keys(shapes).join(', ')}` : check(e)
-  }
-}
 
 /** A hook rewrites a row on the way in. Its answer only reports what was stored. */
 function checkAppended(result: Fields, answered: unknown, e: Fields | undefined): string | undefined {

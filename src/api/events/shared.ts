@@ -15,6 +15,15 @@ export const maybePositive = is.optional(is.wholeNumber(1))
 export const VERSIONED_WRITE = { restored: ['ifVersion'], traits: ['writes'] } as const
 export const context = is.optional(is.listOf('non-empty strings', is.filled))
 
+/** Refuses a field that it does not name, too. */
+export function only(shapes: is.Shapes): is.Check {
+  const check = is.having(shapes)
+  return e => {
+    const unknown = Object.keys(e).find(key => !Object.hasOwn(shapes, key))
+    return unknown ? `{ ${unknown} } is not one of ${Object.keys(shapes).join(', ')}` : check(e)
+  }
+}
+
 /** An answer under `key`, or `{ deny }`. `{ value: undefined }` answers a call that has no value; `{}` does not. */
 export function holding<Key extends string>(key: Key, others: is.Shapes = {}) {
   const result: is.Check = answer => (key in answer ? is.checkFields(others, answer) : `{ ${key} } is missing`)
