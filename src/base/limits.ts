@@ -24,6 +24,7 @@ export const LIMITS = {
   waitingChildren: 1_000,
   /** One file read or write, one stream of a process's output, one response, one mod's store. */
   bytes: 4 * 2 ** 20,
+  wasmBytes: 64 * 2 ** 20,
 } as const
 
 /** Work that a turn started is unattended once it has waited longer than this in all: the person may have left. */

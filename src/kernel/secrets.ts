@@ -38,9 +38,9 @@ function patternOf(secret: string): string {
   return `(?<![a-zA-Z\\d])${escaped}(?![a-zA-Z\\d])`
 }
 
-function withoutStartOf(secret: string, text: string): string {
+function withoutStartOf(secret: string, text: string, mark: string): string {
   for (let length = Math.min(secret.length - 1, text.length); length >= SHORTEST_START; length--) {
-    if (text.endsWith(secret.slice(0, length))) return text.slice(0, -length) + HIDDEN
+    if (text.endsWith(secret.slice(0, length))) return text.slice(0, -length) + mark
   }
   return text
 }
@@ -84,7 +84,7 @@ export class Secrets {
   }
 
   #hideIn(value: unknown, copies: Map<object, unknown>, depth: number): unknown {
-    if (typeof value === 'string') return this.#hideInText(value)
+    if (typeof value === 'string') return this.mask(value)
     if (typeof value === 'number') return this.#given.has(String(value)) ? HIDDEN : value
     if (typeof value !== 'object' || value === null) return value
     if (copies.has(value)) return copies.get(value)
@@ -104,22 +104,23 @@ export class Secrets {
     if (Array.isArray(value)) return value.map(hide)
     if (value instanceof Set) return new Set([...value].map(hide))
     if (value instanceof Map) return new Map([...value].map(hideField))
-    if (value instanceof Error) return Object.assign(new Error(this.#hideInText(value.message)), { name: value.name })
+    if (value instanceof Error) return Object.assign(new Error(this.mask(value.message)), { name: value.name })
     const isPlain = Object.prototype.toString.call(value) === '[object Object]'
     return isPlain ? Object.fromEntries(Object.entries(value).map(hideField)) : value
   }
 
-  #hideInText(text: string): string {
+  /** A text with `mark` in place of each secret. */
+  mask(text: string, mark = HIDDEN): string {
     this.#spellings ??= [...new Set([...this.#given].flatMap(spellingsOf))]
       .filter(spelling => spelling.trim() !== '')
       .sort((one, other) => other.length - one.length)
     let rest = text
     for (const secret of this.#spellings) {
       if (rest.includes(secret))
-        rest = rest.replaceAll(secret.length < LONG ? new RegExp(patternOf(secret), 'g') : secret, HIDDEN)
+        rest = rest.replaceAll(secret.length < LONG ? new RegExp(patternOf(secret), 'g') : secret, mark)
       if (secret.length >= LONG && rest.includes('…'))
-        rest = rest.replace(/([^…]*)(…|$)/g, (all, head, cut) => (cut ? withoutStartOf(secret, head) + cut : all))
+        rest = rest.replace(/([^…]*)(…|$)/g, (all, head, cut) => (cut ? withoutStartOf(secret, head, mark) + cut : all))
     }
-    return FORMS.reduce((shown, form) => shown.replace(form, `$1${HIDDEN}`), rest)
+    return FORMS.reduce((shown, form) => shown.replace(form, `$1${mark}`), rest)
   }
 }

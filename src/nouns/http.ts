@@ -10,7 +10,6 @@ import type { HttpReply, World } from '../worlds/world.ts'
 type Fetch = EventOf['http.fetch'] & { readonly as?: 'text' | 'bytes' }
 
 const DEFAULT_TIMEOUT_MS = 30_000
-const UNSUPPORTED = ['auth', 'socketPath', 'compress']
 
 async function readBody({ body }: HttpReply, e: Fetch, call: Call, signal: AbortSignal): Promise<string> {
   const decoder = new TextDecoder()
@@ -57,8 +56,7 @@ export function httpHandlers(kernel: Kernel, world: World) {
   async function fetch(e: Fetch, call: Call): Promise<HttpResponse> {
     const { url, init = {} } = e
     if (!/^https?:\/\//i.test(url)) throw new Error(`${url} refused: http or https only`)
-    const unsupported = UNSUPPORTED.find(option => Reflect.get(init, option))
-    if (unsupported) throw new Error(`tickover does not implement the ${unsupported} option`)
+    if (init.auth !== undefined) throw new Error('auth takes a handle from $.session.authorize, which gave none')
 
     const { method = 'GET', headers = {}, redirect = 'follow', timeoutMs = DEFAULT_TIMEOUT_MS } = init
     const body = typeof init.body === 'object' ? Buffer.from(init.body.base64, 'base64') : init.body
@@ -68,7 +66,8 @@ export function httpHandlers(kernel: Kernel, world: World) {
     const cancelTimeout = kernel.budgets.deadline(timeoutMs, () => abort(`no whole answer after ${timeoutMs}ms`))
     call.onCancel(() => abort('its caller stopped waiting'))
     try {
-      const reply = await world.network.request({ url, method, headers, body, redirect, signal })
+      const via = init.socketPath !== undefined && { socketPath: init.socketPath }
+      const reply = await world.network.request({ url, method, headers, body, redirect, signal, ...via })
       const { status } = reply
       return {
         status,

@@ -8,6 +8,7 @@ import { fsHandlers } from './fs.ts'
 import { httpHandlers } from './http.ts'
 import { processOwners } from './process.ts'
 import { storeHandlers } from './store.ts'
+import { vcsOwner } from './vcs/index.ts'
 
 const DROPPED = {
   // Claude Code too skips a clip where the terminal has no player, as on Linux and Windows.
@@ -26,5 +27,6 @@ export const worldOwners = (kernel: Kernel, world: World, cwd: string, fileCalls
     { handlers: httpHandlers(kernel, world) },
     ...processOwners(kernel, world, cwd),
     { handlers: storeHandlers(world.store) },
+    vcsOwner(kernel, world, cwd),
     { handlers: DROPPED },
   ] as const

@@ -17,6 +17,8 @@ export interface Usage {
   /** The properties that it reads, what it imports, and its strings. */
   readonly names: readonly string[]
   readonly hasLoop: boolean
+  /** It calls `$.wasm.compile`, and so has a `WebAssembly` global. */
+  readonly compilesWasm: boolean
   /** The source of each function that is written once, in a call of `on`. */
   readonly inlineHooks: readonly string[]
 }

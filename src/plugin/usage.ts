@@ -19,15 +19,22 @@ export function findUsage(scripts: readonly Source[]): Usage {
   const names = new Set<string | undefined>()
   const isInlineHook = new Map<string, boolean>()
   let hasLoop = false
+  let compilesWasm = false
   for (const { ast, text } of scripts) {
     walk(ast, node => {
       names.add(nameIn(node))
       hasLoop ||= LOOP.test(node.type)
+      compilesWasm ||= node.type === 'MemberExpression' && nameIn(node) === 'compile' && nameIn(node.object) === 'wasm'
       if (!isCallable(node)) return
       const source = text.slice(node.start, node.end)
       isInlineHook.set(source, !isInlineHook.has(source) && isGivenToOn(node))
     })
   }
   const inlineHooks = [...isInlineHook.keys()].filter(source => isInlineHook.get(source))
-  return { names: [...names].filter(name => name !== undefined), hasLoop, inlineHooks }
+  return {
+    names: [...names].filter(name => name !== undefined),
+    hasLoop: hasLoop || compilesWasm,
+    compilesWasm,
+    inlineHooks,
+  }
 }

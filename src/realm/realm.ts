@@ -57,7 +57,8 @@ export class Realm {
     this.#sharesCode = sharesCode
     const context = createContext({
       microtaskMode: 'afterEvaluate',
-      codeGeneration: { strings: false, wasm: false },
+      // The guest keeps WebAssembly's compiler to itself.
+      codeGeneration: { strings: false, wasm: true },
     })
     const boot = evaluate<(setup: Setup) => Guest>(bootstrap, context)
     // Mixed with the name, or two mods would draw the same ids.
@@ -93,6 +94,7 @@ export class Realm {
   /** Makes a program's modules importable. None of them runs yet. */
   add(program: Program): void {
     this.usage = program.usage
+    if (program.usage.compilesWasm) this.#open.guest.installWasm()
     for (const source of program.usage.inlineHooks) this.#open.guest.noteInlineHook(source)
     for (const module of program.modules) {
       const { file } = module

@@ -1,18 +1,20 @@
 import path from 'node:path'
-import type { RenderSurface, SessionInfo, SessionRepo, SettingsReadArgs } from 'claude-code'
+import type { RenderSurface, SessionInfo, SettingsReadArgs } from 'claude-code'
 import type { Agent } from '../agent/agent.ts'
-import { LIMITS } from '../base/limits.ts'
 import type { Handlers, Methods } from '../kernel/events.ts'
-import { attempt } from '../kernel/loop/sync-promise.ts'
+import type { Kernel } from '../kernel/kernel.ts'
 import { exists } from '../nouns/fs.ts'
-import { foldersDownTo } from '../nouns/fs-ancestors.ts'
 import type { Settings, SettingsSource } from '../plugin/settings.ts'
-import type { Files, World } from '../worlds/world.ts'
+import type { World } from '../worlds/world.ts'
+import { hookEnv } from './hook-env.ts'
+import { redact } from './redact.ts'
 
 /** The Claude Code whose behaviour tickover follows. Mods compare this to choose what they use. */
 const REFERENCE_VERSION = '2.1.358'
+const REFERENCE_BUILT_AT = '2026-12-24T01:13:09Z'
 
 export interface Facts {
+  readonly kernel: Kernel
   readonly world: World
   readonly id: string
   readonly cwd: string
@@ -26,21 +28,6 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, SessionInfo['platform']>> = {
   darwin: 'macos',
   win32: 'windows',
   linux: 'linux',
-}
-
-async function findRepo(files: Files, cwd: string): Promise<SessionRepo | null> {
-  for (const root of foldersDownTo(cwd).reverse()) {
-    if (!(await exists(files, path.join(root, '.git')))) continue
-    const config = await attempt(() => files.read(path.join(root, '.git', 'config'), 0, LIMITS.bytes)).map(
-      bytes => new TextDecoder().decode(bytes),
-      () => '',
-    )
-    const url = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(\S+)/m.exec(config)?.[1]
-    // A remote's address can hold a token.
-    const remote = url?.replace(/(?<=^https?:\/\/)[^/@]*@/, '') ?? null
-    return { root, remote, internal: false, name: null }
-  }
-  return null
 }
 
 async function onPath({ files, env }: World, programs: readonly string[]): Promise<string[]> {
@@ -62,7 +49,7 @@ export const SETTINGS_METHODS: Methods = {
   },
 }
 
-/** The getters of `$.session`, and `$.settings.read`. */
+/** The getters of `$.session`, `$.settings.read` and `$.process.hookEnv`. */
 export function factHandlers(session: Facts) {
   const { world, cwd, surface } = session
   return {
@@ -73,8 +60,12 @@ export function factHandlers(session: Facts) {
     'session.root': () => cwd,
     'session.surface': () => surface,
     'session.surfaces': () => (surface ? [surface] : []),
-    'session.repo': () => findRepo(world.files, cwd),
-    'session.version': () => ({ version: REFERENCE_VERSION, base: REFERENCE_VERSION }),
+    'session.redact': ({ text }) => redact(session.kernel.trace.secrets, text),
+    // No mod is lent the person's key.
+    'session.authorize': () => null,
+    'session.identity': () => ({ deny: 'only a mod that managed settings enable may ask who is signed in' }),
+    'process.hookEnv': (_, { mod }) => hookEnv(session, mod.slot.plugin),
+    'session.version': () => ({ version: REFERENCE_VERSION, base: REFERENCE_VERSION, builtAt: REFERENCE_BUILT_AT }),
     'session.info': () => ({
       transcriptPath: session.transcriptPath(),
       ...(session.agent.promptId && { promptId: session.agent.promptId }),

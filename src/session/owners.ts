@@ -7,6 +7,7 @@ import { CLOCK_METHODS } from '../nouns/clock.ts'
 import { fsMethods } from '../nouns/fs-methods.ts'
 import { HTTP_METHODS } from '../nouns/http.ts'
 import { STORE_METHODS } from '../nouns/store.ts'
+import { WASM_METHODS } from '../nouns/wasm.ts'
 import { SETTINGS_METHODS } from './facts.ts'
 
 /** Whatever answers some of the calls on `$`. Write its tables with `satisfies`, so that their keys are known. */
@@ -39,4 +40,6 @@ export function installAll<const O extends readonly Owner[]>(
 
 /** The owners whose methods are the same in a session and in the test kit. */
 export const commonOwners = (baseOf: (mod: Mod) => string) =>
-  [CLOCK_METHODS, fsMethods(baseOf), HTTP_METHODS, SETTINGS_METHODS, STORE_METHODS].map(methods => ({ methods }))
+  [CLOCK_METHODS, fsMethods(baseOf), HTTP_METHODS, SETTINGS_METHODS, STORE_METHODS, WASM_METHODS].map(methods => ({
+    methods,
+  }))

@@ -11,6 +11,7 @@ const ANSWERED_ELSEWHERE = [
   'ui.render',
   'ui.resolve',
   'ui.scroll',
+  'wasm.compile',
 ]
 
 test('a method is marked live exactly where a session answers it', async () => {

@@ -4,7 +4,7 @@ import path from 'node:path'
 /** Long enough for an editor's write-then-rename, short enough to feel immediate. */
 const QUIET_MS = 40
 
-const MOD_FILE = /\.[cm]?[jt]sx?$|(?:^|[\\/])(?:plugin|hooks)\.json$/
+const MOD_FILE = /\.(?:[cm]?[jt]sx?|wasm)$|(?:^|[\\/])(?:plugin|hooks)\.json$/
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git'])
 
 /** Calls back with a mod's folder after a save in it. Resolves, once it is watching, to a way to stop. */

@@ -1,6 +1,6 @@
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly } from '../row.ts'
-import { maybeText, path } from './shared.ts'
+import { absolutePath, maybeText, path } from './shared.ts'
 
 const timeoutMs = is.optional(is.wholeNumber(1, 600_000))
 const duration = is.shape(
@@ -28,7 +28,10 @@ function withInit(shapes: is.Shapes, initShapes: is.Shapes): is.Check {
   return e => check(e) ?? (is.isRecord(e.init) ? checkInit(e.init) : undefined)
 }
 
-const fetching = withInit({ url: is.filled }, { timeoutMs, redirect: is.optional(is.oneOf('follow', 'manual')) })
+const fetching = withInit(
+  { url: is.filled },
+  { timeoutMs, socketPath: is.optional(absolutePath), redirect: is.optional(is.oneOf('follow', 'manual')) },
+)
 
 export const MACHINE = {
   'audio.play': live.method(['clip', ['shouldLoop', 'gain']], { defaults: { shouldLoop: false } }),
@@ -43,7 +46,7 @@ export const MACHINE = {
   'http.stream': live.method(['url', 'init', ['as']], { kind: 'stream', event: 'http.fetch', args: fetching }),
   'process.close': live.method(['...'], { kept: HELD }),
   'process.end': live.method(['...'], { kept: HELD }),
-  'process.hookEnv': testOnly.method([]),
+  'process.hookEnv': live.method([]),
   'process.open': live.method(['...'], {
     args: e => ('input' in e ? 'takes no input: write it with $.process.send' : is.checkFields({ argv, ...child }, e)),
     alsoRaises: ['process.spawn'],
@@ -79,5 +82,5 @@ export const MACHINE = {
     chunk: is.objectWith({ stream: is.oneOf('stdout', 'stderr'), text: is.string }),
     traits: ['redirectable', 'runsProgram'],
   }),
-  'wasm.compile': testOnly.method(['source']),
+  'wasm.compile': live.method(['source'], { kept: ['path'], input: { base64: is.string } }),
 } satisfies Rows<'audio' | 'clock' | 'env' | 'http' | 'process' | 'wasm'>

@@ -5,6 +5,10 @@ import { live, type Rows, testOnly } from '../row.ts'
 import { maybePositive, maybeText, only } from './shared.ts'
 
 const transcript = is.shape('a list of at least one message', value => Array.isArray(value) && value.length > 0)
+const redactable = is.shape(
+  'a text of at most 100000 characters',
+  text => typeof text === 'string' && text.length <= 1e5,
+)
 const tokenCounts = is.objectWith({
   input_tokens: is.number,
   output_tokens: is.number,
@@ -39,7 +43,7 @@ export const SESSION = {
     kept: ['viewport'],
     result: { clientId: is.string },
   }),
-  'session.authorize': testOnly.method([]),
+  'session.authorize': live.method([]),
   'session.compact': live.event(['perTurn', 'gate', 'holdsQueue'], {
     params: [['instructions']],
     spends: true,
@@ -64,7 +68,7 @@ export const SESSION = {
     result: { sessionId: is.string },
   }),
   'session.id': live.method([]),
-  'session.identity': testOnly.method([]),
+  'session.identity': live.method([]),
   'session.info': live.method([]),
   'session.load': testOnly.event(['unattended', 'gate'], {
     params: ['...'],
@@ -96,7 +100,7 @@ export const SESSION = {
     result: { text: is.string },
     refusal: { key: 'consumed' },
   }),
-  'session.redact': testOnly.method(['text'], { args: { text: is.string } }),
+  'session.redact': live.method(['text'], { args: { text: redactable } }),
   'session.repo': live.method([]),
   'session.root': live.method([]),
   'session.send': testOnly.event(['unattended', 'gate'], {

@@ -1,43 +1,58 @@
 import * as is from '../checks.ts'
-import { type Rows, testOnly } from '../row.ts'
-import { absolutePath, maybeText, nothing, path } from './shared.ts'
+import { live, type Rows } from '../row.ts'
+import { absolutePath, maybeFlag, maybeText, nothing, path } from './shared.ts'
 
 const slug = is.matching('a short lowercase name', /^[a-z][a-z0-9_-]*$/)
 
 export const VCS = {
-  'vcs.detect': testOnly.event(['unattended'], {
+  'vcs.detect': live.event(['unattended'], {
     params: ['...'],
     args: { path },
     pinned: ['path'],
     result: { vcs: slug, root: absolutePath },
     bareResult: nothing,
   }),
-  'vcs.diff': testOnly.event(['unattended'], {
+  'vcs.diff': live.event(['unattended'], {
     params: ['...'],
+    args: {
+      path,
+      vcs: is.filled,
+      base: is.oneOf('head', 'default'),
+      paths: is.optional(is.strings),
+      isStatOnly: maybeFlag,
+    },
+    amountsTo: ['process.run'],
     kept: ['path', 'vcs', 'base', 'paths', 'isStatOnly'],
     result: { base: is.filled, files: is.list },
     refusal: { key: 'unknown', reason: is.either(is.filled, nothing) },
   }),
-  'vcs.isolate': testOnly.event(['unattended', 'gate'], {
+  'vcs.isolate': live.event(['unattended', 'gate'], {
     params: ['...'],
+    args: { name: is.filled, from: absolutePath, for: is.oneOf('agent', 'session'), base: is.oneOf('fresh', 'head') },
+    amountsTo: ['process.run', 'fs.write'],
     kept: ['name', 'from', 'for', 'agentId', 'parentAgentId', 'base'],
     result: { path: absolutePath, vcs: slug, branch: maybeText, revision: maybeText },
     refusal: { key: 'deny', excludes: 'path', isEarly: true },
   }),
-  'vcs.list': testOnly.event(['unattended'], {
+  'vcs.list': live.event(['unattended'], {
     params: ['...'],
+    amountsTo: ['process.run'],
     args: { path },
     kept: ['path'],
     bareResult: is.listWith({ path: is.string, vcs: is.string }),
   }),
-  'vcs.release': testOnly.event(['unattended', 'gate'], {
+  'vcs.release': live.event(['unattended', 'gate'], {
     params: ['...'],
+    args: { path: absolutePath, name: is.filled, vcs: is.filled, isDiscard: is.boolean, reason: is.string },
+    amountsTo: ['process.run', 'fs.remove'],
     kept: ['path', 'name', 'vcs', 'agentId', 'isDiscard', 'reason'],
     result: { isReleased: is.oneOf(true), note: maybeText },
     refusal: { key: 'kept', excludes: 'isReleased', isEarly: true },
   }),
-  'vcs.status': testOnly.event(['unattended', 'gate'], {
+  'vcs.status': live.event(['unattended', 'gate'], {
     params: ['...'],
+    args: { path: absolutePath, name: maybeText, vcs: maybeText, since: maybeText },
+    amountsTo: ['process.run'],
     kept: ['path', 'name', 'vcs', 'since', 'agentId'],
     result: {
       changes: is.listWith({ path: is.string, state: is.string }),

@@ -10,6 +10,7 @@ import { refuse } from './names.ts'
 import type { Jump } from './next.ts'
 import { findRegistrations, type Registration } from './registrations.ts'
 import { findState, type StateAddress, type StateUse } from './state.ts'
+import { findWasm, type WasmUse } from './wasm.ts'
 
 /** All that the scan finds in a hooks module, each with its place in the syntax tree. */
 export interface Survey {
@@ -42,6 +43,7 @@ export interface Scan {
   readonly state: { readonly [Access in 'reads' | 'writes' | 'kept']: readonly StateAddress[] }
   /** The module of each `Client`: the path as written, and the file that it names. */
   readonly clients: readonly Pick<ClientUse, 'spelled' | 'file'>[]
+  readonly wasm: readonly WasmUse[]
   /** The first use of `next.to`, which a plugin of the user tier may not make. */
   readonly jump?: Position
 }
@@ -53,6 +55,7 @@ export const EMPTY_SCAN: Scan = {
   env: { reads: [], writes: [] },
   state: { reads: [], writes: [], kept: [] },
   clients: [],
+  wasm: [],
 }
 
 export const sortedOnce = (names: Iterable<string>): string[] => [...new Set(names)].sort()
@@ -127,6 +130,7 @@ export function summarize({ registrations, sites, jumps: [jump], state, clients 
     env: { reads: variables('env.get'), writes: variables('env.set') },
     state: { reads: addresses('read'), writes: addresses('write'), kept: addresses('keep') },
     clients: clients.map(({ spelled, file }) => ({ spelled, file })),
+    wasm: findWasm(sites),
     ...(jump && { jump: jump.module.at(jump.node) }),
   }
 }

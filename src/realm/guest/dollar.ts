@@ -3,6 +3,7 @@ import type { Fields } from '../../api/methods.ts'
 import { encode } from '../codec.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { HooksError, site } from './errors.ts'
+import { compileWasm, wasmSourceOf } from './globals/wasm.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
 import { ask, atFirstRead, cancelOn, expectAnswer, streamOf } from './requests.ts'
 import { arm, clear } from './timers.ts'
@@ -65,8 +66,8 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
   if (local) return local
   if (kind === 'timer') return timerMethod(name as TimerKind, setup)
 
-  // A command can spend: /compact does.
-  const notesSite = setup.notesAllSites || spends || name === 'command.run'
+  // A command can spend: /compact does. A binary's path is read from the file that makes the call.
+  const notesSite = setup.notesAllSites || spends || name === 'command.run' || name === 'wasm.compile'
   const functions = name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse'
   const takesNothing = !isAdded && row.params?.length === 0 && !row.defaults
   const siteNow = (): string | undefined => (notesSite ? site() : undefined)
@@ -100,6 +101,15 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
     }
   }
 
+  if (name === 'wasm.compile') {
+    return async source => {
+      const id = newId()
+      const data = encode(wasmSourceOf(source))
+      const answered = expectAnswer(id)
+      post(id, data)
+      return compileWasm(await answered)
+    }
+  }
   if (name === 'session.waitUntil') {
     // The work cannot cross, so a request stands for it, and stays open as long as it does.
     return (work, options) => {

@@ -7,6 +7,7 @@ import { buildDollar, type DollarSetup } from './dollar.ts'
 import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, HooksError, installStacks, show, site } from './errors.ts'
 import { installGlobals } from './globals/index.ts'
+import { installWasm } from './globals/wasm.ts'
 import { clearHookSites, noteInlineHook } from './hook-sites.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
 import { clearModules, define, importModule, provideModule, rewindModules } from './modules.ts'
@@ -37,6 +38,7 @@ export interface Guest {
   reset(): boolean
   /** Forgets the modules too. */
   empty(): void
+  readonly installWasm: typeof installWasm
   readonly define: typeof define
   readonly noteInlineHook: typeof noteInlineHook
 }
@@ -131,5 +133,14 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     clearHookSites()
   }
 
-  return { receive, takeMessages, reset, empty, define, noteInlineHook, extend: extension => extension(runtime) }
+  return {
+    receive,
+    takeMessages,
+    reset,
+    empty,
+    define,
+    installWasm,
+    noteInlineHook,
+    extend: extension => extension(runtime),
+  }
 }
