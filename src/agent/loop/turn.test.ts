@@ -186,6 +186,7 @@ test('a mod compacts from turn.complete', async () => {
       return next(e)
     })`)
   const { say, seen, requests, spent } = await openAgent([dir], {
+    surface: 'terminal',
     replies: [{ when: 'keep the plan', text: 'the gist' }],
   })
   await say('long story')

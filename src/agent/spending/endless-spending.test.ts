@@ -41,7 +41,10 @@ test.each([
   ],
   ['repeats a step', step('for (;;) yield* next(e)')],
 ])('a mod that %s without end is held to --max-requests, anew for each prompt', async (_, body) => {
-  const { say, requests, notices } = await openAgent([hooking(body)], { agent: { maxRequests: 1 } })
+  const { say, requests, notices } = await openAgent([hooking(body)], {
+    surface: 'terminal',
+    agent: { maxRequests: 1 },
+  })
   await say('go', 10)
   expect(requests).toHaveLength(2)
   await say('go', 10)
@@ -101,7 +104,7 @@ test.each([
   ['unattended', `void $.clock.sleep(360000).then(() => ${ASK})`],
   ['unattended', `void new Promise(resolve => setInterval(resolve, 360000)).then(() => ${ASK})`],
 ])('after a turn, work is %s when it does %s', async (spendClass, body) => {
-  const { say, spent } = await openAgent([hooking(afterTurn(body))])
+  const { say, spent } = await openAgent([hooking(afterTurn(body))], { surface: 'terminal' })
   await say('go', 60 * MINUTE)
   expect(spent()).toEqual([spendClass])
 })

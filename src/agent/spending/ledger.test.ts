@@ -33,7 +33,7 @@ test('under --spend none, complete and fork resolve aborted and the rest reject'
     log((await $.command.run({ command: 'compact' })).text.includes('--spend none'))
     return next(e)
   })`)
-  const { say, seen, requests } = await openAgent([dir], { agent: { spend: 'none' } })
+  const { say, seen, requests } = await openAgent([dir], { surface: 'terminal', agent: { spend: 'none' } })
   await say('go')
   expect(seen()).toEqual(['aborted', 'aborted', true, true, true, true, true])
   expect(requests).toHaveLength(1)

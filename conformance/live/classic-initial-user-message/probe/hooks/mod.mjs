@@ -1,0 +1,3 @@
+export function register(on) {
+  on('classic.SessionStart', () => ({ initialUserMessage: 'BEGIN HERE' }))
+}
