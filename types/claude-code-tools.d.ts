@@ -144,7 +144,9 @@ declare module 'claude-code' {
       interrupted: boolean
       isImage?: boolean
       backgroundTaskId?: string
+      backgroundOutputPath?: string
       returnCodeInterpretation?: string
+      gitOperation?: GitOperation
     }>
     Edit: AndMore<ToolFileChange & { oldString: string; newString: string; replaceAll: boolean; userModified: boolean }>
     Read:

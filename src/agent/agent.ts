@@ -50,6 +50,8 @@ export class Agent {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
       meter: this.meter,
       effortFor: (model, chosen) => effortFor(host, model, chosen),
+      folder: host.folder,
+      askPerson: (question, call) => host.screen.askPerson(question, call),
       sessionId: () => host.id,
       promptId: () => this.promptId,
       model: () => this.main.model,
@@ -72,7 +74,7 @@ export class Agent {
     }
     this.main = this.addLoop({
       model: startingModel(host, options),
-      toolSources: [hostTools ? () => hostTools : builtInTools(kernel.scheduler), this.registeredTools.list],
+      toolSources: [hostTools ? () => hostTools : builtInTools(this.context), this.registeredTools.list],
       permissions: new Permissions({ files: world.files, cwd, home: world.machine.home, settings, warn }, options),
     })
     this.prompts = new Prompts(this.main, this.queue, {
@@ -134,6 +136,7 @@ export class Agent {
 
   /** The hooks on `event` are asked again before each loop's next request. */
   invalidate(event: string): void {
+    if (event === 'tool.list') this.main.tools.pool.invalidate()
     for (const { conversation } of this.loops.values()) conversation.invalidate(event)
   }
 
@@ -167,6 +170,7 @@ export class Agent {
   }
 
   #clear(): void {
+    this.host.folder.path = this.host.cwd
     this.promptId = undefined
     this.background.stop()
     for (const loop of this.loops.values()) {

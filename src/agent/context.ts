@@ -8,6 +8,7 @@ import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-prom
 import * as classic from '../nouns/classic.ts'
 import type { Commands } from '../nouns/commands.ts'
 import type { Settings } from '../plugin/settings.ts'
+import type { ToolQuestion } from '../ui/questions.ts'
 import type { World } from '../worlds/world.ts'
 import type { Activity } from './activity.ts'
 import type { BackgroundTasks } from './background/tasks.ts'
@@ -21,7 +22,11 @@ import type { Meter } from './spending/meter.ts'
 export interface AgentHost {
   readonly kernel: Kernel
   readonly world: World
+  /** Where the session started. */
   readonly cwd: string
+  /** Where the model's `cd` has led. Relative paths start here. */
+  readonly folder: { path: string }
+  readonly screen: { askPerson: Context['askPerson'] }
   readonly id: string
   /** Null where nobody is there to give permission. */
   readonly surface: string | null
@@ -46,11 +51,13 @@ export interface SubagentTraits {
 }
 
 /** What the parts of one loop share. */
-export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd'> {
+export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd' | 'folder'> {
   /** To spread into the `e` of its events. The main loop's is empty. */
   readonly ids: { readonly agentId?: string }
   readonly subagent?: SubagentTraits
   readonly isInteractive: boolean
+  /** Gives nothing where the person dismisses the question. */
+  askPerson(question: ToolQuestion, call: Call): SyncPromise<string | undefined>
   sessionId(): string
   /** Of the latest prompt or command. */
   promptId(): string | undefined
@@ -83,11 +90,11 @@ const OF_PROMPT = /^UserPrompt/
 
 /** The base fields of a classic event. With no name, those of an event about a tool call. */
 export function envelopeOf(context: Context, name: ClassicHookEvent = 'PostToolUse'): BaseHookInput {
-  const { sessionId, transcriptPath, cwd, ids, subagent } = context
+  const { sessionId, transcriptPath, folder, ids, subagent } = context
   const [promptId, model, isOfTurn] = [context.promptId(), context.model(), OF_TURN.test(name)]
   const level = isOfTurn ? context.effort() : undefined
   return {
-    ...classic.envelopeOf(sessionId(), cwd, transcriptPath()),
+    ...classic.envelopeOf(sessionId(), folder.path, transcriptPath()),
     ...(subagent && { agent_id: ids.agentId, agent_type: subagent.type }),
     ...(promptId && { prompt_id: promptId }),
     ...((isOfTurn ? name !== 'StopFailure' : OF_PROMPT.test(name)) && { permission_mode: context.permissions().mode }),

@@ -1,4 +1,4 @@
-import type { PromptOrigin } from 'claude-code'
+import type { PermissionRequestDecision, PermissionUpdates, PromptOrigin } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import type { CommandOutcome } from '../nouns/commands.ts'
 import type { MessageRow } from './conversation/history.ts'
@@ -10,7 +10,12 @@ export interface ToolUse {
   readonly input: Fields
 }
 
-export type PermissionAnswer = 'once' | 'always' | 'no'
+export type PermissionAnswer = 'once' | 'always' | 'no' | PermissionRequestDecision
+
+export interface PermissionAsk extends ToolUse {
+  readonly reason: string
+  readonly suggestions?: PermissionUpdates | undefined
+}
 
 /** How a turn ended. */
 export interface Outcome {
@@ -52,6 +57,6 @@ type LoopEvent =
       readonly result: unknown
     } & ToolUse)
   /** It lapses when the call's result comes. */
-  | ({ readonly kind: 'permission'; readonly reason: string; answer(answer: PermissionAnswer): void } & ToolUse)
+  | ({ readonly kind: 'permission'; answer(answer: PermissionAnswer): void } & PermissionAsk)
   | { readonly kind: 'compacted'; readonly trigger: 'manual' | 'auto'; readonly tokensBefore: number | undefined }
   | Finished

@@ -25,7 +25,7 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     'session.turns': () => main.conversation.prompts,
     'session.usage': () => ({ startedAt: context.meter.startedAt, ...context.meter.read() }),
     'tool.call': (e, call) => (loops.get(e.agentId) ?? main).tools.callForMod(e, call),
-    'tool.check': e => (loops.get(e.agentId) ?? main).tools.check(e),
+    'tool.check': (e, call) => (loops.get(e.agentId) ?? main).tools.check(e, call),
     'tool.list': () => main.tools.describe(),
     'tool.register': (spec, { mod }) => ({ tool: registeredTools.add(mod, spec) }),
     'turn.abort': ({ turnId }) => {
@@ -64,6 +64,10 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
         const request = { trigger: 'plugin', instructions, spender: spenderOf(call) } as const
         return queue.runFor(call, () => compact(context, main.conversation, request, proceed))
       },
+    },
+    'tool.call': {
+      ...common['tool.call'],
+      send: async (e, _, proceed) => main.tools.checkAnswer(e.tool, await proceed(e)),
     },
   } satisfies Methods
   return { handlers, methods }

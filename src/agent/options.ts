@@ -18,6 +18,8 @@ export interface AgentOptions {
   readonly allowedTools?: readonly string[] | undefined
   readonly disallowedTools?: readonly string[] | undefined
   readonly permissionMode?: PermissionMode | undefined
+  /** Set where a headless session's host answers questions of permission. */
+  readonly permissionPromptTool?: 'stdio' | undefined
   readonly spend?: SpendRule | undefined
   /** For each mod, in any hour. */
   readonly maxUnattended?: number | undefined

@@ -19,13 +19,19 @@ const DROPPED = {
 } satisfies Handlers
 
 /** What a world answers. `fileCalls` is the line in which calls on files stand. */
-export const worldOwners = (kernel: Kernel, world: World, cwd: string, fileCalls: CallOrder) =>
+export const worldOwners = (
+  kernel: Kernel,
+  world: World,
+  cwd: string,
+  folder: { readonly path: string },
+  fileCalls: CallOrder,
+) =>
   [
     { handlers: clockHandlers(kernel.clock) },
     { handlers: envHandlers(world, kernel.trace.secrets) },
     { handlers: fsHandlers(kernel, world.files, cwd, fileCalls) },
     { handlers: httpHandlers(kernel, world) },
-    ...processOwners(kernel, world, cwd),
+    ...processOwners(kernel, world, () => folder.path),
     { handlers: storeHandlers(world.store) },
     vcsOwner(kernel, world, cwd),
     { handlers: DROPPED },

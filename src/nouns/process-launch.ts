@@ -58,7 +58,7 @@ export type Launch = (
   listener: Pick<ProcessListener, 'output' | 'bytes'> & { started?(running: RunningProcess): void },
 ) => Child
 
-export function launcher(world: World, sessionCwd: string): Launch {
+export function launcher(world: World, baseOf: () => string): Launch {
   const pools = new WeakMap<Mod, ProcessPool>()
 
   return ({ argv, cwd = '.', env, input = '', keepsInputOpen, ...options }, call, { started, ...listener }) => {
@@ -75,7 +75,7 @@ export function launcher(world: World, sessionCwd: string): Launch {
     }
 
     pool.admit(() => {
-      const request = { argv, cwd: path.resolve(sessionCwd, cwd), env: environmentFor(argv, world.env, env), input }
+      const request = { argv, cwd: path.resolve(baseOf(), cwd), env: environmentFor(argv, world.env, env), input }
       // Unloading ends the running ones first, which must not make room for those that wait.
       if (!call.mod.isLoaded) kill('its mod was unloaded')
       if (!isKilled) {

@@ -51,8 +51,8 @@ function processHandlers(kernel: Kernel, launch: Launch) {
   return { 'process.run': run, 'process.spawn': spawn } satisfies Handlers
 }
 
-export function processOwners(kernel: Kernel, world: World, cwd: string) {
-  const launch = launcher(world, cwd)
-  const held = heldChildren({ kernel, launch, baseOf: () => cwd, randomUUID: () => world.randomUUID() })
+export function processOwners(kernel: Kernel, world: World, baseOf: () => string) {
+  const launch = launcher(world, baseOf)
+  const held = heldChildren({ kernel, launch, baseOf, randomUUID: () => world.randomUUID() })
   return [{ handlers: processHandlers(kernel, launch) }, held] as const
 }

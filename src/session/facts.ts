@@ -18,6 +18,7 @@ export interface Facts {
   readonly world: World
   readonly id: string
   readonly cwd: string
+  readonly folder: { readonly path: string }
   readonly surface: RenderSurface | null
   readonly settings: Settings
   readonly agent: Agent
@@ -56,7 +57,7 @@ export function factHandlers(session: Facts) {
     // The prompt box has no place for a suggestion.
     'prompt.suggest': () => ({ isShown: false }),
     'session.id': () => session.id,
-    'session.cwd': () => cwd,
+    'session.cwd': () => session.folder.path,
     'session.root': () => cwd,
     'session.surface': () => surface,
     'session.surfaces': () => (surface ? [surface] : []),

@@ -49,6 +49,7 @@ export class Session {
   readonly kernel: Kernel
   readonly world: World
   readonly cwd: string
+  readonly folder: { path: string }
   readonly surface: 'terminal' | null
   readonly state: State
   readonly screen: Screen
@@ -87,6 +88,7 @@ export class Session {
     this.kernel = new Kernel({ ...forKernel, clock: world.clock, unanswered })
     this.world = world
     this.cwd = cwd
+    this.folder = { path: cwd }
     this.surface = surface
     this.readPlugin = read
     this.id = world.randomUUID()
@@ -107,8 +109,8 @@ export class Session {
       apply: read => this.#apply(read),
     })
     installAll(this.kernel, [
-      ...commonOwners(() => cwd),
-      ...worldOwners(this.kernel, world, cwd, this.#fileCalls),
+      ...commonOwners(() => this.folder.path),
+      ...worldOwners(this.kernel, world, cwd, this.folder, this.#fileCalls),
       { handlers: factHandlers(this) },
       { handlers: themeHandlers() },
       agentOwner(this.agent),

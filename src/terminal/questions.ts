@@ -19,11 +19,11 @@ const PERMISSIONS = ['once', 'always', 'no'] as const
 const DIFF_SIGNS: Record<string, string> = { old_string: '-', new_string: '+', content: '+' }
 
 export function askDialog(question: Question): DialogSpec {
-  const { plugin, header, options, multiSelect } = question
+  const { plugin, header, options, descriptions, multiSelect } = question
   return {
     title: `${plugin} asks · ${header}`,
     body: width => wrap(clean(question.question), width),
-    options,
+    options: options.map((label, index) => [label, descriptions[index]].filter(Boolean).join(' · ')),
     multiSelect,
     free: { placeholder: 'Something else' },
     answer: (chosen, text) =>

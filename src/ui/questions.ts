@@ -1,15 +1,17 @@
 import type { Fields } from '../api/methods.ts'
 import { toolUseId } from '../base/ids.ts'
 import type { Call } from '../kernel/chain/call.ts'
-import type { Answer, MethodOf } from '../kernel/events.ts'
+import type { MethodOf } from '../kernel/events.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 
-/** A mod's question, as a dialog shows it. */
+/** A mod's or the model's question, as a dialog shows it. */
 export interface Question {
   readonly plugin: string
   readonly question: string
   readonly header: string
   readonly options: readonly string[]
+  /** One for each option; most are empty. */
+  readonly descriptions: readonly string[]
   readonly multiSelect: boolean
   /** Takes a label, several joined by commas, or the person's own words. */
   answer(text: string): void
@@ -17,7 +19,7 @@ export interface Question {
 }
 
 /** One question of the AskUserQuestion tool. */
-interface ToolQuestion {
+export interface ToolQuestion {
   readonly question: string
   readonly header: string
   readonly options: readonly { readonly label: string; readonly description: string }[]
@@ -71,25 +73,26 @@ export class Questions {
     return this.#waiting[0]
   }
 
-  ask({ questions }: Fields, call: Call): SyncPromise<Answer<'tool.call'>> {
-    const { question, header, options, multiSelect } = (questions as [ToolQuestion])[0]
-    const answered = new SyncPromise<Answer<'tool.call'>>()
-    const end = (answers: Fields): void => {
+  /** Gives nothing where the person dismisses it. */
+  ask({ question, header, options, multiSelect }: ToolQuestion, call: Call): SyncPromise<string | undefined> {
+    const answered = new SyncPromise<string | undefined>()
+    const end = (answer?: string): void => {
       const place = this.#waiting.indexOf(waiting)
       if (place < 0) return
       this.#waiting.splice(place, 1)
-      if (question in answers) call.markAnswered()
-      answered.resolve({ result: { questions, answers } })
+      if (answer !== undefined) call.markAnswered()
+      answered.resolve(answer)
       if (place === 0) this.changed()
     }
     const waiting: Question = {
-      plugin: call.mod.name,
+      plugin: call.caller?.name ?? 'The model',
       question: String(question),
       header: String(header),
       options: options.map(option => String(option.label)),
+      descriptions: options.map(option => String(option.description ?? '')),
       multiSelect,
-      answer: text => end({ [question]: text }),
-      dismiss: () => end({}),
+      answer: end,
+      dismiss: () => end(),
     }
     if (this.#waiting.push(waiting) === 1) this.changed()
     call.onCancel(waiting.dismiss)

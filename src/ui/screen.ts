@@ -12,7 +12,7 @@ import { NO_SURFACE, type ScreenEvent } from './events.ts'
 import { uiMethods } from './methods.ts'
 import { type Pane, Panes } from './panes.ts'
 import { pointingHandlers, pointingMethods } from './pointing.ts'
-import { type Question, Questions } from './questions.ts'
+import { type Question, Questions, type ToolQuestion } from './questions.ts'
 import { type Toast, Toasts } from './toasts.ts'
 
 export type { Control } from './acts.ts'
@@ -132,13 +132,21 @@ export class Screen {
     return this.kernel.raise('ui.close', { id, origin: { kind: 'person' } }, { cause: Cause.unattended('ui.close') })
   }
 
+  askPerson(question: ToolQuestion, call: Call): SyncPromise<string | undefined> {
+    return this.#questions.ask(question, call)
+  }
+
   #cut(text: string): string {
     return text.slice(0, TEXT_CHARACTERS[this.surface === 'terminal' ? 'terminal' : 'other'])
   }
 
   #ask(e: EventOf['tool.call'], call: Call): SyncPromise<Answer<'tool.call'>> {
     if (!this.surface) throw new Error('nobody is there to ask: no tool named "AskUserQuestion" in this session')
-    return this.#questions.ask(e, call)
+    const { questions } = e as unknown as { questions: [ToolQuestion] }
+    const [first] = questions
+    return this.askPerson(first, call).map<Answer<'tool.call'>>(answer => ({
+      result: { questions, answers: answer === undefined ? {} : { [first.question]: answer } },
+    }))
   }
 
   #panesOf({ mod }: Call): Answer<'ui.panes'> {

@@ -46,6 +46,17 @@ declare module 'claude-code' {
     | { deny: string }
   >
 
+  /** What a Bash command did, as far as its output tells. */
+  type GitOperation = {
+    commit?: { sha: string; kind: 'committed' | 'amended' | 'cherry-picked'; branch?: string }
+    push?: { branch: string }
+    branch?: { ref: string; action: 'merged' | 'rebased' }
+    pr?: { number: number; url?: string; action: PullRequestAction; changed?: boolean }
+  }
+  type PullRequestAction =
+    | ('created' | 'edited' | 'commented' | 'ready' | 'draft' | 'merged' | 'closed' | 'reopened')
+    | `auto-merge-${'enabled' | 'disabled'}`
+
   /** A deferred tool reaches the model by name only, until the model asks for its schema. */
   type ToolDeferral = boolean
   type ToolTraits = {

@@ -11,12 +11,9 @@ import type { Turn, TurnSetup } from './turn.ts'
 const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
 
 /** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
-export async function useTools(
-  setup: TurnSetup,
-  uses: readonly RequestedUse[],
-  { signal, denials }: Turn,
-): Promise<boolean> {
+export async function useTools(setup: TurnSetup, uses: readonly RequestedUse[], turn: Turn): Promise<boolean> {
   const { context, conversation, tools, cause } = setup
+  const { signal, denials } = turn
   const outcomes: ToolOutcome[] = []
   const calls: PostToolBatchToolCall[] = []
   for (const { isMalformed, ...use } of uses) {
@@ -31,6 +28,7 @@ export async function useTools(
     context.emit({ kind: 'tool-result', ...use, text: textOf(content), isError, result })
     const row = { type: 'user', content: [resultBlock(use.id, content, isError)], result } as const
     await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
+    if (outcome.interrupts) turn.abort('other', { source: 'system', reason: 'permission_denied' })
   }
   await conversation.appendContext(
     outcomes.flatMap(outcome => outcome.context ?? []),

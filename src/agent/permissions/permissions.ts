@@ -1,13 +1,24 @@
 import path from 'node:path'
-import type { ToolCheckResult } from 'claude-code'
+import type { PermissionUpdate, ToolCheckResult } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
+import { messageOf } from '../../base/errors.ts'
 import { type Settings, writtenRules } from '../../plugin/settings.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { AgentOptions, PermissionMode } from '../options.ts'
-import type { Effects, Tool } from '../tools/tool.ts'
+import type { Effects, Folders, Tool } from '../tools/tool.ts'
 import { type PathMatcher, pathMatcher, pathWithin, realPathOf } from './path-rules.ts'
 import { isProtected } from './protected-paths.ts'
-import { fitsCommand, namesTool, notARule, parseFlag, parseRule, type Rule, ruleAllowingLine } from './rules.ts'
+import {
+  fitsCommand,
+  fitsHost,
+  namesTool,
+  notARule,
+  parseFlag,
+  parseRule,
+  type Rule,
+  ruleAllowingLine,
+} from './rules.ts'
+import { isUpdate, saveUpdate, suggestionsFor, updated } from './updates.ts'
 
 export interface PermissionsHost {
   readonly files: Files
@@ -27,18 +38,28 @@ type Restrictions = Readonly<Record<'allow' | 'deny' | 'ask', readonly Rule[]>>
 const familyOf = ({ actsAs = '' }: Tool): string | undefined =>
   actsAs === 'fs.write' ? 'Edit' : /^fs\.(read|list)$/.test(actsAs) ? 'Read' : undefined
 
-const grantOf = (tool: Tool, input: Fields): string => `${tool.name} ${tool.commandOf?.(input) ?? ''}`
+const grantOf = (tool: Tool, input: Fields): string =>
+  `${tool.name} ${tool.commandOf?.(input) ?? tool.hostOf?.(input) ?? ''}`
 
 const cite = ({ text, source }: Rule): string => `${text} in ${source.name}`
 
 /** Whether the model may make a tool call, as the person's flags and settings have it. */
 export class Permissions {
-  readonly mode: PermissionMode
+  mode: PermissionMode
+  /** What updates have added during the session, as a settings file would hold it. */
+  #added: Record<keyof Restrictions | 'additionalDirectories', string[]> = {
+    allow: [],
+    ask: [],
+    deny: [],
+    additionalDirectories: [],
+  }
+  /** The output files of background commands. */
+  readonly #readable = new Set<string>()
   readonly #allowed: Rule[]
   readonly #disallowed: Rule[]
   /** Tools, and whole command lines, that the person allowed for the session. */
   readonly #granted = new Set<string>()
-  readonly #restrictionsOf = new WeakMap<Settings, Restrictions>()
+  #restrictionsOf = new WeakMap<Settings, Restrictions>()
 
   constructor(
     private readonly host: PermissionsHost,
@@ -53,30 +74,70 @@ export class Permissions {
     this.#granted.add(grantOf(tool, input))
   }
 
+  grantRead(file: string): void {
+    this.#readable.add(file)
+  }
+
+  /** Each takes effect at once. With `maySave`, one that names a settings file is also written there. */
+  async update(updates: unknown, maySave: boolean): Promise<void> {
+    const { files, settings, warn } = this.host
+    for (const update of [updates].flat()) {
+      if (!isUpdate(update)) {
+        warn(`${JSON.stringify(update)} is not a permission update`)
+        continue
+      }
+      if (update.type === 'setMode') this.mode = update.mode as PermissionMode
+      else this.#added = updated(this.#added, update)
+      this.#restrictionsOf = new WeakMap()
+      const source = /^(user|project|local)Settings$/.exec(update.destination)?.[1] as 'user' | undefined
+      const file = maySave && source && settings().files[source]
+      if (file) await saveUpdate(files, file, update).catch(error => warn(`cannot update ${file}: ${messageOf(error)}`))
+    }
+  }
+
+  async suggestionsFor(tool: Tool, input: Fields, folders: Folders): Promise<PermissionUpdate[]> {
+    const file = tool.pathOf?.(input, folders)
+    return suggestionsFor(tool, input, this.mode, file && !(await this.inWorkingFolders(file)) ? file : undefined)
+  }
+
+  /** The path, spelt from the working folder that really holds it. Nothing where none does. */
+  async inWorkingFolders(given: string): Promise<string | undefined> {
+    const { cwd } = this.host
+    const file = await this.#realPath(given)
+    for (const folder of [cwd, ...this.#added.additionalDirectories.map(added => path.resolve(cwd, added))]) {
+      const way = file && pathWithin((await this.#realPath(folder)) ?? folder, file)
+      if (way !== undefined) return path.join(folder, way)
+    }
+    return undefined
+  }
+
   /** No call of it can pass, so the model is not told of it. */
   refusesWhole(tool: Tool): boolean {
     return this.#restrictions.deny.some(rule => rule.pattern === undefined && namesTool(rule, tool))
   }
 
   /** Rules that restrict do not bind a call that a mod makes itself. */
-  async verdictOf(tool: Tool, input: Fields, isByMod = false): Promise<ToolCheckResult> {
+  async verdictOf(tool: Tool, input: Fields, isByMod = false, folders: Folders = this.host): Promise<ToolCheckResult> {
     const { mode } = this
     const { deny, ask } = isByMod ? { deny: [], ask: [] } : this.#restrictions
-    const effects = await this.#effectsOf(tool, input)
+    const effects = await this.#effectsOf(tool, input, folders)
+    const host = tool.hostOf?.(input)
 
-    const denying = await this.#restricting(deny, tool, effects)
+    const denying = await this.#restricting(deny, tool, effects, host)
     if (denying) return { decision: 'deny', rule: denying.text, reason: `${cite(denying)} refuses this call.` }
-    if (mode === 'plan' && !tool.isReadOnly) {
+    if (tool.asksPerson) return this.#asks('The model has a question.')
+    // The task list is the model's plan.
+    if (mode === 'plan' && !tool.isReadOnly && !/^(Task(Create|Update)|TodoWrite)$/.test(tool.name)) {
       return { decision: 'deny', reason: `${tool.name} changes things, and --permission-mode plan only reads.` }
     }
-    const asking = await this.#restricting(ask, tool, effects)
+    const asking = await this.#restricting(ask, tool, effects, host)
     if (asking) return { ...this.#asks(`${ALWAYS_ASKED} call that ${cite(asking)} covers.`), rule: asking.text }
     if (mode === 'bypassPermissions') return { decision: 'allow' }
 
     const settingsFiles = Object.values(this.host.settings().files)
     const guarded = effects.writes.find(file => isProtected(file) || settingsFiles.includes(file))
     if (guarded && !isByMod) return this.#asks(`${ALWAYS_ASKED} change to ${guarded}, which can make a program run.`)
-    return this.#allowing(tool, input)
+    return this.#allowing(tool, input, folders)
   }
 
   /** Says which of the files under `root` a search may show. A rule that asked about `root` itself has had its answer. */
@@ -94,7 +155,10 @@ export class Permissions {
   get #restrictions(): Restrictions {
     const settings = this.host.settings()
     const rulesFor = (decision: keyof Restrictions): Rule[] =>
-      writtenRules(settings, decision).flatMap(({ entry, name, root = this.host.cwd }) => {
+      [
+        ...writtenRules(settings, decision),
+        ...this.#added[decision].map(entry => ({ entry, name: 'this session', root: undefined })),
+      ].flatMap(({ entry, name, root = this.host.cwd }) => {
         const rule = parseRule(entry, { name, root })
         if (!rule) this.host.warn(notARule(entry, { name, root }))
         return rule ?? []
@@ -110,11 +174,11 @@ export class Permissions {
   }
 
   /** Each file stands both as it was named and as it really is. */
-  async #effectsOf(tool: Tool, input: Fields): Promise<Effects> {
-    const named = [tool.pathOf?.(input, this.host) ?? []].flat()
+  async #effectsOf(tool: Tool, input: Fields, folders: Folders): Promise<Effects> {
+    const named = [tool.pathOf?.(input, folders) ?? []].flat()
     // A tool that changes a file also shows what it held.
     const ofFileTool = { commands: [], reads: named, writes: tool.isReadOnly ? [] : named }
-    const { commands, reads, writes } = tool.effectsOf?.(input, this.host) ?? ofFileTool
+    const { commands, reads, writes } = tool.effectsOf?.(input, folders) ?? ofFileTool
     const withReal = async (files: readonly string[]): Promise<string[]> => {
       const all = new Set(files)
       for (const file of [...all]) all.add((await this.#realPath(file)) ?? file)
@@ -127,9 +191,13 @@ export class Permissions {
     rules: readonly Rule[],
     tool: Tool,
     { commands, reads, writes }: Effects,
+    host: string | undefined,
   ): Promise<Rule | undefined> {
     const own = rules.filter(rule => namesTool(rule, tool) || rule.tool === familyOf(tool))
-    const found = own.find(({ pattern }) => pattern === undefined || commands.some(each => fitsCommand(pattern, each)))
+    const found = own.find(
+      ({ pattern }) =>
+        pattern === undefined || fitsHost(pattern, host) || commands.some(each => fitsCommand(pattern, each)),
+    )
     if (found) return found
     for (const [family, files] of Object.entries({ Read: reads, Edit: writes })) {
       if (files.length === 0) continue
@@ -140,21 +208,22 @@ export class Permissions {
     return undefined
   }
 
-  async #allowing(tool: Tool, input: Fields): Promise<ToolCheckResult> {
-    const { cwd } = this.host
-    const given = tool.pathOf?.(input, this.host)
+  async #allowing(tool: Tool, input: Fields, folders: Folders): Promise<ToolCheckResult> {
+    const given = tool.pathOf?.(input, folders)
     const file = given && (await this.#realPath(given))
     if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
     const rules = [...this.#allowed, ...this.#restrictions.allow].filter(
       rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)),
     )
     const rule =
-      rules.find(({ pattern }) => pattern === undefined) ??
+      rules.find(({ pattern }) => pattern === undefined || fitsHost(pattern, tool.hostOf?.(input))) ??
       (file ? (await this.#matcher(rules, true))(file) : ruleAllowingLine(rules, tool.commandOf?.(input) ?? ''))
     if (rule) return { decision: 'allow', rule: rule.text }
 
-    const isAtHome = file !== undefined && pathWithin((await this.#realPath(cwd)) ?? cwd, file) !== undefined
-    const isFree = isAtHome && (tool.isReadOnly || this.mode === 'acceptEdits')
+    const isAtHome = file !== undefined && (await this.inWorkingFolders(file)) !== undefined
+    const isFree =
+      tool.needsNoPermission ||
+      (tool.isReadOnly ? isAtHome || this.#readable.has(given ?? '') : isAtHome && this.mode === 'acceptEdits')
     if (isFree || this.#granted.has(grantOf(tool, input))) return { decision: 'allow' }
     const where = file && !isAtHome ? ` for ${file}, which is outside the working folder` : ''
     return this.#asks(`${tool.name} needs permission${where}.`)

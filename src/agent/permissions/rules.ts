@@ -50,8 +50,14 @@ export function fitsCommand(pattern: string, command: string): boolean {
   return start === undefined ? fits(pattern, command) : fits(start, command) || fits(`${start} *`, command)
 }
 
+/** `domain:example.com` covers that host alone, and `domain:*.example.com` those beneath it. */
+export const fitsHost = (pattern: string, host: string | undefined): boolean =>
+  host !== undefined &&
+  pattern.startsWith('domain:') &&
+  fits(pattern.slice(7).trim().toLowerCase().replace(/\.+$/, ''), host)
+
 /** Quotes are not read, so a line can only fall into more commands than the shell would run, never fewer. */
-const commandsOf = (line: string): string[] =>
+export const commandsOf = (line: string): string[] =>
   line
     .replace(/ \d?>&\d(?=$|\s)/g, '')
     .split(/[;|&\n]/)

@@ -19,10 +19,10 @@ export const resolvePath = ({ cwd, home }: Folders, given = '.'): string =>
 
 type Input<Entries extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<Entries, undefined>>
 
-/** A tool whose schema for the model and whose check of the input both come from `parameters`. */
+/** A tool whose schema for the model and whose check of the input both come from `parameters`. `shape` is its result's. */
 export function defineTool<Entries extends v.ObjectEntries, Result>(
   parameters: Entries,
-  tool: Omit<Tool<Input<Entries>, Result>, 'inputSchema' | 'parse'>,
+  { shape, ...tool }: Omit<Tool<Input<Entries>, Result>, 'inputSchema' | 'parse'> & { shape?: v.GenericSchema },
 ): Tool {
   const schema = v.strictObject(parameters)
   const { $schema: _, ...inputSchema } = toJsonSchema(schema)
@@ -30,7 +30,10 @@ export function defineTool<Entries extends v.ObjectEntries, Result>(
     const { output, mistakes } = checkBySchema(schema, input)
     if (mistakes.length > 0) throw new Error(mistakes.map(formatMistake).join('; '))
     // A hook that guards a file must see the path that will be used.
-    return 'file_path' in output ? { ...output, file_path: resolvePath(folders, String(output.file_path)) } : output
+    const key = ['file_path', 'notebook_path'].find(key => key in output)
+    return key ? { ...output, [key]: resolvePath(folders, String(Reflect.get(output, key))) } : output
   }
-  return { ...tool, inputSchema, parse } as Tool
+  const checkResult = (result: unknown): string | undefined =>
+    shape && checkBySchema(shape, result).mistakes.map(formatMistake)[0]
+  return { checkResult, ...tool, inputSchema, parse } as Tool
 }

@@ -4,6 +4,8 @@ import type { Call } from '../../kernel/chain/call.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import type { World } from '../../worlds/world.ts'
 import type { EndTask, TaskOrigin, TaskSpec } from '../background/tasks.ts'
+import type { Context } from '../context.ts'
+import type { SeenFiles } from './seen-files.ts'
 
 /** Where a relative path starts, and one that begins with `~`. */
 export interface Folders {
@@ -14,6 +16,10 @@ export interface Folders {
 export interface ToolContext extends Folders {
   readonly world: World
   readonly signal: AbortSignal
+  /** Of the loop that the call belongs to. */
+  readonly loop: Context
+  /** Unset for a mod's own call, which may change any file. */
+  readonly seen?: SeenFiles | undefined
   /** The `tool.call` that is running. */
   readonly call: Call
   readonly origin: TaskOrigin
@@ -37,18 +43,31 @@ export interface Tool<Input = Fields, Result = unknown> {
   readonly description: string
   readonly inputSchema: Fields
   readonly isReadOnly?: boolean
+  /** For a tool that is not always read-only. Hooks hear it, and no permission rests on it. */
+  isReadOnlyCall?(input: Input): boolean
+  /** It runs unless a rule denies it or asks about it. */
+  readonly needsNoPermission?: boolean
+  /** To ask is what it does, so no rule or mode allows it. */
+  readonly asksPerson?: boolean
   /** The mod that registered it. */
   readonly mod?: Mod
   /** The method of `$` that has the same effect, so that a mod cannot get round `--deny` with a tool. */
   readonly actsAs?: string
+  readonly alsoActsAs?: string
   /** Checks the input and fills in what it leaves out. */
   parse?(input: Fields, folders: Folders): Input
   /** The file or folder that the call touches. */
   pathOf?(input: Input, folders: Folders): string
+  /** The host that the call reaches, for `domain:` rules. */
+  hostOf?(input: Input): string
   /** The command line that the call runs. */
   commandOf?(input: Input): string
   /** The commands in that line, and the files that they name. */
   effectsOf?(input: Input, folders: Folders): Effects
+  /** Throws for a call that cannot work, before anybody is asked about it. */
+  validate?(input: Input, context: ToolContext): Promise<unknown>
+  /** Says why a result, which may be a hook's, is not in the tool's shape. */
+  checkResult?(result: unknown): string | undefined
   run(input: Input, context: ToolContext): Promise<Result>
   /** What the model reads of a result. Unset, text and blocks go as they are and anything else as JSON. */
   render?(result: Result): string | ApiContentBlock[]

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type {
   ApiContentBlock,
   Origin,
@@ -8,25 +9,34 @@ import type {
   ToolInfo,
 } from 'claude-code'
 import { type Fields, nounOf } from '../../api/methods.ts'
+import { factsOf } from '../../api/models.ts'
 import { inputOf, toolError, withInput } from '../../api/tool-calls.ts'
 import { messageOf } from '../../base/errors.ts'
 import { textOf } from '../../base/text.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
-import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
-import type { TaskSpec } from '../background/tasks.ts'
 import { type Context, envelopeOf, untilAborted } from '../context.ts'
-import type { PermissionAnswer, ToolUse } from '../events.ts'
-import { ALWAYS_ASKED, type Permissions } from '../permissions/permissions.ts'
-import { admit, type Gate, runAdmitted } from './gate.ts'
+import type { ToolUse } from '../events.ts'
+import type { Permissions } from '../permissions/permissions.ts'
+import { askFor } from './asking.ts'
+import { admit, type Gate, misfitOf, type Ran, runAdmitted } from './gate.ts'
 import { withFittedImages } from './image.ts'
+import { ToolPool } from './pool.ts'
+import { SeenFiles } from './seen-files.ts'
 import type { ToolSource } from './sources.ts'
-import type { Folders, Tool } from './tool.ts'
+import type { Folders, Tool, ToolContext } from './tool.ts'
 
 /** What the turn learns of a call besides its answer. */
 interface Marks {
   isDenied?: boolean
   isEnd?: boolean
+  /** Whoever refused it also wants the turn stopped. */
+  interrupts?: boolean | undefined
+}
+
+interface Progress extends Marks {
+  /** Set once the tool has answered. */
+  ran?: Pick<Ran, 'result' | 'content'>
 }
 
 export interface ToolOutcome extends Marks {
@@ -43,43 +53,65 @@ function render(tool: Tool, result: unknown): string | ApiContentBlock[] {
   } catch {
     // A hook answered in a shape of its own.
   }
+  if (result === undefined || result === '' || (Array.isArray(result) && result.length === 0)) return '(no output)'
   if (typeof result === 'string') return result
-  const isBlocks = Array.isArray(result) && result.length > 0 && result.every(item => /^(text|image)$/.test(item?.type))
-  return isBlocks ? result : (JSON.stringify(result) ?? '')
+  const isBlocks = Array.isArray(result) && result.every(item => /^(text|image)$/.test(item?.type))
+  return isBlocks ? result : JSON.stringify(result)
+}
+
+/** A `tool.call` hook's own result must be in the tool's shape too. */
+function checked(tool: Tool | undefined, answer: ToolCallResult): ToolCallResult {
+  const misfit = tool && answer.deny === undefined && !answer.isError && misfitOf(tool, tool.name, answer.result)
+  return misfit ? toolError(misfit) : answer
 }
 
 export const providerOf = ({ mod }: Tool): Origin =>
   mod ? { plugin: `${mod.name}@inline`, tier: mod.tier } : { plugin: 'engine', tier: 'core' }
 
+function infoOf(tool: Tool): ToolInfo {
+  const { name, description, mod } = tool
+  return { name, description, mcp: name.startsWith('mcp__'), ...(mod && { registeredBy: providerOf(tool) }) }
+}
+
 /** The tools of one loop, and the way of a call to them. */
 export class Toolbox {
-  readonly #folders: Folders
+  readonly pool: ToolPool
+  #seen: { readonly sessionId: string; readonly files: SeenFiles } | undefined
 
   constructor(
     private readonly context: Context,
     readonly sources: readonly ToolSource[],
     readonly permissions: Permissions,
   ) {
-    this.#folders = { cwd: context.cwd, home: context.world.machine.home }
+    this.pool = new ToolPool(context.kernel)
   }
 
-  async all(): Promise<Tool[]> {
-    return (await Promise.all(this.sources.map(list => list()))).flat()
+  /** The `tool.list` hooks decide the main loop's, and a subagent's are some of those. */
+  async all(call?: Call): Promise<Tool[]> {
+    const built = await this.#built()
+    if (this.context.ids.agentId !== undefined) return built
+    return call?.isInside('tool.list') ? this.pool.standing(built) : await this.pool.of(built, infoOf)
   }
 
+  /** The bottom of `tool.list`. */
   async describe(): Promise<ToolInfo[]> {
-    return (await this.all()).map(tool => {
-      const { name, description, mod } = tool
-      return { name, description, mcp: Boolean(mod), ...(mod && { registeredBy: providerOf(tool) }) }
-    })
+    return (await this.#built()).map(infoOf)
   }
 
-  async check({ tool, input }: ToolCheckInput): Promise<ToolCheckResult> {
-    return this.#verdictOf(await this.#named(tool), input as Fields)
+  /** What a mod gets of the hooks' answer to its own call. */
+  async checkAnswer(name: string, answer: ToolCallResult): Promise<ToolCallResult> {
+    return checked(
+      (await this.#built()).find(tool => tool.name === name),
+      answer,
+    )
+  }
+
+  async check({ tool, input }: ToolCheckInput, call?: Call): Promise<ToolCheckResult> {
+    return this.#verdictOf(await this.#named(tool, call), input as Fields)
   }
 
   async callForMod(e: ToolCallInput, call: Call): Promise<ToolCallResult> {
-    return this.#run(await this.#named(e.tool), e, call, {})
+    return this.#run(await this.#named(e.tool, call), e, call, {})
   }
 
   /** Sends one of the model's calls down the chain. */
@@ -88,13 +120,18 @@ export class Toolbox {
     if (!(await untilAborted(signal, () => this.#isOfferedForCall(tool, cause)))) {
       return { content: `${name} is not available.`, isError: true, isDenied: true }
     }
-    const marks: Marks = {}
+    const progress: Progress = {}
     const e = withInput({ tool: name, tool_use_id: id, ...this.context.ids }, this.#parse(tool, input).input ?? input)
-    const core = (passed: ToolCallInput, call: Call): Promise<ToolCallResult> => this.#run(tool, passed, call, marks)
+    const core = (passed: ToolCallInput, call: Call): Promise<ToolCallResult> => this.#run(tool, passed, call, progress)
     const answer = await untilAborted(signal, () => this.context.kernel.raise('tool.call', e, { cause, signal, core }))
-    const { deny, isError = false, result, text, context } = answer
-    if (deny !== undefined) return { content: deny, isError: true, isDenied: true }
-    const given = (isError ? text : answer.content) ?? render(tool, result)
+    const { deny, isError = false, result, text, context } = checked(tool, answer)
+    const { ran, ...marks } = progress
+    if (deny !== undefined) {
+      const content = ran ? `${name} ran, and a plugin withheld its result: ${deny}` : deny
+      return { content, isError: true, isDenied: true, interrupts: marks.interrupts }
+    }
+    const drawn = ran?.content && isDeepStrictEqual(ran.result, result) ? ran.content : undefined
+    const given = (isError ? text : drawn) ?? render(tool, result)
     const content = Array.isArray(given) ? await withFittedImages(this.context.world, given) : (given as string)
     return { ...marks, content, isError, result, context }
   }
@@ -106,8 +143,28 @@ export class Toolbox {
     return (await kernel.raise('tool.offer', e, { cause, core: () => ({ isOffered: true }) })).isOffered === true
   }
 
-  async #named(name: string): Promise<Tool> {
-    const tool = (await this.all()).find(tool => tool.name === name)
+  async #built(): Promise<Tool[]> {
+    return (await Promise.all(this.sources.map(list => list()))).flat()
+  }
+
+  get #folders(): Folders {
+    return { cwd: this.context.folder.path, home: this.context.world.machine.home }
+  }
+
+  get #seenFiles(): SeenFiles {
+    const sessionId = this.context.sessionId()
+    // As in Claude Code, an older model must always read first, and a newer one where a Read would need permission.
+    const mayEditUnread = async (file_path: string): Promise<boolean> => {
+      const read = (await this.#built()).find(({ name }) => name === 'Read')
+      if (!read || /^(budget|never)$/.test(factsOf(this.context.model()).thinking)) return false
+      return (await this.#verdictOf(read, { file_path })).decision === 'allow'
+    }
+    if (this.#seen?.sessionId !== sessionId) this.#seen = { sessionId, files: new SeenFiles(mayEditUnread) }
+    return this.#seen.files
+  }
+
+  async #named(name: string, call?: Call): Promise<Tool> {
+    const tool = (await this.all(call)).find(tool => tool.name === name)
     if (!tool) throw new Error(`no tool named "${name}" in this session`)
     return tool
   }
@@ -122,57 +179,83 @@ export class Toolbox {
 
   async #verdictOf(tool: Tool, given: Fields, isByMod = false): Promise<ToolCheckResult> {
     const { input, fault } = this.#parse(tool, given)
-    return input ? this.permissions.verdictOf(tool, input, isByMod) : { decision: 'deny', reason: fault }
+    return input ? this.permissions.verdictOf(tool, input, isByMod, this.#folders) : { decision: 'deny', reason: fault }
   }
 
   /** The bottom of `tool.call`. */
-  async #run(tool: Tool, e: ToolCallInput, call: Call, marks: Marks): Promise<ToolCallResult> {
-    const { kernel, world } = this.context
-    const { actsAs = '', isReadOnly } = tool
-    const denial = call.caller && kernel.denied.find(name => name === actsAs || name === nounOf(actsAs))
+  async #run(tool: Tool, e: ToolCallInput, call: Call, progress: Progress): Promise<ToolCallResult> {
+    const effects = [tool.actsAs, tool.alsoActsAs].flatMap(method => (method ? [method, nounOf(method)] : []))
+    const denial = call.caller && this.context.kernel.denied.find(name => effects.includes(name))
     if (denial) throw new Error(`${tool.name} is refused by --deny ${denial}`)
     const { input, fault } = this.#parse(tool, inputOf(e))
     if (!input) return toolError(fault)
-
-    const gate: Gate = {
-      ...{ kernel, call, isReadOnly, envelope: envelopeOf(this.context) },
-      endTurn() {
-        marks.isEnd = true
-      },
-      verdictOf: checked => this.#verdictOf(tool, checked, Boolean(call.caller)),
-      ask: (asked, reason) => this.#ask({ id: e.tool_use_id, tool: e.tool, input: asked }, tool, reason, call),
+    const given = this.#contextFor(tool, e, call)
+    try {
+      await tool.validate?.(input, given)
+    } catch (error) {
+      return toolError(messageOf(error))
     }
-    const admission = await admit(gate, withInput(e, { ...inputOf(e), ...input }))
-    marks.isDenied = 'refusal' in admission
-    if ('refusal' in admission) return call.caller ? { deny: admission.refusal } : toolError(admission.refusal)
 
-    const searchFilter = call.caller ? undefined : (root: string) => this.permissions.searchFilter(tool, root)
-    const { background, payerOf, ids } = this.context
-    const origin = { toolUseId: e.tool_use_id, agentId: ids.agentId, payer: payerOf(call, ids.agentId) }
-    const startTask = (spec: TaskSpec) => background.start({ ...spec, ...origin })
-    const given = { world, ...this.#folders, signal: call.signal, searchFilter, call, origin, startTask }
-    const run = (allowed: Fields) => tool.run(tool.parse?.(allowed, this.#folders) ?? allowed, given)
-    const { result, error, ...ran } = await runAdmitted(gate, admission.e, run)
-    marks.isEnd ||= ran.isEnd
+    const gate = this.#gateFor(tool, e, call, progress)
+    const admission = await admit(gate, withInput(e, { ...inputOf(e), ...input }))
+    progress.isDenied = 'refusal' in admission
+    if ('refusal' in admission) {
+      progress.interrupts = admission.interrupts
+      return call.caller ? { deny: admission.refusal } : toolError(admission.refusal)
+    }
+
+    const run = (allowed: Fields) => tool.run(tool.parse?.(allowed, given) ?? allowed, given)
+    const { result, content, error, ...ran } = await runAdmitted(gate, admission.e, run)
+    progress.isEnd ||= ran.isEnd
+    if (error === undefined) progress.ran = { result, content }
     const context = [...admission.context, ...ran.context]
     return {
-      ...(error === undefined ? { result, text: textOf(render(tool, result)) } : toolError(error)),
-      ...(isReadOnly && { isReadOnly }),
+      ...(error === undefined
+        ? { result, text: textOf(content ? [...content] : render(tool, result)) }
+        : toolError(error)),
+      ...(gate.isReadOnly?.(inputOf(admission.e)) && { isReadOnly: true }),
       ...(context.length > 0 && !call.caller && { context }),
     }
   }
 
-  async #ask(use: ToolUse, tool: Tool, reason: string, { signal }: Call): Promise<string | undefined> {
-    if (!this.context.isInteractive) {
-      if (reason.startsWith(ALWAYS_ASKED)) return `${reason} Nobody is here to do so.`
-      return `${reason} Nobody is here to give it: the person can start tickover with --allowedTools ${tool.name}.`
+  #contextFor(tool: Tool, e: ToolCallInput, call: Call): ToolContext {
+    const { context: loop, permissions } = this
+    const { world, background, payerOf, ids } = loop
+    const origin = { toolUseId: e.tool_use_id, agentId: ids.agentId, payer: payerOf(call, ids.agentId) }
+    return {
+      ...{ world, ...this.#folders, signal: call.signal, call, origin, loop },
+      ...(!call.caller && { seen: this.#seenFiles, searchFilter: root => permissions.searchFilter(tool, root) }),
+      startTask: spec => background.start({ ...spec, ...origin }),
     }
-    const answered = new SyncPromise<PermissionAnswer>()
-    const answer = await untilAborted(signal, () => {
-      this.context.emit({ kind: 'permission', ...use, reason, answer: answered.resolve })
-      return answered
-    })
-    if (answer === 'always') this.permissions.grant(tool, use.input)
-    return answer === 'no' ? `The person did not allow this ${tool.name} call.` : undefined
+  }
+
+  #gateFor(tool: Tool, e: ToolCallInput, call: Call, progress: Progress): Gate {
+    const { context, permissions } = this
+    const { kernel } = context
+    const { asksPerson, checkResult } = tool
+    const parsed = (given: Fields): Fields | undefined => this.#parse(tool, given).input
+    return {
+      ...{ kernel, call, asksPerson, asksForMods: asksPerson, checkResult },
+      // The call may change the folder or the mode.
+      get envelope() {
+        return envelopeOf(context)
+      },
+      endTurn() {
+        progress.isEnd = true
+      },
+      isReadOnly(given) {
+        const input = tool.isReadOnlyCall && parsed(given)
+        return Boolean(input ? tool.isReadOnlyCall?.(input) : tool.isReadOnly)
+      },
+      verdictOf: input => this.#verdictOf(tool, input, Boolean(call.caller)),
+      suggestionsFor: async given => {
+        const input = parsed(given)
+        return input ? permissions.suggestionsFor(tool, input, this.#folders) : []
+      },
+      ask: (input, reason, suggestions) =>
+        askFor({ context, permissions, tool, call }, { id: e.tool_use_id, tool: e.tool, input, reason, suggestions }),
+      updatePermissions: updates =>
+        permissions.update(updates, !kernel.denied.some(name => /^fs(\.write)?$/.test(name))),
+    }
   }
 }

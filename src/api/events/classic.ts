@@ -25,7 +25,7 @@ const stop = { ...hook, prompting: ['block', 'additionalContext'] } as const
 
 export const CLASSIC = {
   'classic.ConfigChange': live.event(['unattended', ...BLOCKING], hook),
-  'classic.CwdChanged': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.CwdChanged': live.event(['perTurn', ...BLOCKING], hook),
   'classic.DirectoryAdded': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.Elicitation': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.ElicitationResult': testOnly.event(['unattended', ...BLOCKING], hook),
@@ -56,8 +56,8 @@ export const CLASSIC = {
   'classic.StopFailure': live.event(['perTurn', ...BLOCKING], hook),
   'classic.SubagentStart': testOnly.event(['perTurn', ...BLOCKING], hook),
   'classic.SubagentStop': testOnly.event(['perTurn', ...BLOCKING], stop),
-  'classic.TaskCompleted': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.TaskCreated': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.TaskCompleted': live.event(['perTurn', ...BLOCKING], hook),
+  'classic.TaskCreated': live.event(['perTurn', ...BLOCKING], hook),
   'classic.TeammateIdle': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.UserPromptExpansion': testOnly.event(['perTurn', ...BLOCKING], hook),
   'classic.UserPromptSubmit': live.event(['perTurn', ...BLOCKING], hook),

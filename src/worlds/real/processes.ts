@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
-import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from '../world.ts'
+import type { ShellListener } from '../shell.ts'
+import type { Processes, ProcessRequest, RunningProcess } from '../world.ts'
+import { reportingFolder } from './shell.ts'
 
 const isWindows = process.platform === 'win32'
 
@@ -48,7 +50,8 @@ export class RealProcesses implements Processes {
     this.killAll()
   }
 
-  start(request: ProcessRequest, listener: ProcessListener): RunningProcess {
+  start(asked: ProcessRequest, asker: ShellListener): RunningProcess {
+    const [request, listener] = asker.folder ? reportingFolder(asked, asker) : [asked, asker]
     const { argv, cwd, env, input } = request
     const [program = '', ...args] = argv
     let child: ChildProcess

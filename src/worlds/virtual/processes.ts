@@ -1,5 +1,7 @@
+import path from 'node:path'
 import type { Clock } from '../../kernel/loop/clock.ts'
-import type { Processes, ProcessListener, ProcessRequest, RunningProcess } from '../world.ts'
+import type { ShellListener } from '../shell.ts'
+import type { Processes, ProcessRequest, RunningProcess } from '../world.ts'
 
 export interface ProcessReply {
   readonly stdout?: string
@@ -28,7 +30,7 @@ export class VirtualProcesses implements Processes {
     private readonly script: ProcessScript,
   ) {}
 
-  start(request: ProcessRequest, listener: ProcessListener): RunningProcess {
+  start(request: ProcessRequest, listener: ShellListener): RunningProcess {
     const { stdout, stderr, exitCode = 0, ms = 0, isMissing } = this.script(request) ?? {}
     let hasEnded = false
     const end = (): void => {
@@ -39,6 +41,9 @@ export class VirtualProcesses implements Processes {
       }
       if (stdout) listener.output('stdout', stdout)
       if (stderr) listener.output('stderr', stderr)
+      // No shell runs here, so only a plain `cd` that opens the line moves it.
+      const folder = /^cd ([\w./-]+)\s*($|&&|;)/.exec(request.argv.at(-1) ?? '')?.[1]
+      if (folder && exitCode === 0) listener.folder?.(path.resolve(request.cwd, folder))
       listener.exit(exitCode, null)
     }
     // As on a real machine, the listener hears nothing before `start` has returned.

@@ -1,80 +1,121 @@
+import path from 'node:path'
 import * as v from 'valibot'
 import { SyncPromise } from '../../../kernel/loop/sync-promise.ts'
+import { exists } from '../../../nouns/fs.ts'
+import { raiseClassic } from '../../context.ts'
 import { about, defineTool, whole } from '../define.ts'
 import type { ToolContext } from '../tool.ts'
+import { gitOperationOf } from './git-operation.ts'
+import { Shell, type ShellEnd } from './shell.ts'
 import { effectsOfLine } from './shell-effects.ts'
+import { readLine } from './shell-line.ts'
 
 const DEFAULT_MS = 120_000
 const MAX_MS = 600_000
-const KEPT_EACH_END = 15_000
 
-/** The start and the end of a stream, which is where its news is. */
-class Output {
-  #head = ''
-  #tail = ''
-  #length = 0
-
-  add(text: string): void {
-    const room = KEPT_EACH_END - this.#head.length
-    this.#length += text.length
-    this.#head += text.slice(0, room)
-    this.#tail = (this.#tail + text.slice(room)).slice(-KEPT_EACH_END)
-  }
-
-  get text(): string {
-    const dropped = this.#length - this.#head.length - this.#tail.length
-    const gap = dropped > 0 ? `\n[${dropped} characters left out]\n` : ''
-    return `${this.#head}${gap}${this.#tail}`.toWellFormed().trimEnd()
-  }
+const parameters = {
+  command: about(v.pipe(v.string(), v.minLength(1)), 'The command line'),
+  timeout: v.optional(about(v.pipe(whole(1), v.maxValue(MAX_MS)), `In milliseconds; ${DEFAULT_MS} by default`)),
+  description: v.optional(about(v.string(), 'What it does, in a few words for the person')),
+  run_in_background: v.optional(about(v.boolean(), 'Answer at once. You are told when it ends')),
 }
+type Input = v.InferOutput<v.ObjectSchema<typeof parameters, undefined>>
+
+const shape = v.object({
+  stdout: v.string(),
+  stderr: v.string(),
+  interrupted: v.boolean(),
+  backgroundTaskId: v.optional(v.string()),
+  backgroundOutputPath: v.optional(v.string()),
+})
 
 const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n')
 
-async function runShell(command: string, timeoutMs: number, { world, cwd, signal }: ToolContext) {
-  const output = { stdout: new Output(), stderr: new Output() }
-  const failure = new SyncPromise<string | undefined>()
-  const child = world.processes.start(
-    // Bash reads ~/.bashrc when its input is a socket, as a pipe from Node is.
-    { argv: ['bash', '--norc', '-c', command], cwd, env: world.env, input: '' },
-    {
-      output: (stream, text) => output[stream].add(text),
-      exit: (code, name) => failure.resolve(code === 0 ? undefined : name ? `Ended by ${name}` : `Exit code ${code}`),
-      error: failure.reject,
-    },
-  )
-  const stop = (reason: string): void => {
-    failure.resolve(reason)
-    child.kill()
-  }
-  const interrupt = (): void => stop('Interrupted')
-  const cancelTimeout = world.clock.after(timeoutMs, () => stop(`Stopped after ${timeoutMs} ms`))
+/** Gives nothing where the shell is still running after `ms`. */
+async function waitFor(shell: Shell, ms: number, { world, signal }: ToolContext): Promise<ShellEnd | undefined> {
+  const over = new SyncPromise<ShellEnd | undefined>()
+  const interrupt = (): void => shell.stop('Interrupted')
+  const cancelTimeout = world.clock.after(ms, () => over.resolve(undefined))
+  shell.ended.listen(over.resolve, over.reject)
   signal.addEventListener('abort', interrupt)
-  try {
-    return { failure: await failure, stdout: output.stdout.text, stderr: output.stderr.text }
-  } finally {
-    cancelTimeout()
-    signal.removeEventListener('abort', interrupt)
-  }
+  if (signal.aborted) interrupt()
+  const end = await over
+  cancelTimeout()
+  signal.removeEventListener('abort', interrupt)
+  return end
 }
 
-export const bash = defineTool(
-  {
-    command: about(v.pipe(v.string(), v.minLength(1)), 'The command line'),
-    timeout: v.optional(about(v.pipe(whole(1), v.maxValue(MAX_MS)), `In milliseconds; ${DEFAULT_MS} by default`)),
-    description: v.optional(about(v.string(), 'What it does, in a few words for the person')),
+function leaveRunning(shell: Shell, input: Input, { world, loop, call, startTask }: ToolContext) {
+  const { command, description = command } = input
+  const id = `b${world.randomUUID().replaceAll('-', '').slice(-8)}`
+  const outputFile = path.join(path.dirname(world.machine.dataFolder), 'tasks', loop.sessionId(), `${id}.output`)
+  const about = { type: 'shell', description, command }
+  const end = startTask({ id, about, outputFile, isAwaited: true, stop: () => shell.stop('Stopped') })
+  // A headless run waits for it, and nobody is there to stop it.
+  const isLimited = !loop.isInteractive || !input.run_in_background
+  const cancel = isLimited ? world.clock.after(MAX_MS, () => shell.stop(`Stopped after ${MAX_MS} ms`)) : undefined
+  loop.permissions().grantRead(outputFile)
+  void shell
+    .saveTo(outputFile, text => loop.kernel.trace.emit('notice', { text }))
+    .then(async () => {
+      const { code, reason } = await shell.ended
+      const status = code === undefined ? 'killed' : code === 0 ? 'completed' : 'failed'
+      cancel?.()
+      end({ status, summary: `The background command "${description}" is over: ${reason}` })
+    })
+  return { backgroundTaskId: id, backgroundOutputPath: outputFile, ...(call.caller && { backgroundedByPlugin: true }) }
+}
+
+/** Only the main loop's own calls move the session, and never out of its folders. Gives a note where it went back. */
+async function moveTo(folder: string, { loop, call, signal }: ToolContext): Promise<string> {
+  const old_cwd = loop.folder.path
+  if (call.caller || loop.ids.agentId !== undefined || folder === old_cwd) return ''
+  const inside = await loop.permissions().inWorkingFolders(folder)
+  const new_cwd = inside ?? loop.cwd
+  loop.folder.path = new_cwd
+  if (new_cwd !== old_cwd) await raiseClassic(loop, 'CwdChanged', { old_cwd, new_cwd }, { cause: call.cause, signal })
+  return inside ? '' : `\nThe shell is back in ${new_cwd}`
+}
+
+export const bash = defineTool(parameters, {
+  name: 'Bash',
+  description:
+    'Runs a command in a new bash, with no input. A cd within the working folder lasts; variables do not. A command that outlasts its timeout goes on in the background.',
+  actsAs: 'process.run',
+  shape,
+  commandOf: input => input.command,
+  effectsOf: (input, folders) => effectsOfLine(input.command, folders),
+  isReadOnlyCall: input => readLine(input.command).isReadOnly,
+  async run(input, context): Promise<v.InferOutput<typeof shape> & Record<string, unknown>> {
+    const { command, timeout = DEFAULT_MS } = input
+    const { world, loop, cwd } = context
+    // Permission was given for the command in this folder, so it does not run in another.
+    if (cwd !== loop.cwd && !(await exists(world.files, cwd))) {
+      throw new Error(`${cwd} is gone, so the command did not run.${await moveTo(loop.cwd, context)} Send it again.`)
+    }
+    const { commands, noOutputExpected, exitOne } = readLine(command)
+    const plain = { stdout: '', stderr: '', interrupted: false, isImage: false, noOutputExpected }
+    const shell = new Shell(world, command, cwd)
+    if (input.run_in_background) return { ...plain, ...leaveRunning(shell, input, context) }
+
+    const end = await waitFor(shell, timeout, context)
+    const stdout = shell.output
+    // A notification starts a turn, which a mod that only ran a command did not ask for.
+    if (!end && !context.call.caller) {
+      return { ...plain, stdout, ...leaveRunning(shell, input, context), timedOutAfterMs: timeout }
+    }
+    if (!end) shell.stop(`Stopped after ${timeout} ms`)
+    const { code, reason } = await shell.ended
+    const meaning = code === 1 ? exitOne : undefined
+    if (code !== 0 && !meaning) throw new Error(lines(reason, stdout))
+    const stderr = shell.folder === undefined ? '' : await moveTo(shell.folder, context)
+    const gitOperation = gitOperationOf(commands, stdout)
+    return { ...plain, stdout, stderr, ...meaning, ...(gitOperation && { gitOperation }) }
   },
-  {
-    name: 'Bash',
-    description:
-      'Runs a command with bash and waits for it. Each call is a new shell in the working folder, with no input.',
-    actsAs: 'process.run',
-    commandOf: input => input.command,
-    effectsOf: (input, folders) => effectsOfLine(input.command, folders),
-    async run({ command, timeout = DEFAULT_MS }, context) {
-      const { failure, stdout, stderr } = await runShell(command, timeout, context)
-      if (failure) throw new Error(lines(failure, stdout, stderr))
-      return { stdout, stderr, interrupted: false, isImage: false }
-    },
-    render: ({ stdout, stderr }) => lines(stdout, stderr) || '(no output)',
-  },
-)
+  render: ({ stdout, stderr, backgroundTaskId: id, backgroundOutputPath: file }) =>
+    lines(
+      stdout,
+      stderr.trim(),
+      id && `It is running in the background as ${id}. You will be told when it ends. Its output is in ${file}`,
+    ) || '(no output)',
+})

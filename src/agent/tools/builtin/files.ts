@@ -4,6 +4,8 @@ import { decodeText, encodingOf } from '../../../base/decode.ts'
 import type { Files } from '../../../worlds/world.ts'
 import { about, defineTool, filePath, whole } from '../define.ts'
 import { type Image, imageBlock, imageOf } from '../image.ts'
+import type { ToolContext } from '../tool.ts'
+import { cellsOf, isNotebook, parseNotebook, renderCells } from './notebook.ts'
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20
 const DEFAULT_LINES = 2000
@@ -15,7 +17,7 @@ const MAX_PATCH_EDITS = 2000
 const IMAGE_NAME = /\.(gif|jpe?g|png|webp)$/i
 
 /** `undefined` where there is no such file. */
-async function bytesOf(files: Files, file: string): Promise<Uint8Array | undefined> {
+export async function bytesOf(files: Files, file: string): Promise<Uint8Array | undefined> {
   try {
     const { kind, size } = await files.stat(file)
     if (kind !== 'file') throw new Error(`${file} is ${kind === 'dir' ? 'a folder' : 'not a regular file'}`)
@@ -28,7 +30,7 @@ async function bytesOf(files: Files, file: string): Promise<Uint8Array | undefin
 }
 
 /** Keeps a BOM, and refuses bytes that writing the text back would destroy. */
-function exactText(bytes: Uint8Array, file: string): string {
+export function exactText(bytes: Uint8Array, file: string): string {
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes)
   } catch {
@@ -43,6 +45,19 @@ function encodedLike(original: Uint8Array | undefined, text: string): Uint8Array
   return encoding === 'utf-16be' ? bytes.swap16() : bytes
 }
 
+/** `isKnown` says that the model knows all that the file now holds. */
+export async function save(file: string, bytes: Uint8Array, { world, seen }: ToolContext, isKnown = true) {
+  await world.files.write(file, bytes, { isShared: true })
+  if (isKnown) seen?.note(file, bytes)
+}
+
+const patch = v.array(v.object({ oldStart: v.number(), newStart: v.number(), lines: v.array(v.string()) }))
+const changeShape = { filePath: v.string(), originalFile: v.nullable(v.string()), structuredPatch: patch }
+const textShape = v.object({
+  ...{ filePath: v.string(), content: v.string() },
+  ...{ numLines: v.number(), startLine: v.number(), totalLines: v.number() },
+})
+
 const patchOf = (before: string, after: string) =>
   structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: MAX_PATCH_EDITS })?.hunks ?? []
 
@@ -50,6 +65,7 @@ const clipped = (line: string): string => (line.length > MAX_LINE ? `${line.slic
 
 type ReadResult =
   | { type: 'image'; file: Image }
+  | { type: 'notebook'; file: { filePath: string; cells: ReturnType<typeof cellsOf> } }
   | {
       type: 'text'
       file: { filePath: string; content: string; numLines: number; startLine: number; totalLines: number }
@@ -63,16 +79,32 @@ export const read = defineTool(
   },
   {
     name: 'Read',
-    description: 'Reads a text file, each line after its number and a tab, or shows a PNG, JPEG, GIF or WebP image.',
+    description:
+      'Reads a text file, each line after its number and a tab. It also shows a Jupyter notebook, or a PNG, JPEG, GIF or WebP image.',
     isReadOnly: true,
     actsAs: 'fs.read',
     pathOf: input => input.file_path,
-    async run({ file_path: filePath, offset, limit = DEFAULT_LINES }, { world }): Promise<ReadResult> {
+    shape: v.variant('type', [
+      v.object({ type: v.literal('text'), file: textShape }),
+      v.object({ type: v.literal('image'), file: v.object({ base64: v.string(), type: v.string() }) }),
+      v.object({ type: v.literal('notebook'), file: v.object({ filePath: v.string(), cells: v.array(v.unknown()) }) }),
+    ]),
+    async run({ file_path: filePath, offset, limit = DEFAULT_LINES }, { world, seen }): Promise<ReadResult> {
       const bytes = await bytesOf(world.files, filePath)
       if (!bytes) throw new Error(`File does not exist: ${filePath}`)
       if (IMAGE_NAME.test(filePath)) return { type: 'image', file: await imageOf(world, bytes, filePath) }
       const text = decodeText(bytes)
       if (text.includes('\0')) throw new Error(`${filePath} is not UTF-8 text: it is binary`)
+      if (isNotebook(filePath)) {
+        const cells = cellsOf(parseNotebook(text, filePath))
+          .slice((offset || 1) - 1)
+          .slice(0, limit)
+        if (renderCells(cells).length > MAX_READ_CHARACTERS) {
+          throw new Error(`Those cells have over ${MAX_READ_CHARACTERS} characters. Read fewer, with offset and limit.`)
+        }
+        seen?.note(filePath, bytes)
+        return { type: 'notebook', file: { filePath, cells } }
+      }
       const all = text.split(/\r?\n/)
       const startLine = offset || 1
       const lines = all.slice(startLine - 1, startLine - 1 + limit).map(clipped)
@@ -80,10 +112,12 @@ export const read = defineTool(
       if (content.length > MAX_READ_CHARACTERS) {
         throw new Error(`Those lines have over ${MAX_READ_CHARACTERS} characters. Read fewer, with offset and limit.`)
       }
+      seen?.note(filePath, bytes)
       return { type: 'text', file: { filePath, content, numLines: lines.length, startLine, totalLines: all.length } }
     },
     render({ type, file }) {
       if (type === 'image') return [imageBlock(file)]
+      if (type === 'notebook') return renderCells(file.cells)
       const { content, startLine, numLines, totalLines } = file
       if (numLines === 0) return `The file ends at line ${totalLines}.`
       if (totalLines === 1 && content === '') return 'The file is empty.'
@@ -94,6 +128,12 @@ export const read = defineTool(
   },
 )
 
+async function toReplace({ file_path: file }: { file_path: string }, { world, seen }: ToolContext) {
+  const bytes = await bytesOf(world.files, file)
+  if (bytes) await seen?.check(file, bytes, 'whole')
+  return bytes
+}
+
 export const write = defineTool(
   { file_path: filePath, content: about(v.string(), 'All that the file should hold') },
   {
@@ -101,12 +141,22 @@ export const write = defineTool(
     description: 'Creates a file and its folders, or replaces a file whole. To change part of one, use Edit.',
     actsAs: 'fs.write',
     pathOf: input => input.file_path,
-    async run({ file_path: filePath, content }, { world }) {
-      const bytes = await bytesOf(world.files, filePath)
-      const originalFile = bytes ? decodeText(bytes) : null
-      await world.files.write(filePath, Buffer.from(content), { isShared: true })
+    shape: v.object({ ...changeShape, type: v.picklist(['create', 'update']), content: v.string() }),
+    validate: toReplace,
+    async run(input, context) {
+      const { file_path: filePath, content } = input
+      const bytes = await toReplace(input, context)
+      const originalFile = bytes?.length ? decodeText(bytes) : null
+      await save(filePath, Buffer.from(content), context)
       const structuredPatch = originalFile === null ? [] : patchOf(originalFile, content)
-      return { type: bytes ? 'update' : 'create', filePath, content, structuredPatch, originalFile }
+      return {
+        type: originalFile === null ? 'create' : 'update',
+        filePath,
+        content,
+        structuredPatch,
+        originalFile,
+        userModified: false,
+      }
     },
     render: ({ type, filePath }) => `${type === 'create' ? 'Created' : 'Replaced'} ${filePath}`,
   },
@@ -130,6 +180,13 @@ function replaced(text: string, oldString: string, newString: string, replaceAll
   return pieces.join(isCrlf ? withCrlf(newString) : newString)
 }
 
+async function toEdit({ file_path: file }: { file_path: string }, { world, seen }: ToolContext) {
+  const bytes = await bytesOf(world.files, file)
+  if (bytes && isNotebook(file)) throw new Error(`${file} is a Jupyter notebook. Use NotebookEdit.`)
+  if (bytes) await seen?.check(file, bytes, 'text')
+  return bytes
+}
+
 export const edit = defineTool(
   {
     file_path: filePath,
@@ -142,13 +199,18 @@ export const edit = defineTool(
     description: 'Replaces text in a file. Unless replace_all is set, the text must occur exactly once.',
     actsAs: 'fs.write',
     pathOf: input => input.file_path,
-    async run(input, { world }) {
+    shape: v.object({
+      ...{ ...changeShape, oldString: v.string(), newString: v.string() },
+      ...{ userModified: v.boolean(), replaceAll: v.boolean() },
+    }),
+    validate: toEdit,
+    async run(input, context) {
       const { file_path: filePath, old_string: oldString, new_string: newString, replace_all: replaceAll } = input
-      const bytes = await bytesOf(world.files, filePath)
+      const bytes = await toEdit(input, context)
       if (!bytes && oldString !== '') throw new Error(`File does not exist: ${filePath}`)
       const originalFile = bytes ? exactText(bytes, filePath) : ''
       const edited = replaced(originalFile, oldString, newString, replaceAll)
-      await world.files.write(filePath, encodedLike(bytes, edited), { isShared: true })
+      await save(filePath, encodedLike(bytes, edited), context, !bytes || context.seen?.isCurrent(filePath, bytes))
       const structuredPatch = patchOf(originalFile, edited)
       return { filePath, oldString, newString, originalFile, structuredPatch, userModified: false, replaceAll }
     },

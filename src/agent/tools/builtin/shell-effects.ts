@@ -4,7 +4,7 @@ import { forEachChild, parse, type SyntaxNode } from 'unbash'
 import { resolvePath } from '../define.ts'
 import type { Effects, Folders } from '../tool.ts'
 
-const names = (list: string): Set<string> => new Set(list.split(/\s+/))
+export const names = (list: string): Set<string> => new Set(list.split(/\s+/))
 
 const WRAPPERS = names('builtin command doas env exec nice nohup setsid stdbuf sudo time timeout xargs')
 const SHELLS = names('bash dash sh zsh')
