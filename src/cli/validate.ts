@@ -45,7 +45,8 @@ function jsonOf({ file, type, errors, warnings, notes, module }: Section) {
     hook,
     hasCatch,
   }))
-  return { file, type, errors: findings(errors), warnings: findings(warnings), notes, gatingHooks, modules }
+  const wasm = (module?.wasm ?? []).map(binary => ({ module: module?.entry, file: binary }))
+  return { file, type, errors: findings(errors), warnings: findings(warnings), notes, gatingHooks, wasm, modules }
 }
 
 function verdictOf({ manifest, contents }: Report, strict: boolean): { success: boolean; line: string } {

@@ -41,7 +41,5 @@ export function fsMethods(baseOf: (mod: Mod) => string): Methods {
     'fs.rename': moving,
     'fs.stat': atPath,
     'fs.write': { ...atPath, prepare: (args, call) => atPath.prepare(withText(args), call), finish },
-    'vcs.detect': atPath,
-    'vcs.list': atPath,
   }
 }

@@ -8,14 +8,13 @@ import { fsHandlers } from './fs.ts'
 import { httpHandlers } from './http.ts'
 import { processOwners } from './process.ts'
 import { storeHandlers } from './store.ts'
-import { vcsOwner } from './vcs/index.ts'
 
 const DROPPED = {
   // Claude Code too skips a clip where the terminal has no player, as on Linux and Windows.
   'audio.play': () => undefined,
   // tickover collects nothing, so beneath the hooks these end here.
-  'telemetry.log': () => undefined as never,
-  'telemetry.mark': () => undefined as never,
+  'telemetry.log': () => ({ value: undefined }),
+  'telemetry.mark': () => ({ value: undefined }),
 } satisfies Handlers
 
 /** What a world answers. `fileCalls` is the line in which calls on files stand. */
@@ -33,6 +32,5 @@ export const worldOwners = (
     { handlers: httpHandlers(kernel, world) },
     ...processOwners(kernel, world, () => folder.path),
     { handlers: storeHandlers(world.store) },
-    vcsOwner(kernel, world, cwd),
     { handlers: DROPPED },
   ] as const

@@ -1,4 +1,4 @@
-import type { StateAddress, StateSetResult, StateWrite } from 'claude-code'
+import type { EngineState, StateAddress, StateSetResult, StateWrite } from 'claude-code'
 import { LIMITS } from '../base/limits.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { Handlers, Methods } from '../kernel/events.ts'
@@ -20,6 +20,8 @@ export class State {
   readonly #entries = new Map<string, StateEntry>()
   readonly #listeners = new Set<(key: string) => void>()
   readonly #sizes = new Map<string, number>()
+  /** The engine's values, as they were last read. */
+  readonly #ofEngine = new Map<string, { json?: string; version: number }>()
   #version = 0
 
   readonly methods = {
@@ -34,15 +36,16 @@ export class State {
 
   readonly handlers = {
     'state.get': e => {
-      if (e.plugin === 'engine' && Object.hasOwn(this.engine, e.key)) return { value: this.engine[e.key], version: 1 }
+      if (e.plugin === 'engine' && Object.hasOwn(this.engine, e.key))
+        return this.#readEngine(e.key as keyof EngineState)
       const entry = this.get(e)
       return { value: entry?.value, version: entry?.version ?? 0 }
     },
     'state.set': e => this.set(e),
   } satisfies Handlers
 
-  /** `engine` holds the values that mods read under that plugin's name. */
-  constructor(private readonly engine: Readonly<Record<string, unknown>> = {}) {}
+  /** `engine` gives the values that mods read under that plugin's name. */
+  constructor(private readonly engine: { readonly [Key in keyof EngineState]?: () => EngineState[Key] } = {}) {}
 
   get(address: StateAddress): StateEntry | undefined {
     return this.#entries.get(stateKey(address))
@@ -91,6 +94,15 @@ export class State {
     if (size > lastingValueSize) throw new Error(`a value that lasts may hold ${lastingValueSize} characters of JSON`)
     if (others.length >= lastingValues) throw new Error(`a mod may have ${lastingValues} values that last`)
     if (total > lastingSize) throw new Error(`a mod's values that last may hold ${lastingSize} characters of JSON`)
+  }
+
+  #readEngine(key: keyof EngineState): { value: unknown; version: number } {
+    const value = this.engine[key]?.()
+    const json = JSON.stringify(value)
+    const last = this.#ofEngine.get(key) ?? { version: 0 }
+    const version = last.json === json ? last.version : last.version + 1
+    this.#ofEngine.set(key, { json, version })
+    return { value, version }
   }
 
   #prepareWrite(e: StateWrite, call: Call): StateWrite {

@@ -17,8 +17,8 @@ export const WASM_METHODS = {
       // Two files may spell different binaries the same way.
       const use = named.find(({ file }) => file === path.resolve(position?.file ?? '', '..', source)) ?? named[0]
       if (!plugin || !use) throw new Error(`"${source}" is not written in a call; a path must be a string literal`)
-      const shown = path.relative(plugin.root, use.file).replaceAll(path.sep, '/')
-      return { path: shown, base64: readWasm(plugin.root, use).toString('base64') }
+      const binary = readWasm(plugin.root, use)
+      return { path: binary.path, base64: binary.bytes.toString('base64') }
     },
     // Not a handler, since a test compiles too.
     send: (e, _, proceed) => proceed(e, ({ base64 }) => ({ base64 })),

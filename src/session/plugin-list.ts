@@ -1,10 +1,12 @@
 import path from 'node:path'
+import type { EngineState } from 'claude-code'
 import { InputError } from '../base/errors.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { type Options, resolveOptions } from '../plugin/options.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { filesWithIgnoredOptions, hooksDisabledBy, isEnabled, optionsFor, type Settings } from '../plugin/settings.ts'
+import { readWasm, sha256 } from '../plugin/wasm.ts'
 
 export interface PluginListHost {
   readonly kernel: Kernel
@@ -40,6 +42,16 @@ export class PluginList {
     dirs: readonly string[],
   ) {
     this.entries = [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => ({ dir }))
+  }
+
+  /** The engine's `plugins` in `$.state`. One that never loaded is left out. */
+  get states(): NonNullable<EngineState['plugins']> {
+    return this.entries.flatMap(({ plugin, mod }) => {
+      if (!plugin) return []
+      const { name } = plugin
+      if (!isEnabled(this.host.settings, name)) return { name, scope: 'session', state: 'disabled' }
+      return mod ? { name, scope: 'session', state: mod.isLoaded ? 'enabled' : 'failed' } : []
+    })
   }
 
   /** Loads, reloads or unloads what has changed among `entries`, then starts what it loaded. */
@@ -82,7 +94,13 @@ export class PluginList {
       const options = resolveOptions(plugin.manifest, { ...optionsFor(settings, name), ...this.overrides.get(name) })
       entry.options = options
       kernel.trace.secrets.addOptions(plugin.manifest, options)
-      const fingerprint = JSON.stringify([plugin.manifest, options, plugin.program?.modules.map(({ code }) => code)])
+      const binaries = plugin.scan.wasm.map(use => sha256(readWasm(plugin.root, use).bytes))
+      const fingerprint = JSON.stringify([
+        plugin.manifest,
+        options,
+        plugin.program?.modules.map(({ code }) => code),
+        binaries,
+      ])
       if (running && fingerprint === entry.fingerprint && !isForced) {
         if (plugin.program) running.realm.relocate(plugin.program)
         return

@@ -11,6 +11,7 @@ import { CallOrder } from '../nouns/call-order.ts'
 import { Commands } from '../nouns/commands.ts'
 import { worldOwners } from '../nouns/index.ts'
 import { State } from '../nouns/state.ts'
+import { vcsOwner } from '../nouns/vcs/index.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
 import { Screen } from '../ui/screen.ts'
@@ -94,7 +95,11 @@ export class Session {
     this.id = world.randomUUID()
     this.settings = settings()
     const agent = { ...agentFlags, permissionMode: agentFlags?.permissionMode ?? permissionModeOf(this.settings) }
-    this.state = new State({ mode: agent.permissionMode ?? 'default', focus: 'unknown' })
+    this.state = new State({
+      mode: () => agent.permissionMode ?? 'default',
+      focus: () => 'unknown',
+      plugins: () => this.plugins.states,
+    })
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)
     this.kernel.commandHooks = new CommandHooks(this)
@@ -111,6 +116,7 @@ export class Session {
     installAll(this.kernel, [
       ...commonOwners(() => this.folder.path),
       ...worldOwners(this.kernel, world, cwd, this.folder, this.#fileCalls),
+      vcsOwner(this.kernel, world, this.folder, surface !== null),
       { handlers: factHandlers(this) },
       { handlers: themeHandlers() },
       agentOwner(this.agent),

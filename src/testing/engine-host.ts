@@ -14,6 +14,7 @@ import type { Mod } from '../kernel/mods/mod.ts'
 import { envelopeOf } from '../nouns/classic.ts'
 import { heldChildren } from '../nouns/process-open.ts'
 import { State } from '../nouns/state.ts'
+import { vcsMethods } from '../nouns/vcs/index.ts'
 import { resolveOptions } from '../plugin/options.ts'
 import { commonOwners, install } from '../session/owners.ts'
 import { uiMethods } from '../ui/methods.ts'
@@ -88,7 +89,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
 
     const state = new State()
     const baseOf = (mod: Mod): string => mod.slot.plugin?.root ?? context.cwd
-    install(kernel, [...commonOwners(baseOf), state, withoutAgent(randomUUID)])
+    install(kernel, [...commonOwners(baseOf), { methods: vcsMethods(baseOf) }, state, withoutAgent(randomUUID)])
     kernel.define(uiMethods(randomUUID))
     kernel.define(heldChildren({ kernel, baseOf, randomUUID }).methods)
     ui = serveKitUi(kernel, state, { fail: failure => context.journal.failures.add(problemIn(failure)) })

@@ -10,7 +10,7 @@ export const NO_NOUNS: NounTable = {}
 export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undefined {
   if (mod.slot.callRefusal) return mod.slot.callRefusal
   if (kernel.denied.length > 0) {
-    const names = [method, nounOf(method), ...(METHODS[method]?.amountsTo ?? [])]
+    const names = [method, ...(METHODS[method]?.amountsTo ?? [])].flatMap(name => [name, nounOf(name)])
     // A stream is its plain call by another name. `$.ui.ask` is only heard as a tool call.
     if (METHODS[method]?.kind === 'stream') names.push(METHODS[method].event ?? method)
     const denial = kernel.denied.find(name => names.includes(name))

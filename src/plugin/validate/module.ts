@@ -1,3 +1,4 @@
+import type { PluginValidateWasmFile } from 'claude-code'
 import type { Document, Finding } from '../document.ts'
 import type { JsonObject } from '../json.ts'
 import { readEntry } from '../layout.ts'
@@ -5,6 +6,7 @@ import { readClient } from '../scan/clients.ts'
 import { refuseClosedTelemetry, type Scan, type Survey, summarize, survey } from '../scan/scan.ts'
 import type { StateUse } from '../scan/state.ts'
 import type { Sources } from '../sources.ts'
+import { describeWasm } from '../wasm.ts'
 import type { Contract } from './contract.ts'
 import { type Gate, gatesOf, notesOn } from './notes.ts'
 import { readNounChanges } from './nouns.ts'
@@ -21,7 +23,14 @@ export interface CheckedModule {
   readonly entry: string
   readonly scan: Scan
   readonly gates: readonly Gate[]
+  readonly wasm: readonly PluginValidateWasmFile[]
 }
+
+const wasmNotes = ({ path, size, sha256, imports, exports }: PluginValidateWasmFile): string[] => [
+  `wasm ${path}: ${size} bytes, sha256 ${sha256}`,
+  `wasm ${path} imports: ${imports.map(({ module, name }) => `${module}.${name}`).join(', ') || 'nothing'}`,
+  `wasm ${path} exports: ${exports.map(({ name }) => name).join(', ') || 'nothing'}`,
+]
 
 function stateFaults({ state }: Survey, { manifest, contract }: Surroundings, path: string): Finding[] {
   const declared = new Set(contract?.state.map(({ plugin, key }) => `${plugin}.${key}`))
@@ -57,7 +66,12 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   for (const registration of registrations) document.attempt(path, () => refuseClosedTelemetry(registration))
   for (const client of clients) document.attempt(path, () => readClient(sources, client))
   document.errors.push(...stateFaults(read.survey, surroundings, path))
-  for (const note of notesOn({ root: sources.root, name: manifest?.name, ...read, nouns })) {
+  const binaries = new Map(read.scan.wasm.map(use => [use.file, use]))
+  const wasm = [...binaries.values()].flatMap(
+    use => document.attempt(path, () => describeWasm(sources.root, use)) ?? [],
+  )
+  const notes = notesOn({ root: sources.root, name: manifest?.name, ...read, nouns })
+  for (const note of [...notes, ...wasm.flatMap(wasmNotes)]) {
     document.notes.push(`${entry} ${note}`)
   }
 
@@ -66,5 +80,5 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   for (const { module, node, message } of findWarnings(read.survey, noun => hasDependencies || added.includes(noun))) {
     document.warnings.push({ path, message, position: module.at(node) })
   }
-  return { entry, scan: read.scan, gates: gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand) }
+  return { entry, scan: read.scan, wasm, gates: gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand) }
 }

@@ -1,4 +1,5 @@
 import { COMPONENTS, isOffered } from '../../api/elements.ts'
+import { ROWS } from '../../api/events/index.ts'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { METHODS, NOUNS, nounOf } from '../../api/methods.ts'
 import { isExactName } from '../../api/patterns.ts'
@@ -123,6 +124,13 @@ function eventWarning({ module, node, event }: Registration, mayBeAdded: (noun: 
   return [{ module, node, message: `"${event}" is not an event of the engine${hint}` }]
 }
 
+function unraisedWarning({ module, node, event }: Registration): Warning[] {
+  const row = ROWS.get(event)
+  // A hook on a method hears other mods' calls.
+  if (row?.support !== 'test-only' || row.params) return []
+  return [{ module, node, message: `a tickover session never raises "${event}", so only a test runs this hook` }]
+}
+
 function componentWarnings({ module, event, matcher }: Registration): Warning[] {
   if (event !== 'ui.render' || !matcher) return []
   const known = Object.keys(COMPONENTS)
@@ -149,6 +157,7 @@ export function findWarnings(
 ): Warning[] {
   return [
     ...registrations.flatMap(registration => eventWarning(registration, mayBeAdded)),
+    ...registrations.flatMap(unraisedWarning),
     ...registrations.flatMap(componentWarnings),
     ...callWarnings(sites, mayBeAdded),
     ...[...new Map(sites.map(site => [site.node, site])).values()].flatMap(commandWarnings),
