@@ -7,10 +7,12 @@ import type { AgentEvent, Finished } from './events.ts'
 import { AgentCommands } from './input/commands.ts'
 import { Prompts } from './input/prompts.ts'
 import { JobQueue } from './input/queue.ts'
+import { SkillCommands } from './input/skill-commands.ts'
 import { AgentLoop, type LoopSpec } from './loop/agent-loop.ts'
 import { effortFor, startingModel } from './model-choice.ts'
 import type { AgentOptions } from './options.ts'
 import { Permissions } from './permissions/permissions.ts'
+import { Skills } from './skills/index.ts'
 import { Ledger, spenderOf } from './spending/ledger.ts'
 import { Meter } from './spending/meter.ts'
 import { builtInTools, RegisteredTools } from './tools/sources.ts'
@@ -46,9 +48,11 @@ export class Agent {
     this.ledger = new Ledger(kernel, options)
     const notify = (e: ClassicOwnFields['Notification']): void => void raiseClassic(this.context, 'Notification', e, {})
     this.meter = new Meter(kernel, () => this.main.conversation.measure(this.main.model))
+    const skills = new Skills(host, this.loops)
     this.context = {
       ...{ kernel, world, cwd, options, ledger: this.ledger, isInteractive: surface !== null, ids: {} },
       meter: this.meter,
+      skills,
       effortFor: (model, chosen) => effortFor(host, model, chosen),
       folder: host.folder,
       askPerson: (question, call) => host.screen.askPerson(question, call),
@@ -74,7 +78,11 @@ export class Agent {
     }
     this.main = this.addLoop({
       model: startingModel(host, options),
-      toolSources: [hostTools ? () => hostTools : builtInTools(this.context), this.registeredTools.list],
+      toolSources: [
+        hostTools ? () => hostTools : builtInTools(this.context),
+        ...(hostTools ? [] : [skills.tools]),
+        this.registeredTools.list,
+      ],
       permissions: new Permissions({ files: world.files, cwd, home: world.machine.home, settings, warn }, options),
     })
     this.prompts = new Prompts(this.main, this.queue, {
@@ -82,7 +90,7 @@ export class Agent {
       renewId: () => this.#renewPromptId(),
       beforeStep: async () => {},
     })
-    this.commands = new AgentCommands(this.main, this.queue, host.commands)
+    this.commands = new AgentCommands(this.main, this.queue, host.commands, new SkillCommands(this.main, this.prompts))
     kernel.trace.listen(() => this.#clear(), ['clear'])
   }
 
@@ -115,7 +123,7 @@ export class Agent {
       // A job ahead of it, or a save, may have changed which commands there are.
       await host.ready()
       if (prompts.phase === 'ended') return undefined
-      const invocation = host.commands.parse(text)
+      const invocation = await host.commands.resolve(text)
       if (invocation) this.#renewPromptId()
       if (invocation) return commands.runTyped(invocation, origin)
       return commands.answerUnknown(text) ?? { kind: 'result', outcome: await prompts.runTyped(text, origin) }

@@ -5,8 +5,10 @@ import type { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { type MaybeAsync, SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
 import * as classic from '../nouns/classic.ts'
 import type { Commands } from '../nouns/commands.ts'
+import type { Plugin } from '../plugin/plugin.ts'
 import type { Settings } from '../plugin/settings.ts'
 import type { ToolQuestion } from '../ui/questions.ts'
 import type { World } from '../worlds/world.ts'
@@ -15,6 +17,7 @@ import type { BackgroundTasks } from './background/tasks.ts'
 import type { AgentEvent } from './events.ts'
 import type { AgentOptions } from './options.ts'
 import type { Permissions } from './permissions/permissions.ts'
+import type { Skills } from './skills/index.ts'
 import type { Ledger, Spender } from './spending/ledger.ts'
 import type { Meter } from './spending/meter.ts'
 
@@ -31,6 +34,7 @@ export interface AgentHost {
   /** Null where nobody is there to give permission. */
   readonly surface: string | null
   readonly commands: Commands
+  readonly plugins: { readonly entries: readonly { readonly plugin?: Plugin; readonly mod?: Mod }[] }
   readonly settings: Settings
   readonly config: { engineValue(key: 'autoCompact'): unknown }
   ready(): Promise<void>
@@ -72,6 +76,7 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd' | 'f
   readonly transcriptPath: AgentHost['transcriptPath']
   readonly options: AgentOptions
   readonly ledger: Ledger
+  readonly skills: Skills
   readonly meter: Meter
   /** The level for a request to `model`, under the session's settings. */
   effortFor(model: string, chosen: Effort | undefined): Effort | undefined
@@ -85,7 +90,7 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd' | 'f
 export const loopOf = ({ ids, subagent }: Context) => ({ ...ids, ...(subagent && { subagentType: subagent.type }) })
 
 /** The events that come from inside a model's turn, and so say more of it. */
-const OF_TURN = /^(PostTool|Permission|Stop|SubagentStop|Interrupt)/
+const OF_TURN = /^(PostTool|PreSkill|Permission|Stop|SubagentStop|Interrupt)/
 const OF_PROMPT = /^UserPrompt/
 
 /** The base fields of a classic event. With no name, those of an event about a tool call. */

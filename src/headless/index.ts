@@ -41,12 +41,12 @@ function reportOn(session: Session, output: Output, debug: boolean): FailureLog 
 
 async function runOnce(session: Session, given: string | undefined, notLoaded: readonly string[]): Promise<void> {
   // A command takes its arguments from the line alone, and should not wait on input that nobody writes.
-  const isWhole = (given !== undefined && session.commands.parse(given)) || process.stdin.isTTY
+  const isWhole = (given !== undefined && (await session.commands.resolve(given))) || process.stdin.isTTY
   const piped = isWhole ? '' : await (given ? readIfPiped : readAll)(process.stdin)
   const prompt = [given, piped].filter(Boolean).join('\n')
   if (!prompt.trim()) throw new InputError('-p needs a prompt or a /command, as an argument or on stdin')
   // The missing mod may be the one that guards this command.
-  if (notLoaded.length > 0 && session.commands.parse(prompt)) {
+  if (notLoaded.length > 0 && (await session.commands.resolve(prompt))) {
     throw new InputError(`the command was not run, since ${notLoaded.join(' and ')} did not load`)
   }
   await session.submit(prompt)

@@ -14,11 +14,15 @@ export interface BuiltIn extends CommandSpec {
 export interface Command extends CommandSpec, Partial<Pick<BuiltIn, 'run'>> {
   /** Unset for a built-in. */
   readonly mod?: Mod
+  /** Set for a Markdown command or a skill. */
+  readonly markdown?: { readonly plugin: string | undefined }
 }
 
 export interface Invocation {
   readonly command: Command
   readonly args: string
+  /** As it was typed, which may be an alias. */
+  readonly name: string
 }
 
 export interface CommandOutcome extends CommandRunResult {
@@ -49,9 +53,12 @@ export const commandRun = (
 
 const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...aliases].map(each => each.toLowerCase())
 
-/** The slash commands: tickover's own, and those that mods register. */
+/** The slash commands: tickover's own, those that mods register, and those in Markdown. */
 export class Commands {
   presentation = HEADLESS_PRESENTATION
+  /** Reads files, so it is asked only where the other commands will not do. */
+  findMarkdown = async (): Promise<Command[]> => []
+  #markdown: readonly Command[] = []
   readonly #builtIns = new Map<string, BuiltIn>()
   readonly #commands = new Map<string, Command>()
   /** Mods that failed before they could register their commands, with the step that they failed at. */
@@ -103,7 +110,21 @@ export class Commands {
   }
 
   #all(): Command[] {
-    return [...new Map<string, Command>([...this.#builtIns, ...this.#commands]).values()]
+    const others = new Map<string, Command>([...this.#builtIns, ...this.#commands])
+    return [...others.values(), ...this.#markdown.filter(({ name }) => !others.has(name))]
+  }
+
+  /** After this, `list` and `find` know the Markdown commands. */
+  async discover(): Promise<void> {
+    this.#markdown = await this.findMarkdown()
+  }
+
+  /** As `parse`, with the Markdown commands as they are now. */
+  async resolve(line: string): Promise<Invocation | undefined> {
+    const known = this.parse(line)
+    if (known ? !known.command.markdown : !line.trimStart().startsWith('/')) return known
+    await this.discover()
+    return this.parse(line)
   }
 
   find(name: string): Command | undefined {
@@ -113,9 +134,9 @@ export class Commands {
 
   /** The command that a line names. A line that names none is a prompt. */
   parse(line: string): Invocation | undefined {
-    const [, name, args = ''] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
-    const command = name === undefined ? undefined : this.find(name)
-    return command && { command, args }
+    const [, name = '', args = ''] = /^\/(\S+)\s*(.*)$/s.exec(line.trim()) ?? []
+    const command = this.find(name)
+    return command && { command, args, name }
   }
 
   /** The answer to an unknown command while a mod is broken. As a prompt, it would cost a request and seem to work. */
@@ -152,14 +173,18 @@ export class Commands {
 
   /** The commands as `command.describe` hooks leave them. */
   async describe(): Promise<CommandInfo[]> {
+    await this.discover()
     const described = []
-    for (const { name, description, argumentHint, isHidden = false, immediate = false, mod } of this.list()) {
-      const provider = { plugin: mod?.name ?? 'engine', tier: mod?.tier ?? 'core' } as const
+    for (const { name, description, argumentHint, isHidden = false, immediate = false, mod, markdown } of this.list()) {
+      const plugin = mod?.name ?? markdown?.plugin
+      const provider = { plugin: plugin ?? 'engine', tier: mod?.tier ?? (plugin ? 'user' : 'core') } as const
       const e = { command: name, description, argumentHint, isHidden, immediate, provider }
       const shown = this.kernel.isHooked('command.describe')
         ? await this.kernel.raise('command.describe', e, { core: passed => passed })
         : e
-      const source = mod ? { source: 'plugin' as const, plugin: mod.name } : { source: 'builtin' as const }
+      const source = plugin
+        ? { source: 'plugin' as const, plugin }
+        : ({ source: markdown ? 'user' : 'builtin' } as const)
       if (!shown.isHidden) described.push({ name, description: shown.description, ...source })
     }
     return described

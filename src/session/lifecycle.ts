@@ -5,6 +5,7 @@ import type { Agent } from '../agent/agent.ts'
 import { raiseClassic } from '../agent/context.ts'
 import { hookSpender, type Spender } from '../agent/spending/ledger.ts'
 import { Cause } from '../kernel/cause.ts'
+import type { CommandHookAnswer } from '../kernel/command-hooks.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { CallOrder } from '../nouns/call-order.ts'
@@ -34,16 +35,24 @@ export class Lifecycle {
     const { context, prompts } = this.agent
     const { kernel } = context
     if (!kernel.isHooked('classic.SessionStart')) return []
-    let author: Mod | undefined
-    const check = (given: unknown, mod: Mod): undefined => {
+    let author: Mod | CommandHookAnswer | undefined
+    const check = (given: unknown, mod: Mod | CommandHookAnswer): undefined => {
       author = Object(given).initialUserMessage ? (author ?? mod) : undefined
     }
-    const answer = await raiseClassic(context, 'SessionStart', e, { cause, check })
+    const answer = await raiseClassic(context, 'SessionStart', e, {
+      cause,
+      check,
+      onCommandHooks: beneath => check(beneath.result, beneath),
+    })
+    if (answer.reloadSkills) context.skills.forget()
     const { additionalContext = [], watchPaths, initialUserMessage } = answer
     if (watchPaths || e.source !== 'compact') await this.watchedPaths.watch(watchPaths)
     if (initialUserMessage?.trim() && !context.isInteractive && (e.source === 'startup' || e.source === 'resume')) {
       const hook = kernel.hooks.hearing('classic.SessionStart').find(({ mod }) => mod === author)
-      const spender: Spender | undefined = hook && hookSpender(hook, 'classic.SessionStart', cause)
+      const mod = author && 'result' in author ? author.objector : undefined
+      const spender: Spender | undefined = mod
+        ? { mod, method: 'classic.SessionStart', cause }
+        : hook && hookSpender(hook, 'classic.SessionStart', cause)
       prompts.submitInitial(initialUserMessage, spender)
     }
     return additionalContext

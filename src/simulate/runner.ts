@@ -164,7 +164,7 @@ export class ScenarioRunner {
       which === true ? [...this.setup.findings.plugins.keys()] : [which]
     if (answer !== undefined) return opened.answer(answer) ? undefined : 'no question was open'
     await session.ready()
-    if (command !== undefined && !session.commands.parse(command)) return 'no mod had registered that command'
+    if (command !== undefined && !(await session.commands.resolve(command))) return 'no mod had registered that command'
     if (press !== undefined) {
       const pressed = display.press(press)
       if (!pressed) return 'no button with that key or label was drawn'

@@ -112,6 +112,7 @@ export class Prompt {
 
   async #describe(): Promise<void> {
     this.#described = new Map()
+    await this.commands.discover()
     const names = this.commands.list().map(({ name }) => name)
     const shown = await this.commands.describe()
     this.#described = new Map(names.map(name => [name, shown.find(each => each.name === name)?.description]))

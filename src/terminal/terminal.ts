@@ -81,7 +81,8 @@ export class Terminal {
     const named = session.commands.parse(line)
     const urgent = named && !named.command.mod && URGENT.includes(named.command.name) ? named : undefined
     if (!urgent) await session.ready()
-    const isCommand = session.commands.parse(line) !== undefined
+    const invocation = urgent ?? (await session.commands.resolve(line))
+    const isCommand = invocation !== undefined
     const name = /^\/[\w:-]+(?=\s|$)/.exec(line)?.[0]
     if (name && !isCommand) {
       // As a prompt, a slip of the finger would cost a model request.
@@ -89,7 +90,7 @@ export class Terminal {
       return
     }
 
-    const echoed = isCommand && !session.agent.isWorking ? echo() : undefined
+    const echoed = isCommand && !invocation.command.markdown && !session.agent.isWorking ? echo() : undefined
     const finished = urgent ? { outcome: await session.commands.run(urgent, COMPOSER) } : await session.submit(line)
     if (finished && 'shown' in finished.outcome && finished.outcome.shown) {
       transcript.attach(rows.output(finished.outcome.shown, Boolean(finished.outcome.exitCode)), echoed ?? echo())

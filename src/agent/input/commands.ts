@@ -1,14 +1,18 @@
-import type { CommandRunResult, PromptOrigin } from 'claude-code'
+import type { CommandRunInput, CommandRunResult, PromptOrigin } from 'claude-code'
 import { messageOf } from '../../base/errors.ts'
 import { Cause } from '../../kernel/cause.ts'
+import type { Call } from '../../kernel/chain/call.ts'
 import type { MethodOf } from '../../kernel/events.ts'
-import type { Commands, Invocation } from '../../nouns/commands.ts'
+import type { MaybeAsync } from '../../kernel/loop/sync-promise.ts'
+import type { CommandOutcome, Commands, Invocation } from '../../nouns/commands.ts'
+import { textBlock } from '../conversation/history.ts'
 import { reminder } from '../conversation/instructions.ts'
 import type { Finished } from '../events.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
 import { type Spender, spenderOf } from '../spending/ledger.ts'
 import type { Usage } from '../spending/usage.ts'
 import type { JobQueue } from './queue.ts'
+import type { SkillCommands } from './skill-commands.ts'
 import { usageCommands } from './usage-commands.ts'
 
 /** Slash commands as input of the main loop, and the built-in ones that are about it. */
@@ -22,7 +26,9 @@ export class AgentCommands {
     private readonly loop: AgentLoop,
     private readonly queue: JobQueue,
     readonly all: Commands,
+    private readonly skills: SkillCommands,
   ) {
+    all.findMarkdown = () => skills.list()
     all.addBuiltIn({
       name: 'spend',
       description: 'Show the model requests, tokens and estimated cost of each mod',
@@ -59,13 +65,27 @@ export class AgentCommands {
   }
 
   async runTyped(invocation: Invocation, origin: PromptOrigin): Promise<Finished> {
-    const { command, args } = invocation
-    const outcome = await this.all.run(invocation, origin)
+    const { command, args, name } = invocation
+    const run = (): Promise<CommandOutcome> => this.all.run(invocation, origin)
+    const [outcome, turn] = command.markdown
+      ? await this.skills.around({ name, origin, spender: undefined }, run)
+      : [await run()]
+    if (turn) {
+      if (outcome.shown && outcome.shown !== turn.text)
+        this.loop.context.kernel.trace.emit('notice', { text: outcome.shown })
+      return { kind: 'result', outcome: turn }
+    }
     if (command.mod) {
+      const cause = Cause.unattended(`/${command.name}`)
+      const line = `<command-name>/${command.name}</command-name>\n<command-args>${args}</command-args>`
+      await this.loop.conversation.append({ type: 'user', content: [textBlock(line)] }, 'command', origin, cause)
       const output = outcome.isTextDisplayOnly ? '' : outcome.shown
-      const notes = [`The person ran a command: /${command.name} ${args}\n${output}`.trim(), ...(outcome.context ?? [])]
+      const notes = [
+        `The person ran that command, and needs no reply to it.\n${output}`.trim(),
+        ...(outcome.context ?? []),
+      ]
       const row = { type: 'user', isMeta: true, content: notes.map(reminder) } as const
-      await this.loop.conversation.append(row, 'command', origin, Cause.unattended(`/${command.name}`))
+      await this.loop.conversation.append(row, 'command', origin, cause)
     }
     const usage = this.#usage
     this.#usage = undefined
@@ -83,8 +103,8 @@ export class AgentCommands {
 
   readonly runForMod: MethodOf<'command.run'>['send'] = (e, call, proceed) => {
     const command = this.all.find(e.command)
-    if (!command || !this.all.list().includes(command))
-      throw new Error(`no command named "/${e.command}" in this session`)
+    if (!command || command.markdown || !this.all.list().includes(command))
+      return this.#runSkillForMod(e, call, proceed)
     const named = { ...e, command: command.name }
     if (command.immediate) return proceed(named)
     return this.queue.runFor(call, async () => {
@@ -95,6 +115,22 @@ export class AgentCommands {
         this.#caller = undefined
       }
     })
+  }
+
+  /** The mod pays for the turn. */
+  async #runSkillForMod(
+    e: CommandRunInput,
+    call: Call,
+    proceed: (e: CommandRunInput) => MaybeAsync<CommandRunResult>,
+  ): Promise<CommandRunResult> {
+    await this.all.discover()
+    const command = this.all.find(e.command)
+    if (!command?.markdown) throw new Error(`no command named "/${e.command}" in this session`)
+    const by = { name: e.command, origin: call.origin, spender: spenderOf(call) }
+    const [answer] = await this.queue.runFor(call, () =>
+      this.skills.around(by, async () => await proceed({ ...e, command: command.name })),
+    )
+    return answer
   }
 
   async #compact(instructions: string): Promise<CommandRunResult> {

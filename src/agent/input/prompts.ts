@@ -1,6 +1,6 @@
 // From a prompt, the person's or a mod's, to a turn of the main loop.
 
-import type { PromptOrigin, PromptSubmitInput, PromptSubmitResult } from 'claude-code'
+import type { PromptOrigin, PromptSubmitCommand, PromptSubmitInput, PromptSubmitResult } from 'claude-code'
 import { namesWhere } from '../../api/events.ts'
 import { Cause } from '../../kernel/cause.ts'
 import type { MethodOf } from '../../kernel/events.ts'
@@ -8,6 +8,7 @@ import { type MaybeAsync, SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import type { Notification } from '../background/tasks.ts'
 import { raiseClassic } from '../context.ts'
 import { type Attachment, hookContext } from '../conversation/attachments.ts'
+import { textBlock } from '../conversation/history.ts'
 import type { Outcome } from '../events.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
 import { dropped } from '../loop/outcome.ts'
@@ -16,6 +17,14 @@ import { deadlockError, type JobQueue } from './queue.ts'
 
 type Prompt = Pick<PromptSubmitInput, 'text' | 'context' | 'origin'>
 
+/** How a Markdown command's line becomes what the model reads. */
+export interface Expansion {
+  readonly command: PromptSubmitCommand
+  /** Stands in the conversation for the line. */
+  readonly text: string
+  expand(cause: Cause): Promise<{ drop: string } | { body: string; notes: Attachment[] }>
+}
+
 /** A prompt that has passed the hooks. */
 interface QueuedPrompt {
   readonly prompt: Prompt
@@ -23,6 +32,7 @@ interface QueuedPrompt {
   readonly ticket?: Ticket
   /** What the person named with `@`. */
   readonly mentioned?: readonly Attachment[]
+  readonly expansion?: Expansion | undefined
 }
 
 interface PromptsHost {
@@ -35,6 +45,7 @@ interface PromptsHost {
 
 const MAX_WAITING = 1000
 const REFUSING = namesWhere(row => row.traits?.includes('refusesPrompts'))
+const NOT_REWRITTEN = "a prompt.submit hook cannot rewrite a command's line; use command.run or skill.prompt"
 const ENDING = { drop: 'the session is ending' }
 
 const promptOf = ({ text, context, origin }: Prompt): Prompt => ({ text, origin, ...(context && { context }) })
@@ -62,14 +73,16 @@ export class Prompts {
   }
 
   /** A job for the queue. */
-  async runTyped(text: string, origin: PromptOrigin, ticket?: Ticket): Promise<Outcome> {
+  async runTyped(text: string, origin: PromptOrigin, ticket?: Ticket, expansion?: Expansion): Promise<Outcome> {
     const cause = ticket ? Cause.promptedBy(ticket.class, ticket.counts) : Cause.perTurn('prompt')
     let finished: Promise<Outcome> | undefined
     let mentioned: Attachment[] = []
     const core = (passed: Prompt): MaybeAsync<PromptSubmitResult> => {
       if (finished) return { drop: 'this prompt has entered already' }
       if (!passed.text.trim()) return { drop: 'The prompt is empty.' }
-      const entry = { prompt: promptOf(passed), entered: new SyncPromise<PromptSubmitResult>(), ticket, mentioned }
+      if (expansion && passed.text !== text) this.loop.context.kernel.trace.emit('notice', { text: NOT_REWRITTEN })
+      const prompt = promptOf(expansion ? { ...passed, text } : passed)
+      const entry = { prompt, entered: new SyncPromise<PromptSubmitResult>(), ticket, mentioned, expansion }
       finished = this.#runTurn(entry, cause)
       return entry.entered
     }
@@ -79,7 +92,7 @@ export class Prompts {
       // Only the person's own words may pull a file in.
       if (!ticket && (origin.kind === 'composer' || origin.kind === 'sdk'))
         mentioned = await this.#mentionedIn(text, cause)
-      const e = { text, wait: false, origin }
+      const e = { text, wait: false, origin, ...(expansion && { command: expansion.command }) }
       const { drop } = await this.loop.context.kernel.raise('prompt.submit', e, { cause, core })
       return await (finished ?? this.#report(dropped(drop ?? '')))
     } finally {
@@ -158,7 +171,10 @@ export class Prompts {
   }
 
   /** Adds a prompt to the conversation, unless a hook blocks it. Gives the reason if one does. */
-  async #enter({ prompt, entered, mentioned = [] }: QueuedPrompt, cause: Cause): Promise<string | undefined> {
+  async #enter(
+    { prompt, entered, mentioned = [], expansion }: QueuedPrompt,
+    cause: Cause,
+  ): Promise<string | undefined> {
     const { context, conversation } = this.loop
     const { text, origin } = prompt
     const heard = await raiseClassic(context, 'UserPromptSubmit', { prompt: framed(prompt) }, { cause })
@@ -167,9 +183,23 @@ export class Prompts {
       entered.resolve({ drop })
       return drop
     }
+    const expanded = await expansion?.expand(cause)
+    if (expanded && 'drop' in expanded) {
+      entered.resolve(expanded)
+      return expanded.drop
+    }
     context.emit({ kind: 'prompt', text, origin })
-    await conversation.addPrompt(framed(prompt), origin, cause)
+    await conversation.addPrompt(expansion?.text ?? framed(prompt), origin, cause)
+    if (expanded?.body.trim()) {
+      await conversation.append(
+        { type: 'user', isMeta: true, content: [textBlock(expanded.body)] },
+        'command',
+        origin,
+        cause,
+      )
+    }
     const notes = [
+      ...(expanded?.notes ?? []),
       ...hookContext('prompt.submit', prompt.context),
       ...hookContext('UserPromptSubmit', heard.additionalContext),
     ]
@@ -184,7 +214,7 @@ export class Prompts {
       await this.host.beforeStep(cause)
     }
     const running = this.loop.run({
-      ...{ text: framed(prompt), origin: prompt.origin, cause, ticket },
+      ...{ text: entry.expansion?.text ?? framed(prompt), origin: prompt.origin, cause, ticket },
       enter: () => this.#enter(entry, cause),
       onStarted: () => {
         entered.resolve(prompt)

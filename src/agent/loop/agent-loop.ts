@@ -100,6 +100,7 @@ export class AgentLoop {
       await this.#compactIfFull(cause)
       const drop = await (request.enter?.() ?? conversation.addPrompt(text, origin, cause))
       if (typeof drop === 'string') return dropped(drop)
+      await conversation.attach(await context.skills.listingFor(this), cause)
       context.emit({ kind: 'turn', turnId })
       const core = () => ({ turnId })
       await observe('turn.start', () => kernel.raise('turn.start', { text, turnId, ...ids }, { cause, core }))

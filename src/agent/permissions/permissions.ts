@@ -56,6 +56,8 @@ export class Permissions {
   /** The output files of background commands. */
   readonly #readable = new Set<string>()
   readonly #allowed: Rule[]
+  /** Skills' rules, each list with its test of whether it still holds. */
+  #passing: { readonly holds: () => boolean; readonly rules: readonly Rule[] }[] = []
   readonly #disallowed: Rule[]
   /** Tools, and whole command lines, that the person allowed for the session. */
   readonly #granted = new Set<string>()
@@ -68,6 +70,10 @@ export class Permissions {
     this.mode = permissionMode
     this.#allowed = parseFlag({ name: '--allowedTools', root: host.cwd }, allowedTools)
     this.#disallowed = parseFlag({ name: '--disallowedTools', root: host.cwd }, disallowedTools)
+  }
+
+  allowWhile(holds: () => boolean, rules: readonly Rule[]): void {
+    this.#passing = [...this.#passing.filter(each => each.holds()), { holds, rules }]
   }
 
   grant(tool: Tool, input: Fields): void {
@@ -212,7 +218,8 @@ export class Permissions {
     const given = tool.pathOf?.(input, folders)
     const file = given && (await this.#realPath(given))
     if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
-    const rules = [...this.#allowed, ...this.#restrictions.allow].filter(
+    const passing = this.#passing.flatMap(({ holds, rules }) => (holds() ? rules : []))
+    const rules = [...this.#allowed, ...passing, ...this.#restrictions.allow].filter(
       rule => namesTool(rule, tool) || (rule.pattern && rule.tool === familyOf(tool)),
     )
     const rule =
@@ -224,7 +231,8 @@ export class Permissions {
     const isFree =
       tool.needsNoPermission ||
       (tool.isReadOnly ? isAtHome || this.#readable.has(given ?? '') : isAtHome && this.mode === 'acceptEdits')
-    if (isFree || this.#granted.has(grantOf(tool, input))) return { decision: 'allow' }
+    if (isFree || (await tool.isFreeCall?.(input)) || this.#granted.has(grantOf(tool, input)))
+      return { decision: 'allow' }
     const where = file && !isAtHome ? ` for ${file}, which is outside the working folder` : ''
     return this.#asks(`${tool.name} needs permission${where}.`)
   }

@@ -23,6 +23,8 @@ export interface ToolContext extends Folders {
   /** The `tool.call` that is running. */
   readonly call: Call
   readonly origin: TaskOrigin
+  /** For the model to read after the result, unless the call fails. */
+  addContext(text: string): void
   /** For work that goes on after the call has answered. Its end reaches the model as a task notification. */
   startTask(spec: TaskSpec): EndTask
   /** Says which of the files under `root` a search may show. Unset, all of them. */
@@ -47,6 +49,8 @@ export interface Tool<Input = Fields, Result = unknown> {
   isReadOnlyCall?(input: Input): boolean
   /** It runs unless a rule denies it or asks about it. */
   readonly needsNoPermission?: boolean
+  /** As `needsNoPermission`, for one call. */
+  isFreeCall?(input: Input): Promise<boolean>
   /** To ask is what it does, so no rule or mode allows it. */
   readonly asksPerson?: boolean
   /** The mod that registered it. */

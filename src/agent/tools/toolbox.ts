@@ -189,7 +189,8 @@ export class Toolbox {
     if (denial) throw new Error(`${tool.name} is refused by --deny ${denial}`)
     const { input, fault } = this.#parse(tool, inputOf(e))
     if (!input) return toolError(fault)
-    const given = this.#contextFor(tool, e, call)
+    const added: string[] = []
+    const given = { ...this.#contextFor(tool, e, call), addContext: (text: string) => void added.push(text) }
     try {
       await tool.validate?.(input, given)
     } catch (error) {
@@ -208,7 +209,7 @@ export class Toolbox {
     const { result, content, error, ...ran } = await runAdmitted(gate, admission.e, run)
     progress.isEnd ||= ran.isEnd
     if (error === undefined) progress.ran = { result, content }
-    const context = [...admission.context, ...ran.context]
+    const context = [...admission.context, ...(error === undefined ? added : []), ...ran.context]
     return {
       ...(error === undefined
         ? { result, text: textOf(content ? [...content] : render(tool, result)) }
@@ -218,7 +219,7 @@ export class Toolbox {
     }
   }
 
-  #contextFor(tool: Tool, e: ToolCallInput, call: Call): ToolContext {
+  #contextFor(tool: Tool, e: ToolCallInput, call: Call): Omit<ToolContext, 'addContext'> {
     const { context: loop, permissions } = this
     const { world, background, payerOf, ids } = loop
     const origin = { toolUseId: e.tool_use_id, agentId: ids.agentId, payer: payerOf(call, ids.agentId) }

@@ -43,7 +43,7 @@ export const CLASSIC = {
   'classic.PostToolUseFailure': live.event(['perTurn', ...BLOCKING], hook),
   'classic.PreCompact': live.event(['perTurn', ...BLOCKING], hook),
   'classic.PreModelSwitch': live.event(['unattended', ...BLOCKING], hook),
-  'classic.PreSkillShellCommand': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.PreSkillShellCommand': live.event(['perTurn', ...BLOCKING], hook),
   'classic.PreToolUse': live.event(['perTurn', ...BLOCKING, 'indirect', 'admitsTool'], {
     pinned: ['tool'],
     kept: ['tool_use_id'],
@@ -59,7 +59,7 @@ export const CLASSIC = {
   'classic.TaskCompleted': live.event(['perTurn', ...BLOCKING], hook),
   'classic.TaskCreated': live.event(['perTurn', ...BLOCKING], hook),
   'classic.TeammateIdle': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.UserPromptExpansion': testOnly.event(['perTurn', ...BLOCKING], hook),
+  'classic.UserPromptExpansion': live.event(['perTurn', ...BLOCKING], hook),
   'classic.UserPromptSubmit': live.event(['perTurn', ...BLOCKING], hook),
   'classic.WorktreeCreate': testOnly.event(['unattended', ...BLOCKING], hook),
   'classic.WorktreeRemove': testOnly.event(['unattended', ...BLOCKING], hook),

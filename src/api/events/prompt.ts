@@ -103,7 +103,7 @@ export const PROMPT = {
     input: { text: is.string },
     result: { isShown: is.boolean },
   }),
-  'skill.prompt': testOnly.event(['perTurn'], {
+  'skill.prompt': live.event(['perTurn'], {
     pinned: ['skill'],
     kept: ['source', 'pluginName', 'path'],
     restored: ['frontmatter'],

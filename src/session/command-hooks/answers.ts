@@ -2,12 +2,7 @@
 import * as v from 'valibot'
 import type { Fields } from '../../api/methods.ts'
 import { checkBySchema, formatMistake } from '../../base/schema.ts'
-
-export interface Exit {
-  readonly code: number | null
-  readonly stdout: string
-  readonly stderr: string
-}
+import type { Exit } from '../../worlds/run-to-end.ts'
 
 export interface Answer {
   readonly result: Fields

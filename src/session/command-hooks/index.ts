@@ -5,14 +5,11 @@ import type { Kernel } from '../../kernel/kernel.ts'
 import type { JsonObject } from '../../plugin/json.ts'
 import { hooksDisabledBy, type Settings } from '../../plugin/settings.ts'
 import { trustedLayers } from '../../plugin/trust.ts'
-import type { World } from '../../worlds/world.ts'
+import type { HookEnvHost } from '../hook-env.ts'
 import type { PluginEntry, PluginList } from '../plugin-list.ts'
 
-export interface CommandHookHost {
+export interface CommandHookHost extends HookEnvHost {
   readonly kernel: Kernel
-  readonly world: World
-  readonly id: string
-  readonly cwd: string
   readonly settings: Settings
   readonly plugins: PluginList
 }

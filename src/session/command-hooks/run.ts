@@ -1,17 +1,15 @@
 import type { Fields } from '../../api/methods.ts'
 import { messageOf } from '../../base/errors.ts'
-import { LIMITS } from '../../base/limits.ts'
 import type { CommandHookAnswer } from '../../kernel/command-hooks.ts'
-import { SyncPromise } from '../../kernel/loop/sync-promise.ts'
+import { runToEnd } from '../../worlds/run-to-end.ts'
 import type { ProcessRequest } from '../../worlds/world.ts'
-import { type Answer, answerOf, combine, type Exit } from './answers.ts'
+import { hookEnv } from '../hook-env.ts'
+import { type Answer, answerOf, combine } from './answers.ts'
 import type { CommandHookHost, CommandHooks, Declared } from './index.ts'
 import { type CommandHook, hooksFor } from './matching.ts'
 
 const DEFAULT_SECONDS: Readonly<Record<string, number>> = { UserPromptSubmit: 30, MessageDisplay: 10 }
 const USUAL_SECONDS = 600
-/** A timer of Node's that is longer fires at once. */
-const MAX_MS = 2 ** 31 - 1
 
 const SHELLS = { sh: ['sh', '-c'], bash: ['bash', '--norc', '-c'], powershell: ['pwsh', '-NoProfile', '-Command'] }
 
@@ -19,10 +17,7 @@ async function requestFor(host: CommandHookHost, hook: CommandHook, input: Field
   const { command, args, shell = 'sh', owner } = hook
   const options: Fields = owner?.options ?? {}
   const own: Record<string, string> = {
-    CLAUDECODE: '1',
-    CLAUDE_CODE_SESSION_ID: host.id,
-    CLAUDE_PROJECT_DIR: host.cwd,
-    ...(owner && { CLAUDE_PLUGIN_ROOT: owner.dir }),
+    ...(await hookEnv(host, owner?.plugin)),
     ...Object.fromEntries(
       Object.entries(options).map(([key, value]) => [`CLAUDE_PLUGIN_OPTION_${key.toUpperCase()}`, `${value}`]),
     ),
@@ -37,47 +32,16 @@ async function requestFor(host: CommandHookHost, hook: CommandHook, input: Field
   return { argv, cwd: `${input.cwd}`, env: { ...host.world.env, ...own }, input: `${JSON.stringify(input)}\n` }
 }
 
-/** Rejects when it cannot start, runs too long or is aborted. */
-async function exitOf(
-  host: CommandHookHost,
-  request: ProcessRequest,
-  seconds: number,
-  signal?: AbortSignal,
-): Promise<Exit> {
-  signal?.throwIfAborted()
-  const output = { stdout: '', stderr: '' }
-  const exited = new SyncPromise<number | null>()
-  const child = host.world.processes.start(request, {
-    output(stream, text) {
-      if (output[stream].length < LIMITS.bytes) output[stream] += text
-    },
-    exit: exited.resolve,
-    error: exited.reject,
-  })
-  const stop = (why: string): void => {
-    exited.reject(new Error(why))
-    child.kill()
-  }
-  const abort = (): void => stop('it was interrupted')
-  const cancel = host.kernel.budgets.deadline(Math.min(seconds * 1000, MAX_MS), () =>
-    stop(`it was still running after ${seconds} s`),
-  )
-  signal?.addEventListener('abort', abort)
-  try {
-    const code = await exited
-    return { code, ...output }
-  } finally {
-    cancel()
-    signal?.removeEventListener('abort', abort)
-  }
-}
-
 async function runOne(host: CommandHookHost, hook: CommandHook, input: Fields, signal?: AbortSignal): Promise<Answer> {
   const event = `${input.hook_event_name}`
   const seconds = hook.timeout ?? DEFAULT_SECONDS[event] ?? USUAL_SECONDS
   let answer: Answer
   try {
-    answer = answerOf(event, hook.command, await exitOf(host, await requestFor(host, hook, input), seconds, signal))
+    answer = answerOf(
+      event,
+      hook.command,
+      await runToEnd(host.world, await requestFor(host, hook, input), seconds, signal),
+    )
   } catch (error) {
     answer = { result: {}, ...(!signal?.aborted && { fault: `gave no answer: ${messageOf(error)}` }) }
   }
