@@ -57,10 +57,18 @@ declare module 'tickover/testing' {
     until?: Duration
   }
 
-  /** The first reply that matches is used. With none, a process exits 0, a request gets `{}`, the model says `OK.` */
+  /** The first reply that matches is used. With none, a process exits 0, a request or an MCP call gets `{}`, the model says `OK.` */
   export interface Replies {
     process?: readonly (Reply & { stdout?: string; stderr?: string; exitCode?: number; missing?: boolean })[]
     http?: readonly (Reply & { status?: number; headers?: Record<string, string>; body?: unknown; error?: string })[]
+    /** `server` is as `$.mcp.call` takes it, and `match` is tried on the arguments as JSON. */
+    mcp?: readonly (Reply & {
+      server: string
+      tool: string
+      text?: string
+      structured?: Record<string, unknown>
+      error?: string
+    })[]
     model?: readonly (Reply & {
       text?: string
       /** Tools that it calls in a turn, before it says `text`. */

@@ -25,9 +25,11 @@ function hostedFiles(ask: AskHost, supplied: readonly string[]): Files {
 
 const hostedProcesses = (ask: AskHost): Processes => ({
   start(request, listener) {
-    if (request.keepsInputOpen) throw new Error("the host's run cannot keep a program's input open")
     const controller = new AbortController()
-    ask<Answer<'run'>>('run', [request], controller.signal).then(
+    const ran = request.keepsInputOpen
+      ? Promise.reject(new Error("the host's run cannot keep a program's input open"))
+      : ask<Answer<'run'>>('run', [request], controller.signal)
+    ran.then(
       ({ exitCode = 0, stdout, stderr }) => {
         if (stdout) listener.output('stdout', stdout)
         if (stderr) listener.output('stderr', stderr)

@@ -65,6 +65,7 @@ function noteOn({ kind, name, count }: UnscriptedCall): Note {
   const messages = {
     process: `${plural(count, 'run')} of ${name} exited 0 with no output`,
     http: `${plural(count, 'request')} to ${name} got status 200 and {}`,
+    mcp: `${plural(count, 'call')} of ${name} got the text {}`,
     model: `${plural(count, 'request')} to ${name} got the answer "${MADE_UP_TEXT}"`,
   }
   return { rule: 'made-up', message: `Made up: ${messages[kind]}` }

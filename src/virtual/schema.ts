@@ -69,6 +69,16 @@ const Replies = v.strictObject({
     }),
     'Replies to requests. The first that matches is used.',
   ),
+  mcp: field(
+    reply('the arguments, as JSON,', {
+      server: v.pipe(Text, v.description("As $.mcp.call takes it. A plugin's own is plugin:<plugin>:<key>.")),
+      tool: Text,
+      text: field(v.string(), 'What the tool answers.'),
+      structured: field(byName(v.unknown()), 'Its structured result.'),
+      error: field(Text, 'The tool fails with this message.'),
+    }),
+    "Replies of MCP servers' tools. The first that matches is used.",
+  ),
   model: field(
     reply('the last prompt', {
       text: field(v.string(), 'What the model says.'),
@@ -100,7 +110,7 @@ export const SETUP_FIELDS = {
   files: field(Files, 'Files at the start, over those of the working folder. null hides one.'),
   store: field(byName(byName(v.unknown())), 'Stored values at the start, by mod and key.'),
   options: field(Options, 'Options at the start, by mod.'),
-  replies: field(Replies, 'What processes, the network and the model answer.'),
+  replies: field(Replies, 'What processes, the network, MCP servers and the model answer.'),
 }
 
 /** Every time in it is in milliseconds. */

@@ -2,8 +2,8 @@ import { entry } from '../base/maps.ts'
 
 /** An answer that no script gave, and how often the world made it up. */
 export interface UnscriptedCall {
-  readonly kind: 'process' | 'http' | 'model'
-  /** The program, the host or the model. */
+  readonly kind: 'process' | 'http' | 'mcp' | 'model'
+  /** The program, the host, the server's tool or the model. */
   readonly name: string
   count: number
 }

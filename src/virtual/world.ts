@@ -3,6 +3,7 @@ import type { FieldPath } from '../base/schema.ts'
 import type { ModelRequest } from '../worlds/model.ts'
 import { latestText, type ScriptedReply, scriptedModel } from '../worlds/model-script.ts'
 import { type VirtualWorld, virtualWorld } from '../worlds/virtual/index.ts'
+import { MADE_UP_REPLY, type McpScript } from '../worlds/virtual/mcp.ts'
 import { MADE_UP_RESPONSE, type NetworkReply } from '../worlds/virtual/network.ts'
 import { type ProcessReply, programOf } from '../worlds/virtual/processes.ts'
 import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
@@ -48,7 +49,8 @@ export function worldFor(
   const { replies = {}, seed } = setup
   const from = parseMoment(setup.from)
   const env = { HOME: path.resolve('/home/user'), ...setup.env }
-  const world = virtualWorld({ from, seed, readable, env, processes: answerProcess, network: answerRequest })
+  const mcp = { tools: replies.mcp ?? [], answer: answerTool }
+  const world = virtualWorld({ mcp, from, seed, readable, env, processes: answerProcess, network: answerRequest })
   const { clock } = world
   const unscriptedCalls = new UnscriptedCalls()
   const conditions = new Conditions(clock)
@@ -83,6 +85,22 @@ export function worldFor(
     const { body = '' } = rule
     if (typeof body === 'string') return { ...rule, body, ms }
     return { ...rule, headers: { ...MADE_UP_RESPONSE.headers, ...rule.headers }, body: JSON.stringify(body), ms }
+  }
+
+  function answerTool(server: string, tool: string, args: object): ReturnType<McpScript['answer']> {
+    const rules = replies.mcp?.filter(rule => rule.server === server && rule.tool === tool)
+    const rule = firstFor(rules, JSON.stringify(args))
+    if (!rule) {
+      unscriptedCalls.note('mcp', `${tool} on ${server}`)
+      return { ...MADE_UP_REPLY, isError: failsUnscripted }
+    }
+    const { error, text = '', structured, takes: ms } = rule
+    return {
+      content: [{ type: 'text', text: error ?? text }],
+      isError: error !== undefined,
+      structuredContent: structured,
+      ms,
+    }
   }
 
   function answerModel(request: ModelRequest): ScriptedReply {

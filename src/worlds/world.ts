@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs'
 import type { Clock } from '../kernel/loop/clock.ts'
 import type { MaybeAsync } from '../kernel/loop/sync-promise.ts'
+import type { Mcp } from './mcp.ts'
 import type { Model } from './model.ts'
 
 /** Everything beneath the chain. The real world is the machine; the virtual one is memory and a script. */
@@ -9,6 +10,7 @@ export interface World {
   readonly files: Files
   readonly processes: Processes
   readonly network: Network
+  readonly mcp: Mcp
   readonly store: Store
   readonly transcripts: TranscriptFiles
   /** Absent where there is no key and no script. */

@@ -29,6 +29,9 @@ const network: Network = {
   },
 }
 
+// The SDK is large, and most sessions have no server.
+const mcp: World['mcp'] = { connect: async (request, via) => (await import('./mcp.ts')).connect(request, via) }
+
 const uname: Machine['uname'] = () => ({ sysname: os.type(), release: os.release(), machine: os.machine() })
 
 export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
@@ -38,7 +41,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   const store = new RealStore(path.join(home, 'store'), warn)
   const transcripts = new RealTranscripts(path.join(home, 'projects'), warn)
   return {
-    ...{ clock: realClock, files, processes, network, store, transcripts, model },
+    ...{ clock: realClock, files, processes, network, mcp, store, transcripts, model },
     env: { ...env },
     machine: {
       platform: process.platform,

@@ -5,6 +5,7 @@ import { VirtualClock } from './clock.ts'
 import { VirtualFiles } from './files.ts'
 import { seededIds } from './ids.ts'
 import { unscaledImage } from './images.ts'
+import { type McpScript, virtualMcp } from './mcp.ts'
 import { type NetworkScript, VirtualNetwork } from './network.ts'
 import { type ProcessScript, VirtualProcesses } from './processes.ts'
 import { MemoryStore } from './store.ts'
@@ -19,6 +20,7 @@ export interface VirtualWorldOptions {
   readonly env?: Readonly<Record<string, string | undefined>>
   readonly processes?: ProcessScript
   readonly network?: NetworkScript
+  readonly mcp?: McpScript
   readonly model?: Model
 }
 
@@ -44,6 +46,7 @@ export function virtualWorld(options: VirtualWorldOptions = {}): VirtualWorld {
     files,
     processes: new VirtualProcesses(clock, processes),
     network: new VirtualNetwork(clock, network),
+    mcp: virtualMcp(clock, options.mcp),
     store: new MemoryStore(),
     transcripts: virtualTranscripts(files, path.resolve('/', home, '.tickover', 'projects')),
     model: options.model,
