@@ -58,5 +58,10 @@ type LoopEvent =
     } & ToolUse)
   /** It lapses when the call's result comes. */
   | ({ readonly kind: 'permission'; answer(answer: PermissionAnswer): void } & PermissionAsk)
-  | { readonly kind: 'compacted'; readonly trigger: 'manual' | 'auto'; readonly tokensBefore: number | undefined }
+  | {
+      readonly kind: 'compacted'
+      readonly uuid: string
+      readonly trigger: 'manual' | 'auto'
+      readonly tokensBefore: number | undefined
+    }
   | Finished

@@ -7,9 +7,10 @@ import {
   PERMISSION_MODES,
   SPEND_RULES,
 } from '../agent/options.ts'
+import type { TranscriptOptions } from '../session/transcripts/transcripts.ts'
 import { once } from './placement.ts'
 
-export interface SessionFlags extends Omit<AgentOptions, 'tools'> {
+export interface SessionFlags extends Omit<AgentOptions, 'tools'>, TranscriptOptions {
   readonly pluginDir?: readonly string[]
   readonly settings?: string
   readonly settingSources?: readonly string[]
@@ -45,6 +46,10 @@ function addSessionFlags(command: Command): Command {
       'trust these with hooks, servers, env and allow rules: user,project,local',
       repeated,
     )
+    .option('-c, --continue', "go on with this folder's latest conversation")
+    .option('-r, --resume <id>', 'go on with the conversation that has this id', once)
+    .option('--session-id <uuid>', 'the id of the new conversation', once)
+    .option('--no-session-persistence', 'write no transcript')
     .option('--model <name>', `haiku, sonnet, opus or a model's id (default: ${DEFAULT_MODEL})`)
     .option('--model-script <file>', 'play scripted replies in place of a model', once)
     .option('--max-turns <n>', 'end a turn after this many replies', wholeFrom(1))

@@ -20,6 +20,10 @@ export async function openSession(flags: SessionFlags, more: Partial<SessionOpti
     modelScript: scriptFile,
     deny = [],
     stallLimit,
+    continue: continues,
+    resume,
+    sessionId,
+    sessionPersistence,
     ...agent
   } = flags
   const { env } = process
@@ -33,8 +37,11 @@ export async function openSession(flags: SessionFlags, more: Partial<SessionOpti
     scheduler: new Scheduler({ stallMs: stallLimit && Math.round(stallLimit * 1000) }),
     dirs: [...pluginDir, ...listed],
     settings,
+    transcripts: { continue: continues, resume, sessionId, sessionPersistence },
     watches: Boolean(more.surface) || /^(1|true)$/i.test(env.CLAUDE_CODE_PLUGIN_DIR_WATCH ?? ''),
     ...{ cwd, agent, denied: checkDenials(deny), ...more },
   })
+  // Ahead of the start, so that a wrong id is told before a screen opens.
+  await session.transcripts.open()
   return session as LiveSession
 }

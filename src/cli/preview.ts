@@ -32,7 +32,7 @@ export async function preview(
     installed: 'flag',
   })
   const session = await openSession(
-    { deny, spend: 'none' },
+    { deny, spend: 'none', sessionPersistence: false },
     { dirs: [dir], surface: 'terminal', watches: false, settings: read },
   )
   const shown = new Preview(session, { commands, columns, theme: themeFor(process.stdout) })

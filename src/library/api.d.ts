@@ -23,6 +23,15 @@ export interface EngineOptions {
   /** Reload a mod when it is saved. */
   readonly watch?: boolean
 
+  /** Go on with the latest conversation in `cwd`, if there is one. */
+  readonly continue?: boolean
+  /** The id of a conversation to go on with. */
+  readonly resume?: string
+  /** The UUID of the new conversation. */
+  readonly sessionId?: string
+  /** Write a transcript on this machine. The default is true, unless `world` has `files` or `store`. */
+  readonly sessionPersistence?: boolean
+
   /** Who may make model requests. The default is `any`. */
   readonly spend?: 'any' | 'asked' | 'none'
   /** Requests that each mod may make for one command or one turn. The default is 100. */
@@ -162,6 +171,8 @@ export interface Engine {
   /** As if the person typed it: a command, `/clear` and `/reload-plugins` too, or a prompt that runs a turn. */
   submit(line: string): Promise<{ readonly text: string; readonly isError: boolean }>
   interrupt(): Promise<void>
+  /** What `resume` takes. `/clear` changes it. */
+  sessionId(): Promise<string>
   /** Sends an event down the chain. `answer` is the bottom, and gets `e` as the mods left it. */
   raise<Result = Fields>(event: string, e: Fields, answer?: (e: Fields) => MaybePromise<Result>): Promise<Result>
   /** For a host's own loop: the mods rewrite or drop a prompt, and no turn starts. */

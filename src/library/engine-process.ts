@@ -78,6 +78,7 @@ const engine: EngineSide = {
     return { text: finished.outcome.text, isError: finished.outcome.isError }
   },
   interrupt: async () => session().agent.interrupt(),
+  sessionId: async () => session().id,
   async raise(event, e, answer) {
     await session().ready()
     const core = answer === undefined ? undefined : (passed: unknown) => ask(answer, [passed])

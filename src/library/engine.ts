@@ -142,6 +142,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
       return engine().submit(line)
     },
     interrupt: async () => engine().interrupt(),
+    sessionId: async () => engine().sessionId(),
     async raise(event, e, answer) {
       check(Arguments.raise, { event, e, answer }, 'raise')
       const raise = async (name?: string): Promise<unknown> => engine().raise(event, e, name)

@@ -89,12 +89,15 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
   const tools = setup.tools?.map(
     (tool): Tool => ({ ...tool, run: (input, { signal }) => host.ask(`tool.${tool.name}.run`, [input], signal) }),
   )
+  // A host that keeps the data itself does not expect conversations on this disk.
+  const { resume, sessionId, sessionPersistence = !setup.hasFiles && !setup.supplied.includes('store.get') } = setup
   const session = new Session({
     ...{ cwd, dirs, world: hostedWorld(machine, setup, host.ask), watches: setup.watch },
     scheduler: new Scheduler({ stallMs: setup.stallLimitMs }),
     settings: () => settingsFor(setup),
     surface: setup.isInteractive ? 'terminal' : null,
     denied: checkDenials(setup.deny ?? []),
+    transcripts: { continue: setup.continue, resume, sessionId, sessionPersistence },
     agent: {
       model,
       spend,

@@ -34,7 +34,8 @@ export interface HostSide {
   trace(record: TraceRecord): void
 }
 
-export interface EngineSide extends Pick<Engine, 'submit' | 'interrupt' | 'passPrompt' | 'press' | 'spending'> {
+export interface EngineSide
+  extends Pick<Engine, 'submit' | 'interrupt' | 'sessionId' | 'passPrompt' | 'press' | 'spending'> {
   start(setup: Setup): Promise<void>
   /** Ends the session, and then the process. */
   end(): Promise<void>

@@ -10,7 +10,7 @@ import { hookEnv } from './hook-env.ts'
 import { redact } from './redact.ts'
 
 /** The Claude Code whose behaviour tickover follows. Mods compare this to choose what they use. */
-const REFERENCE_VERSION = '2.1.358'
+export const REFERENCE_VERSION = '2.1.358'
 const REFERENCE_BUILT_AT = '2026-12-24T01:13:09Z'
 
 export interface Facts {

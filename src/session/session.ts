@@ -27,7 +27,7 @@ import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { SettingsChanges } from './settings-changes.ts'
 import { themeHandlers } from './theme.ts'
-import { projectFolder, transcriptFile } from './transcripts/paths.ts'
+import { type TranscriptOptions, Transcripts } from './transcripts/transcripts.ts'
 import { watchMods } from './watch.ts'
 
 export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswered'> {
@@ -42,6 +42,7 @@ export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswere
   /** Reload a mod when one of its files is saved. */
   readonly watches?: boolean
   readonly agent?: AgentOptions
+  readonly transcripts?: TranscriptOptions | undefined
   readonly readPlugin?: (dir: string) => Plugin
 }
 
@@ -59,6 +60,7 @@ export class Session {
   readonly agent: Agent
   readonly plugins: PluginList
   readonly holds: Holds
+  readonly transcripts: Transcripts
   readonly readPlugin: (dir: string) => Plugin
   id: string
   settings: Settings
@@ -81,6 +83,7 @@ export class Session {
       settings,
       surface = null,
       watches,
+      transcripts,
       agent: agentFlags,
       readPlugin: read = readPlugin,
       ...forKernel
@@ -108,6 +111,7 @@ export class Session {
     this.screen = new Screen(this.kernel, this.state, { surface })
     this.#addBuiltIns()
     this.agent = new Agent(this, agent)
+    this.transcripts = new Transcripts(this, transcripts)
     this.#lifecycle = new Lifecycle(this.agent, this.#fileCalls)
     this.#settingsChanges = new SettingsChanges(this.agent.context, {
       read: settings,
@@ -135,6 +139,7 @@ export class Session {
   /** Loads the mods and waits for their `session.start`. A mod that does not load is a `failure` in the trace. */
   start(): Promise<void> {
     return this.#inTurn(async () => {
+      await this.transcripts.open()
       this.#appliedSettings.apply()
       if (this.options.watches) await this.#watch()
       await this.plugins.sync(this.plugins.entries)
@@ -145,7 +150,7 @@ export class Session {
   }
 
   transcriptPath(agentId?: string): string {
-    return transcriptFile(projectFolder(this.world, this.options.cwd), this.id, agentId)
+    return this.transcripts.pathOf(agentId)
   }
 
   /** No mod is loading or starting. Input waits for this, so that it finds the commands that it names. */
@@ -176,9 +181,11 @@ export class Session {
   /** A new conversation. Mods keep their variables and timers, and lose `$.state`. */
   async clear(): Promise<void> {
     await this.#lifecycle.raiseEnd('clear')
+    this.transcripts.save()
     this.id = this.world.randomUUID()
     this.state.clear()
     this.kernel.trace.emit('clear', {})
+    this.transcripts.begin()
     await this.#raiseStart({ source: 'clear' })
   }
 
@@ -189,6 +196,7 @@ export class Session {
       await this.#stopWatching?.()
       await this.agent.stop()
       await this.#lifecycle.raiseEnd(reason)
+      this.transcripts.save()
       this.kernel.dispose()
     })()
     return this.#ending
@@ -217,7 +225,8 @@ export class Session {
   #open(): Promise<void> {
     this.#opening ??= (async () => {
       await this.agent.main.conversation.tellOfInstructions()
-      await this.#raiseStart({ source: 'startup' })
+      await this.#raiseStart(this.transcripts.resumed ?? { source: 'startup' })
+      await this.transcripts.restoreState()
     })()
     return this.#opening
   }

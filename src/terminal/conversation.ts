@@ -1,3 +1,4 @@
+import { type MessageRow, summarize } from '../agent/conversation/history.ts'
 import type { AgentEvent } from '../agent/events.ts'
 import type { Rows } from './rows.ts'
 import type { Transcript, TranscriptEntry } from './transcript.ts'
@@ -14,6 +15,17 @@ export class Conversation {
     private readonly transcript: Transcript,
     private readonly rows: Rows,
   ) {}
+
+  /** Shows a resumed conversation. */
+  replay(saved: readonly MessageRow[]): void {
+    const { transcript, rows } = this
+    const spoken = saved.filter(row => row.type !== 'system' && !row.isMeta)
+    for (const { role, text, toolUses } of summarize(spoken, saved)) {
+      if (text) transcript.add(role === 'user' ? rows.prompt(text, undefined) : rows.reply(text))
+      for (const { tool, input, text = '', isError = false } of toolUses)
+        transcript.add(rows.tool({ tool, input, outcome: { text, isError } }))
+    }
+  }
 
   hear(event: AgentEvent): void {
     const { transcript, rows } = this

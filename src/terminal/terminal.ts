@@ -62,6 +62,7 @@ export class Terminal {
     session.screen.listen(event => this.#onScreen(event))
     session.agent.listen(event => this.#onAgent(event))
     this.#welcome()
+    view.conversation.replay(session.agent.main.conversation.rows)
     this.#resize()
   }
 

@@ -10,7 +10,7 @@ import type { VirtualSetup } from './schema.ts'
 export const COLUMNS = 80
 
 export interface VirtualSessionOptions
-  extends Pick<SessionOptions, 'cwd' | 'scheduler' | 'sites' | 'sharesCode'>,
+  extends Pick<SessionOptions, 'cwd' | 'scheduler' | 'sites' | 'sharesCode' | 'transcripts'>,
     Pick<VirtualSetup, 'headless' | 'options'> {
   readonly world: VirtualWorld
   /** Outermost first. */

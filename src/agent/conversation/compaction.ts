@@ -61,6 +61,7 @@ export async function compact(
   async function writeSummary(e: SessionCompactInput, call: Call): Promise<SessionCompactResult> {
     const { cause, signal } = call
     const end = keepsLatest ? startOfLatest(e.messages) : e.messages.length
+    if (!conversation.canFork) await conversation.prepareFork?.(cause)
     if (!conversation.canFork || (keepsLatest && end <= 0)) return { skip: 'There is no conversation to compact.' }
     if (hasAsked) return { skip: 'The summary has been asked for already.' }
     hasAsked = true
@@ -109,7 +110,7 @@ export async function compact(
     rows.push(byHandle.has(row.uuid) ? row : await conversation.filed(row, 'compaction', ENGINE, cause))
   }
   conversation.restart([...rows, ...conversation.rows.slice(before.length)])
-  context.emit({ kind: 'compacted', trigger: classicTrigger, tokensBefore })
+  context.emit({ kind: 'compacted', uuid: boundary.uuid, trigger: classicTrigger, tokensBefore })
   await conversation.appendContext(notes, cause, 'SessionStart')
   return result
 }

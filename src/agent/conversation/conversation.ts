@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Message } from '@anthropic-ai/sdk/resources/messages'
 import type {
   ApiContentBlock,
@@ -64,6 +65,8 @@ export class Conversation {
   prompts = 0
   /** How many tokens the latest request held. */
   tokens: number | undefined
+  /** Set where the rows came from a transcript: it lets them be forked before any request has been made. */
+  prepareFork: ((cause: Cause) => Promise<void>) | undefined
   /** The latest request, less its messages. */
   #head: Omit<ModelRequest, 'messages'> | undefined
   #briefing: Briefing
@@ -127,7 +130,8 @@ export class Conversation {
       { message: { ...heard, content, ...role }, door, origin, uuid, ...ids },
       { cause, core },
     )
-    return { ...message, content, uuid, result, reply, door, origin }
+    const isRewritten = result !== undefined && !isDeepStrictEqual(content, message.content)
+    return { ...message, content, uuid, result, reply, door, origin, isRewritten }
   }
 
   addPrompt(text: string, origin: PromptOrigin, cause: Cause): Promise<void> {

@@ -23,6 +23,8 @@ export interface MessageRow {
   readonly data?: unknown
   /** The tool's own result, where the row holds what the model reads of it. */
   readonly result?: unknown
+  /** A `session.append` hook changed `content`, so `result` may hold what it hid. */
+  readonly isRewritten?: boolean
   /** The reply that the row is a block of, where the model itself finished one. */
   readonly reply?: Message | undefined
   /** As `session.append` heard them. */

@@ -6,6 +6,7 @@ import { attempt, type MaybeAsync, type SyncPromise } from '../../kernel/loop/sy
 import type { Context, SubagentTraits } from '../context.ts'
 import { type Compacting, compact } from '../conversation/compaction.ts'
 import { Conversation } from '../conversation/conversation.ts'
+import type { MessageRow } from '../conversation/history.ts'
 import type { Outcome } from '../events.ts'
 import type { Permissions } from '../permissions/permissions.ts'
 import type { Ticket } from '../spending/ledger.ts'
@@ -124,6 +125,18 @@ export class AgentLoop {
     return compact(this.context, this.conversation, request, (e, core) =>
       this.context.kernel.raise('session.compact', e, { cause, core }),
     )
+  }
+
+  /** Goes on with a saved conversation, in place of its own empty one. */
+  resume(rows: MessageRow[], prompts: number, tokens: number | undefined): void {
+    const { conversation } = this
+    Object.assign(conversation, { rows, prompts, tokens })
+    conversation.prepareFork = async cause => {
+      if (!rows.some(row => row.type === 'assistant')) return
+      await conversation.readContext(cause)
+      const tools = await conversation.prefix.tools(this.tools, cause)
+      conversation.request(this.model, await conversation.prefix.systemPrompt('', this.model, tools, cause), tools, {})
+    }
   }
 
   clear(): void {
