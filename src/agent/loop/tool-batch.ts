@@ -3,12 +3,19 @@ import type { PostToolBatchToolCall } from 'claude-code'
 import { messageOf } from '../../base/errors.ts'
 import { textOf } from '../../base/text.ts'
 import { raiseClassic, untilAborted } from '../context.ts'
+import { type Attachment, hookContext } from '../conversation/attachments.ts'
 import { resultBlock } from '../conversation/history.ts'
 import type { ToolOutcome } from '../tools/toolbox.ts'
 import type { RequestedUse } from './step.ts'
 import type { Turn, TurnSetup } from './turn.ts'
 
 const MALFORMED = 'The input was not a whole JSON object, so the tool did not run. Send the call again.'
+
+const attachmentsOf = ({ context = [], origins }: ToolOutcome): Attachment[] =>
+  context.flatMap(note => {
+    const { event = 'tool.call', type } = origins?.get(note) ?? {}
+    return hookContext(event, [note], type)
+  })
 
 /** Every call gets a result, after an abort too. Says whether one of them ended the turn. */
 export async function useTools(setup: TurnSetup, uses: readonly RequestedUse[], turn: Turn): Promise<boolean> {
@@ -30,10 +37,7 @@ export async function useTools(setup: TurnSetup, uses: readonly RequestedUse[], 
     await conversation.append(row, 'tool-result', { kind: 'tool', tool: use.tool }, cause)
     if (outcome.interrupts) turn.abort('other', { source: 'system', reason: 'permission_denied' })
   }
-  await conversation.appendContext(
-    outcomes.flatMap(outcome => outcome.context ?? []),
-    cause,
-  )
+  await conversation.attach(outcomes.flatMap(attachmentsOf), cause)
   signal.throwIfAborted()
   const isHalted = uses.length > 0 && (await tellOfBatch(setup, calls, signal))
   return isHalted || outcomes.some(outcome => outcome.isEnd)
@@ -49,6 +53,6 @@ async function tellOfBatch(
   const { additionalContext, preventContinuation } = await untilAborted(signal, () =>
     raiseClassic(context, 'PostToolBatch', { tool_calls: calls }, { cause, signal }),
   )
-  await conversation.appendContext(additionalContext, cause)
+  await conversation.appendContext(additionalContext, cause, 'PostToolBatch')
   return preventContinuation === true
 }

@@ -32,6 +32,8 @@ export interface Gate {
   readonly asksForMods?: boolean
   /** A hook wants the turn to end once this reply's calls have their results. */
   endTurn?(): void
+  /** Hears which classic event gave which of the call's `context`. `type` is for `prompt.attachment`. */
+  noteOrigin?(notes: readonly string[], event: string, type?: string): void
   /** The verdict beneath the `tool.check` hooks. Unset, it is to allow. */
   verdictOf?(input: Fields): MaybeAsync<ToolCheckResult>
   /** What would save the next such question. */
@@ -86,6 +88,7 @@ export async function admit(gate: Gate, given: ToolCallInput): Promise<Admission
   if (early.deny !== undefined) return { refusal: early.deny }
   const e = updated(given, early.updatedInput)
   const context = early.additionalContext ?? []
+  gate.noteOrigin?.(context, 'PreToolUse')
   const input = inputOf(e)
 
   const { tool, tool_use_id, agentId } = e
@@ -167,6 +170,8 @@ export async function runAdmitted(
     { ...facts, ...more },
     optionsOf(gate, `classic.${name}`),
   )
+  gate.noteOrigin?.(after.additionalContext ?? [], name)
+  if (after.block !== undefined) gate.noteOrigin?.([after.block], name, 'hook_blocking_error')
   const context = [answer.context, after.block, after.additionalContext].flatMap(notes => notes ?? [])
   const isEnd = Boolean(after.preventContinuation || (answer.isEnd && error === undefined))
   if (error !== undefined) return { error, context, isEnd }

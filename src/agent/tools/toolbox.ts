@@ -32,6 +32,8 @@ interface Marks {
   isEnd?: boolean
   /** Whoever refused it also wants the turn stopped. */
   interrupts?: boolean | undefined
+  /** The entries of `context` that classic hooks gave. The rest are from `tool.call`. */
+  origins?: Map<string, { event: string; type?: string }>
 }
 
 interface Progress extends Marks {
@@ -240,6 +242,10 @@ export class Toolbox {
       // The call may change the folder or the mode.
       get envelope() {
         return envelopeOf(context)
+      },
+      noteOrigin(notes, event, type) {
+        progress.origins ??= new Map()
+        for (const note of notes) progress.origins.set(note, { event, type })
       },
       endTurn() {
         progress.isEnd = true
