@@ -1,6 +1,7 @@
-import type { Handlers } from '../kernel/events.ts'
+import type { Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { World } from '../worlds/world.ts'
+import { AUDIO_HANDLERS } from './audio.ts'
 import type { CallOrder } from './call-order.ts'
 import { clockHandlers } from './clock.ts'
 import { envHandlers } from './env.ts'
@@ -9,13 +10,17 @@ import { httpHandlers } from './http.ts'
 import { processOwners } from './process.ts'
 import { storeHandlers } from './store.ts'
 
-const DROPPED = {
-  // Claude Code too skips a clip where the terminal has no player, as on Linux and Windows.
-  'audio.play': () => undefined,
-  // tickover collects nothing, so beneath the hooks these end here.
-  'telemetry.log': () => ({ value: undefined }),
-  'telemetry.mark': () => ({ value: undefined }),
-} satisfies Handlers
+/** tickover collects nothing, so beneath the hooks these end here. Their caller is told nothing. */
+const TELEMETRY = {
+  handlers: {
+    'telemetry.log': () => ({ value: undefined }),
+    'telemetry.mark': () => ({ value: undefined }),
+  } satisfies Handlers,
+  methods: {
+    'telemetry.log': { finish: () => undefined },
+    'telemetry.mark': { finish: () => undefined },
+  } satisfies Methods,
+}
 
 /** What a world answers. `fileCalls` is the line in which calls on files stand. */
 export const worldOwners = (
@@ -32,5 +37,6 @@ export const worldOwners = (
     { handlers: httpHandlers(kernel, world) },
     ...processOwners(kernel, world, () => folder.path),
     { handlers: storeHandlers(world.store) },
-    { handlers: DROPPED },
+    { handlers: AUDIO_HANDLERS },
+    TELEMETRY,
   ] as const

@@ -2,10 +2,11 @@ import os from 'node:os'
 import path from 'node:path'
 import { randomUUID } from '../../base/stand-ins.ts'
 import type { Model } from '../model.ts'
-import type { Machine, Network, World } from '../world.ts'
+import type { Machine, World } from '../world.ts'
 import { realClock } from './clock.ts'
 import { RealFiles } from './files.ts'
 import { fitImage } from './images.ts'
+import { request } from './network.ts'
 import { RealProcesses } from './processes.ts'
 import { RealStore } from './store.ts'
 import { RealTranscripts } from './transcripts.ts'
@@ -22,13 +23,6 @@ export interface RealWorld extends World {
   close(): Promise<void>
 }
 
-const network: Network = {
-  async request({ url, body, ...init }) {
-    const response = await fetch(url, { ...init, body: body as RequestInit['body'] })
-    return { status: response.status, headers: Object.fromEntries(response.headers), body: response.body ?? [] }
-  },
-}
-
 // The SDK is large, and most sessions have no server.
 const mcp: World['mcp'] = { connect: async (request, via) => (await import('./mcp.ts')).connect(request, via) }
 
@@ -41,7 +35,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   const store = new RealStore(path.join(home, 'store'), warn)
   const transcripts = new RealTranscripts(path.join(home, 'projects'), warn)
   return {
-    ...{ clock: realClock, files, processes, network, mcp, store, transcripts, model },
+    ...{ clock: realClock, files, processes, network: { request }, mcp, store, transcripts, model },
     env: { ...env },
     machine: {
       platform: process.platform,
