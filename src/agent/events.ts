@@ -64,4 +64,6 @@ type LoopEvent =
       readonly trigger: 'manual' | 'auto'
       readonly tokensBefore: number | undefined
     }
+  /** `$.session.load` has put other rows in the conversation's place. */
+  | { readonly kind: 'loaded' }
   | Finished

@@ -1,5 +1,6 @@
-import type { ClassicOwnFields, ExitReason } from 'claude-code'
+import type { ClassicOwnFields, ExitReason, SessionLoadResult } from 'claude-code'
 import { Agent } from '../agent/agent.ts'
+import type { MessageRow } from '../agent/conversation/history.ts'
 import type { Finished } from '../agent/events.ts'
 import { agentOwner } from '../agent/handlers.ts'
 import type { AgentOptions } from '../agent/options.ts'
@@ -23,10 +24,12 @@ import { configCommand } from './config-command.ts'
 import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
 import { Lifecycle } from './lifecycle.ts'
+import { Loads } from './loads.ts'
 import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { SettingsChanges } from './settings-changes.ts'
 import { themeHandlers } from './theme.ts'
+import type { SavedSession } from './transcripts/saved.ts'
 import { type TranscriptOptions, Transcripts } from './transcripts/transcripts.ts'
 import { watchMods } from './watch.ts'
 
@@ -69,6 +72,7 @@ export class Session {
   readonly #lifecycle: Lifecycle
   readonly #settingsChanges: SettingsChanges
   #stopWaiting: (() => void) | undefined
+  readonly #loads = new Loads(this)
   #opening: Promise<void> | undefined
   readonly #fileCalls = new CallOrder()
   #changes: Promise<unknown> = Promise.resolve()
@@ -127,6 +131,7 @@ export class Session {
       this.commands,
       this.config,
       this.holds,
+      this.#loads,
       this.state,
       { handlers: this.screen.handlers, methods: this.screen.methods(() => world.randomUUID()) },
     ])
@@ -178,15 +183,26 @@ export class Session {
     })
   }
 
-  /** A new conversation. Mods keep their variables and timers, and lose `$.state`. */
-  async clear(): Promise<void> {
-    await this.#lifecycle.raiseEnd('clear')
+  /** A new conversation, unless a `session.load` hook keeps this one. */
+  clear(): Promise<SessionLoadResult> {
+    return this.#loads.clear()
+  }
+
+  /**
+   * Ends the conversation and begins another: an empty one, a saved one, or one with these rows. Mods keep their
+   * variables and timers, and lose `$.state`.
+   */
+  async swap({ saved, rows = [] }: { saved?: SavedSession; rows?: readonly MessageRow[] } = {}): Promise<void> {
+    await this.#lifecycle.raiseEnd(saved || rows.length > 0 ? 'resume' : 'clear')
     this.transcripts.save()
     this.id = this.world.randomUUID()
     this.state.clear()
     this.kernel.trace.emit('clear', {})
-    this.transcripts.begin()
-    await this.#raiseStart({ source: 'clear' })
+    this.transcripts.begin(saved)
+    this.agent.main.conversation.adopt(rows)
+    if (saved || rows.length > 0) this.agent.context.emit({ kind: 'loaded' })
+    await this.#raiseStart(this.transcripts.resumed ?? { source: rows.length > 0 ? 'fork' : 'clear' })
+    if (saved) await this.transcripts.restoreState()
   }
 
   end(reason: ExitReason = 'other'): Promise<void> {
@@ -272,7 +288,7 @@ export class Session {
       name: 'clear',
       aliases: ['new', 'reset'],
       description: 'Start a new conversation; timers go on, and $.state is emptied',
-      run: () => this.clear().then(() => ({ text: '' })),
+      run: () => this.clear().then(({ skip }) => ({ text: skip === undefined ? '' : `Not cleared: ${skip}` })),
     })
     this.commands.addBuiltIn({
       name: 'reload-plugins',

@@ -8,6 +8,7 @@ const ANSWERED_ELSEWHERE = [
   'clock.every',
   'prompt.submit',
   'session.compact',
+  'session.load',
   'ui.render',
   'ui.resolve',
   'ui.scroll',

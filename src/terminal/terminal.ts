@@ -181,6 +181,11 @@ export class Terminal {
     const { conversation, dialogs, theme } = this.#view
     if (event.kind === 'permission') dialogs.open(event.id, permissionDialog(event, theme))
     else if (event.kind === 'tool-result') dialogs.close(event.id)
+    else if (event.kind === 'loaded') {
+      this.#view.transcript.clear()
+      this.#welcome()
+      conversation.replay(this.session.agent.main.conversation.rows)
+    }
     conversation.hear(event)
     this.#repaint()
   }

@@ -33,6 +33,10 @@ const CACHED = { cache_control: { type: 'ephemeral' } } as const
 const isContent = (content: unknown): content is ApiContentBlock[] =>
   Array.isArray(content) && content.every(block => isRecord(block) && typeof block.type === 'string')
 
+/** A row from a transcript has no `door`. */
+export const isPrompt = ({ type, isMeta, content, door = 'prompt' }: MessageRow): boolean =>
+  type === 'user' && door === 'prompt' && !isMeta && content[0]?.type !== 'tool_result'
+
 const isThinking = ({ type }: ApiContentBlock): boolean => type.endsWith('thinking')
 
 function withoutThinking(request: ModelRequest): ModelRequest {
@@ -201,6 +205,24 @@ export class Conversation {
   /** Before each request of a turn. */
   async open(cause: Cause): Promise<void> {
     await this.attach(await this.#briefing.update(this.rows, cause), cause)
+  }
+
+  /** Takes over rows that hooks have heard already, in another conversation. */
+  adopt(rows: readonly MessageRow[]): void {
+    for (const row of rows) {
+      if (isPrompt(row)) this.prompts++
+      this.#add(row)
+    }
+  }
+
+  /** Goes back to its first rows. */
+  rewind(rows: MessageRow[]): void {
+    const { context, tokens: tokensBefore } = this
+    this.prompts -= this.rows.slice(rows.length).filter(isPrompt).length
+    this.restart(rows)
+    // To a transcript it is a compaction that wrote no summary.
+    context.emit({ kind: 'compacted', uuid: context.world.randomUUID(), trigger: 'manual', tokensBefore })
+    context.emit({ kind: 'loaded' })
   }
 
   /** Puts a compaction's rows in place. The prefix is new anyway, so it takes the changes that were waiting. */

@@ -70,7 +70,7 @@ export const SESSION = {
   'session.id': live.method([]),
   'session.identity': live.method([]),
   'session.info': live.method([]),
-  'session.load': testOnly.event(['unattended', 'gate'], {
+  'session.load': live.event(['unattended', 'gate', 'holdsQueue'], {
     params: ['...'],
     args: e => (is.filled.fits(e.id) || is.list.fits(e.messages) ? undefined : 'it takes { id }, { messages } or both'),
     kept: ['id', 'messages'],

@@ -135,7 +135,7 @@ export class TestSession {
   }
 
   clear(): Promise<void> {
-    return this.#clock.until(this.session.clear())
+    return this.#clock.until(this.session.clear()).then(() => {})
   }
 
   /** The text of one of the mod's modules, with the test's edits. */
