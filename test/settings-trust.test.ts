@@ -48,7 +48,7 @@ describe('what starts a program or widens permission', () => {
     const cwd = folder({ '.claude/settings.json': JSON.stringify(WIDE) })
     const env = { PATH: process.env.PATH, TICKOVER_HOME: folder() }
     const engine = await createEngine({ mods: [probe()], cwd, env, settingSources })
-    onTestFinished(() => engine.close())
+    onTestFinished(() => engine.dispose())
     expect((await engine.submit('/probe')).text).toContain(settingSources.length > 0 ? APPLIED : LEFT_OUT)
     expect(has(cwd, 'hooked')).toBe(settingSources.length > 0)
   })
@@ -69,10 +69,15 @@ describe('a command hook', () => {
       { isReal: true, settings: { enabledPlugins: { 'p@inline': false } } },
       false,
     ],
-    ['starts nothing in a virtual world', { settings: { hooks } }, false],
   ])('%s', async (_, options, isRun) => {
     const { cwd } = await openSession([plugin(hooks)], options)
     expect(has(cwd, 'hooked')).toBe(isRun)
+  })
+
+  test('starts nothing in a virtual world', async () => {
+    const cwd = folder()
+    const { stdout } = await tickover(['simulate', plugin(running('SessionStart', `touch ${cwd}/hooked`))], { cwd })
+    expect([stdout.includes('1 run of sh'), has(cwd, 'hooked')]).toEqual([true, false])
   })
 
   test("gets its plugin's options as text, never as code", async () => {

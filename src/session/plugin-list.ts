@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type { EngineState } from 'claude-code'
+import type { EngineState, PluginProvides } from 'claude-code'
 import { InputError } from '../base/errors.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
@@ -12,6 +12,7 @@ export interface PluginListHost {
   readonly kernel: Kernel
   readonly settings: Settings
   readPlugin(dir: string): Plugin
+  partsOf(plugin: Plugin): Promise<Partial<PluginProvides>>
   startMods(mods: readonly Mod[]): Promise<void>
   /** The mod is about to be turned off. */
   endMod(mod: Mod): Promise<void>
@@ -105,7 +106,8 @@ export class PluginList {
         if (plugin.program) running.realm.relocate(plugin.program)
         return
       }
-      entry.mod = await kernel.load({ plugin, options, rank: this.entries.indexOf(entry), replaces: running })
+      const parts = kernel.isHooked('plugin.register') ? await this.host.partsOf(plugin) : undefined
+      entry.mod = await kernel.load({ plugin, options, parts, rank: this.entries.indexOf(entry), replaces: running })
       entry.fingerprint = fingerprint
     } catch (error) {
       if (!(error instanceof InputError)) throw error

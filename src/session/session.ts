@@ -1,4 +1,4 @@
-import type { ClassicOwnFields, ExitReason, SessionLoadResult } from 'claude-code'
+import type { ClassicOwnFields, ExitReason, PluginProvides, SessionLoadResult } from 'claude-code'
 import { Agent } from '../agent/agent.ts'
 import type { MessageRow } from '../agent/conversation/history.ts'
 import type { Finished } from '../agent/events.ts'
@@ -227,6 +227,10 @@ export class Session {
     if (isReload && this.kernel.hooks.hearing('session.state').some(({ mod }) => mods.includes(mod))) {
       this.agent.context.activity.retell()
     }
+  }
+
+  async partsOf(plugin: Plugin): Promise<Partial<PluginProvides>> {
+    return (await this.kernel.scheduler.track(import('./plugin-parts.ts'))).partsOf(this, plugin)
   }
 
   endMod(mod: Mod): Promise<void> {

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { isRecord } from '../../api/checks.ts'
 import { decodeText } from '../../base/decode.ts'
 import type { MaybeAsync } from '../../kernel/loop/sync-promise.ts'
+import { isAdmitted } from '../../kernel/mods/plugin-facts.ts'
 import { isInside, MAX_FILE_BYTES } from '../../plugin/files.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { isTrusted } from '../../plugin/trust.ts'
@@ -84,7 +85,7 @@ class Finder {
   }
 }
 
-async function ofPlugin(host: AgentHost, { name, root, manifest }: Plugin): Promise<Skill[]> {
+export async function ofPlugin(host: AgentHost, { name, root, manifest }: Plugin): Promise<Skill[]> {
   const finder = new Finder(host, { source: 'plugin', isTrusted: true, plugin: { name, root } })
   const within = (...given: unknown[]): string[] =>
     given
@@ -111,11 +112,14 @@ async function ofFolder(host: AgentHost, folder: string, source: 'user' | 'proje
 }
 
 /** Of two with one name, the user's stands before the project's, and a skill before a command. */
-export async function discover(host: AgentHost, plugins: readonly Plugin[]): Promise<Skill[]> {
+export async function discover(host: AgentHost): Promise<Skill[]> {
   const { settings, cwd } = host
   const userFile = isTrusted(settings, 'user') ? settings.files.user : undefined
   const all = userFile ? await ofFolder(host, path.dirname(userFile), 'user') : []
   all.push(...(await ofFolder(host, path.join(cwd, '.claude'), 'project')))
-  for (const plugin of plugins) all.push(...(await ofPlugin(host, plugin)))
+  for (const { mod, plugin } of host.plugins.entries) {
+    const found = mod && plugin ? await ofPlugin(host, plugin) : []
+    all.push(...found.filter(({ folder, id }) => isAdmitted(mod?.slot.narrowed, folder ? 'skills' : 'commands', id)))
+  }
   return all.filter((skill, index) => all.findIndex(({ name }) => name === skill.name) === index)
 }

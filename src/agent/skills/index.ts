@@ -1,4 +1,3 @@
-import type { Plugin } from '../../plugin/plugin.ts'
 import type { AgentHost } from '../context.ts'
 import type { Attachment } from '../conversation/attachments.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
@@ -23,12 +22,11 @@ export class Skills {
   /** Read again after `/clear`, `/reload-plugins` and a plugin's reload. */
   all(): Promise<Skill[]> {
     const { kernel, settings, id, plugins } = this.host
-    const enabled = plugins.entries.flatMap(({ mod, plugin }): Plugin[] => (mod && plugin ? [plugin] : []))
-    const under = [settings, id, ...enabled]
+    const under = [settings, id, ...plugins.entries.map(({ mod }) => mod)]
     const known = this.#known
     if (known?.under.length === under.length && known.under.every((each, at) => each === under[at])) return known.skills
     const read = async (): Promise<Skill[]> =>
-      (await kernel.scheduler.track(import('./discover.ts'))).discover(this.host, enabled)
+      (await kernel.scheduler.track(import('./discover.ts'))).discover(this.host)
     this.#known = { under, skills: read() }
     return this.#known.skills
   }

@@ -1,3 +1,4 @@
+import type { PluginProvides, PluginRegisterInput } from 'claude-code'
 import { EVENT_NAMES } from '../../api/events.ts'
 import { type Fields, nounOf } from '../../api/methods.ts'
 import { hears, isExactName, isManaged } from '../../api/patterns.ts'
@@ -14,7 +15,7 @@ import { NO_NOUNS } from '../chain/refusal.ts'
 import type { Kernel } from '../kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../loop/sync-promise.ts'
 import { Mod, type ModSlot } from './mod.ts'
-import { factsOf } from './plugin-facts.ts'
+import { factsOf, narrowedIn } from './plugin-facts.ts'
 import { GuestError, RealmTask } from './realm-task.ts'
 
 export interface LoadRequest {
@@ -23,12 +24,17 @@ export interface LoadRequest {
   /** By default it goes beneath the others of its tier. */
   readonly rank?: number
   readonly options?: Fields
+  /** Its parts that lie in other files, for `plugin.register`. */
+  readonly parts?: Partial<PluginProvides> | undefined
   /** The version that runs until this one has registered, and goes on running if it does not. */
   readonly replaces?: Mod
 }
 
-/** The plugins that are in already may refuse a newcomer, before any of its code runs. */
-function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest): MaybeAsync<void> {
+/** The plugins that are in already may refuse a newcomer or some of its parts, before any of its code runs. */
+function admit(
+  kernel: Kernel,
+  { plugin, tier = 'user', replaces, parts }: LoadRequest,
+): MaybeAsync<ModSlot['narrowed']> {
   const { name, scan } = plugin
   if (scan.jump && tier === 'user') {
     throw new InputError(`${name} uses next.to, which is not for a plugin in the user tier`, scan.jump)
@@ -36,11 +42,17 @@ function admit(kernel: Kernel, { plugin, tier = 'user', replaces }: LoadRequest)
   if (!kernel.isHooked('plugin.register')) return undefined
   // A realm that is no plugin's stands for the engine's own plugins, which are in before those of the user tier alone.
   const isJudge = (mod: Mod): boolean => mod !== replaces && (mod.isPlugin || tier === 'user')
-  const e = { ...factsOf(plugin), tier }
-  const obey = ({ refuse }: { refuse?: string }): void => {
-    if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
+  const e = { ...factsOf(plugin, parts), tier }
+  let narrowed: ModSlot['narrowed']
+  const core = ({ provides }: PluginRegisterInput) => {
+    narrowed = narrowedIn(e.provides, provides)
+    return { allow: true } as const
   }
-  return kernel.raise('plugin.register', e, { core: () => ({ allow: true }) as const, only: isJudge }).map(obey)
+  const obey = ({ refuse }: { refuse?: string }): ModSlot['narrowed'] => {
+    if (refuse !== undefined) throw new InputError(`another plugin refused ${name}: ${refuse}`)
+    return narrowed
+  }
+  return kernel.raise('plugin.register', e, { core, only: isJudge }).map(obey)
 }
 
 function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Realm {
@@ -54,12 +66,12 @@ function realmFor({ spares, realmOptions, clock }: Kernel, plugin: Plugin): Real
   return realm
 }
 
-function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
+function register(kernel: Kernel, request: LoadRequest, narrowed: ModSlot['narrowed']): MaybeAsync<Mod> {
   const { plugin, tier = 'user', replaces, rank = replaces?.slot.rank ?? kernel.newId(), options = {} } = request
   const { name, program } = plugin
   const realm = realmFor(kernel, plugin)
-  const mod = new Mod(kernel, realm, { name, tier, rank, plugin, options })
-  if (!program) return mod
+  const mod = new Mod(kernel, realm, { name, tier, rank, plugin, options, narrowed })
+  if (!program || narrowed?.modules?.length === 0) return mod
 
   kernel.starting.add(mod)
   return attempt(() => mod.register(program.entry, options, LIMITS.hookMs)).map(
@@ -76,7 +88,7 @@ function register(kernel: Kernel, request: LoadRequest): MaybeAsync<Mod> {
 /** Rejects with an `InputError` that says why the plugin did not load. */
 export function load(kernel: Kernel, request: LoadRequest): SyncPromise<Mod> {
   return attempt(() => admit(kernel, request))
-    .map(() => register(kernel, request))
+    .map(narrowed => register(kernel, request, narrowed))
     .map(mod => {
       if (request.replaces) kernel.unload(request.replaces, 'reload')
       kernel.add(mod, request.replaces !== undefined)

@@ -1,3 +1,4 @@
+import type { PluginProvides } from 'claude-code'
 import Queue from 'yocto-queue'
 import { hasTrait } from '../../api/events.ts'
 import type { Fields } from '../../api/methods.ts'
@@ -32,6 +33,8 @@ export interface Task {
 }
 
 export interface ModSlot {
+  /** What `plugin.register` hooks left of its parts. Ask `isAdmitted`. */
+  readonly narrowed?: Partial<PluginProvides> | undefined
   readonly name: string
   readonly tier: Exclude<Tier, 'core'>
   /** Its place within the tier, lowest outermost. */

@@ -7,6 +7,8 @@ import { effectsOfLine } from '../../agent/tools/builtin/shell-effects.ts'
 import type { Tool } from '../../agent/tools/tool.ts'
 import type { Fields } from '../../api/methods.ts'
 import { checkBySchema, formatMistake } from '../../base/schema.ts'
+import { isAdmitted } from '../../kernel/mods/plugin-facts.ts'
+import { hookEntryOf } from '../../plugin/hook-entries.ts'
 import type { PluginEntry } from '../plugin-list.ts'
 import type { CommandHookHost, CommandHooks, Declared } from './index.ts'
 
@@ -101,6 +103,8 @@ export async function hooksFor(
     for (const given of checked(v.array(v.unknown()), groups) ?? []) {
       const group = checked(Group, given)
       for (const each of group && takes(group.matcher ?? '') ? group.hooks : []) {
+        const entry = hookEntryOf(`${input.hook_event_name}`, group?.matcher, each)
+        if (!isAdmitted(owner?.mod?.slot.narrowed, 'hooks', entry)) continue
         const hook =
           each.type === 'command'
             ? checked(Command, each)
