@@ -103,7 +103,40 @@ interface ImportMeta {
   readonly file: string
 }
 
+/** Only in a mod that calls `$.wasm.compile`. */
 declare namespace WebAssembly {
   /** What `$.wasm.compile` resolves to. */
   type Module = {}
+  const Module: {
+    imports(module: Module): Record<'module' | 'name' | 'kind', string>[]
+    exports(module: Module): Record<'name' | 'kind', string>[]
+    customSections(module: Module, name: string): ArrayBuffer[]
+    [Symbol.hasInstance](value: unknown): value is Module
+  }
+  type Imports = Record<string, Record<string, unknown>>
+  class Instance {
+    constructor(module: Module, imports?: Imports)
+    readonly exports: Record<string, Function | Global | Memory | Table>
+  }
+  class Memory {
+    constructor(pages: { initial: number; maximum?: number })
+    readonly buffer: ArrayBuffer
+    grow(pages: number): number
+  }
+  class Table {
+    constructor(shape: { element: string; initial: number; maximum?: number }, fill?: unknown)
+    readonly length: number
+    get(index: number): any
+    set(index: number, value?: unknown): void
+    grow(count: number, fill?: unknown): number
+  }
+  class Global<T = any> {
+    constructor(shape: { value: string; mutable?: boolean }, initial?: T)
+    value: T
+  }
+  class CompileError extends Error {}
+  class LinkError extends Error {}
+  class RuntimeError extends Error {}
+  function instantiate(module: Module, imports?: Imports): Promise<Instance>
+  function validate(bytes: ArrayBuffer | ArrayBufferView): boolean
 }

@@ -57,9 +57,12 @@ test("the repository's own filters do not run", async () => {
   git('config', 'filter.own.required', 'true')
   write('.git/info/attributes', '* filter=own')
   write('a', 'two\n')
-  const { value } = await run(`await $.vcs.status({ path: cwd }); ${WORKTREE}; return [!!path, ${DIFF}.files.length]`, {
-    cwd,
-  })
+  const { value } = await run(
+    `await $.vcs.status({ path: cwd }); const { files } = ${DIFF}; ${WORKTREE}; return [!!path, files.length]`,
+    {
+      cwd,
+    },
+  )
   expect(value).toEqual([true, 1])
   expect(fs.existsSync(path.join(cwd, 'ran'))).toBe(false)
 })
