@@ -180,11 +180,15 @@ function replaced(text: string, oldString: string, newString: string, replaceAll
   return pieces.join(isCrlf ? withCrlf(newString) : newString)
 }
 
-async function toEdit({ file_path: file }: { file_path: string }, { world, seen }: ToolContext) {
+type Edit = { file_path: string; old_string: string; new_string: string; replace_all: boolean }
+
+async function planEdit({ file_path: file, ...edit }: Edit, { world, seen }: ToolContext) {
   const bytes = await bytesOf(world.files, file)
+  if (!bytes && edit.old_string !== '') throw new Error(`File does not exist: ${file}`)
   if (bytes && isNotebook(file)) throw new Error(`${file} is a Jupyter notebook. Use NotebookEdit.`)
   if (bytes) await seen?.check(file, bytes, 'text')
-  return bytes
+  const originalFile = bytes ? exactText(bytes, file) : ''
+  return { bytes, originalFile, edited: replaced(originalFile, edit.old_string, edit.new_string, edit.replace_all) }
 }
 
 export const edit = defineTool(
@@ -203,13 +207,10 @@ export const edit = defineTool(
       ...{ ...changeShape, oldString: v.string(), newString: v.string() },
       ...{ userModified: v.boolean(), replaceAll: v.boolean() },
     }),
-    validate: toEdit,
+    validate: planEdit,
     async run(input, context) {
       const { file_path: filePath, old_string: oldString, new_string: newString, replace_all: replaceAll } = input
-      const bytes = await toEdit(input, context)
-      if (!bytes && oldString !== '') throw new Error(`File does not exist: ${filePath}`)
-      const originalFile = bytes ? exactText(bytes, filePath) : ''
-      const edited = replaced(originalFile, oldString, newString, replaceAll)
+      const { bytes, originalFile, edited } = await planEdit(input, context)
       await save(filePath, encodedLike(bytes, edited), context, !bytes || context.seen?.isCurrent(filePath, bytes))
       const structuredPatch = patchOf(originalFile, edited)
       return { filePath, oldString, newString, originalFile, structuredPatch, userModified: false, replaceAll }

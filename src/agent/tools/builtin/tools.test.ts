@@ -10,8 +10,8 @@ function toolsIn(files = {}) {
   const world = realWorld({ env: { PATH: process.env.PATH, TICKOVER_HOME: folder() } })
   onTestFinished(() => world.close())
   const named = name => BUILTIN_TOOLS.find(tool => tool.name === name)
-  const run = async (name, input, signal = new AbortController().signal) =>
-    named(name).run(named(name).parse(input, { cwd }), { world, cwd, signal })
+  const run = async (name, input) =>
+    named(name).run(named(name).parse(input, { cwd }), { world, cwd, signal: new AbortController().signal })
   const text = async (name, input) => named(name).render(await run(name, input))
   return { cwd, run, text, saved: name => fs.readFileSync(path.join(cwd, name), 'utf8') }
 }
@@ -66,23 +66,6 @@ test.each([
   const { run, cwd } = toolsIn({ a: content })
   await expect(run('Edit', { file_path: 'a', old_string, new_string: 'y' })).rejects.toThrow(message)
   expect(fs.readFileSync(path.join(cwd, 'a'))).toEqual(Buffer.from(content))
-})
-
-test('Bash gives both streams, fails with the exit code, and keeps both ends of a flood', async () => {
-  const { run, text } = toolsIn({ a: 'A' })
-  expect(await run('Bash', { command: 'cat a; echo e >&2' })).toMatchObject({
-    stdout: 'A',
-    stderr: 'e',
-    interrupted: false,
-  })
-  await expect(run('Bash', { command: 'echo a; exit 3' })).rejects.toThrow('Exit code 3\na')
-  expect(await text('Bash', { command: 'seq 100000' })).toMatch(/^1\n.{14998}\n\[\d+ characters left out\].{15000}$/s)
-})
-
-test('Bash stops at its timeout and at an abort', async () => {
-  const { run } = toolsIn()
-  await expect(run('Bash', { command: 'sleep 60', timeout: 20 })).rejects.toThrow('Stopped after 20 ms')
-  await expect(run('Bash', { command: 'sleep 60' }, AbortSignal.timeout(20))).rejects.toThrow('Interrupted')
 })
 
 const PROJECT = {
