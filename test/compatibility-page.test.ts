@@ -24,11 +24,19 @@ function table(title, rows, spell = noun => `\`${noun}\``) {
   return [`## ${title}`, '', row(['', ...MARKS]), '|---|---|---|---|', ...body].join('\n')
 }
 
+function reasons() {
+  const rows = [...ROWS].filter(([, { reason }]) => reason)
+  const namesFor = reason => rows.flatMap(([name, row]) => (row.reason === reason ? `\`${name}\`` : [])).join(', ')
+  const body = [...new Set(rows.map(([, { reason }]) => reason))].map(reason => row([namesFor(reason), reason]))
+  return ['## Why some are test-only', '', row(['Events and methods', 'Reason']), '|---|---|', ...body].join('\n')
+}
+
 test('docs/compatibility.md is as the API table says', async () => {
   const surfaces = Object.fromEntries(Object.entries(SURFACE_SUPPORT).map(([name, support]) => [name, { support }]))
   const tables = [
     table('Events', Object.fromEntries([...ROWS].filter(([, { trigger }]) => trigger))),
     table('Methods', METHODS, noun => `\`$.${noun}\``),
+    reasons(),
     table('Components', COMPONENTS),
     table('Elements', ELEMENTS),
     table('Surfaces', surfaces),

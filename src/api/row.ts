@@ -86,7 +86,7 @@ interface Facts<Arg extends string, Input extends string, Result extends string>
 }
 
 /** `trigger` is set for an event that the engine raises, which has its own result where a call has `{ value }`. */
-export type AnyRow = Readonly<Facts<string, string, string> & { support: Support; trigger?: Trigger }>
+export type AnyRow = Readonly<Facts<string, string, string> & { support: Support; trigger?: Trigger; reason?: string }>
 
 /** The names of positional arguments that no event hears. */
 type Unheard = { 'ui.ask': 'question' | 'options'; 'session.waitUntil': 'work'; 'wasm.compile': 'source' }
@@ -98,14 +98,14 @@ type EventFacts<N> = FactsOf<N> & (N extends MethodName ? { params: unknown } : 
 type Row<N, S = Support> = AnyRow & { support: S; name?: N }
 export type Rows<Noun extends string> = { [N in Extract<Name, `${Noun}.${string}`>]: Row<N> }
 
-const rowsWith = <S extends Support>(support: S) => ({
+const rowsWith = <S extends Support>(support: S, reason?: string) => ({
   /** An event that the engine raises. With `params`, it is a method too. */
   event: <N extends EngineEventName>([trigger, ...traits]: [Trigger, ...Trait[]], facts: NoInfer<EventFacts<N>>) =>
-    ({ support, trigger, traits, ...(facts as object) }) as Row<N, S>,
+    ({ support, reason, trigger, traits, ...(facts as object) }) as Row<N, S>,
   method: <N extends Exclude<Name, EngineEventName>>(
     params: NoInfer<Param<ArgField<N>>[]>,
     facts?: NoInfer<FactsOf<N>>,
-  ) => ({ support, params, ...facts }) as Row<N, S>,
+  ) => ({ support, reason, params, ...facts }) as Row<N, S>,
 })
 export const live = rowsWith('live')
-export const testOnly = rowsWith('test-only')
+export const testOnly = { ...rowsWith('test-only'), because: (reason: string) => rowsWith('test-only', reason) }

@@ -6,6 +6,7 @@ import { METHODS } from '../api/methods.ts'
 const ANSWERED_ELSEWHERE = [
   'clock.after',
   'clock.every',
+  'process.open',
   'prompt.submit',
   'session.compact',
   'session.load',

@@ -126,11 +126,11 @@ declare namespace WebAssembly {
   class Table {
     constructor(shape: { element: string; initial: number; maximum?: number }, fill?: unknown)
     readonly length: number
-    get(index: number): any
+    get(index: number): unknown
     set(index: number, value?: unknown): void
     grow(count: number, fill?: unknown): number
   }
-  class Global<T = any> {
+  class Global<T = number> {
     constructor(shape: { value: string; mutable?: boolean }, initial?: T)
     value: T
   }

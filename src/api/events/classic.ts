@@ -1,6 +1,7 @@
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly } from '../row.ts'
 import { maybeFlag, maybeText } from './shared.ts'
+import { WHY } from './why-test-only.ts'
 
 const BLOCKING = ['gate', 'holdsQueue'] as const
 const hook = {
@@ -26,15 +27,15 @@ const stop = { ...hook, prompting: ['block', 'additionalContext'] } as const
 export const CLASSIC = {
   'classic.ConfigChange': live.event(['unattended', ...BLOCKING], hook),
   'classic.CwdChanged': live.event(['perTurn', ...BLOCKING], hook),
-  'classic.DirectoryAdded': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.Elicitation': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.ElicitationResult': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.DirectoryAdded': testOnly.because('There is no `/add-dir`').event(['unattended', ...BLOCKING], hook),
+  'classic.Elicitation': testOnly.because(WHY.noElicitation).event(['unattended', ...BLOCKING], hook),
+  'classic.ElicitationResult': testOnly.because(WHY.noElicitation).event(['unattended', ...BLOCKING], hook),
   'classic.FileChanged': live.event(['unattended', ...BLOCKING], hook),
   'classic.InstructionsLoaded': live.event(['unattended', ...BLOCKING], hook),
   'classic.Interrupt': live.event(['unattended', ...BLOCKING], hook),
   'classic.MessageDisplay': live.event(['unattended', ...BLOCKING], hook),
   'classic.Notification': live.event(['unattended', ...BLOCKING], hook),
-  'classic.PermissionDenied': testOnly.event(['perTurn', ...BLOCKING], hook),
+  'classic.PermissionDenied': testOnly.because(WHY.noClassifier).event(['perTurn', ...BLOCKING], hook),
   'classic.PermissionRequest': live.event(['perTurn', ...BLOCKING], hook),
   'classic.PostCompact': live.event(['perTurn', ...BLOCKING], hook),
   'classic.PostModelSwitch': live.event(['unattended', ...BLOCKING], hook),
@@ -51,16 +52,16 @@ export const CLASSIC = {
   }),
   'classic.SessionEnd': live.event(['unattended', ...BLOCKING], hook),
   'classic.SessionStart': live.event(['unattended', ...BLOCKING], { ...hook, prompting: ['initialUserMessage'] }),
-  'classic.Setup': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.Setup': testOnly.because('There is no `--init` or `--maintenance`').event(['unattended', ...BLOCKING], hook),
   'classic.Stop': live.event(['perTurn', ...BLOCKING, 'refusesPrompts', 'prolongs'], stop),
   'classic.StopFailure': live.event(['perTurn', ...BLOCKING], hook),
   'classic.SubagentStart': testOnly.event(['perTurn', ...BLOCKING], hook),
   'classic.SubagentStop': testOnly.event(['perTurn', ...BLOCKING], stop),
   'classic.TaskCompleted': live.event(['perTurn', ...BLOCKING], hook),
   'classic.TaskCreated': live.event(['perTurn', ...BLOCKING], hook),
-  'classic.TeammateIdle': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.TeammateIdle': testOnly.because(WHY.noPeers).event(['unattended', ...BLOCKING], hook),
   'classic.UserPromptExpansion': live.event(['perTurn', ...BLOCKING], hook),
   'classic.UserPromptSubmit': live.event(['perTurn', ...BLOCKING], hook),
-  'classic.WorktreeCreate': testOnly.event(['unattended', ...BLOCKING], hook),
-  'classic.WorktreeRemove': testOnly.event(['unattended', ...BLOCKING], hook),
+  'classic.WorktreeCreate': testOnly.because(WHY.noIsolation).event(['unattended', ...BLOCKING], hook),
+  'classic.WorktreeRemove': testOnly.because(WHY.noIsolation).event(['unattended', ...BLOCKING], hook),
 } satisfies Rows<'classic'>

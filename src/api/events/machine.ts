@@ -35,7 +35,7 @@ const fetching = withInit(
 
 export const MACHINE = {
   'audio.play': live.method(['clip', ['shouldLoop', 'gain']], { defaults: { shouldLoop: false } }),
-  'audio.speak': testOnly.method(['text', ['voice']]),
+  'audio.speak': testOnly.because('tickover has no speech synthesizer').method(['text', ['voice']]),
   'clock.after': live.method(['ms'], { kind: 'timer', traits: ['waits'] }),
   'clock.every': live.method(['ms'], { kind: 'timer', traits: ['waits'] }),
   'clock.now': live.method([]),

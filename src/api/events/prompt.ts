@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly, type Verify } from '../row.ts'
 import { absolutePath, checkContextKept, context, maybeFlag, maybePositive, nothing, words } from './shared.ts'
+import { WHY } from './why-test-only.ts'
 
 const decorations = is.listWith({ start: is.number, end: is.number })
 const offset = is.wholeNumber(0)
@@ -27,11 +28,13 @@ export const PROMPT = {
     input: { text: is.string },
     result: { text: is.either(is.string, nothing) },
   }),
-  'prompt.autocomplete': testOnly.event(['unattended'], {
+  'prompt.autocomplete': testOnly.because(WHY.plainPrompt).event(['unattended'], {
     kept: ['text', 'cursor', 'token', 'start'],
     result: { suggestions: is.list },
   }),
-  'prompt.change': testOnly.event(['perTurn'], { pinned: ['text', 'cursor', 'origin'], result: { text: is.string } }),
+  'prompt.change': testOnly
+    .because(WHY.plainPrompt)
+    .event(['perTurn'], { pinned: ['text', 'cursor', 'origin'], result: { text: is.string } }),
   'prompt.compose': live.event(['perTurn', 'holdsQueue'], {
     params: ['...'],
     kept: ['model'],
@@ -49,7 +52,7 @@ export const PROMPT = {
     input: contextBlocks,
     result: contextBlocks,
   }),
-  'prompt.edit': testOnly.event(['perTurn'], {
+  'prompt.edit': testOnly.because(WHY.plainPrompt).event(['perTurn'], {
     kept: ['origin', 'key'],
     input: { text: is.string, inputText: is.string, cursor: offset, start: offset, end: offset },
     result: { text: is.string, cursor: offset, decorations: is.optional(decorations) },
@@ -69,7 +72,7 @@ export const PROMPT = {
     result: { isFilled: is.boolean },
     alsoRaises: ['prompt.change'],
   }),
-  'prompt.media': testOnly.method(['...'], { event: 'prompt.media', args: { id: is.filled } }),
+  'prompt.media': testOnly.because(WHY.plainPrompt).method(['...'], { event: 'prompt.media', args: { id: is.filled } }),
   'prompt.mention': live.event(['perTurn', 'gate', 'holdsQueue'], {
     kept: ['mention', 'agentId'],
     input: { path: absolutePath, offset: maybePositive, limit: maybePositive },
@@ -77,7 +80,7 @@ export const PROMPT = {
     refusal: { key: 'deny', excludes: 'type' },
     verify: checkContextKept,
   }),
-  'prompt.paint': testOnly.method(['...'], { args: { decorations } }),
+  'prompt.paint': testOnly.because(WHY.plainPrompt).method(['...'], { args: { decorations } }),
   'prompt.read': live.method([]),
   'prompt.section': live.event(['perTurn', 'holdsQueue'], {
     pinned: ['name'],

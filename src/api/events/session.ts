@@ -3,6 +3,7 @@ import * as is from '../checks.ts'
 import type { Fields } from '../methods.ts'
 import { live, type Rows, testOnly } from '../row.ts'
 import { maybePositive, maybeText, only } from './shared.ts'
+import { WHY } from './why-test-only.ts'
 
 const transcript = is.shape('a list of at least one message', value => Array.isArray(value) && value.length > 0)
 const redactable = is.shape(
@@ -38,7 +39,7 @@ export const SESSION = {
     refusal: { key: 'deny', excludes: 'message', isEarly: true },
     verify: checkAppended,
   }),
-  'session.attach': testOnly.event(['unattended'], {
+  'session.attach': testOnly.because(WHY.noClients).event(['unattended'], {
     pinned: ['surface', 'clientId'],
     kept: ['viewport'],
     result: { clientId: is.string },
@@ -59,7 +60,7 @@ export const SESSION = {
     refusal: { key: 'skip', reason: is.filled, excludes: 'messages', isEarly: true },
   }),
   'session.cwd': live.method([]),
-  'session.detach': testOnly.event(['unattended'], {
+  'session.detach': testOnly.because(WHY.noClients).event(['unattended'], {
     pinned: ['surface', 'clientId', 'reason'],
     result: { clientId: is.string },
   }),
@@ -93,7 +94,7 @@ export const SESSION = {
     }),
   }),
   'session.model': live.method([]),
-  'session.receive': testOnly.event(['unattended', 'gate'], {
+  'session.receive': testOnly.because(WHY.noPeers).event(['unattended', 'gate'], {
     pinned: ['origin', 'event'],
     kept: ['agentId'],
     input: { text: is.string },
@@ -103,7 +104,7 @@ export const SESSION = {
   'session.redact': live.method(['text'], { args: { text: redactable } }),
   'session.repo': live.method([]),
   'session.root': live.method([]),
-  'session.send': testOnly.event(['unattended', 'gate'], {
+  'session.send': testOnly.because(WHY.noPeers).event(['unattended', 'gate'], {
     params: ['...'],
     spends: true,
     args: { to: is.either(is.filled, is.record), text: is.filled },

@@ -1,6 +1,7 @@
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly } from '../row.ts'
 import { checkContextKept, context, holding, maybeFlag, maybeText, name, words } from './shared.ts'
+import { WHY } from './why-test-only.ts'
 
 const FLAGS = ['isDeferred', 'isReadOnly', 'isConcurrencySafe', 'isDestructive', 'runsCode'] as const
 const decision = is.oneOf('allow', 'ask', 'deny')
@@ -29,7 +30,7 @@ export const TOOL = {
     input: { description: is.string, isDeferred: maybeFlag },
     result: { description: is.string, isDeferred: maybeFlag, breakPromptCache: maybeFlag },
   }),
-  'tool.judge': testOnly.event(['perTurn', 'gate', 'holdsQueue'], {
+  'tool.judge': testOnly.because(WHY.noClassifier).event(['perTurn', 'gate', 'holdsQueue'], {
     pinned: ['tool', 'input'],
     kept: ['tool_use_id', 'agentId'],
     result: { decision, reason: maybeText },

@@ -1,6 +1,7 @@
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly } from '../row.ts'
 import { maybeCount, maybePositive, maybeText, name, nothing } from './shared.ts'
+import { WHY } from './why-test-only.ts'
 
 const PANE_LOOK = ['backgroundColor', 'rows', 'columns', 'placement'] as const
 const notificationKey = is.matching('a string of 1 to 64 characters', /^.{1,64}$/su)
@@ -41,7 +42,7 @@ export const UI = {
   'ui.copy': live.method([['text', 'surface']], {
     args: { text: is.string, surface: is.optional(is.oneOf('terminal', 'desktop', 'mobile', 'vscode')) },
   }),
-  'ui.fault': testOnly.event(['unattended', 'private', 'indirect'], {}),
+  'ui.fault': testOnly.because(WHY.noClientModules).event(['unattended', 'private', 'indirect'], {}),
   'ui.focus': live.event(['unattended', 'gate', 'private', 'notedAsPrivate'], {
     params: ['...'],
     args: { requestId: is.filled, key: is.filled },
@@ -54,14 +55,14 @@ export const UI = {
     result: { element: is.string, value: is.string },
   }),
   'ui.invalidate': live.method(['event', '...'], { kind: 'notice', args: invalidating }),
-  'ui.key': testOnly.event(['unattended', 'notedAsPrivate', 'indirect'], {}),
+  'ui.key': testOnly.because(WHY.painter).event(['unattended', 'notedAsPrivate', 'indirect'], {}),
   'ui.log': live.method(['text', ['to']], {
     kind: 'notice',
     defaults: { to: 'transcript' },
     args: { to: is.oneOf('transcript', 'debug') },
     traits: ['logs'],
   }),
-  'ui.message': testOnly.event(['unattended', 'private', 'indirect'], {}),
+  'ui.message': testOnly.because(WHY.noClientModules).event(['unattended', 'private', 'indirect'], {}),
   'ui.notice': live.method(['tool_use_id', 'text'], {
     kind: 'notice',
     args: { tool_use_id: is.filled, text: maybeText },
@@ -69,14 +70,16 @@ export const UI = {
   'ui.notify': live.method(['text', ['title', 'key', 'delayMs', 'at', 'untilBack']], {
     args: { text: is.string, title: maybeText, key: is.optional(notificationKey), delayMs: maybeCount, at: maybeCount },
   }),
-  'ui.offer': testOnly.event(['unattended'], { kept: ['kind', 'place', 'id'], result: { isShown: is.boolean } }),
+  'ui.offer': testOnly
+    .because(WHY.noClients)
+    .event(['unattended'], { kept: ['kind', 'place', 'id'], result: { isShown: is.boolean } }),
   'ui.open': live.method([['id', 'title', 'focus', 'closeOnEscape', 'holdToasts', ...PANE_LOOK, 'wait']], {
     args: { id: name, focus: is.optional(is.oneOf(true)), rows: maybePositive, columns: maybePositive },
     pinned: ['id'],
   }),
   'ui.panes': live.method([]),
   'ui.place': live.method(['...'], { args: { id: name } }),
-  'ui.pointer': testOnly.event(['unattended', 'indirect'], {}),
+  'ui.pointer': testOnly.because(WHY.painter).event(['unattended', 'indirect'], {}),
   'ui.press': live.event(['asked', 'private', 'notedAsPrivate'], {
     pinned: ['plugin'],
     result: { element: is.string },
@@ -86,13 +89,13 @@ export const UI = {
     pinned: ['surface', 'component', 'requestId'],
     bareResult: is.anything,
   }),
-  'ui.resolve': testOnly.event(['unattended', 'indirect'], {
+  'ui.resolve': testOnly.because("Elements are built inside each mod's realm").event(['unattended', 'indirect'], {
     isLiveMethod: true,
     params: ['...'],
     kind: 'local',
     pinned: ['surface', 'component'],
   }),
-  'ui.scroll': testOnly.event(['unattended', 'gate'], {
+  'ui.scroll': testOnly.because(WHY.painter).event(['unattended', 'gate'], {
     isLiveMethod: true,
     params: ['...'],
     args: { to: is.either(is.oneOf('start', 'end'), is.record), in: is.optional(is.filled) },
@@ -106,7 +109,7 @@ export const UI = {
   }),
   'ui.selection': live.method([]),
   'ui.status': live.method(['text'], { kind: 'notice' }),
-  'ui.tip': testOnly.event(['unattended'], {
+  'ui.tip': testOnly.because('The spinner has no tips').event(['unattended'], {
     restored: ['candidates'],
     input: { candidates: is.optional(is.list) },
     result: result => (result.text === undefined ? pickedTip : ownTip)(result),
