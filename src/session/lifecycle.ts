@@ -35,6 +35,8 @@ export class Lifecycle {
     const { context, prompts } = this.agent
     const { kernel } = context
     if (!kernel.isHooked('classic.SessionStart')) return []
+    const { conversation } = this.agent.main
+    const { title } = conversation
     let author: Mod | CommandHookAnswer | undefined
     const check = (given: unknown, mod: Mod | CommandHookAnswer): undefined => {
       author = Object(given).initialUserMessage ? (author ?? mod) : undefined

@@ -67,6 +67,8 @@ export class Conversation {
   readonly cache: PromptCache
   rows: MessageRow[] = []
   prompts = 0
+  /** The latest `sessionTitle` that a classic hook gave. */
+  title: string | undefined
   /** How many tokens the latest request held. */
   tokens: number | undefined
   /** Set where the rows came from a transcript: it lets them be forked before any request has been made. */

@@ -6,8 +6,8 @@ import type { Cause } from '../../kernel/cause.ts'
 import { attempt } from '../../kernel/loop/sync-promise.ts'
 import type { Context } from '../context.ts'
 import { type Attachment, fileReadIn, hookContext } from '../conversation/attachments.ts'
-import type { MessageRow } from '../conversation/history.ts'
 import { atPathsIn, resolveNamedPath } from '../instructions/at-paths.ts'
+import type { AgentLoop } from '../loop/agent-loop.ts'
 import { read } from '../tools/builtin/files.ts'
 import { readRuleFor } from '../tools/read-rule.ts'
 import type { ToolContext } from '../tools/tool.ts'
@@ -16,21 +16,22 @@ const MAX_MENTIONS = 100
 const MAX_ENTRIES = 1000
 const DENIED = 'a deny rule covers it'
 
-function parseMention(mention: string, { cwd, world }: Context): PromptMentionInput {
+function parseMention(mention: string, { folder, world }: Context): PromptMentionInput {
   const [, name = mention, first, last = first] = /^(.+)#L(\d+)(?:-L?(\d+))?$/.exec(mention) ?? []
   const offset = Math.max(1, Number(first))
   const lines = first !== undefined && { offset, limit: Math.max(1, Number(last) - offset + 1) }
-  return { mention, path: resolveNamedPath(name, cwd, world.machine.home), ...lines }
+  return { mention, path: resolveNamedPath(name, folder.path, world.machine.home), ...lines }
 }
 
 class Mentions {
   readonly attachments: Attachment[] = []
   readonly notes: string[] = []
 
-  constructor(
-    private readonly context: Context,
-    private readonly rows: readonly MessageRow[],
-  ) {}
+  private readonly context: Context
+
+  constructor(private readonly loop: AgentLoop) {
+    this.context = loop.context
+  }
 
   async add(e: PromptMentionInput, cause: Cause): Promise<void> {
     const { kernel, world } = this.context
@@ -56,11 +57,16 @@ class Mentions {
     // A word such as @someone names no file, and needs no remark.
     if (!(await attempt(() => world.files.stat(path)).recover(() => undefined))) return { answer: { type: null } }
     try {
-      const result = await read.run({ file_path: path, offset, limit }, { world } as ToolContext)
+      const result = await read.run({ file_path: path, offset, limit }, {
+        world,
+        seen: this.loop.tools.seenFiles,
+      } as ToolContext)
       const file = JSON.stringify(fileReadIn({ result }))
       if (
         file &&
-        this.rows.some(row => fileReadIn(row)?.filePath === path && JSON.stringify(fileReadIn(row)) === file)
+        this.loop.conversation.rows.some(
+          row => fileReadIn(row)?.filePath === path && JSON.stringify(fileReadIn(row)) === file,
+        )
       ) {
         return { answer: { type: 'already_read_file' } }
       }
@@ -89,13 +95,9 @@ class Mentions {
 }
 
 /** Raises `prompt.mention` for each file, and gives what follows the prompt. */
-export async function attachmentsFor(
-  context: Context,
-  rows: readonly MessageRow[],
-  prompt: string,
-  cause: Cause,
-): Promise<Attachment[]> {
-  const mentions = new Mentions(context, rows)
+export async function attachmentsFor(loop: AgentLoop, prompt: string, cause: Cause): Promise<Attachment[]> {
+  const { context } = loop
+  const mentions = new Mentions(loop)
   const named = atPathsIn(prompt)
   if (named.length > MAX_MENTIONS) {
     context.kernel.trace.emit('notice', { text: `only the first ${MAX_MENTIONS} @paths of a prompt are attached` })

@@ -157,9 +157,8 @@ export class Prompts {
 
   async #mentionedIn(text: string, cause: Cause): Promise<Attachment[]> {
     if (!/(^|\s)@\S/.test(text)) return []
-    const { context, conversation } = this.loop
-    const { attachmentsFor } = await context.kernel.scheduler.track(import('./mentions.ts'))
-    return attachmentsFor(context, conversation.rows, text, cause)
+    const { attachmentsFor } = await this.loop.context.kernel.scheduler.track(import('./mentions.ts'))
+    return attachmentsFor(this.loop, text, cause)
   }
 
   async #runQueued(entry: QueuedPrompt): Promise<void> {
@@ -177,7 +176,13 @@ export class Prompts {
   ): Promise<string | undefined> {
     const { context, conversation } = this.loop
     const { text, origin } = prompt
-    const heard = await raiseClassic(context, 'UserPromptSubmit', { prompt: framed(prompt) }, { cause })
+    const heard = await raiseClassic(
+      context,
+      'UserPromptSubmit',
+      { prompt: framed(prompt), ...(conversation.title && { session_title: conversation.title }) },
+      { cause },
+    )
+    conversation.title = heard.sessionTitle ?? conversation.title
     const drop = heard.block ?? (heard.preventContinuation ? (heard.stopReason ?? '') : undefined)
     if (drop !== undefined) {
       entered.resolve({ drop })

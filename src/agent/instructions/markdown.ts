@@ -11,12 +11,15 @@ interface Instructions {
   readonly paths: string[] | undefined
 }
 
+const MAX_PATTERNS = 1000
 const FRONT_MATTER = /^---[ \t]*\n(.*?)^---[ \t]*(?:\n|$)/ms
 
-/** `a.{ts,js}` is `a.ts` and `a.js`. */
-function withoutBraces(pattern: string): string[] {
+/** `a.{ts,js}` is `a.ts` and `a.js`. Past `room` patterns, braces stay as they are. */
+function withoutBraces(pattern: string, room = MAX_PATTERNS): string[] {
   const [, before, choices, after] = /^([^{]*)\{([^{}]*)\}(.*)$/.exec(pattern) ?? []
-  return choices?.split(',').flatMap(choice => withoutBraces(`${before}${choice.trim()}${after}`)) ?? [pattern]
+  const each = choices?.split(',') ?? []
+  if (each.length < 2 || each.length > room) return [pattern]
+  return each.flatMap(choice => withoutBraces(`${before}${choice.trim()}${after}`, room / each.length))
 }
 
 function pathsOf(frontMatter: string): string[] | undefined {

@@ -153,7 +153,7 @@ export class Toolbox {
     return { cwd: this.context.folder.path, home: this.context.world.machine.home }
   }
 
-  get #seenFiles(): SeenFiles {
+  get seenFiles(): SeenFiles {
     const sessionId = this.context.sessionId()
     // As in Claude Code, an older model must always read first, and a newer one where a Read would need permission.
     const mayEditUnread = async (file_path: string): Promise<boolean> => {
@@ -227,7 +227,7 @@ export class Toolbox {
     const origin = { toolUseId: e.tool_use_id, agentId: ids.agentId, payer: payerOf(call, ids.agentId) }
     return {
       ...{ world, ...this.#folders, signal: call.signal, call, origin, loop },
-      ...(!call.caller && { seen: this.#seenFiles, searchFilter: root => permissions.searchFilter(tool, root) }),
+      ...(!call.caller && { seen: this.seenFiles, searchFilter: root => permissions.searchFilter(tool, root) }),
       startTask: spec => background.start({ ...spec, ...origin }),
     }
   }

@@ -1,0 +1,3 @@
+export function register(on) {
+  on('prompt.mention', ($, e, next) => next(e))
+}
