@@ -13,3 +13,7 @@ export function checkDenials(lists: readonly string[]): string[] {
     `cannot deny "${unknown}", which $ does not have; name a noun or a method, such as process or fs.write`,
   )
 }
+
+/** The entry of `--deny` that also stops the programs that the engine starts for a plugin or a settings file. */
+export const processDenialIn = (denied: readonly string[]): string | undefined =>
+  denied.find(name => /^process(\.run|\.spawn)?$/.test(name))

@@ -15,8 +15,8 @@ export class AppliedSettings {
 
   constructor(private readonly host: { readonly kernel: Kernel; readonly world: World; readonly settings: Settings }) {}
 
-  /** At the start, and whenever the settings have been read again. */
-  apply(): void {
+  /** Before anything reads a variable, and whenever the settings have been read again. */
+  setEnv(): void {
     const { world, settings } = this.host
     for (const [name, value] of Object.entries(this.#replaced)) {
       if (value === undefined) delete world.env[name]
@@ -25,7 +25,10 @@ export class AppliedSettings {
     const env = environmentOf(settings)
     this.#replaced = Object.fromEntries(Object.keys(env).map(name => [name, world.env[name]]))
     Object.assign(world.env, env)
+  }
 
+  tellLeftOut(): void {
+    const { settings } = this.host
     this.#tell(describeLeftOut(settings))
     const mode = defaultModeOf(settings)
     if (mode !== undefined && !permissionModeOf(settings)) {

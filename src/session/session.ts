@@ -101,6 +101,7 @@ export class Session {
     this.readPlugin = read
     this.id = world.randomUUID()
     this.settings = settings()
+    this.#appliedSettings.setEnv()
     const agent = { ...agentFlags, permissionMode: agentFlags?.permissionMode ?? permissionModeOf(this.settings) }
     this.state = new State({
       mode: () => agent.permissionMode ?? 'default',
@@ -145,7 +146,7 @@ export class Session {
   start(): Promise<void> {
     return this.#inTurn(async () => {
       await this.transcripts.open()
-      this.#appliedSettings.apply()
+      this.#appliedSettings.tellLeftOut()
       if (this.options.watches) await this.#watch()
       await this.plugins.sync(this.plugins.entries)
       await this.#open()
@@ -258,7 +259,8 @@ export class Session {
 
   #apply(settings: Settings): void {
     this.settings = settings
-    this.#appliedSettings.apply()
+    this.#appliedSettings.setEnv()
+    this.#appliedSettings.tellLeftOut()
   }
 
   #noteQuestion(): void {

@@ -121,5 +121,5 @@ test("the model reads a command's output and context", async () => {
   const { say, requests } = await openAgent([dir])
   await say('/n 1')
   await say('go')
-  expect(latestText(requests[0])).toMatch(/\/n 1\nprobe: shown.*hidden.*go$/s)
+  expect(latestText(requests[0])).toMatch(/\/n<.*<command-args>1<.*\nprobe: shown.*hidden.*go$/s)
 })

@@ -1,5 +1,7 @@
 // From a skill to the text that the model reads.
+
 import type { SkillPromptInput, ToolCheckResult } from 'claude-code'
+import { processDenialIn } from '../../api/denials.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import { runToEnd } from '../../worlds/run-to-end.ts'
 import { envelopeOf, raiseClassic } from '../context.ts'
@@ -29,7 +31,7 @@ async function refusalOf(
   tool_use_id: string,
 ): Promise<string | undefined> {
   const { kernel, ids } = loop.context
-  const denial = kernel.denied.find(name => /^process(\.run|\.spawn)?$/.test(name))
+  const denial = processDenialIn(kernel.denied)
   if (denial) return `--deny ${denial} refuses it.`
   const e = { tool: 'Bash', input: { command }, tool_use_id, ...ids }
   const core = (): Promise<ToolCheckResult> => loop.tools.check(e)

@@ -1,3 +1,4 @@
+import { processDenialIn } from '../../api/denials.ts'
 import type { Fields } from '../../api/methods.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { CommandHookAnswer } from '../../kernel/command-hooks.ts'
@@ -64,7 +65,7 @@ export async function runHooks(
 ): Promise<CommandHookAnswer> {
   const { host, lateContext } = all
   const hooks = await hooksFor(all, declared, input)
-  const denial = host.kernel.denied.find(name => /^process(\.run|\.spawn)?$/.test(name))
+  const denial = processDenialIn(host.kernel.denied)
   if (denial && hooks.length > 0) all.tellOnce(`command hooks do not run under --deny ${denial}`)
   if (denial) return { result: {}, context: [] }
 
