@@ -22,7 +22,9 @@ test.each([
   [true, [' ', 'z', 'enter'], 'a, z'],
 ])('with multiSelect %s, %j answers %s', (multiSelect, keys, expected) => {
   const answer = vi.fn()
-  const { dialogs, press } = showing(askDialog({ options: ['a', 'b', 'c'], multiSelect, answer }))
+  const { dialogs, press } = showing(
+    askDialog({ options: ['a', 'b', 'c'], descriptions: ['', 'the second', ''], multiSelect, answer }),
+  )
   press(...keys)
   expect([answer.mock.calls, dialogs.current]).toEqual([[[expected]], undefined])
 })

@@ -12,7 +12,10 @@ const PAGES = {
 
 async function open(dirs, options) {
   const fetched = []
-  const answer = ({ url }) => (fetched.push(url), PAGES[url] ?? { status: 404 })
+  const answer = ({ url }) => {
+    fetched.push(url)
+    return PAGES[url] ?? { status: 404 }
+  }
   const prepare = world => Object.assign(world, { network: new VirtualNetwork(world.clock, answer) })
   return { ...(await openAgent(dirs, { prepare, ...options })), fetched }
 }
