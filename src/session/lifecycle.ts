@@ -41,11 +41,17 @@ export class Lifecycle {
     const check = (given: unknown, mod: Mod | CommandHookAnswer): undefined => {
       author = Object(given).initialUserMessage ? (author ?? mod) : undefined
     }
-    const answer = await raiseClassic(context, 'SessionStart', e, {
-      cause,
-      check,
-      onCommandHooks: beneath => check(beneath.result, beneath),
-    })
+    const answer = await raiseClassic(
+      context,
+      'SessionStart',
+      { ...e, ...(title && { session_title: title }) },
+      {
+        cause,
+        check,
+        onCommandHooks: beneath => check(beneath.result, beneath),
+      },
+    )
+    conversation.title = answer.sessionTitle ?? title
     if (answer.reloadSkills) context.skills.forget()
     const { additionalContext = [], watchPaths, initialUserMessage } = answer
     if (watchPaths || e.source !== 'compact') await this.watchedPaths.watch(watchPaths)
