@@ -74,3 +74,18 @@ test("a plugin's Stop command cannot spend past the rule", async () => {
   const dir = mod('m', '', { files: { 'hooks/hooks.json': JSON.stringify({ hooks }) } })
   expect(await run('hi', {}, ['--plugin-dir', dir, '--spend', 'none'])).toMatchObject({ count: 1 })
 })
+
+test('tickover/testing runs a Markdown command, beside a scripted command hook', async () => {
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'greet' }] }] }
+  const suite = `import { expect, startSession, test } from 'tickover/testing'
+    test('runs', async () => {
+      const session = await startSession({ replies: { process: [{ match: 'greet', stdout: 'hi', takes: '2s' }] } })
+      expect(await session.run('/m:hello')).toBe('OK.')
+    })`
+  const files = {
+    'hooks/hooks.json': JSON.stringify({ hooks }),
+    'commands/hello.md': 'HELLO',
+    'tests/a.test.ts': suite,
+  }
+  expect(await tickover(['plugin', 'test', mod('m', '', { files })])).toMatchObject({ status: 0 })
+})

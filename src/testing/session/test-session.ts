@@ -85,7 +85,7 @@ export class TestSession {
 
   async run(line: string): Promise<string> {
     const { commands } = this.session
-    if (!commands.parse(parseBySchema(v.string(), line))) {
+    if (!(await commands.resolve(parseBySchema(v.string(), line)))) {
       const names = commands.list().map(({ name }) => `/${name}`)
       throw new InputError(`${line} is no command here (there are ${names.join(', ')})`)
     }
