@@ -21,6 +21,8 @@ test('a real shell joins its streams, fails with its code, and keeps both ends o
   expect(await run({ command: 'echo a; exit 3' })).toMatchObject({ isError: true, text: 'Exit code 3\na' })
   expect((await run({ command: 'grep a /dev/null' })).result.exitMeaning).toBe('no_match')
   expect((await run({ command: 'seq 100000' })).text).toMatch(/^1\n.{14998}\n\[\d+ characters left out\].{15000}$/s)
+  expect((await run({ command: 'sleep 600 & echo left' })).text).toBe('left')
+  expect((await run({ command: 'printf "a\\0"; false' })).text).toBe('Exit code 1\na\0')
   expect((await run({ command: 'sleep 60', timeout: 20 })).text).toBe('Stopped after 20 ms')
 })
 
