@@ -20,11 +20,16 @@ function repository() {
 }
 
 async function run(body, { others = [], ...options }) {
-  const { ask } = await openSession([...others, commandMod('a', `const cwd = await $.session.cwd(); ${body}`)], {
-    isReal: true,
-    ...options,
-  })
-  return ask('/a')
+  const { ask, advance } = await openSession(
+    [...others, commandMod('a', `const cwd = await $.session.cwd(); ${body}`)],
+    {
+      isReal: true,
+      ...options,
+    },
+  )
+  const answer = ask('/a')
+  if (options.isReal === false) await advance(1)
+  return answer
 }
 
 const DIFF = `(await $.vcs.diff({ path: '.', vcs: 'git', base: 'head' }))`
@@ -90,3 +95,13 @@ test.each([
   ['ssh://git@host/a', 'ssh://git@host/a'],
   ['git@host:a/b.git', 'git@host:a/b.git'],
 ])('the remote %s is shown as %s', (remote, shown) => expect(withoutCredentials(remote)).toBe(shown))
+
+test('a virtual session reads the repository, and leaves it as it was', async () => {
+  const { cwd, git } = repository()
+  const { value } = await run(
+    `${WORKTREE}; return [(await $.vcs.detect({ path: 'a' })).branch, await $.fs.exists(path), await release(false)]`,
+    { cwd, isReal: false },
+  )
+  expect(value).toEqual(['main', true, { isReleased: true }])
+  expect([`${git('branch')}`, fs.readdirSync(cwd)]).toEqual(['* main\n', ['.git', 'a', 'secret']])
+})
