@@ -11,7 +11,8 @@ const scriptWith = (id: string): string =>
  * that it started with `&` keeps the pipe open.
  */
 export function reportingFolder(request: ProcessRequest, listener: ShellListener): [ProcessRequest, ProcessListener] {
-  const id = randomUUID()
+  // A digit here would read as part of the escape before it.
+  const id = `end-${randomUUID()}`
   const mark = `\0${id}`
   let held = ''
   let isOver = false
