@@ -14,6 +14,8 @@ export interface SessionFlags extends Omit<AgentOptions, 'tools'>, TranscriptOpt
   readonly pluginDir?: readonly string[]
   readonly settings?: string
   readonly settingSources?: readonly string[]
+  readonly mcpConfig?: readonly string[]
+  readonly strictMcpConfig?: boolean
   readonly modelScript?: string
   readonly deny?: readonly string[]
   /** In seconds. */
@@ -50,6 +52,8 @@ function addSessionFlags(command: Command): Command {
     .option('-r, --resume <id>', 'go on with the conversation that has this id', once)
     .option('--session-id <uuid>', 'the id of the new conversation', once)
     .option('--no-session-persistence', 'write no transcript')
+    .option('--mcp-config <files-or-json...>', 'start these MCP servers')
+    .option('--strict-mcp-config', "start no other MCP server, a plugin's or the project's")
     .option('--model <name>', `haiku, sonnet, opus or a model's id (default: ${DEFAULT_MODEL})`)
     .option('--model-script <file>', 'play scripted replies in place of a model', once)
     .option('--max-turns <n>', 'end a turn after this many replies', wholeFrom(1))

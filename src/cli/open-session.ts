@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { checkDenials } from '../api/denials.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
+import { readMcpFlags } from '../plugin/mcp-config.ts'
 import { readSettings, type Settings } from '../plugin/settings.ts'
 import { environmentOf, parseSettingSources } from '../plugin/trust.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
@@ -17,6 +18,8 @@ export async function openSession(flags: SessionFlags, more: Partial<SessionOpti
     pluginDir = [],
     settings: flag,
     settingSources,
+    mcpConfig = [],
+    strictMcpConfig: isStrict,
     modelScript: scriptFile,
     deny = [],
     stallLimit,
@@ -38,6 +41,7 @@ export async function openSession(flags: SessionFlags, more: Partial<SessionOpti
     dirs: [...pluginDir, ...listed],
     settings,
     transcripts: { continue: continues, resume, sessionId, sessionPersistence },
+    mcp: { servers: readMcpFlags(mcpConfig, cwd), readsProject: true, isStrict },
     watches: Boolean(more.surface) || /^(1|true)$/i.test(env.CLAUDE_CODE_PLUGIN_DIR_WATCH ?? ''),
     ...{ cwd, agent, denied: checkDenials(deny), ...more },
   })

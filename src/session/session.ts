@@ -25,6 +25,8 @@ import { factHandlers } from './facts.ts'
 import { Holds } from './holds.ts'
 import { Lifecycle } from './lifecycle.ts'
 import { Loads } from './loads.ts'
+import type { McpOptions } from './mcp/host.ts'
+import { McpServers } from './mcp/index.ts'
 import { commonOwners, installAll } from './owners.ts'
 import { type PluginEntry, PluginList } from './plugin-list.ts'
 import { SettingsChanges } from './settings-changes.ts'
@@ -45,6 +47,7 @@ export interface SessionOptions extends Omit<KernelOptions, 'clock' | 'unanswere
   /** Reload a mod when one of its files is saved. */
   readonly watches?: boolean
   readonly agent?: AgentOptions
+  readonly mcp?: McpOptions
   readonly transcripts?: TranscriptOptions | undefined
   readonly readPlugin?: (dir: string) => Plugin
 }
@@ -63,6 +66,7 @@ export class Session {
   readonly agent: Agent
   readonly plugins: PluginList
   readonly holds: Holds
+  readonly mcp: McpServers
   readonly transcripts: Transcripts
   readonly readPlugin: (dir: string) => Plugin
   id: string
@@ -89,6 +93,7 @@ export class Session {
       watches,
       transcripts,
       agent: agentFlags,
+      mcp,
       readPlugin: read = readPlugin,
       ...forKernel
     } = options
@@ -115,8 +120,10 @@ export class Session {
     this.config = new Config(this)
     this.screen = new Screen(this.kernel, this.state, { surface })
     this.#addBuiltIns()
+    this.mcp = new McpServers(this, mcp)
     this.agent = new Agent(this, agent)
     this.transcripts = new Transcripts(this, transcripts)
+    this.agent.main.tools.addSource(this.mcp.tools)
     this.#lifecycle = new Lifecycle(this.agent, this.#fileCalls)
     this.#settingsChanges = new SettingsChanges(this.agent.context, {
       read: settings,
@@ -132,6 +139,7 @@ export class Session {
       this.commands,
       this.config,
       this.holds,
+      this.mcp,
       this.#loads,
       this.state,
       { handlers: this.screen.handlers, methods: this.screen.methods(() => world.randomUUID()) },
@@ -215,6 +223,7 @@ export class Session {
       await this.#lifecycle.raiseEnd(reason)
       this.transcripts.save()
       this.kernel.dispose()
+      this.mcp.close()
     })()
     return this.#ending
   }
@@ -270,7 +279,7 @@ export class Session {
   }
 
   #inTurn(change: () => Promise<void>): Promise<void> {
-    const done = this.#changes.then(() => (this.#ending ? undefined : change()))
+    const done = this.#changes.then(() => (this.#ending ? undefined : change().then(() => this.mcp.sync())))
     this.#changes = done.catch(() => {})
     return done
   }

@@ -4,6 +4,7 @@ import { METHODS } from '../api/methods.ts'
 
 /** These need nothing at the bottom: the kernel's timers, the realm or an interceptor answers them. */
 const ANSWERED_ELSEWHERE = [
+  'process.open',
   'clock.after',
   'clock.every',
   'process.open',

@@ -16,6 +16,7 @@ import { heldChildren } from '../nouns/process-open.ts'
 import { State } from '../nouns/state.ts'
 import { vcsMethods } from '../nouns/vcs/index.ts'
 import { resolveOptions } from '../plugin/options.ts'
+import { mcpMethods } from '../session/mcp/index.ts'
 import { commonOwners, install } from '../session/owners.ts'
 import { uiMethods } from '../ui/methods.ts'
 import { storeRaised, withoutAgent } from './appending.ts'
@@ -91,6 +92,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     const baseOf = (mod: Mod): string => mod.slot.plugin?.root ?? context.cwd
     install(kernel, [...commonOwners(baseOf), { methods: vcsMethods(baseOf) }, state, withoutAgent(randomUUID)])
     kernel.define(uiMethods(randomUUID))
+    kernel.define(mcpMethods())
     kernel.define(heldChildren({ kernel, baseOf, randomUUID }).methods)
     ui = serveKitUi(kernel, state, { fail: failure => context.journal.failures.add(problemIn(failure)) })
     return loadAll(kernel, requests)

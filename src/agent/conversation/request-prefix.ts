@@ -49,7 +49,7 @@ export class RequestPrefix {
         this.#sentTools.set(tool.name, null)
         continue
       }
-      const e = { ...about, description: tool.description }
+      const e = { ...about, description: tool.description, ...(tool.server && { mcpServer: tool.server.facts }) }
       const answer = await this.#ask('tool.describe', e, cause, ({ description }) => ({ description }))
       const { description } = sent && !answer.breakPromptCache ? sent : answer
       // A new schema does not wait: calls that follow the old one would fail.

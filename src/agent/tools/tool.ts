@@ -1,4 +1,4 @@
-import type { ApiContentBlock } from 'claude-code'
+import type { ApiContentBlock, McpServerProvenance, Origin, ToolMcpServer } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import type { Call } from '../../kernel/chain/call.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
@@ -55,6 +55,12 @@ export interface Tool<Input = Fields, Result = unknown> {
   readonly asksPerson?: boolean
   /** The mod that registered it. */
   readonly mod?: Mod
+  /** The MCP server that it comes from, as each kind of event tells of it. */
+  readonly server?: {
+    readonly provenance: McpServerProvenance
+    readonly provider: Origin
+    readonly facts: ToolMcpServer
+  }
   /** The method of `$` that has the same effect, so that a mod cannot get round `--deny` with a tool. */
   readonly actsAs?: string
   readonly alsoActsAs?: string

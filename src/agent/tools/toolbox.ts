@@ -67,8 +67,8 @@ function checked(tool: Tool | undefined, answer: ToolCallResult): ToolCallResult
   return misfit ? toolError(misfit) : answer
 }
 
-export const providerOf = ({ mod }: Tool): Origin =>
-  mod ? { plugin: `${mod.name}@inline`, tier: mod.tier } : { plugin: 'engine', tier: 'core' }
+export const providerOf = ({ mod, server }: Tool): Origin =>
+  mod ? { plugin: `${mod.name}@inline`, tier: mod.tier } : (server?.provider ?? { plugin: 'engine', tier: 'core' })
 
 function infoOf(tool: Tool): ToolInfo {
   const { name, description, mod } = tool
@@ -82,7 +82,7 @@ export class Toolbox {
 
   constructor(
     private readonly context: Context,
-    readonly sources: readonly ToolSource[],
+    public sources: readonly ToolSource[],
     readonly permissions: Permissions,
   ) {
     this.pool = new ToolPool(context.kernel)
@@ -93,6 +93,10 @@ export class Toolbox {
     const built = await this.#built()
     if (this.context.ids.agentId !== undefined) return built
     return call?.isInside('tool.list') ? this.pool.standing(built) : await this.pool.of(built, infoOf)
+  }
+
+  addSource(source: ToolSource): void {
+    this.sources = [...this.sources, source]
   }
 
   /** The bottom of `tool.list`. */
@@ -112,8 +116,9 @@ export class Toolbox {
     return this.#verdictOf(await this.#named(tool, call), input as Fields)
   }
 
-  async callForMod(e: ToolCallInput, call: Call): Promise<ToolCallResult> {
-    return this.#run(await this.#named(e.tool, call), e, call, {})
+  /** `tool` is for one that need not be listed, such as an MCP server's tool for apps. */
+  async callForMod(e: ToolCallInput, call: Call, tool?: Tool): Promise<ToolCallResult> {
+    return this.#run(tool ?? (await this.#named(e.tool, call)), e, call, {})
   }
 
   /** Sends one of the model's calls down the chain. */
@@ -241,7 +246,7 @@ export class Toolbox {
       ...{ kernel, call, asksPerson, asksForMods: asksPerson, checkResult },
       // The call may change the folder or the mode.
       get envelope() {
-        return envelopeOf(context)
+        return { ...envelopeOf(context), ...(tool.server && { mcp_server: tool.server.provenance }) }
       },
       noteOrigin(notes, event, type) {
         progress.origins ??= new Map()

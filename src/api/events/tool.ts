@@ -53,9 +53,9 @@ export const TOOL = {
     kept: ['agentId', 'requestMeta'],
     ...RESULT_OR_DENY,
   }),
-  'mcp.call': testOnly.method(['server', 'tool', 'args', ['asApp']], {
+  'mcp.call': live.method(['server', 'tool', 'args', ['asApp']], {
     defaults: { args: {} },
     args: { server: is.string, tool: is.string, args: is.record },
   }),
-  'mcp.connect': testOnly.method(['server'], { args: { server: is.filled }, pinned: ['server'], kept: ['provider'] }),
+  'mcp.connect': live.method(['server'], { args: { server: is.filled }, pinned: ['server'], kept: ['provider'] }),
 } satisfies Rows<'tool' | 'mcp'>

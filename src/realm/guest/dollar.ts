@@ -25,7 +25,9 @@ function inputOf({ params = [], defaults }: Signature, args: unknown[]): { e: Fi
     const given = args[index]
     if (param === '...' || typeof param !== 'string') {
       const { signal: its, ...fields } = ((typeof given === 'object' && given) || {}) as Fields
-      signal ??= its as AbortSignal | undefined
+      // `$.process.signal` takes the name of one under the same key.
+      if (typeof its === 'string') fields.signal = its
+      else signal ??= its as AbortSignal | undefined
       if (param === '...') Object.assign(e, fields)
       else for (const key of param) if (key in fields) e[key] = fields[key]
     } else if (given !== undefined || (index < args.length && index === 0)) {
