@@ -5,7 +5,6 @@ export const WHY = {
   noClientModules: '`Client` modules run only in tests',
   painter: 'The painter handles keys, the pointer and scrolling, beneath the chain',
   noClassifier: "It belongs to auto mode's classifier, which needs an account",
-  noElicitation: 'An MCP server cannot ask the person here',
   noIsolation: 'No session or subagent moves into a worktree, and `$.vcs.isolate` raises neither',
   plainPrompt: 'The prompt box is plain text, with no attachments, decorations or hooks on editing',
 }
