@@ -137,8 +137,7 @@ test('without persistence a session resumes, and writes nothing', async () => {
   const second = await resume(first, [], undefined, { resume: first.session.id, sessionPersistence: false })
   await second.say('PEAR')
   expect(JSON.stringify(second.requests)).toContain('APPLE')
-  expect(second.session.transcriptPath()).toBe('')
-  expect(textOf({ ...first, world: second.world })).toBe(textOf(first))
+  expect(textOf(second)).toBe(textOf(first))
 })
 
 test('a full disk is told of once, and its lines follow when there is room, in a private file', () => {

@@ -44,8 +44,9 @@ export class Transcripts {
     })
   }
 
+  /** As in Claude Code, there is a path even where no file is written. */
   pathOf(agentId?: string): string {
-    return this.#isKept ? transcriptFile(this.#folder, this.session.id, agentId) : ''
+    return transcriptFile(this.#folder, this.session.id, agentId)
   }
 
   /** Acts on the options, once. Rejects with an `InputError` if they cannot be obeyed. */
