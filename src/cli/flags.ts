@@ -83,6 +83,11 @@ export function addRunFlags(command: Command): Command {
   )
     .addOption(choice('--output-format <format>', 'with -p', 'text', 'json', 'stream-json'))
     .addOption(choice('--input-format <format>', 'with -p; stream-json runs until input ends', 'text', 'stream-json'))
+    .addOption(
+      new Option('--permission-prompt-tool <tool>', 'with stream-json input, ask the host for permission').choices([
+        'stdio',
+      ]),
+    )
     .option('--debug', 'with -p, print every event, call and tick on stderr')
     .addOption(new Option('--verbose', 'Claude Code needs it for stream-json; here it changes nothing').hideHelp())
 }

@@ -6,6 +6,7 @@ import { debugLine } from './debug.ts'
 import { messagesOf, readAll, readIfPiped } from './input.ts'
 import { Outlet } from './outlet.ts'
 import { exitCodeOf, isFinished, type Output, type OutputFormat, outputOf } from './output.ts'
+import { PermissionHost } from './permission-host.ts'
 
 export interface HeadlessOptions {
   readonly prompt: string | undefined
@@ -52,7 +53,7 @@ async function runOnce(session: Session, given: string | undefined, notLoaded: r
   await session.submit(prompt)
 }
 
-async function runStream(session: Session, output: Output): Promise<void> {
+async function runStream(session: Session, output: Output, host: PermissionHost): Promise<void> {
   const submitted = new Set<Promise<unknown>>()
   try {
     for await (const line of messagesOf(process.stdin)) {
@@ -60,6 +61,8 @@ async function runStream(session: Session, output: Output): Promise<void> {
       if (line.type === 'user') {
         const done: Promise<unknown> = session.submit(line.text).finally(() => submitted.delete(done))
         submitted.add(done)
+      } else if (line.type === 'response') {
+        host.answer(line.response)
       } else if (line.subtype === 'interrupt') {
         session.agent.interrupt()
         output.respond?.({ subtype: 'success', request_id: line.id })
@@ -72,6 +75,7 @@ async function runStream(session: Session, output: Output): Promise<void> {
       }
     }
   } finally {
+    host.close()
     // The lines before a bad one are still answered.
     await Promise.all(submitted)
   }
@@ -89,7 +93,12 @@ export async function runHeadless(
   let hasMissedCommand = false
   const notLoaded: string[] = []
   session.kernel.trace.listen(({ mod, where }) => where === 'load' && notLoaded.push(mod), ['failure'])
+  const isAsked = options.inputFormat === 'stream-json'
+  const control = new Outlet(process.stdout, gap => gap)
+  const host = new PermissionHost(line => control.write(JSON.stringify(line)))
+  if (!isAsked) host.close()
   session.agent.listen(event => {
+    host.hear(event)
     output.hear(event)
     if (isFinished(event)) exitCode = exitCodeOf(event)
     if (event.kind === 'command' && event.outcome.isMissing) hasMissedCommand = true
@@ -99,7 +108,7 @@ export async function runHeadless(
     await session.start()
     await output.open?.()
     await (options.inputFormat === 'stream-json'
-      ? runStream(session, output)
+      ? runStream(session, output, host)
       : runOnce(session, options.prompt, notLoaded))
     await session.agent.finish()
     await session.holds.released()

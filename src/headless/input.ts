@@ -44,6 +44,7 @@ export async function readIfPiped(input: Readable): Promise<string> {
 
 export type InputLine =
   | { readonly type: 'user'; readonly text: string }
+  | { readonly type: 'response'; readonly response: Record<string, unknown> }
   | { readonly type: 'control'; readonly id: unknown; readonly subtype: unknown }
 
 const EXAMPLE = '{"type":"user","message":{"role":"user","content":"hello"}}'
@@ -54,6 +55,7 @@ function parseLine(json: string): InputLine | undefined {
   if (!isRecord(line) || typeof line.type !== 'string') throw new Error('it has no "type"')
   if (line.type === 'control_request')
     return { type: 'control', id: line.request_id, subtype: Object(line.request).subtype }
+  if (line.type === 'control_response') return { type: 'response', response: Object(line.response) }
   if (line.type !== 'user') return undefined
   const { content } = Object(line.message)
   if (typeof content === 'string') return { type: 'user', text: content }
