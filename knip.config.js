@@ -1,7 +1,7 @@
 export default {
   entry: [
     'src/cli/{main,launch}.ts',
-    'src/audit/run/{child,absent}.ts',
+    'src/check/confined/{child,absent}.ts',
     'src/realm/guest/globals/polyfills/*.ts',
     'src/**/*.test.ts',
     'test/*.{test,test-d}.ts',

@@ -35,7 +35,7 @@ const launchable = {
 
 const absent = {
   name: 'absent',
-  resolveId: id => (/^oxc-|\/paint\/index\.ts$/.test(id) ? path.resolve('src/audit/run/absent.ts') : null),
+  resolveId: id => (/^oxc-|\/paint\/index\.ts$/.test(id) ? path.resolve('src/check/confined/absent.ts') : null),
 }
 
 // V8 keeps a source in ASCII at half the size, and reads it sooner.
@@ -72,13 +72,13 @@ const launcher = (entryFileNames, target) => ({
 
 const library = { ...base, input: 'src/index.ts', output: { ...output, entryFileNames: 'index.mjs' } }
 
-// `audit --run` may read no node_modules and load no addon, so its process is a bundle of its own.
-const auditProcess = {
+// The process that runs trials may read no node_modules and load no addon, so it is a bundle of its own.
+const trialProcess = {
   ...base,
-  input: 'src/audit/run/child.ts',
+  input: 'src/check/confined/child.ts',
   treeshake: { moduleSideEffects: 'no-external' },
   plugins: [guestPlugin(), polyfillPlugin(), absent],
-  output: { ...output, entryFileNames: 'audit-process.mjs', codeSplitting: false },
+  output: { ...output, entryFileNames: 'trial-process.mjs', codeSplitting: false },
 }
 
 export default defineConfig([
@@ -86,5 +86,5 @@ export default defineConfig([
   launcher('cli.js', 'main.js'),
   launcher('engine-process.js', 'engine.js'),
   library,
-  auditProcess,
+  trialProcess,
 ])

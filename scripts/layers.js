@@ -23,6 +23,7 @@ const LAYERS = [
   'audit',
   'testing',
   'authoring',
+  'check',
   'library',
   'cli',
   'index.ts',

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { confinement } from '../src/audit/run/confine.ts'
+import { confinement } from '../src/check/confined/pool.ts'
 import { folder, mod, tickover } from './support/cli.ts'
 
 const SPEND = `$.model.complete({ model: 'haiku', prompt: 'hi' })`

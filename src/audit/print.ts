@@ -1,7 +1,6 @@
-import { plural } from '../base/units.ts'
-import { formatFinding, formatNote, oneLine, paint } from '../simulate/print.ts'
+import { oneLine, paint } from '../simulate/print.ts'
 import { placeOf } from '../simulate/summary.ts'
-import type { AuditReport, EffectKind, ModAudit, Path, Verdict } from './report.ts'
+import type { EffectKind, ModAudit, Path, Verdict } from './report.ts'
 
 const VERDICT_LOOKS = {
   never: ['green', 'makes no model request'],
@@ -42,23 +41,16 @@ function groupLines(paths: readonly Path[]): string[] {
   })
 }
 
-function modLines([name, { spend, isUnsure, paths }]: [string, ModAudit]): string[] {
+export function verdictLine(name: string, { spend, isUnsure }: ModAudit): string {
   const [color, meaning] = VERDICT_LOOKS[spend]
-  const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
-    const lines = groupLines(paths.filter(path => path.kind === kind))
-    return lines.length > 0 ? [`  ${heading}`, ...lines] : []
-  })
   const verdict = paint(color, isUnsure ? `${spend} (unsure)` : spend)
-  return [`${paint('bold', oneLine(name))}: ${verdict}, ${isUnsure ? 'at worst' : meaning}`, ...groups]
+  return `${paint('bold', oneLine(name))}: ${verdict}, ${isUnsure ? 'at worst' : meaning}`
 }
 
-export function formatAudit({ mods, findings, notes, errors }: AuditReport, hasRun: boolean): string {
-  const tally = findings.length > 0 ? paint('red', plural(findings.length, 'finding')) : paint('green', 'No findings')
-  const blocks = [
-    ...Object.entries(mods).map(modLines),
-    notes.map(note => paint('dim', formatNote(note))),
-    ...findings.map(finding => [formatFinding(finding), paint('dim', `  Seen with: ${oneLine(finding.run)}`)]),
-    hasRun && (findings.length > 0 || errors.length === 0) ? [tally] : [],
-  ]
-  return blocks.flatMap(lines => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')
+export function auditLines(name: string, audit: ModAudit): string[] {
+  const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const lines = groupLines(audit.paths.filter(path => path.kind === kind))
+    return lines.length > 0 ? [`  ${heading}`, ...lines] : []
+  })
+  return [verdictLine(name, audit), ...groups]
 }

@@ -1,5 +1,5 @@
 import { SPEND_CLASSES, type SpendClass } from '../kernel/cause.ts'
-import type { Finding, Note } from '../simulate/report.ts'
+import type { Note } from '../simulate/report.ts'
 
 /** From best to worst. */
 export const VERDICTS = ['never', ...SPEND_CLASSES] as const
@@ -54,21 +54,7 @@ export interface ModAudit {
   readonly paths: readonly Path[]
 }
 
-/** A finding of a simulated run, under that run's name. */
-export interface RunFinding extends Finding {
-  readonly run: string
-}
-
 /** The rule of a note on a plugin, or a part of one, that has no verdict. */
 export const NOT_AUDITED = 'not-audited'
 
 export type AuditNote = Omit<Note, 'rule'> & { readonly rule: string }
-
-/** What `--json` prints. */
-export interface AuditReport {
-  readonly mods: Record<string, ModAudit>
-  readonly findings: readonly RunFinding[]
-  readonly notes: readonly AuditNote[]
-  /** The mods that could not be audited, or not run to the end. */
-  readonly errors: readonly { readonly root: string; readonly message: string }[]
-}

@@ -1,9 +1,9 @@
 import manifest from '../../package.json' with { type: 'json' }
-import { audit } from '../audit/index.ts'
-import { formatAudit } from '../audit/print.ts'
 import { isWorse, NOT_AUDITED, type Verdict } from '../audit/report.ts'
-import { toSarif } from '../audit/sarif.ts'
 import { printable } from '../base/text.ts'
+import { audit } from '../check/index.ts'
+import { formatAudit } from '../check/print.ts'
+import { toSarif } from '../check/sarif.ts'
 import { Secrets } from '../kernel/secrets.ts'
 
 interface Flags {

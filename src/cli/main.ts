@@ -14,6 +14,25 @@ addRunFlags(program)
   .argument('[prompt]', 'with -p: a prompt or a /command')
   .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags))
 
+const maxSpendOption = (): Option =>
+  new Option('--max-spend <class>', 'exit 1 if a mod is above this class').choices([
+    'never',
+    'asked',
+    'perTurn',
+    'unattended',
+  ])
+
+program
+  .command('check [dirs...]')
+  .description("Find the bugs of mods, or of a marketplace's: validate, check types, audit and run trials")
+  .option('--strict', 'exit 1 on a warning too')
+  .addOption(maxSpendOption())
+  .option('--save <dir>', "write each finding's smallest scenario here, for simulate to replay", once)
+  .option('--html <file>', "also write a trial's timeline and the findings as one page", once)
+  .option('--json', 'print the report as JSON')
+  .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))
+  .action(async (dirs, flags) => (await import('./check.ts')).checkCommand(dirs, flags))
+
 program
   .command('preview <dir>')
   .description('Print what a mod draws, and exit')
@@ -75,14 +94,7 @@ program
   .command('audit <dirs...>')
   .description("Say what can make mods, or a marketplace's, spend quota, start processes, reach hosts or write")
   .option('--run', 'also simulate each mod, in a confined process')
-  .addOption(
-    new Option('--max-spend <class>', 'exit 1 if a mod is above this class').choices([
-      'never',
-      'asked',
-      'perTurn',
-      'unattended',
-    ]),
-  )
+  .addOption(maxSpendOption())
   .option('--json', 'print the report as JSON')
   .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))
   .action(async (dirs, flags) => (await import('./audit.ts')).auditCommand(dirs, flags))

@@ -1,24 +1,12 @@
 import type { SpendClass } from '../kernel/cause.ts'
 import type { UnscriptedCall } from '../virtual/unscripted.ts'
+import type { RULES, Severity } from './rules.ts'
 
-export const RULES = [
-  'tick-throws',
-  'overlapping-ticks',
-  'timer-pileup',
-  'unattended-spend',
-  'prompt-loop',
-  'store-growth',
-  'lost-store-write',
-  'timer-lost-on-reload',
-  'stuck-after-reload',
-  'stale-after-clear',
-  'start-aborted',
-  'runaway',
-] as const
-export type FindingRule = (typeof RULES)[number]
+export type FindingRule = keyof typeof RULES
 
 export interface Finding {
   readonly rule: FindingRule
+  readonly severity: Severity
   readonly mod: string
   /** An absolute path. */
   readonly file: string

@@ -5,6 +5,7 @@ import type { Plugin } from '../../plugin/plugin.ts'
 import type { MemoryStore } from '../../worlds/virtual/store.ts'
 import type { SessionObserver } from '../observer.ts'
 import type { Finding, FindingRule, Note } from '../report.ts'
+import { RULES } from '../rules.ts'
 
 /** A rule at work on one run. It observes each session as it opens, and finishes when time is up. */
 export interface Detector {
@@ -32,26 +33,6 @@ export interface DraftFinding extends Finding {
 
 /** Worded at the end, when it is known how often it happened. */
 type Wording = (count: number) => string
-
-const FIXES: Readonly<Record<FindingRule, string>> = {
-  'tick-throws': 'Catch the error inside the tick, keep the last good value, and show that it is stale.',
-  'overlapping-ticks':
-    'Skip a tick while one is running, with a module variable that a finally resets, or set the next $.clock.after when the work is done.',
-  'timer-pileup': 'Keep the handle and cancel it before setting another, or set the timer once, in session.start.',
-  'unattended-spend': 'Spend from a command or a button. From a timer, show a toast and let the person decide.',
-  'prompt-loop':
-    "Do not submit in answer to a turn that the mod began: check the prompt's origin, or stop after a few. Let a turn end: give way once e.stop_hook_active is true, or e.index is high.",
-  'store-growth': 'Keep only the latest entries, and delete the keys that are no longer needed.',
-  'lost-store-write':
-    'Read with { isVersioned: true }, write with { ifVersion }, and try again when isSet is false. Or give each session a key of its own.',
-  'timer-lost-on-reload': 'Note in $.state that the timer should run, and set it again in session.start.',
-  'stuck-after-reload': 'Keep a busy flag in a module variable, which a reload resets, or reset it in session.start.',
-  'stale-after-clear':
-    'Keep the value in a module variable, or set it again in a classic.SessionStart hook or when it reads as unset.',
-  'start-aborted': 'Put the step that can fail in a try, or after the commands and timers that must not be lost.',
-  runaway:
-    'Let time pass in each round of the loop, with $.clock.every or $.clock.sleep. If it waits on a process or a request, say in a scenario how long that takes.',
-}
 
 /** The order in which readers hear of failures is not fixed, and a report's must be. */
 const inKeyOrder = <T>(table: ReadonlyMap<string, T>): T[] =>
@@ -81,10 +62,10 @@ export class Findings {
     rule: FindingRule,
     { mod, position }: Origin,
     wording: Wording,
-    { at = this.elapsed, doubt }: Partial<DraftFinding> = {},
+    { at = this.elapsed, doubt, severity = RULES[rule].severity, fix = RULES[rule].fix }: Partial<DraftFinding> = {},
   ): void {
     const { file, line = 1 } = position ?? { file: this.plugins.get(mod)?.program?.entry ?? '' }
-    const make = () => ({ rule, mod, file, line, at, fix: FIXES[rule], doubt, count: 0, wording })
+    const make = () => ({ rule, severity, mod, file, line, at, fix, doubt, count: 0, wording })
     const finding = entry(this.#findings, `${rule} ${mod} ${file}:${line}`, make)
     finding.count++
     finding.wording = wording

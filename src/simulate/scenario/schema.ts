@@ -13,7 +13,7 @@ import {
   Slow,
   Text,
 } from '../../virtual/schema.ts'
-import { RULES } from '../report.ts'
+import { RULE_NAMES } from '../rules.ts'
 
 const Mods = v.union([v.literal(true), Text], 'write true for every mod, or the name of one')
 
@@ -60,7 +60,7 @@ const Amount = v.union(
 )
 
 const Expectations = v.strictObject({
-  findings: field(v.array(v.picklist(RULES)), 'Exactly these rules are broken. [] expects none.'),
+  findings: field(v.array(v.picklist(RULE_NAMES)), 'Exactly these rules are broken. [] expects none.'),
   mods: field(
     byName(
       v.strictObject({

@@ -1,8 +1,9 @@
 // The report as SARIF 2.1.0, which code scanning services take.
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { isWorse, NOT_AUDITED, type Path, type Verdict } from '../audit/report.ts'
 import { isInside } from '../plugin/files.ts'
-import { type AuditReport, isWorse, NOT_AUDITED, type Path, type Verdict } from './report.ts'
+import type { CheckReport } from './report.ts'
 
 /** A service matches a relative address to a file of the repository. */
 function uriOf(file: string): string {
@@ -30,7 +31,7 @@ function spendResult(mod: string, { class: spendClass, text, steps, reason }: Pa
   }
 }
 
-export function toSarif({ mods, findings, notes, errors }: AuditReport, version: string, limit?: Verdict): object {
+export function toSarif({ mods, findings, notes, errors }: CheckReport, version: string, limit?: Verdict): object {
   const results = [
     ...Object.entries(mods).flatMap(([mod, { paths }]) =>
       paths.filter(({ kind }) => kind === 'spend').map(one => spendResult(mod, one, limit)),
