@@ -76,6 +76,7 @@ const library = { ...base, input: 'src/index.ts', output: { ...output, entryFile
 const trialProcess = {
   ...base,
   input: 'src/check/confined/child.ts',
+  external: id => id !== 'yaml' && isExternal(id),
   treeshake: { moduleSideEffects: 'no-external' },
   plugins: [guestPlugin(), polyfillPlugin(), absent],
   output: { ...output, entryFileNames: 'trial-process.mjs', codeSplitting: false },
