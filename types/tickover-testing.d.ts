@@ -75,6 +75,10 @@ declare module 'tickover/testing' {
       tools?: readonly { name: string; input?: Record<string, unknown> }[]
       /** The request fails with this HTTP status. */
       status?: number
+      /** Each count that is left out follows from the size of the request and the reply. */
+      usage?: Partial<import('claude-code').ModelUsage>
+      /** `resets` counts from the start. */
+      rateLimits?: readonly { kind: string; percentUsed: number; resets?: Duration }[]
     })[]
   }
 

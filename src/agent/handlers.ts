@@ -23,7 +23,14 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     },
     'session.model': () => main.model,
     'session.turns': () => main.conversation.prompts,
-    'session.usage': () => ({ startedAt: context.meter.startedAt, ...context.meter.read() }),
+    'session.usage': ({ breakdown, columns }) => {
+      const usage = { startedAt: context.meter.startedAt, ...context.meter.read() }
+      if (!breakdown) return usage
+      return kernel.scheduler.track(import('./conversation/breakdown.ts')).then(async ({ breakdownOf }) => ({
+        ...usage,
+        context: { ...usage.context, breakdown: await breakdownOf(main, columns) },
+      }))
+    },
     'tool.call': (e, call) => (loops.get(e.agentId) ?? main).tools.callForMod(e, call),
     'tool.check': (e, call) => (loops.get(e.agentId) ?? main).tools.check(e, call),
     'tool.list': () => main.tools.describe(),

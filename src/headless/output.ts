@@ -48,6 +48,8 @@ function resultOf(session: Session, finished: Finished): Fields {
     session_id: session.id,
     usage: (finished.kind === 'command' ? finished.usage : finished.outcome.usage) ?? sumUsage(),
     permission_denials: denials.map(({ id, tool, input }) => ({ tool_name: tool, tool_use_id: id, tool_input: input })),
+    total_cost_usd: session.agent.meter.cost.usd,
+    has_unknown_price: session.agent.meter.cost.hasUnknownPrice,
     spend: session.agent.ledger.totals(),
     model_script: session.world.model?.scriptName,
   }

@@ -165,6 +165,10 @@ export interface Spent {
   readonly requests: number
   readonly input_tokens: number
   readonly output_tokens: number
+  /** An estimate, at list prices. */
+  readonly usd: number
+  /** Set where `usd` leaves out a model with no known price. */
+  readonly hasUnknownPrice?: true
 }
 
 export interface Engine {

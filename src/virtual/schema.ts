@@ -50,6 +50,19 @@ const reply = <Entries extends v.ObjectEntries>(subject: string, entries: Entrie
     }),
   )
 
+const TokenCounts = v.strictObject({
+  input_tokens: v.optional(Count),
+  output_tokens: v.optional(Count),
+  cache_read_input_tokens: v.optional(Count),
+  cache_creation_input_tokens: v.optional(Count),
+})
+
+const RateLimit = v.strictObject({
+  kind: v.pipe(Text, v.description('Such as five_hour or seven_day.')),
+  percentUsed: v.pipe(v.number(), v.minValue(0)),
+  resets: field(Duration, 'When the window resets, counted from the start.'),
+})
+
 const Replies = v.strictObject({
   process: field(
     reply('the command line', {
@@ -87,6 +100,11 @@ const Replies = v.strictObject({
         'Tools that it calls in a turn before it says that.',
       ),
       status: field(v.pipe(Status, v.minValue(400)), 'The request fails with this status.'),
+      usage: field(
+        TokenCounts,
+        "Its token counts. Each that is left out follows from the request's and the reply's size.",
+      ),
+      rateLimits: field(v.array(RateLimit), "The account's rate-limit windows, as this reply reports them."),
     }),
     'Replies of the model. The first that matches is used.',
   ),

@@ -1,11 +1,13 @@
 import path from 'node:path'
 import type { FieldPath } from '../base/schema.ts'
+import { estimateTokens } from '../base/tokens.ts'
 import type { ModelRequest } from '../worlds/model.ts'
 import { latestText, type ScriptedReply, scriptedModel } from '../worlds/model-script.ts'
 import { type VirtualWorld, virtualWorld } from '../worlds/virtual/index.ts'
 import { MADE_UP_REPLY, type McpScript } from '../worlds/virtual/mcp.ts'
 import { MADE_UP_RESPONSE, type NetworkReply } from '../worlds/virtual/network.ts'
 import { type ProcessReply, programOf } from '../worlds/virtual/processes.ts'
+import { TokenCounter } from '../worlds/virtual/token-counter.ts'
 import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
 import { parseMoment } from './calendar.ts'
 import { Conditions } from './conditions.ts'
@@ -14,8 +16,8 @@ import { UnscriptedCalls } from './unscripted.ts'
 
 export const MADE_UP_TEXT = 'OK.'
 const OVERLOADED = 529
-/** So that a long conversation fills its window and is compacted, as a real one is, and does not grow with the run. */
-const TOKENS_PER_MESSAGE = 1000
+/** Made-up replies are so short that a conversation would never fill its window, and each request would take longer. */
+const MAX_ROWS = 850
 
 interface StubRule {
   readonly match?: string | undefined
@@ -54,6 +56,7 @@ export function worldFor(
   const { clock } = world
   const unscriptedCalls = new UnscriptedCalls()
   const conditions = new Conditions(clock)
+  const tokenCounter = new TokenCounter(clock)
   const used = new Set<StubRule | undefined>()
 
   function firstFor<R extends StubRule>(rules: readonly R[] | undefined, subject: string): R | undefined {
@@ -111,12 +114,17 @@ export function worldFor(
     if (failure !== undefined) return { status: OVERLOADED, text: failure, delayMs }
     if (!rule) unscriptedCalls.note('model', request.model)
     const tool = request.tools?.length ? rule?.tools?.[steps] : undefined
-    const usage = { input_tokens: request.messages.length * TOKENS_PER_MESSAGE, output_tokens: TOKENS_PER_MESSAGE }
-    if (tool) return { tool: tool.name, input: tool.input, delayMs, usage }
-    return { text: rule?.text ?? MADE_UP_TEXT, status: rule?.status, delayMs, usage }
+    const rateLimits = rule?.rateLimits?.map(({ resets, ...limit }) => ({
+      ...limit,
+      ...(resets !== undefined && { resetsAt: new Date(from + resets).toISOString() }),
+    }))
+    const text = rule?.text ?? MADE_UP_TEXT
+    if (!tool && rule?.status) return { text, status: rule.status, delayMs, rateLimits }
+    const usage = { ...tokenCounter.count(request), output_tokens: estimateTokens(tool ?? text), ...rule?.usage }
+    return { ...(tool ? { tool: tool.name, input: tool.input } : { text }), delayMs, usage, rateLimits }
   }
 
-  world.model = scriptedModel({ name: 'the scenario', clock, script: answerModel })
+  world.model = { ...scriptedModel({ name: 'the scenario', clock, script: answerModel }), maxRows: MAX_ROWS }
   for (const [mod, values] of Object.entries(setup.store ?? {})) world.store.fill(mod, values)
   const unusedReplies = () =>
     Object.entries(replies).flatMap(([list, rules = []]) =>

@@ -41,7 +41,7 @@ export async function switchModel(loop: AgentLoop, args: string, cause: Cause): 
   }
   loop.model = to
   const { additionalContext } = await raiseClassic(context, 'PostModelSwitch', facts, { cause })
-  await loop.conversation.appendContext(additionalContext, cause)
+  await loop.conversation.appendContext(additionalContext, cause, 'PostModelSwitch')
   const caveat = facts.pricing === 'default' ? ' tickover does not know it, so its requests have no price.' : ''
   return { text: `The model is now ${to}.${caveat}` }
 }

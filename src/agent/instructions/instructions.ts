@@ -7,7 +7,13 @@ import { type FoundFile, filesFor, startingFiles } from './files.ts'
 
 export type StartReason = 'session_start' | 'compact'
 
-const MEMORY_TYPES = { user: 'User', project: 'Project', local: 'Local', managed: 'Managed', memory: 'User' } as const
+export const MEMORY_TYPES = {
+  user: 'User',
+  project: 'Project',
+  local: 'Local',
+  managed: 'Managed',
+  memory: 'User',
+} as const
 
 const shown = ({ path, kind, content }: InstructionFile): string =>
   `The ${kind === 'project' ? "project's" : "person's"} instructions in ${path}:\n\n${content}`

@@ -42,7 +42,7 @@ export interface TurnRequest {
   observe?<T>(event: string, raise: () => SyncPromise<T>): PromiseLike<T | undefined>
 }
 
-const COMPACT_AT = 0.85
+export const COMPACT_AT = 0.85
 
 /** One conversation with a model, a turn at a time. It registers nothing, so any number can run at once. */
 export class AgentLoop {

@@ -71,8 +71,9 @@ test("a mod's turn is one request with all of its tokens, and /spend shows it", 
   await advance(10)
   expect(requests).toHaveLength(2)
   expect((await say('/spend')).text.split('\n')).toEqual([
-    'mod    class       requests  tokens in  tokens out',
-    'probe  unattended         1        220           6',
+    'mod    class       requests  tokens in  tokens out  est. cost',
+    'probe  unattended         1        220           6    unknown',
+    'This conversation, with its mods: unknown',
     'Rule: --spend any, --max-unattended 1',
   ])
 })
