@@ -8,7 +8,7 @@ import { runsAbove } from '../../kernel/chain/frame.ts'
 import type { HookRun } from '../../kernel/chain/hook-run.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import { type Model, ModelError, type ModelRequest, type SendOptions, type Transport } from '../../worlds/model.ts'
-import { MessageBuilder } from '../../worlds/model-events.ts'
+import { eventsOf, MessageBuilder } from '../../worlds/model-events.ts'
 import type { HttpReply, HttpRequest } from '../../worlds/world.ts'
 import type { Context } from '../context.ts'
 import { hookSpender } from '../spending/ledger.ts'
@@ -30,6 +30,17 @@ const replyOf = (status: number, text: string, headers: Record<string, string> =
 const failureOf = (status: number, message: string): HttpReply =>
   replyOf(status, JSON.stringify({ type: 'error', error: { message } }), { ...JSON_TYPE, 'x-should-retry': 'false' })
 
+/** A hook may answer a request for a stream with the whole reply. Any other text stays as it is. */
+function asEventStream(text: string): string {
+  try {
+    return [...eventsOf(JSON.parse(text))]
+      .map(event => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+      .join('')
+  } catch {
+    return text
+  }
+}
+
 /** The request as the hooks left it. A credential goes only to the origin that it was meant for. */
 function rewritten(request: HttpRequest, { url, init = {} }: EventOf['http.fetch'], isHome: boolean): HttpRequest {
   const headers = Object.entries(init.headers ?? {}).flatMap(([name, value]) => {
@@ -40,7 +51,7 @@ function rewritten(request: HttpRequest, { url, init = {} }: EventOf['http.fetch
   return { ...request, url, method: init.method ?? 'GET', headers: Object.fromEntries(headers), body }
 }
 
-function hookedTransport({ kernel, world, ledger }: Context, call: Call | undefined): Transport {
+function hookedTransport({ kernel, world, ledger }: Context, call: Call | undefined, wantsStream: boolean): Transport {
   const cause = call?.cause ?? Cause.unattended('http.fetch')
   // No hook hears a request that it led to.
   const above = [...runsAbove(call?.facts.frame)].filter(run => run.dispatch.event === 'http.fetch')
@@ -92,7 +103,7 @@ function hookedTransport({ kernel, world, ledger }: Context, call: Call | undefi
       if (!value) return failureOf(403, `a mod's http.fetch hook refused the request: ${deny}`)
       const { status, headers, text, isStreaming, sendIndex = sent.length - 1 } = value
       const streamed = isStreaming && !text ? sent[sendIndex] : undefined
-      if (!streamed) return replyOf(status, text, headers)
+      if (!streamed) return replyOf(status, wantsStream && status < 300 ? asEventStream(text) : text, headers)
       kept = sendIndex
       return { status, headers, body: streamed.body }
     } catch (error) {
@@ -131,7 +142,7 @@ export async function sendThroughHooks(
   { onEvent, ...options }: SendOptions,
   call: Call | undefined,
 ): Promise<Message> {
-  const transport = hookedTransport(context, call)
+  const transport = hookedTransport(context, call, onEvent !== undefined)
   if (model.usesHttp) return model.send(request, { ...options, onEvent, transport })
 
   // A script or a host's function stands where the server would, so that such a hook can be tested.
