@@ -15,6 +15,8 @@ import { Permissions } from './permissions/permissions.ts'
 import { Skills } from './skills/index.ts'
 import { Ledger, spenderOf } from './spending/ledger.ts'
 import { Meter } from './spending/meter.ts'
+import { RegisteredAgents } from './subagents/registered.ts'
+import type { Subagents } from './subagents/subagents.ts'
 import { builtInTools, RegisteredTools } from './tools/sources.ts'
 
 /** How long an aborted turn has to tell its hooks before the session ends. */
@@ -29,8 +31,15 @@ export class Agent {
   readonly ledger: Ledger
   readonly meter: Meter
   readonly registeredTools = new RegisteredTools()
+  readonly registeredAgents = new RegisteredAgents()
+  /** Unset until `loadSubagents`. */
+  subagents: Subagents | undefined
   readonly queue = new JobQueue(() => this.context.activity.hold())
-  readonly background = new BackgroundTasks(notification => this.prompts.notify(notification))
+  readonly background = new BackgroundTasks((notification, agentId) => {
+    const owner = this.subagents?.get(agentId)
+    if (owner?.isActive) owner.inbox.push(notification)
+    else this.prompts.notify(notification)
+  })
   readonly prompts: Prompts
   readonly commands: AgentCommands
   /** Of the latest prompt or command. */
@@ -76,11 +85,13 @@ export class Agent {
         for (const listener of this.#listeners) listener(event)
       },
     }
+    const subagentTools = async () => (hostTools ? [] : (await this.loadSubagents()).offeredTools)
     this.main = this.addLoop({
       model: startingModel(host, options),
       toolSources: [
         hostTools ? () => hostTools : builtInTools(this.context),
         ...(hostTools ? [] : [skills.tools]),
+        subagentTools,
         this.registeredTools.list,
       ],
       permissions: new Permissions({ files: world.files, cwd, home: world.machine.home, settings, warn }, options),
@@ -88,7 +99,7 @@ export class Agent {
     this.prompts = new Prompts(this.main, this.queue, {
       ready: () => host.ready(),
       renewId: () => this.#renewPromptId(),
-      beforeStep: async () => {},
+      beforeStep: async cause => (await this.loadSubagents()).offers.update(this.main, cause),
     })
     this.commands = new AgentCommands(this.main, this.queue, host.commands, new SkillCommands(this.main, this.prompts))
     kernel.trace.listen(() => this.#clear(), ['clear'])
@@ -97,6 +108,19 @@ export class Agent {
   /** The main loop is in a turn. */
   get isWorking(): boolean {
     return this.main.turn !== undefined
+  }
+
+  /** Something is running that `interrupt` would stop. */
+  get canInterrupt(): boolean {
+    return this.isWorking || Boolean(this.subagents?.isWorking)
+  }
+
+  /** Imported on first use, so that a command alone does not load them. */
+  async loadSubagents(): Promise<Subagents> {
+    if (this.subagents) return this.subagents
+    const { Subagents } = await this.context.kernel.scheduler.track(import('./subagents/subagents.ts'))
+    this.subagents ??= new Subagents(this)
+    return this.subagents
   }
 
   /** From now until `/clear`, calls that name its id reach it. */
@@ -140,6 +164,7 @@ export class Agent {
       void kernel.raise('session.stop', { ...core(), ...by }, { core })
     }
     turn?.abort('person', { ...by, reason: 'stop' })
+    this.subagents?.interrupt()
   }
 
   /** The hooks on `event` are asked again before each loop's next request. */
@@ -151,12 +176,7 @@ export class Agent {
   /** Input has ended. Runs what is queued, the prompts that hooks add to it, and the subagents. */
   async finish(): Promise<void> {
     this.prompts.phase = 'finishing'
-    for (;;) {
-      await this.queue.drained()
-      const ending = this.background.nextEnd()
-      if (!ending) return
-      await ending
-    }
+    await this.#settled()
   }
 
   /** Aborts every turn and drops what is queued. */
@@ -165,12 +185,21 @@ export class Agent {
     this.context.activity.stop()
     this.background.stop()
     for (const { turn } of this.loops.values()) turn?.abort('other')
-    if (!this.isWorking) return
+    if (!this.canInterrupt) return
     const over = new SyncPromise<void>()
     const cancel = this.host.world.clock.after(WIND_DOWN_MS, over.resolve)
-    void this.queue.drained().then(over.resolve)
+    void this.#settled().then(over.resolve)
     await over
     cancel()
+  }
+
+  /** A task's end may queue a turn, and that turn may start another. */
+  async #settled(): Promise<void> {
+    do {
+      await this.background.nextEnd
+      await this.subagents?.settled()
+      await this.queue.drained()
+    } while (this.background.nextEnd || this.subagents?.isWorking)
   }
 
   #renewPromptId(): void {

@@ -15,7 +15,7 @@ import type { World } from '../worlds/world.ts'
 import type { Activity } from './activity.ts'
 import type { BackgroundTasks } from './background/tasks.ts'
 import type { AgentEvent } from './events.ts'
-import type { AgentOptions } from './options.ts'
+import type { AgentOptions, PermissionMode } from './options.ts'
 import type { Permissions } from './permissions/permissions.ts'
 import type { Skills } from './skills/index.ts'
 import type { Ledger, Spender } from './spending/ledger.ts'
@@ -50,6 +50,8 @@ export interface SubagentTraits {
   /** In place of what `prompt.compose` gives. */
   readonly systemPrompt: string | undefined
   readonly maxTurns: number
+  readonly cwd: string
+  mode(): PermissionMode
   /** In place of `prompt.context`, which only the main loop raises. */
   contextBlocks(cause: Cause): Promise<readonly PromptContextBlock[]>
 }
@@ -86,6 +88,8 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd' | 'f
   emit(event: AgentEvent): void
 }
 
+export const modeOf = (context: Context): PermissionMode => context.subagent?.mode() ?? context.permissions().mode
+
 /** Whose loop it is, for `tool.offer`. */
 export const loopOf = ({ ids, subagent }: Context) => ({ ...ids, ...(subagent && { subagentType: subagent.type }) })
 
@@ -102,7 +106,7 @@ export function envelopeOf(context: Context, name: ClassicHookEvent = 'PostToolU
     ...classic.envelopeOf(sessionId(), folder.path, transcriptPath()),
     ...(subagent && { agent_id: ids.agentId, agent_type: subagent.type }),
     ...(promptId && { prompt_id: promptId }),
-    ...((isOfTurn ? name !== 'StopFailure' : OF_PROMPT.test(name)) && { permission_mode: context.permissions().mode }),
+    ...((isOfTurn ? name !== 'StopFailure' : OF_PROMPT.test(name)) && { permission_mode: modeOf(context) }),
     ...(name === 'SessionStart' && promptId && { model }),
     ...(level && { effort: { level } }),
     ...(isOfTurn && { model, context_window: { context_window_size: factsOf(model).window } }),

@@ -1,4 +1,4 @@
-import type { PermissionRequestDecision, PermissionUpdates, PromptOrigin } from 'claude-code'
+import type { AgentReportInput, PermissionRequestDecision, PermissionUpdates, PromptOrigin } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import type { CommandOutcome } from '../nouns/commands.ts'
 import type { MessageRow } from './conversation/history.ts'
@@ -40,6 +40,15 @@ export type Finished =
   | { readonly kind: 'result'; readonly outcome: Outcome }
   | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome; readonly usage?: Usage }
 
+interface SubagentRun {
+  readonly id: string
+  /** The tool call that started the run. */
+  readonly toolUseId: string
+  readonly type: string
+  readonly description: string
+  readonly isBackground: boolean
+}
+
 /** `agentId` names the loop that it came from, unless that is the main one. */
 export type AgentEvent = { readonly agentId?: string } & LoopEvent
 
@@ -66,4 +75,10 @@ type LoopEvent =
     }
   /** `$.session.load` has put other rows in the conversation's place. */
   | { readonly kind: 'loaded' }
+  | ({ readonly kind: 'subagent'; readonly prompt: string } & SubagentRun)
+  | ({
+      readonly kind: 'subagent-end'
+      readonly status: AgentReportInput['status']
+      readonly text: string
+    } & SubagentRun)
   | Finished

@@ -7,16 +7,21 @@ import { listMessages } from './conversation/history.ts'
 import { agentMethods } from './methods.ts'
 import { completionHandlers } from './requests/completions.ts'
 import { spenderOf } from './spending/ledger.ts'
+import { subagentCalls } from './subagents/handlers.ts'
 
 const noAgent = (id: string | undefined) => ({ deny: `no agent ${id} in this session` })
 
-export function agentOwner({ context, loops, main, registeredTools, queue, prompts, commands }: Agent) {
+export function agentOwner(agent: Agent) {
+  const { context, loops, main, registeredTools, queue, prompts, commands } = agent
   const { kernel, world } = context
   const handlers = {
     ...completionHandlers(context, id => loops.get(id)),
-    'agent.list': () => [],
     'prompt.compose': (_, call) => main.conversation.prefix.compose(call.cause),
-    'session.append': e => loops.get(e.agentId)?.conversation.note(e) ?? noAgent(e.agentId),
+    'session.append': e => {
+      const loop = loops.get(e.agentId)
+      if (loop?.parent && !loop.turn) throw new Error(`agent ${e.agentId} is not running`)
+      return loop?.conversation.note(e) ?? noAgent(e.agentId)
+    },
     'session.messages': e => {
       const loop = loops.get(e.agentId)
       return loop ? listMessages(loop.conversation.rows, e) : noAgent(e.agentId)
@@ -52,8 +57,10 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
     send: (e, _, proceed) =>
       proceed(e.from ? { ...e, model: e.model ?? loops.get(e.from.agentId)?.conversation.model } : e),
   }
+  const subagents = subagentCalls(agent, common)
   const methods = {
     ...common,
+    ...subagents.methods,
     'command.run': { ...common['command.run'], send: commands.runForMod },
     'model.complete': completion,
     'model.stream': completion,
@@ -77,5 +84,5 @@ export function agentOwner({ context, loops, main, registeredTools, queue, promp
       send: async (e, _, proceed) => main.tools.checkAnswer(e.tool, await proceed(e)),
     },
   } satisfies Methods
-  return { handlers, methods }
+  return { handlers: { ...handlers, ...subagents.handlers }, methods }
 }

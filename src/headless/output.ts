@@ -81,12 +81,30 @@ function jsonOutput(stdout: Outlet, session: Session): Output {
 const uiLine = (session: Session, kind: string, plugin: string | undefined, text: string | undefined): string =>
   JSON.stringify({ type: 'system', subtype: `ui_${kind}`, plugin, text, session_id: session.id })
 
+function taskLine(event: Extract<AgentEvent, { kind: 'subagent' | 'subagent-end' }>): Fields {
+  const task = { type: 'system', task_id: event.id, tool_use_id: event.toolUseId }
+  if (event.kind === 'subagent-end')
+    return { ...task, subtype: 'task_notification', status: event.status, summary: event.text }
+  const { description, prompt, type: subagent_type, isBackground: is_backgrounded } = event
+  return {
+    ...task,
+    subtype: 'task_started',
+    task_type: 'local_agent',
+    description,
+    subagent_type,
+    is_backgrounded,
+    prompt,
+  }
+}
+
 function streamOutput(stdout: Outlet, session: Session): Output {
   const { agent, world, kernel } = session
   const print = (line: Fields): void => stdout.write(JSON.stringify(line))
   const send = (line: Fields): void => print({ ...line, session_id: session.id })
   const say = (role: string, content: unknown, more?: Fields): void =>
     send({ type: role, message: { role, content }, parent_tool_use_id: null, ...more })
+  /** By agent id, the tool call that started it. */
+  const parents = new Map<string | undefined, string>()
   kernel.trace.listen(() => send({ type: 'conversation_reset' }), ['clear'])
   return {
     async open() {
@@ -102,10 +120,13 @@ function streamOutput(stdout: Outlet, session: Session): Output {
     hear(event) {
       if (event.kind === 'row') {
         const { type, content, uuid, result } = event.row
+        const parent = event.agentId && { parent_tool_use_id: parents.get(event.agentId), agent_id: event.agentId }
         if (type === 'assistant' || content[0]?.type === 'tool_result')
-          say(type, content, { uuid, tool_use_result: result })
+          say(type, content, { uuid, tool_use_result: result, ...parent })
       }
-      if (event.kind === 'compacted') send({ type: 'system', subtype: 'compact_boundary' })
+      if (event.kind === 'subagent') parents.set(event.id, event.toolUseId)
+      if (event.kind === 'subagent' || event.kind === 'subagent-end') send(taskLine(event))
+      if (event.kind === 'compacted' && !event.agentId) send({ type: 'system', subtype: 'compact_boundary' })
       if (event.kind === 'command' && event.outcome.shown)
         say('assistant', [{ type: 'text', text: event.outcome.shown }])
       if (isFinished(event)) print(resultOf(session, event))

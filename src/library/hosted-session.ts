@@ -44,7 +44,7 @@ function relayEvents({ kernel, screen, agent }: Session, host: Host, { isTraced 
       host.event({ kind: event.kind, mod: event.plugin, text: event.text })
   })
   agent.listen(event => {
-    if (event.kind === 'text') host.event(event)
+    if (event.kind === 'text' && !event.agentId) host.event(event)
     if (event.kind === 'result') host.event({ kind: 'turn', text: event.outcome.text, isError: event.outcome.isError })
   })
   return new FailureLog(kernel.trace, failure =>

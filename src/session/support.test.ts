@@ -5,12 +5,14 @@ import { METHODS } from '../api/methods.ts'
 /** These need nothing at the bottom: the kernel's timers, the realm or an interceptor answers them. */
 const ANSWERED_ELSEWHERE = [
   'process.open',
+  'agent.spawn',
   'clock.after',
   'clock.every',
   'process.open',
   'prompt.submit',
   'session.compact',
   'session.load',
+  'session.send',
   'ui.render',
   'ui.resolve',
   'ui.scroll',

@@ -71,7 +71,7 @@ export class Controller {
   #escape(): void {
     const { panels, inspector } = this.view
     if (panels.focused) panels.escape()
-    else if (this.session.agent.isWorking) this.session.agent.interrupt()
+    else if (this.session.agent.canInterrupt) this.session.agent.interrupt()
     else inspector.isOpen = false
   }
 

@@ -1,6 +1,8 @@
+import { summaryOf } from '../agent/background/tasks.ts'
 import { type MessageRow, summarize } from '../agent/conversation/history.ts'
 import type { AgentEvent } from '../agent/events.ts'
 import type { Rows } from './rows.ts'
+import { SubagentRows } from './subagent-rows.ts'
 import type { Transcript, TranscriptEntry } from './transcript.ts'
 
 /** Writes the turns into the transcript as they happen. */
@@ -10,11 +12,14 @@ export class Conversation {
   #reply: { readonly entry: TranscriptEntry; text: string } | undefined
   #hasReplied = false
   readonly #tools = new Map<string, TranscriptEntry>()
+  readonly #subagents: SubagentRows
 
   constructor(
     private readonly transcript: Transcript,
     private readonly rows: Rows,
-  ) {}
+  ) {
+    this.#subagents = new SubagentRows(transcript, rows)
+  }
 
   /** Shows a resumed conversation. */
   replay(saved: readonly MessageRow[]): void {
@@ -29,6 +34,10 @@ export class Conversation {
 
   hear(event: AgentEvent): void {
     const { transcript, rows } = this
+    if (event.agentId !== undefined || event.kind === 'subagent' || event.kind === 'subagent-end') {
+      this.#subagents.hear(event)
+      return
+    }
     if (event.kind === 'text') {
       this.#stream(event.text)
       return
@@ -37,7 +46,9 @@ export class Conversation {
     this.#reply = undefined
     switch (event.kind) {
       case 'prompt':
-        transcript.add(rows.prompt(event.text, event.origin.kind === 'plugin' ? event.origin.name : undefined))
+        // The rest of a notification is for the model.
+        if (event.origin.kind === 'task-notification') transcript.add(rows.note(summaryOf(event.text)))
+        else transcript.add(rows.prompt(event.text, event.origin.kind === 'plugin' ? event.origin.name : undefined))
         break
       case 'turn':
         this.workingSince = Date.now()

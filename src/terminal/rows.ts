@@ -22,7 +22,7 @@ export interface ToolUse {
 
 const RESULT_LINES = 3
 /** The argument that says most about a call, in order of preference. */
-const SUBJECTS = ['command', 'pattern', 'file_path', 'path', 'url']
+const SUBJECTS = ['command', 'pattern', 'file_path', 'path', 'url', 'description']
 
 /** From the working folder, for a file inside it. */
 export function shorten(file: string, cwd: string): string {
@@ -71,6 +71,13 @@ export class Rows {
     if (lines.length > RESULT_LINES) shown.push(`… ${lines.length - RESULT_LINES} more`)
     const result = hang('  └ ', shown).map(line => (outcome?.isError ? theme.tint('error', line) : theme.dim(line)))
     return width => [`${mark} ${theme.bold(oneLine(tool))}(${subject})`, ...result].map(line => truncate(line, width))
+  }
+
+  /** `doing` is its latest tool call while it runs. */
+  subagent(title: string, status: string, toolUses: number, doing?: ToolUse): TranscriptRow {
+    const { theme } = this
+    const head = theme.dim(`  ◇ ${oneLine(title)} · ${status} · ${toolUses} tool call${toolUses === 1 ? '' : 's'}`)
+    return width => [truncate(head, width), ...(doing ? hang('    ', this.tool(doing)(width - 4)) : [])]
   }
 
   failure(failure: Failure): TranscriptRow {

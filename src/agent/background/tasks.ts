@@ -9,8 +9,6 @@ export interface TaskSpec {
   /** As `classic.Stop` lists it. */
   readonly about: Omit<BackgroundTaskSummary, 'id' | 'status'>
   readonly outputFile?: string | undefined
-  /** A headless run waits for it before it exits. Any other task is stopped then. */
-  readonly isAwaited?: boolean
   /** Asks it to stop. It should still call `end`. */
   stop(): void
 }
@@ -35,7 +33,7 @@ export interface TaskEnd {
 /** Says that the task is over. Given nothing, it tells the model nothing. */
 export type EndTask = (end?: TaskEnd) => void
 
-export type Task = TaskSpec & TaskOrigin
+type Task = TaskSpec & TaskOrigin
 
 /** What reaches a loop from another agent or from a task. */
 export interface Notification {
@@ -43,6 +41,8 @@ export interface Notification {
   readonly origin: PeerOrigin | { readonly kind: 'task-notification' }
   /** Set where a mod pays for the turn that it starts. */
   readonly payer: Spender | undefined
+  /** It waits for the next turn. */
+  readonly startsNoTurn?: boolean
 }
 
 const MAX_LISTED_CHARS = 1000
@@ -79,48 +79,45 @@ function notificationText({ id, toolUseId, outputFile }: Task, { status, summary
 
 /** The session's running background tasks. */
 export class BackgroundTasks {
-  readonly #running = new Map<string, { readonly task: Task; readonly ended: SyncPromise<void>; isSilent?: true }>()
+  readonly #running = new Map<
+    string,
+    { readonly task: Task; readonly ended: SyncPromise<void>; stopped?: { readonly tells: boolean } }
+  >()
 
   constructor(private readonly notify: (notification: Notification, agentId: string | undefined) => void) {}
 
   start(task: Task): EndTask {
-    const entry = { task, ended: new SyncPromise<void>() }
-    this.#running.set(task.id, entry)
+    this.#running.set(task.id, { task, ended: new SyncPromise() })
     return end => {
-      if (this.#running.get(task.id) !== entry) return
+      const { task: running, stopped, ended } = this.#running.get(task.id) ?? {}
+      if (running !== task) return
       this.#running.delete(task.id)
-      if (end && !('isSilent' in entry))
-        this.notify(
-          { text: notificationText(task, end), origin: { kind: 'task-notification' }, payer: task.payer },
-          task.agentId,
-        )
-      entry.ended.resolve()
+      ended?.resolve()
+      if (!end || stopped?.tells === false) return
+      const { payer, agentId } = task
+      const origin = { kind: 'task-notification' } as const
+      this.notify({ text: notificationText(task, end), origin, payer, startsNoTurn: stopped !== undefined }, agentId)
     }
   }
 
-  get running(): Task[] {
-    return [...this.#running.values()].map(({ task }) => task)
+  /** Resolves when the oldest task has ended. Unset where none is running. */
+  get nextEnd(): SyncPromise<void> | undefined {
+    return this.#running.values().next().value?.ended
   }
 
   /** The `background_tasks` of `classic.Stop`. */
   list(): BackgroundTaskSummary[] {
-    return this.running.map(({ id, about }) => ({
+    return [...this.#running.values()].map(({ task: { id, about } }) => ({
       ...{ id, ...about, status: 'running', description: clip(about.description) },
       ...(about.command !== undefined && { command: clip(about.command) }),
     }))
   }
 
-  /** Whoever stops a task knows of it, so no notification follows. Gives the tasks that were stopped. */
-  stop(isMeant: (task: Task) => boolean = () => true): Task[] {
+  /** Gives the tasks that were stopped. Their ends start no turn, and the model hears of them only if it `tells`. */
+  stop(isMeant: (task: Task) => boolean = () => true, tells = false): Task[] {
     const meant = [...this.#running.values()].filter(({ task }) => isMeant(task))
-    for (const entry of meant) entry.isSilent = true
+    for (const entry of meant) entry.stopped = { tells }
     for (const { task } of meant) task.stop()
     return meant.map(({ task }) => task)
-  }
-
-  /** Resolves when one of the awaited tasks that `isMeant` picks has ended. Unset where none is running. */
-  nextEnd(isMeant: (task: Task) => boolean = () => true): Promise<void> | undefined {
-    const awaited = [...this.#running.values()].filter(({ task }) => task.isAwaited && isMeant(task))
-    return awaited.length > 0 ? Promise.race(awaited.map(({ ended }) => ended)) : undefined
   }
 }

@@ -139,6 +139,7 @@ export class Prompts {
 
   notify(notification: Notification): void {
     this.#notifications.add(notification)
+    if (notification.startsNoTurn) return
     void this.queue.run(async () => {
       if (!this.#notifications.has(notification) || this.phase === 'ended') return
       const { text, origin, payer } = notification

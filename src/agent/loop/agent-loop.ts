@@ -66,7 +66,7 @@ export class AgentLoop {
     this.context = {
       ...session,
       ids,
-      ...(subagent && { subagent }),
+      ...(subagent && { subagent, folder: { path: subagent.cwd } }),
       model: () => this.model,
       effort: () => this.effort,
       permissions: () => this.permissions,

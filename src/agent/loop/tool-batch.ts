@@ -23,11 +23,18 @@ export async function useTools(setup: TurnSetup, uses: readonly RequestedUse[], 
   const { signal, denials } = turn
   const outcomes: ToolOutcome[] = []
   const calls: PostToolBatchToolCall[] = []
-  for (const { isMalformed, ...use } of uses) {
+  const start = async ({ isMalformed, ...use }: RequestedUse): Promise<ToolOutcome> => {
     context.emit({ kind: 'tool', ...use })
-    const outcome: ToolOutcome = isMalformed
-      ? { content: MALFORMED, isError: true }
-      : await tools.callForModel(use, cause, signal).catch(error => ({ content: messageOf(error), isError: true }))
+    if (isMalformed) return { content: MALFORMED, isError: true }
+    return await tools.callForModel(use, cause, signal).catch(error => ({ content: messageOf(error), isError: true }))
+  }
+  const concurrent = uses.length > 1 ? (await tools.all()).filter(tool => tool.isConcurrencySafe) : []
+  const isConcurrent = (use: RequestedUse | undefined): boolean => concurrent.some(({ name }) => name === use?.tool)
+  const started: Promise<ToolOutcome>[] = []
+  for (const [index, { isMalformed: _, ...use }] of uses.entries()) {
+    while (started.length <= index || (isConcurrent(uses[index]) && isConcurrent(uses[started.length])))
+      started.push(start(uses[started.length] as RequestedUse))
+    const outcome = await (started[index] as Promise<ToolOutcome>)
     const { content, isError, result } = outcome
     outcomes.push(outcome)
     calls.push({ tool_name: use.tool, tool_input: use.input, tool_use_id: use.id, tool_response: content })

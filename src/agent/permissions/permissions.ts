@@ -122,9 +122,25 @@ export class Permissions {
     return this.#restrictions.deny.some(rule => rule.pattern === undefined && namesTool(rule, tool))
   }
 
-  /** Rules that restrict do not bind a call that a mod makes itself. */
-  async verdictOf(tool: Tool, input: Fields, isByMod = false, folders: Folders = this.host): Promise<ToolCheckResult> {
-    const { mode } = this
+  /** Rules that restrict do not bind a call that a mod makes itself. A subagent's `mode` may be narrower. */
+  async verdictOf(
+    tool: Tool,
+    input: Fields,
+    isByMod = false,
+    folders: Folders = this.host,
+    mode = this.mode,
+  ): Promise<ToolCheckResult> {
+    const verdict = await this.#verdictIn(mode, tool, input, isByMod, folders)
+    return mode === 'dontAsk' && verdict.decision === 'ask' ? { ...verdict, decision: 'deny' } : verdict
+  }
+
+  async #verdictIn(
+    mode: PermissionMode,
+    tool: Tool,
+    input: Fields,
+    isByMod: boolean,
+    folders: Folders,
+  ): Promise<ToolCheckResult> {
     const { deny, ask } = isByMod ? { deny: [], ask: [] } : this.#restrictions
     const effects = await this.#effectsOf(tool, input, folders)
     const host = tool.hostOf?.(input)
@@ -143,7 +159,7 @@ export class Permissions {
     const settingsFiles = Object.values(this.host.settings().files)
     const guarded = effects.writes.find(file => isProtected(file) || settingsFiles.includes(file))
     if (guarded && !isByMod) return this.#asks(`${ALWAYS_ASKED} change to ${guarded}, which can make a program run.`)
-    return this.#allowing(tool, input, folders)
+    return this.#allowing(mode, tool, input, folders)
   }
 
   /** Says which of the files under `root` a search may show. A rule that asked about `root` itself has had its answer. */
@@ -214,7 +230,7 @@ export class Permissions {
     return undefined
   }
 
-  async #allowing(tool: Tool, input: Fields, folders: Folders): Promise<ToolCheckResult> {
+  async #allowing(mode: PermissionMode, tool: Tool, input: Fields, folders: Folders): Promise<ToolCheckResult> {
     const given = tool.pathOf?.(input, folders)
     const file = given && (await this.#realPath(given))
     if (given && !file) return this.#asks(`${ALWAYS_ASKED} use of ${given}, which is a link that leads nowhere.`)
@@ -230,7 +246,7 @@ export class Permissions {
     const isAtHome = file !== undefined && (await this.inWorkingFolders(file)) !== undefined
     const isFree =
       tool.needsNoPermission ||
-      (tool.isReadOnly ? isAtHome || this.#readable.has(given ?? '') : isAtHome && this.mode === 'acceptEdits')
+      (tool.isReadOnly ? isAtHome || this.#readable.has(given ?? '') : isAtHome && mode === 'acceptEdits')
     if (isFree || (await tool.isFreeCall?.(input)) || this.#granted.has(grantOf(tool, input)))
       return { decision: 'allow' }
     const where = file && !isAtHome ? ` for ${file}, which is outside the working folder` : ''
@@ -238,7 +254,7 @@ export class Permissions {
   }
 
   #asks(reason: string): ToolCheckResult {
-    return { decision: this.mode === 'dontAsk' ? 'deny' : 'ask', reason }
+    return { decision: 'ask', reason }
   }
 
   #matcher(rules: readonly Rule[], allows = false): Promise<PathMatcher> {

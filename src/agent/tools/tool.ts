@@ -51,6 +51,8 @@ export interface Tool<Input = Fields, Result = unknown> {
   readonly needsNoPermission?: boolean
   /** As `needsNoPermission`, for one call. */
   isFreeCall?(input: Input): Promise<boolean>
+  /** Calls of it that follow one another in a reply run at once. */
+  readonly isConcurrencySafe?: boolean
   /** To ask is what it does, so no rule or mode allows it. */
   readonly asksPerson?: boolean
   /** The mod that registered it. */

@@ -15,7 +15,7 @@ import { messageOf } from '../../base/errors.ts'
 import { textOf } from '../../base/text.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Call } from '../../kernel/chain/call.ts'
-import { type Context, envelopeOf, untilAborted } from '../context.ts'
+import { type Context, envelopeOf, loopOf, modeOf, untilAborted } from '../context.ts'
 import type { ToolUse } from '../events.ts'
 import type { Permissions } from '../permissions/permissions.ts'
 import { askFor } from './asking.ts'
@@ -66,6 +66,9 @@ function checked(tool: Tool | undefined, answer: ToolCallResult): ToolCallResult
   const misfit = tool && answer.deny === undefined && !answer.isError && misfitOf(tool, tool.name, answer.result)
   return misfit ? toolError(misfit) : answer
 }
+
+/** A mod's call is its own doing, and needs no permission. With `$.agent.call` it stands in for a model, and does. */
+const isModsOwn = ({ caller, method }: Call): boolean => caller !== undefined && method !== 'agent.call'
 
 export const providerOf = ({ mod, server }: Tool): Origin =>
   mod ? { plugin: `${mod.name}@inline`, tier: mod.tier } : (server?.provider ?? { plugin: 'engine', tier: 'core' })
@@ -118,7 +121,16 @@ export class Toolbox {
 
   /** `tool` is for one that need not be listed, such as an MCP server's tool for apps. */
   async callForMod(e: ToolCallInput, call: Call, tool?: Tool): Promise<ToolCallResult> {
+    if (e.tool === 'Agent') throw new Error('use $.agent.spawn to run the Agent tool')
     return this.#run(tool ?? (await this.#named(e.tool, call)), e, call, {})
+  }
+
+  /** Raises `tool.call` as a part of another call of a mod's. */
+  async callWithin(tool: Tool, e: ToolCallInput, call: Call): Promise<ToolCallResult> {
+    const { kernel } = this.context
+    const core = (passed: ToolCallInput, inner: Call): Promise<ToolCallResult> => this.#run(tool, passed, inner, {})
+    const answer = await kernel.raiseWithin(call, 'tool.call', e, { hooks: kernel.hooks.hearing('tool.call'), core })
+    return checked(tool, answer as ToolCallResult)
   }
 
   /** Sends one of the model's calls down the chain. */
@@ -144,9 +156,9 @@ export class Toolbox {
   }
 
   async #isOfferedForCall(tool: Tool, cause: Cause): Promise<boolean> {
-    const { kernel, ids } = this.context
+    const { kernel } = this.context
     if (!kernel.isHooked('tool.offer')) return true
-    const e = { tool: tool.name, provider: providerOf(tool), for: 'call', ...ids } as const
+    const e = { tool: tool.name, provider: providerOf(tool), for: 'call', ...loopOf(this.context) } as const
     return (await kernel.raise('tool.offer', e, { cause, core: () => ({ isOffered: true }) })).isOffered === true
   }
 
@@ -186,7 +198,9 @@ export class Toolbox {
 
   async #verdictOf(tool: Tool, given: Fields, isByMod = false): Promise<ToolCheckResult> {
     const { input, fault } = this.#parse(tool, given)
-    return input ? this.permissions.verdictOf(tool, input, isByMod, this.#folders) : { decision: 'deny', reason: fault }
+    return input
+      ? this.permissions.verdictOf(tool, input, isByMod, this.#folders, modeOf(this.context))
+      : { decision: 'deny', reason: fault }
   }
 
   /** The bottom of `tool.call`. */
@@ -222,7 +236,7 @@ export class Toolbox {
         ? { result, text: textOf(content ? [...content] : render(tool, result)) }
         : toolError(error)),
       ...(gate.isReadOnly?.(inputOf(admission.e)) && { isReadOnly: true }),
-      ...(context.length > 0 && !call.caller && { context }),
+      ...(context.length > 0 && !isModsOwn(call) && { context }),
     }
   }
 
@@ -232,7 +246,7 @@ export class Toolbox {
     const origin = { toolUseId: e.tool_use_id, agentId: ids.agentId, payer: payerOf(call, ids.agentId) }
     return {
       ...{ world, ...this.#folders, signal: call.signal, call, origin, loop },
-      ...(!call.caller && { seen: this.seenFiles, searchFilter: root => permissions.searchFilter(tool, root) }),
+      ...(!isModsOwn(call) && { seen: this.seenFiles, searchFilter: root => permissions.searchFilter(tool, root) }),
       startTask: spec => background.start({ ...spec, ...origin }),
     }
   }
@@ -243,7 +257,7 @@ export class Toolbox {
     const { asksPerson, checkResult } = tool
     const parsed = (given: Fields): Fields | undefined => this.#parse(tool, given).input
     return {
-      ...{ kernel, call, asksPerson, asksForMods: asksPerson, checkResult },
+      ...{ kernel, call, asksPerson, asksForMods: asksPerson || !isModsOwn(call), checkResult },
       // The call may change the folder or the mode.
       get envelope() {
         return { ...envelopeOf(context), ...(tool.server && { mcp_server: tool.server.provenance }) }
@@ -259,7 +273,7 @@ export class Toolbox {
         const input = tool.isReadOnlyCall && parsed(given)
         return Boolean(input ? tool.isReadOnlyCall?.(input) : tool.isReadOnly)
       },
-      verdictOf: input => this.#verdictOf(tool, input, Boolean(call.caller)),
+      verdictOf: input => this.#verdictOf(tool, input, isModsOwn(call)),
       suggestionsFor: async given => {
         const input = parsed(given)
         return input ? permissions.suggestionsFor(tool, input, this.#folders) : []

@@ -94,7 +94,7 @@ export const SESSION = {
     }),
   }),
   'session.model': live.method([]),
-  'session.receive': testOnly.because(WHY.noPeers).event(['unattended', 'gate'], {
+  'session.receive': live.event(['unattended', 'gate', 'aboutAgent'], {
     pinned: ['origin', 'event'],
     kept: ['agentId'],
     input: { text: is.string },
@@ -104,7 +104,7 @@ export const SESSION = {
   'session.redact': live.method(['text'], { args: { text: redactable } }),
   'session.repo': live.method([]),
   'session.root': live.method([]),
-  'session.send': testOnly.because(WHY.noPeers).event(['unattended', 'gate'], {
+  'session.send': live.event(['unattended', 'gate'], {
     params: ['...'],
     spends: true,
     args: { to: is.either(is.filled, is.record), text: is.filled },

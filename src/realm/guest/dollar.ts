@@ -86,7 +86,7 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
       const answered = expectAnswer(id)
       const isAbortable = signal !== undefined && signal instanceof AbortSignal
       if (!isAbortable || !signal.aborted) post(id, data, at)
-      if (isAbortable) cancelOn(signal, id, answered, name.startsWith('model.') ? abortedReply : undefined)
+      if (isAbortable) cancelOn(signal, id, answered, answerAtAbort(name))
       return [id, answered]
     }
   }
@@ -170,4 +170,10 @@ export function buildDollar(table: NounTable, setup: DollarSetup): Fields {
     Object.defineProperty(dollar, noun, { get, enumerable: true })
   }
   return Object.freeze(dollar)
+}
+
+/** These resolve at an abort, where any other call rejects. */
+function answerAtAbort(name: string): (() => Fields) | undefined {
+  if (name === 'agent.call') return () => ({ deny: 'The call was cut short by its signal.' })
+  return name.startsWith('model.') ? abortedReply : undefined
 }

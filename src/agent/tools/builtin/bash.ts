@@ -50,7 +50,7 @@ function leaveRunning(shell: Shell, input: Input, { world, loop, call, startTask
   const id = `b${world.randomUUID().replaceAll('-', '').slice(-8)}`
   const outputFile = path.join(path.dirname(world.machine.dataFolder), 'tasks', loop.sessionId(), `${id}.output`)
   const about = { type: 'shell', description, command }
-  const end = startTask({ id, about, outputFile, isAwaited: true, stop: () => shell.stop('Stopped') })
+  const end = startTask({ id, about, outputFile, stop: () => shell.stop('Stopped') })
   // A headless run waits for it, and nobody is there to stop it.
   const isLimited = !loop.isInteractive || !input.run_in_background
   const cancel = isLimited ? world.clock.after(MAX_MS, () => shell.stop(`Stopped after ${MAX_MS} ms`)) : undefined
