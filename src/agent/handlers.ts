@@ -23,6 +23,7 @@ export function agentOwner(agent: Agent) {
       return loop?.conversation.note(e) ?? noAgent(e.agentId)
     },
     'session.messages': e => {
+      if (e.id !== undefined && e.id !== context.sessionId()) return { deny: `${e.id} is not the running session` }
       const loop = loops.get(e.agentId)
       return loop ? listMessages(loop.conversation.rows, e) : noAgent(e.agentId)
     },

@@ -118,7 +118,10 @@ export function listMessages(
   all: readonly MessageRow[],
   { id, as, last, after, name }: SessionMessagesArgs,
 ): SessionMessagesValue {
-  if (id !== undefined) return { deny: 'tickover keeps only the running conversation' }
+  if (id !== undefined) {
+    const spoken = all.filter(row => row.type !== 'system' && !row.isMeta)
+    return summarize(spoken, all).map((summary, index) => ({ ...summary, handle: spoken[index]?.uuid }))
+  }
   if (as === 'api') {
     const messages = toApi(all)
     const cut = messages.length - (last ?? MAX_LISTED)
