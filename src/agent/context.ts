@@ -40,7 +40,7 @@ export interface AgentHost {
   ready(): Promise<void>
   /** Raises `classic.SessionStart`, and gives its context for the model. */
   raiseStart(e: ClassicOwnFields['SessionStart'], cause: Cause): Promise<string[]>
-  /** The main loop's transcript, or a subagent's. Empty where none is kept. */
+  /** The main loop's transcript, or a subagent's. */
   transcriptPath(agentId?: string): string
 }
 
