@@ -51,6 +51,8 @@ export interface EngineOptions {
   readonly tools?: readonly HostTool[]
   /** Rules such as `Bash(git status)`, for tools that need permission. */
   readonly allowedTools?: readonly string[]
+  /** MCP servers by name, as in `.mcp.json`. The model's calls to them need `allowedTools` or `permit`. */
+  readonly mcpServers?: Readonly<Record<string, McpServerConfig>>
   /** In place of parts of the machine. */
   readonly world?: HostWorld
   /** With this the session is interactive: mods may open panes and ask questions. */
@@ -60,6 +62,10 @@ export interface EngineOptions {
   /** Every record of the trace. It costs a message for each call on `$`. */
   onTrace?(record: TraceRecord): void
 }
+
+export type McpServerConfig =
+  | { type?: 'stdio'; command: string; args?: readonly string[]; env?: Record<string, string> }
+  | { type: 'http' | 'sse'; url: string; headers?: Record<string, string> }
 
 export interface HostTool {
   readonly name: string

@@ -4,6 +4,7 @@ import { checkDenials } from '../api/denials.ts'
 import { InputError } from '../base/errors.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
+import { parseServers } from '../plugin/mcp-config.ts'
 import { readSettings, type Settings, settingsOf } from '../plugin/settings.ts'
 import { environmentOf } from '../plugin/trust.ts'
 import { describeFailure, FailureLog } from '../session/failures.ts'
@@ -96,6 +97,10 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
     scheduler: new Scheduler({ stallMs: setup.stallLimitMs }),
     settings: () => settingsFor(setup),
     surface: setup.isInteractive ? 'terminal' : null,
+    mcp: {
+      servers: parseServers(setup.mcpServers ?? {}, 'mcpServers'),
+      readsProject: setup.settingSources?.includes('project'),
+    },
     denied: checkDenials(setup.deny ?? []),
     transcripts: { continue: setup.continue, resume, sessionId, sessionPersistence },
     agent: {

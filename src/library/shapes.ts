@@ -37,6 +37,7 @@ export const Options = v.strictObject({
       model: callback,
       tools: v.array(v.object({ name: text, description: text, inputSchema: fields, run: callback })),
       allowedTools: texts,
+      mcpServers: fields,
       world: v.partial(
         v.object({
           files: callbacks(...FILE_METHODS),

@@ -27,6 +27,6 @@ test('a method is marked live exactly where a session answers it', async () => {
 })
 
 test('a method that is not live says so', async () => {
-  const { ask } = await openSession([commandMod('a', `return $.mcp.call('server', 'tool')`)])
-  expect(await ask('/a')).toEqual({ error: 'a: $.mcp.call: tickover does not implement mcp.call' })
+  const { ask } = await openSession([commandMod('a', `return $.audio.speak('hello')`)])
+  expect(await ask('/a')).toEqual({ error: 'a: $.audio.speak: tickover does not implement audio.speak' })
 })
