@@ -82,7 +82,7 @@ async function run(
   const plugins = [...byName.values()]
   checkScenario(options, durationMs, [...byName.keys()], locate)
 
-  const { world, conditions, unscriptedCalls, unusedReplies } = worldFor(options, {
+  const { world, conditions, unscriptedCalls, turns, ineffectiveReplies } = worldFor(options, {
     failsUnscripted,
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
@@ -105,7 +105,19 @@ async function run(
   })
   const whenStill = (step: () => void): void => scheduler.whenStill(tally.work > mostWork ? cutShort : step)
   const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
-  const session = { world, scheduler, plugins, cwd, settings, headless: options.headless, options: options.options }
+  const { headless, skipClassic, answerAfter } = options
+  const session = {
+    world,
+    turns,
+    scheduler,
+    plugins,
+    cwd,
+    settings,
+    headless,
+    skipClassic,
+    answerAfter,
+    options: options.options,
+  }
   const readers = { findings, detectors, recorder, drawingLog }
   const runner = new ScenarioRunner({ ...readers, scenario: options, session, sites, conditions, locate, abort })
   try {
@@ -135,8 +147,7 @@ async function run(
       },
     ])
   }
-  for (const field of unusedReplies())
-    findings.note('no-effect', { position: locate(field) }, 'This reply was never used')
+  for (const { path, message } of ineffectiveReplies()) findings.note('no-effect', { position: locate(path) }, message)
   const madeUp = unscriptedCalls.list()
   const outcome = { mods: Object.fromEntries(modReports), findings: findings.findings() }
   const notes = [...findings.notes(), ...madeUp.map(noteOn)]

@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../base/errors.ts'
 import type { FieldPath } from '../base/schema.ts'
 import type { Scheduler } from '../kernel/loop/scheduler.ts'
 import type { Conditions } from '../virtual/conditions.ts'
+import { perform } from '../virtual/perform.ts'
 import { VirtualSession, type VirtualSessionOptions } from '../virtual/session.ts'
 import { setFile } from '../virtual/world.ts'
 import { neighbourOf } from '../worlds/virtual/index.ts'
@@ -73,16 +74,17 @@ export class ScenarioRunner {
     this.#open().catch(abort)
   }
 
-  async #open(): Promise<void> {
+  /** With the number of a session, it takes that session's place. */
+  async #open(number = this.#sessions.length + 1, transcripts?: VirtualSessionOptions['transcripts']): Promise<void> {
     const { session, sites, drawingLog, detectors, conditions, scenario, findings, abort } = this.setup
-    const world = neighbourOf(session.world, this.#sessions.length)
-    const opened = new VirtualSession({ ...session, world, sites: sites ? undefined : 'all' })
+    const world = neighbourOf(session.world, this.observers.length)
+    const opened = new VirtualSession({ ...session, world, transcripts, sites: sites ? undefined : 'all' })
     const { kernel, screen } = opened.session
-    const number = this.#sessions.push(opened)
+    this.#sessions[number - 1] = opened
     const observer = new SessionObserver(kernel, number, sites)
     this.observers.push(observer)
     drawingLog.listen(screen)
-    world.clock.firesTogether = number > 1
+    world.clock.firesTogether = this.#sessions.length > 1
     conditions.imposeOn(
       kernel,
       (scenario.events ?? []).flatMap(({ slow, fail }) => (slow ?? fail)?.calls ?? []),
@@ -90,7 +92,7 @@ export class ScenarioRunner {
     kernel.serve({ 'audio.speak': () => ({ via: 'system' }) as const })
     for (const detector of detectors) detector.observe(observer)
     const stop = opened.onLoadFailure(({ mod, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
-      if (number === 1) abort(new InputError(error.message, position))
+      if (this.observers.length === 1) abort(new InputError(error.message, position))
     })
     await opened.session.start()
     stop()
@@ -126,7 +128,11 @@ export class ScenarioRunner {
   }
 
   finish(): void {
-    const { findings, locate } = this.setup
+    const { scenario, session, findings, locate } = this.setup
+    for (const [index, { reply = {} }] of (scenario.events ?? []).entries()) {
+      for (const { path, message } of session.turns.ineffectiveIn(reply, ['events', index, 'reply']))
+        findings.note('no-effect', { position: locate(path) }, message)
+    }
     for (const [event, path] of this.#waiting) {
       findings.note(
         'no-effect',
@@ -138,9 +144,9 @@ export class ScenarioRunner {
 
   async #perform(event: ScenarioEvent, path: FieldPath): Promise<void> {
     const { session, findings, recorder, conditions, locate } = this.setup
-    const { slow, fail, files, sleep, open, reload, clear, prompt, command, press } = event
+    const { slow, fail, files, sleep, open, reload, clear, prompt, command, press, input, select, interrupt } = event
     // Reloads and clears are marked from the trace, since mods cause them too.
-    const kind = sleep ? 'sleep' : (prompt ?? command ?? press) ? 'person' : 'other'
+    const kind = sleep ? 'sleep' : (prompt ?? command ?? press ?? input ?? select ?? interrupt) ? 'person' : 'other'
     if (!reload && !clear && command !== '/clear') recorder.mark(kind, labelOf(event), sleep)
 
     const spell = slow ?? fail
@@ -158,29 +164,12 @@ export class ScenarioRunner {
 
   /** Says why, if it could not be done. */
   async #act(opened: VirtualSession, event: ScenarioEvent): Promise<string | undefined> {
-    const { session, display } = opened
-    const { prompt, command, press, answer, reload, options, disable, enable } = event
-    const named = (which: string | true): string[] =>
-      which === true ? [...this.setup.findings.plugins.keys()] : [which]
-    if (answer !== undefined) return opened.answer(answer) ? undefined : 'no question was open'
+    if (!event.close && !event.restart) return perform(opened, event)
+    const { session } = opened
     await session.ready()
-    if (command !== undefined && !(await session.commands.resolve(command))) return 'no mod had registered that command'
-    if (press !== undefined) {
-      const pressed = display.press(press)
-      if (!pressed) return 'no button with that key or label was drawn'
-      return Promise.resolve(pressed).then(
-        () => undefined,
-        error => `its handler failed: ${shortened(messageOf(error))}`,
-      )
-    }
-    const line = prompt ?? command
-    if (line !== undefined) await session.submit(line)
-    else if (reload) await session.reload(reload === true ? undefined : reload)
-    else if (options) await opened.setOptions(options)
-    else if (disable) await opened.setEnabled(named(disable), false)
-    else if (enable) await opened.setEnabled(named(enable), true)
-    else if (event.clear) await session.clear()
-    else if (this.#closed.add(opened)) await session.end()
+    this.#closed.add(opened)
+    await session.end(event.restart ? 'prompt_input_exit' : 'other')
+    if (event.restart) await this.#open(event.session ?? 1, { continue: true })
     return undefined
   }
 

@@ -63,12 +63,58 @@ const RateLimit = v.strictObject({
   resets: field(Duration, 'When the window resets, counted from the start.'),
 })
 
+const OUTPUT = {
+  stdout: field(v.string(), 'Its output.'),
+  stderr: field(v.string(), 'Its error output.'),
+  exitCode: field(v.pipe(Count, v.maxValue(255)), 'By default 0.'),
+}
+
+const CALL = {
+  name: Text,
+  input: v.optional(byName(v.unknown())),
+  result: field(
+    v.strictObject({ ...OUTPUT, takes: field(Duration, 'How long it runs.') }),
+    'For Bash: what the command does.',
+  ),
+  permission: field(
+    v.strictObject({
+      answer: field(v.picklist(['allow', 'refuse']), 'By default allow.'),
+      after: field(Duration, 'How long the person takes.'),
+    }),
+    'The call is made in the default permission mode, and the person answers this.',
+  ),
+  tokens: field(Count, 'What its result adds to the context, in place of its real size.'),
+}
+
+export type ScriptedCall = v.InferOutput<v.ObjectSchema<typeof CALL, undefined>> & { reply?: TurnReply | undefined }
+
+const ScriptedCall: v.GenericSchema<unknown, ScriptedCall> = v.pipe(
+  v.strictObject({
+    ...CALL,
+    reply: field(
+      v.lazy(() => TurnReply),
+      'For Agent: what the subagent does.',
+    ),
+  }),
+  v.check(({ name, result }) => !result || name === 'Bash', 'only a Bash call takes a result'),
+  v.check(({ name, reply }) => !reply || name === 'Agent', 'only an Agent call takes a reply'),
+)
+
+const TURN = {
+  text: field(v.string(), 'What the model says.'),
+  tools: field(v.array(ScriptedCall), 'Tools that it calls in a turn before it says that.'),
+  status: field(v.pipe(Status, v.minValue(400)), 'The request fails with this status, after the tools.'),
+  usage: field(TokenCounts, "Its token counts. Each that is left out follows from the request's and the reply's size."),
+  rateLimits: field(v.array(RateLimit), "The account's rate-limit windows, from this reply on."),
+}
+
+export const TurnReply = v.strictObject({ ...TURN, takes: field(Duration, 'How long each request takes.') })
+export type TurnReply = v.InferOutput<typeof TurnReply>
+
 const Replies = v.strictObject({
   process: field(
     reply('the command line', {
-      stdout: field(v.string(), 'Its output.'),
-      stderr: field(v.string(), 'Its error output.'),
-      exitCode: field(v.pipe(Count, v.maxValue(255)), 'By default 0.'),
+      ...OUTPUT,
       missing: field(v.boolean(), 'The program is not installed.'),
     }),
     'Replies to processes. The first that matches is used.',
@@ -92,22 +138,7 @@ const Replies = v.strictObject({
     }),
     "Replies of MCP servers' tools. The first that matches is used.",
   ),
-  model: field(
-    reply('the last prompt', {
-      text: field(v.string(), 'What the model says.'),
-      tools: field(
-        v.array(v.strictObject({ name: Text, input: v.optional(byName(v.unknown())) })),
-        'Tools that it calls in a turn before it says that.',
-      ),
-      status: field(v.pipe(Status, v.minValue(400)), 'The request fails with this status.'),
-      usage: field(
-        TokenCounts,
-        "Its token counts. Each that is left out follows from the request's and the reply's size.",
-      ),
-      rateLimits: field(v.array(RateLimit), "The account's rate-limit windows, as this reply reports them."),
-    }),
-    'Replies of the model. The first that matches is used.',
-  ),
+  model: field(reply('the last prompt', TURN), 'Replies of the model. The first that matches is used.'),
 })
 
 export const SETUP_FIELDS = {
@@ -124,6 +155,8 @@ export const SETUP_FIELDS = {
   ),
   seed: field(Count, 'The seed of all randomness.'),
   headless: field(v.boolean(), 'The session has no screen, as under -p.'),
+  skipClassic: field(v.boolean(), "Mods' classic.* hooks are skipped, as on a Team plan."),
+  answerAfter: field(Duration, 'The person answers each question that is open this long, with each option in turn.'),
   env: field(byName(v.string()), 'Environment variables.'),
   files: field(Files, 'Files at the start, over those of the working folder. null hides one.'),
   store: field(byName(byName(v.unknown())), 'Stored values at the start, by mod and key.'),

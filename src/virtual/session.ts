@@ -1,3 +1,4 @@
+import type { Finished } from '../agent/events.ts'
 import type { Failure } from '../kernel/trace.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'
@@ -5,13 +6,15 @@ import { settingsOf } from '../plugin/settings.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
 import { Display, plainLayout } from '../ui/display.ts'
 import type { VirtualWorld } from '../worlds/virtual/index.ts'
-import type { VirtualSetup } from './schema.ts'
+import type { TurnReply, VirtualSetup } from './schema.ts'
+import type { ScriptedTurns } from './scripted-turns.ts'
 
 export const COLUMNS = 80
 
 export interface VirtualSessionOptions
   extends Pick<SessionOptions, 'cwd' | 'scheduler' | 'sites' | 'sharesCode' | 'transcripts'>,
-    Pick<VirtualSetup, 'headless' | 'options'> {
+    Pick<VirtualSetup, 'headless' | 'options' | 'skipClassic' | 'answerAfter'> {
+  readonly turns: ScriptedTurns
   readonly world: VirtualWorld
   /** Outermost first. */
   readonly plugins: readonly Plugin[]
@@ -22,24 +25,37 @@ export interface VirtualSessionOptions
   readonly maxRequests?: number
 }
 
+interface Line {
+  readonly reply: TurnReply | undefined
+  /** Makes the model forget the reply. */
+  forget?: () => void
+}
+
 /** A real session in a virtual world, and what a person can do to it that `Session` has no method for. It moves no clock. */
 export class VirtualSession {
   readonly session: Session
   readonly display: Display
   /** By folder: what the next load of each mod gets. */
   readonly plugins: Map<string, () => Plugin>
+  readonly names: readonly string[]
   readonly #enabled: Record<string, boolean> = {}
+  /** The person's lines that have not finished, oldest first. */
+  readonly #lines: Line[] = []
 
   constructor({
     plugins,
     settings,
     headless,
     options,
+    turns,
+    skipClassic = false,
+    answerAfter,
     columns = COLUMNS,
     maxRequests = Infinity,
     ...rest
   }: VirtualSessionOptions) {
     this.plugins = new Map(plugins.map(plugin => [plugin.root, () => plugin]))
+    this.names = plugins.map(({ name }) => name)
     this.session = new Session({
       ...rest,
       dirs: plugins.map(({ root }) => root),
@@ -54,8 +70,15 @@ export class VirtualSession {
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
       agent: { permissionMode: 'bypassPermissions', maxRequests, maxUnattended: Infinity },
     })
-    // An `ask` rule in the settings asks in every mode.
-    this.session.agent.listen(event => event.kind === 'permission' && event.answer('once'))
+    this.session.kernel.hooks.skipsClassic = skipClassic
+    turns.follow(this.session.agent)
+    this.session.agent.listen(event => {
+      const [line] = this.#lines
+      // Only now is it known what hooks have made of the prompt.
+      if (event.kind === 'prompt' && line?.reply && /^(composer|sdk)$/.test(event.origin.kind))
+        line.forget = turns.expect(event.text.trim(), line.reply)
+    })
+    if (answerAfter !== undefined) this.#answerQuestions(answerAfter)
     this.#override(options)
     this.display = new Display(this.session.screen, plainLayout(columns))
   }
@@ -63,6 +86,30 @@ export class VirtualSession {
   /** Hears of each mod that does not load, until the function that it gives is called. */
   onLoadFailure(reader: (failure: Failure) => void): () => void {
     return this.session.kernel.trace.listen(failure => void (failure.where === 'load' && reader(failure)), ['failure'])
+  }
+
+  /** As `Session.submit`. `reply` is what the model does with the line. */
+  async submit(text: string, reply?: TurnReply): Promise<Finished | undefined> {
+    const line: Line = { reply }
+    this.#lines.push(line)
+    try {
+      return await this.session.submit(text)
+    } finally {
+      line.forget?.()
+      this.#lines.splice(this.#lines.indexOf(line), 1)
+    }
+  }
+
+  /** Goes back to the latest other conversation, once no turn runs. False where none was saved. */
+  resume(): Promise<boolean> {
+    const { session } = this
+    const { world, cwd, agent, kernel, transcripts } = session
+    return agent.queue.run(async () => {
+      const { savedIds } = await kernel.scheduler.track(import('../session/transcripts/saved.ts'))
+      const id = savedIds(world, cwd).find(other => other !== session.id)
+      if (id !== undefined) await session.swap({ saved: await transcripts.read(id) })
+      return id !== undefined
+    })
   }
 
   /** False where no question is open. */
@@ -80,6 +127,18 @@ export class VirtualSession {
   setEnabled(mods: readonly string[], isEnabled: boolean): Promise<void> {
     for (const mod of mods) this.#enabled[`${mod}@inline`] = isEnabled
     return this.session.reloadPlugins()
+  }
+
+  #answerQuestions(afterMs: number): void {
+    const { screen, world } = this.session
+    let answered = 0
+    screen.listen(({ kind }) => {
+      const question = kind === 'question' ? screen.question : undefined
+      if (!question) return
+      world.clock.after(afterMs, () => {
+        if (screen.question === question) question.answer(question.options[answered++ % question.options.length] ?? '')
+      })
+    })
   }
 
   #override(byMod: VirtualSetup['options'] = {}): void {

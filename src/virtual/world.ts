@@ -1,8 +1,7 @@
 import path from 'node:path'
-import type { FieldPath } from '../base/schema.ts'
 import { estimateTokens } from '../base/tokens.ts'
 import type { ModelRequest } from '../worlds/model.ts'
-import { latestText, type ScriptedReply, scriptedModel } from '../worlds/model-script.ts'
+import { type ScriptedReply, scriptedModel } from '../worlds/model-script.ts'
 import { type VirtualWorld, virtualWorld } from '../worlds/virtual/index.ts'
 import { MADE_UP_REPLY, type McpScript } from '../worlds/virtual/mcp.ts'
 import { MADE_UP_RESPONSE, type NetworkReply } from '../worlds/virtual/network.ts'
@@ -11,7 +10,8 @@ import { TokenCounter } from '../worlds/virtual/token-counter.ts'
 import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
 import { parseMoment } from './calendar.ts'
 import { Conditions } from './conditions.ts'
-import type { VirtualSetup } from './schema.ts'
+import type { TurnReply, VirtualSetup } from './schema.ts'
+import { type Ineffective, ScriptedTurns } from './scripted-turns.ts'
 import { UnscriptedCalls } from './unscripted.ts'
 
 export const MADE_UP_TEXT = 'OK.'
@@ -25,22 +25,13 @@ interface StubRule {
   readonly until?: number | undefined
 }
 
-/** A turn's prompt, and how many tool calls the model has made for it. */
-function progressOf(request: ModelRequest): { prompt: string; steps: number } {
-  const { messages } = request
-  const isResult = ({ content }: (typeof messages)[number]): boolean =>
-    typeof content !== 'string' && content.some(block => block.type === 'tool_result')
-  const asked = messages.findLastIndex(message => message.role === 'user' && !isResult(message))
-  const prompt = latestText({ ...request, messages: messages.slice(Math.max(asked, 0), asked + 1) })
-  return { prompt, steps: messages.slice(asked + 1).filter(({ role }) => role === 'assistant').length }
-}
-
 export interface ScriptedWorld {
   readonly world: VirtualWorld
   readonly conditions: Conditions
   readonly unscriptedCalls: UnscriptedCalls
-  /** Where each reply that never matched stands in the setup. */
-  unusedReplies(): FieldPath[]
+  readonly turns: ScriptedTurns
+  /** Each reply that never matched, and each of their tool calls that was not made or went wrong. */
+  ineffectiveReplies(): Ineffective[]
 }
 
 /** The virtual world that a setup describes, but for its `files`. Enter its time zone first. */
@@ -56,7 +47,9 @@ export function worldFor(
   const { clock } = world
   const unscriptedCalls = new UnscriptedCalls()
   const conditions = new Conditions(clock)
-  const tokenCounter = new TokenCounter(clock)
+  const turns = new ScriptedTurns(clock)
+  const tokenCounter = new TokenCounter(clock, id => turns.tokensOf(id))
+  let limits: TurnReply['rateLimits']
   const used = new Set<StubRule | undefined>()
 
   function firstFor<R extends StubRule>(rules: readonly R[] | undefined, subject: string): R | undefined {
@@ -69,7 +62,8 @@ export function worldFor(
   }
 
   function answerProcess({ argv }: ProcessRequest): ProcessReply {
-    const rule = firstFor(replies.process, argv.join(' '))
+    const rule: NonNullable<typeof replies.process>[number] | undefined =
+      turns.resultOf(argv) ?? firstFor(replies.process, argv.join(' '))
     if (!rule) unscriptedCalls.note('process', programOf(argv))
     return {
       ...(rule ?? { exitCode: failsUnscripted ? 1 : 0 }),
@@ -107,30 +101,44 @@ export function worldFor(
   }
 
   function answerModel(request: ModelRequest): ScriptedReply {
-    const { prompt, steps } = progressOf(request)
-    const rule = firstFor(replies.model, prompt)
+    const { prompt, steps, reply } = turns.progressOf(request)
+    const rule = reply ?? firstFor(replies.model, prompt)
     const delayMs = (rule?.takes ?? 0) + conditions.delayOf('model')
     const failure = conditions.failureOf('model')
     if (failure !== undefined) return { status: OVERLOADED, text: failure, delayMs }
     if (!rule) unscriptedCalls.note('model', request.model)
     const tool = request.tools?.length ? rule?.tools?.[steps] : undefined
-    const rateLimits = rule?.rateLimits?.map(({ resets, ...limit }) => ({
+    limits = rule?.rateLimits ?? limits
+    const rateLimits = limits?.map(({ resets, ...limit }) => ({
       ...limit,
       ...(resets !== undefined && { resetsAt: new Date(from + resets).toISOString() }),
     }))
     const text = rule?.text ?? MADE_UP_TEXT
     if (!tool && rule?.status) return { text, status: rule.status, delayMs, rateLimits }
-    const usage = { ...tokenCounter.count(request), output_tokens: estimateTokens(tool ?? text), ...rule?.usage }
-    return { ...(tool ? { tool: tool.name, input: tool.input } : { text }), delayMs, usage, rateLimits }
+    const usage = {
+      ...tokenCounter.count(request),
+      output_tokens: estimateTokens(tool ? [tool.name, tool.input] : text),
+      ...rule?.usage,
+    }
+    return {
+      ...(tool ? { tool: tool.name, toolId: turns.begin(tool), input: tool.input } : { text }),
+      delayMs,
+      usage,
+      rateLimits,
+    }
   }
 
   world.model = { ...scriptedModel({ name: 'the scenario', clock, script: answerModel }), maxRows: MAX_ROWS }
   for (const [mod, values] of Object.entries(setup.store ?? {})) world.store.fill(mod, values)
-  const unusedReplies = () =>
+  const ineffectiveReplies = () =>
     Object.entries(replies).flatMap(([list, rules = []]) =>
-      rules.flatMap((rule, index) => (used.has(rule) ? [] : [['replies', list, index]])),
+      rules.flatMap((rule, index) => {
+        const path = ['replies', list, index]
+        if (!used.has(rule)) return [{ path, message: 'This reply was never used' }]
+        return list === 'model' ? turns.ineffectiveIn(rule, path) : []
+      }),
     )
-  return { world, conditions, unscriptedCalls, unusedReplies }
+  return { world, conditions, unscriptedCalls, turns, ineffectiveReplies }
 }
 
 /** Null removes the file. */

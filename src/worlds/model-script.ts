@@ -10,6 +10,8 @@ export interface ScriptedReply {
   readonly when?: string
   readonly text?: string
   readonly tool?: string
+  /** The id of the tool's use. */
+  readonly toolId?: string
   readonly input?: Readonly<Record<string, unknown>>
   /** Fails with this HTTP status in place of a reply. */
   readonly status?: number
@@ -36,10 +38,10 @@ export function latestText({ messages }: ModelRequest): string {
   return latest.map(({ content }) => textOf(content)).join('\n')
 }
 
-function messageOf({ text, tool, input = {}, usage }: ScriptedReply, serial: number): Message {
+function messageOf({ text, tool, toolId, input = {}, usage }: ScriptedReply, serial: number): Message {
   const content = [
     ...(text === undefined ? [] : [{ type: 'text', text }]),
-    ...(tool === undefined ? [] : [{ type: 'tool_use', id: `toolu_scripted_${serial}`, name: tool, input }]),
+    ...(tool === undefined ? [] : [{ type: 'tool_use', id: toolId ?? `toolu_scripted_${serial}`, name: tool, input }]),
   ]
   return {
     id: `msg_scripted_${serial}`,

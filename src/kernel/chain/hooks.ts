@@ -50,6 +50,8 @@ export const takes = (hook: Hook, { caller, event }: Dispatch, e: Fields): boole
 
 /** Which hooks hear each event, outermost first. */
 export class HookTable {
+  /** No mod hears a `classic.*` event. Set it before any mod loads. */
+  skipsClassic = false
   readonly #byEvent = new Map<string, readonly Hook[]>()
 
   constructor(private readonly mods: () => readonly Mod[]) {}
@@ -57,7 +59,8 @@ export class HookTable {
   hearing(event: string): readonly Hook[] {
     let hooks = this.#byEvent.get(event)
     if (!hooks) {
-      hooks = this.mods().flatMap(mod => mod.hooks.filter(hook => hears(hook.pattern, event)))
+      const mods = this.skipsClassic && event.startsWith('classic.') ? [] : this.mods()
+      hooks = mods.flatMap(mod => mod.hooks.filter(hook => hears(hook.pattern, event)))
       this.#byEvent.set(event, hooks)
     }
     return hooks

@@ -40,9 +40,8 @@ export function checkScenario(scenario: Scenario, duration: number, mods: readon
     const at = (name: string): FieldPath => ['events', index, name]
     if (event.at > duration) refuse(at('at'), `the run ends before this, at ${formatDuration(duration)}`)
     if (event.until !== undefined && event.every === undefined) refuse(at('until'), 'until needs every beside it')
-    if (event.open && event.every !== undefined)
-      refuse(at('every'), 'list each session that opens as an event of its own')
-    if (event.open && ++sessions > MAX_SESSIONS) refuse(at('open'), `a run has ${MAX_SESSIONS} sessions at most`)
+    if (event.open) sessions += event.every ? 1 + Math.floor(((event.until ?? duration) - event.at) / event.every) : 1
+    if (event.open && sessions > MAX_SESSIONS) refuse(at('open'), `a run has ${MAX_SESSIONS} sessions at most`)
     if ((event.session ?? 1) > sessions)
       refuse(at('session'), 'that session has not opened yet; add an event with open: true')
     for (const action of ['reload', 'disable', 'enable'] as const) checkName(event[action], at(action))

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { REPLY_FIELD, SESSION_ACTIONS } from '../../virtual/actions.ts'
 import {
   byName,
   Calls,
@@ -7,7 +8,6 @@ import {
   Fail,
   Files,
   field,
-  Options,
   Period,
   SETUP_FIELDS,
   Slow,
@@ -15,26 +15,14 @@ import {
 } from '../../virtual/schema.ts'
 import { RULE_NAMES } from '../rules.ts'
 
-const Mods = v.union([v.literal(true), Text], 'write true for every mod, or the name of one')
-
 const ACTIONS = {
-  prompt: field(Text, 'The person sends this prompt.'),
-  command: field(
-    v.pipe(v.string(), v.regex(/^\/\S/, 'a command starts with a slash, as in /status')),
-    'The person runs this command, such as "/watch main".',
-  ),
-  press: field(Text, 'The person presses the button that has this key or label.'),
-  answer: field(Text, "The person answers a mod's open question."),
+  ...SESSION_ACTIONS,
   files: field(Files, 'These files get new text. null removes one.'),
-  reload: field(Mods, 'A hot reload, of every mod or of the one named.'),
-  clear: field(v.literal(true), 'The person runs /clear.'),
-  options: field(Options, 'New options, by mod. The mod reloads.'),
-  disable: field(Mods, 'The mod is turned off.'),
-  enable: field(Mods, 'The mod is turned on again.'),
   sleep: field(Period, 'The machine sleeps this long. Timers that fell due fire once on waking.'),
   slow: field(Slow, 'These calls take this much longer.'),
   fail: field(Fail, 'These calls reject.'),
   open: field(v.literal(true), 'Another session starts, on the same store and files.'),
+  restart: field(v.literal(true), 'The person quits, and starts again with --continue.'),
   close: field(v.literal(true), 'The session ends.'),
 }
 export const ACTION_NAMES = Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]
@@ -47,10 +35,15 @@ const Event = v.pipe(
     during: field(Calls, 'It waits, from its time on, until a mod is in the middle of one of these calls.'),
     session: field(v.pipe(Count, v.minValue(1)), 'Which session, counted from 1 in the order they opened.'),
     ...ACTIONS,
+    ...REPLY_FIELD,
   }),
   v.check(
     event => ACTION_NAMES.filter(name => event[name] !== undefined).length === 1,
     `an event has exactly one of ${ACTION_NAMES.join(', ')}`,
+  ),
+  v.check(
+    ({ reply, prompt, command }) => !reply || (prompt ?? command) !== undefined,
+    'reply needs prompt or command beside it',
   ),
 )
 

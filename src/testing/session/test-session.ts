@@ -57,7 +57,7 @@ export class TestSession {
       options: { [mod.name]: setup.options },
       store: { [mod.name]: setup.store },
     }
-    const { world } = worldFor(described, { readable: cwd === undefined ? dirs : [...dirs, cwd] })
+    const { world, turns } = worldFor(described, { readable: cwd === undefined ? dirs : [...dirs, cwd] })
     this.#world = world
     this.#virtual = new VirtualSession({
       world,
@@ -65,7 +65,10 @@ export class TestSession {
       plugins,
       cwd: cwd ?? path.resolve('/work'),
       settings: setup.settings as JsonObject,
+      turns,
       headless: setup.headless,
+      skipClassic: setup.skipClassic,
+      answerAfter: setup.answerAfter,
       options: described.options,
       columns: setup.columns,
       maxRequests: MAX_REQUESTS,

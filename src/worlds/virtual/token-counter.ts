@@ -4,7 +4,10 @@ import { estimateTokens } from '../../base/tokens.ts'
 import type { Clock } from '../../kernel/loop/clock.ts'
 import type { ModelRequest } from '../model.ts'
 
-type Part = { readonly cache_control?: { readonly ttl?: keyof typeof CACHE_MS } | null }
+type Part = { readonly tool_use_id?: string; readonly cache_control?: { readonly ttl?: keyof typeof CACHE_MS } | null }
+
+/** What a tool's result counts as, if not its size. */
+type ResultTokens = (useId: string) => number | undefined
 
 /** A request from its start to the end of one part. */
 interface Prefix {
@@ -18,14 +21,14 @@ const blocksOf = (content: string | readonly object[] = []): readonly object[] =
   typeof content === 'string' ? [{ type: 'text', text: content }] : content
 
 /** In the order that the API caches them: tools, system prompt, messages. */
-function prefixesOf({ model, tools = [], system, messages }: ModelRequest): Prefix[] {
+function prefixesOf({ model, tools = [], system, messages }: ModelRequest, resultTokens?: ResultTokens): Prefix[] {
   const listed = tools.filter(tool => !('defer_loading' in tool))
   const parts = [...listed, ...blocksOf(system), ...messages.flatMap(({ content }) => blocksOf(content))] as Part[]
   let hash = crc32(model)
   let tokens = 0
   return parts.map(({ cache_control: mark, ...part }) => {
     hash = crc32(JSON.stringify(part), hash)
-    tokens += estimateTokens(part)
+    tokens += (part.tool_use_id && resultTokens?.(part.tool_use_id)) || estimateTokens(part)
     return { key: `${hash} ${tokens}`, tokens, keptMs: mark ? CACHE_MS[mark.ttl ?? '5m'] : undefined }
   })
 }
@@ -35,12 +38,15 @@ export class TokenCounter {
   /** When each cached prefix expires, and how long a read keeps it. */
   readonly #cache = new Map<string, { until: number; keptMs: number }>()
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly resultTokens?: ResultTokens,
+  ) {}
 
   count(request: ModelRequest): Record<`${'' | 'cache_read_' | 'cache_creation_'}input_tokens`, number> {
     const now = this.clock.now()
     for (const [key, { until }] of this.#cache) if (until <= now) this.#cache.delete(key)
-    const prefixes = prefixesOf(request)
+    const prefixes = prefixesOf(request, this.resultTokens)
     const cacheable = prefixes.slice(0, prefixes.findLastIndex(({ keptMs }) => keptMs !== undefined) + 1)
     const hit = cacheable.findLast(({ key }) => this.#cache.has(key))
     for (const prefix of cacheable) {
