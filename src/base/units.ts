@@ -32,6 +32,13 @@ export function formatDuration(ms: number): string {
   return parts.join('')
 }
 
+/** With every unit that it takes, so that `parseDuration` gives it back. */
+export function exactDuration(ms: number): string {
+  const start = formatDuration(ms)
+  const rest = Math.round(ms) - parseDuration(start)
+  return rest > 0 ? start + exactDuration(rest) : start
+}
+
 // Not `toLocaleString`, whose first call loads locale data for some 20 ms.
 export const formatCount = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',')
 

@@ -1,24 +1,41 @@
 import type { AuditNote, ModAudit } from '../audit/report.ts'
+import type { Position } from '../base/errors.ts'
 import type { Finding } from '../simulate/report.ts'
-import type { Scenario } from '../simulate/scenario/schema.ts'
-import type { RuleName } from './rules.ts'
+import { RULES, type RuleName } from './rules.ts'
 
 export interface CheckFinding extends Omit<Finding, 'rule' | 'at'> {
   readonly rule: RuleName
   readonly column?: number | undefined
-  /** These three are for what a trial found: its name, a scenario that shows it, and the time in that. */
+  /** These three are for what a trial found: its name, the smallest scenario as a file holds it, and the time in that. */
   readonly run?: string
-  readonly scenario?: Scenario
+  readonly scenario?: Record<string, unknown>
   readonly at?: number
+  /** Where `--save` wrote the scenario. */
+  readonly saved?: string
 }
 
-export type ModCheck = ModAudit
+export interface ModCheck extends ModAudit {
+  /** How many were run. */
+  readonly trials?: number
+}
 
 /** What `check --json` and `audit --json` print. */
 export interface CheckReport {
   readonly mods: Record<string, ModCheck>
   readonly findings: CheckFinding[]
+  /** The findings that a comment accepts. */
+  readonly accepted: (CheckFinding & { readonly reason: string })[]
   readonly notes: AuditNote[]
   /** The mods that could not be audited, or not run to the end. */
   readonly errors: { readonly root: string; readonly message: string }[]
+}
+
+export function findingOf(
+  rule: RuleName,
+  mod: string,
+  { file, line = 1, column }: Position,
+  message: string,
+): CheckFinding {
+  const { severity, fix } = RULES[rule]
+  return { rule, severity, mod, file, line, column, message, fix }
 }

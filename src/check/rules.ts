@@ -23,6 +23,11 @@ export const RULES = {
     description: 'The mod can spend in a worse class than --max-spend allows',
     fix: 'Spend from a command or a button, or raise --max-spend.',
   },
+  'bad-accept': {
+    severity: 'warning',
+    description: 'A tickover-accept comment is not complete',
+    fix: 'Write it as: // tickover-accept RULE: why it is sound here',
+  },
 } as const satisfies Record<string, Rule>
 
 export type RuleName = keyof typeof RULES

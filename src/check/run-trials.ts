@@ -5,7 +5,7 @@ import type { Plugin } from '../plugin/plugin.ts'
 import type { Report } from '../simulate/report.ts'
 import type { Pool } from './confined/pool.ts'
 import { shortened } from './shorten.ts'
-import { inTurn, PROMPT, type Subject, type Trial } from './trial.ts'
+import { inTurn, PROMPT, type Subject, type Trial, workOf } from './trial.ts'
 import { TRIAL_SETS } from './trials/index.ts'
 
 export interface TrialResult {
@@ -30,10 +30,8 @@ const SLOWEST_AWAITED_MS = 30 * MINUTE
 
 export const MOST_WORK = WORK.most
 
-function workPerMs({ mods, durationMs }: Report, mod: string): number {
-  const { calls = {}, ticks = 0 } = mods[mod] ?? {}
-  return ticks > 0 ? Object.values(calls).reduce((sum, count) => sum + count, ticks) / durationMs : 0
-}
+const workPerMs = (report: Report, mod: string): number =>
+  report.mods[mod]?.ticks ? workOf(report) / report.durationMs : 0
 
 /** Long enough for two ticks of each timer that has an effect, however fast the others are. */
 function leastPauseOf({ paths }: ModAudit): number {
@@ -78,8 +76,10 @@ export async function runTrials(plugin: Plugin, audit: ModAudit, pool: Pool): Pr
     }
     const fitted = (trial: Trial): Trial =>
       trial.isWhole ? trial : { ...trial, scenario: shortened(trial.scenario, affordableMs, leastPauseMs) }
-    await Promise.all(TRIAL_SETS.map((set, index) => set(subject, trial => runInto(bySet[index] ?? [], fitted(trial)))))
-    return { results: results() }
+    const ends = await Promise.allSettled(
+      TRIAL_SETS.map((set, index) => set(subject, trial => runInto(bySet[index] ?? [], fitted(trial)))),
+    )
+    return { results: results(), error: ends.find(end => end.status === 'rejected')?.reason }
   } catch (error) {
     return { results: results(), error }
   }

@@ -1,9 +1,11 @@
 // The report as SARIF 2.1.0, which code scanning services take.
+import { createHash } from 'node:crypto'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { isWorse, NOT_AUDITED, type Path, type Verdict } from '../audit/report.ts'
-import { isInside } from '../plugin/files.ts'
+import { isFile, isInside, sourceLineAt } from '../plugin/files.ts'
 import type { CheckReport } from './report.ts'
+import { RULES } from './rules.ts'
 
 /** A service matches a relative address to a file of the repository. */
 function uriOf(file: string): string {
@@ -18,6 +20,56 @@ const locationOf = ({ file, line = 1 }: { file: string; line?: number }) => ({
 /** Brackets would be read as a link. */
 const messageOf = (text: string) => ({ text: text.replace(/[[\]\\]/g, '\\$&') })
 
+const SPEND_FIX = 'Spend from a command or a button. From a timer, show a toast and let the person decide.'
+
+const DESCRIPTIONS: Readonly<Record<string, { description: string; fix: string; severity?: string }>> = {
+  ...RULES,
+  'spend/asked': {
+    description: 'The mod spends when the person asks it to',
+    fix: 'Say in its description what it costs.',
+  },
+  'spend/perTurn': { description: "The mod spends on the person's prompts and turns", fix: SPEND_FIX },
+  'spend/unattended': { description: 'The mod can spend with nobody there', fix: SPEND_FIX, severity: 'warning' },
+  [NOT_AUDITED]: { description: 'A plugin, or a part of one, was not audited', fix: 'Fetch it, and audit its folder.' },
+}
+
+/** GitHub shows no rule that lacks either description or the help. */
+function ruleOf(id: string) {
+  const {
+    description,
+    fix,
+    severity = 'note',
+  } = DESCRIPTIONS[id] ?? {
+    description: 'Something to know when reading the report',
+    fix: 'It breaks no rule. Read its message.',
+  }
+  return {
+    id,
+    shortDescription: { text: description },
+    fullDescription: { text: `${description}.` },
+    help: { text: fix },
+    defaultConfiguration: { level: severity },
+  }
+}
+
+/** By the text of its line, so that an alert keeps its identity when the code above it moves. */
+function fingerprinted<Result extends { ruleId: string; place: { file: string; line?: number } }>(results: Result[]) {
+  const counts = new Map<string, number>()
+  return results.map(({ place, ...result }) => {
+    const text = isFile(place.file) ? sourceLineAt(place)?.trim() : ''
+    const hash = createHash('sha256')
+      .update(`${result.ruleId} ${uriOf(place.file)} ${text}`)
+      .digest('hex')
+      .slice(0, 16)
+    counts.set(hash, (counts.get(hash) ?? 0) + 1)
+    return {
+      ...result,
+      locations: [locationOf(place)],
+      partialFingerprints: { primaryLocationLineHash: `${hash}:${counts.get(hash)}` },
+    }
+  })
+}
+
 function spendResult(mod: string, { class: spendClass, text, steps, reason }: Path, limit: Verdict | undefined) {
   const level =
     limit && isWorse(spendClass, limit) ? 'error' : spendClass === 'unattended' && !limit ? 'warning' : 'note'
@@ -26,7 +78,7 @@ function spendResult(mod: string, { class: spendClass, text, steps, reason }: Pa
     ruleId: `spend/${spendClass}`,
     level,
     message: messageOf(`${mod}: ${text}${reason ? ` (${reason})` : ''}`),
-    locations: steps.slice(-1).map(locationOf),
+    place: steps.at(-1) ?? { file: '.' },
     codeFlows: [{ threadFlows: [{ locations }] }],
   }
 }
@@ -38,9 +90,9 @@ export function toSarif({ mods, findings, notes, errors }: CheckReport, version:
     ),
     ...findings.map(finding => ({
       ruleId: finding.rule,
-      level: 'warning',
-      message: messageOf(`${finding.mod}: ${finding.message} Fix: ${finding.fix}`),
-      locations: [locationOf(finding)],
+      level: finding.severity,
+      message: messageOf(`${finding.mod}: ${finding.message}. Fix: ${finding.fix}`),
+      place: finding,
     })),
     ...notes.flatMap(({ rule, mod, file, line, message }) =>
       file === undefined
@@ -49,20 +101,20 @@ export function toSarif({ mods, findings, notes, errors }: CheckReport, version:
             ruleId: rule,
             level: limit && rule === NOT_AUDITED ? 'error' : 'note',
             message: messageOf(mod ? `${mod}: ${message}` : message),
-            locations: [locationOf({ file, line })],
+            place: { file, line },
           },
     ),
   ]
-  const rules = [...new Set(results.map(({ ruleId }) => ruleId))].map(id => ({ id }))
+  const rules = [...new Set(results.map(({ ruleId }) => ruleId))].map(ruleOf)
   const toolExecutionNotifications = errors.map(({ message }) => ({ level: 'error', message: messageOf(message) }))
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'tickover', version, rules } },
+        tool: { driver: { name: 'tickover', version, semanticVersion: version, rules } },
         invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications }],
-        results,
+        results: fingerprinted(results),
       },
     ],
   }

@@ -44,3 +44,9 @@ const SKEW = 700
 /** A second apart. */
 export const inTurn = (from: number, actions: readonly Action[]): ScenarioEvent[] =>
   actions.map((action, index) => ({ at: from + index * SECOND + SKEW, ...action }))
+
+/** Ticks and calls, which is what a trial's time goes on. */
+export const workOf = ({ mods }: Report): number =>
+  Object.values(mods)
+    .flatMap(({ ticks, calls }) => [ticks, ...Object.values(calls)])
+    .reduce((sum, count) => sum + count, 0)

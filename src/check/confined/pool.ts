@@ -74,25 +74,26 @@ class ConfinedProcess {
   }
 }
 
-/** A process for each core, each started when there is work for it. After a crash, every later job fails too. */
+/** A process for each core. After a crash, every later job fails too. */
 export class Pool {
-  readonly #all: ConfinedProcess[] = []
-  readonly #free: ConfinedProcess[] = []
+  readonly #all: readonly ConfinedProcess[]
+  readonly #free: ConfinedProcess[]
   readonly #waiting: ((freed: ConfinedProcess) => void)[] = []
-  readonly #size = Math.min(os.availableParallelism(), MOST_PROCESSES)
   #crash: unknown
 
-  constructor(private readonly plugin: SerializedPlugin) {
+  constructor(plugin: SerializedPlugin) {
     // To Node, a star in a readable path stands for anything.
     if (plugin.plugin.root.includes('*'))
       throw new TrialCrash('a folder with * in its path cannot be confined; rename it')
+    const length = Math.min(os.availableParallelism(), MOST_PROCESSES)
+    this.#all = Array.from({ length }, () => new ConfinedProcess(plugin))
+    this.#free = [...this.#all]
   }
 
   /** Rejects with an `InputError` if the mod does not load. */
   async run(job: Job): Promise<Outcome> {
     if (this.#crash) throw this.#crash
-    const child =
-      this.#free.pop() ?? this.#start() ?? (await new Promise<ConfinedProcess>(resolve => this.#waiting.push(resolve)))
+    const child = this.#free.pop() ?? (await new Promise<ConfinedProcess>(resolve => this.#waiting.push(resolve)))
     let answer: Answer
     try {
       if (this.#crash) throw this.#crash
@@ -109,10 +110,8 @@ export class Pool {
     return answer
   }
 
-  #start(): ConfinedProcess | undefined {
-    if (this.#all.length === this.#size) return undefined
-    this.#all.push(new ConfinedProcess(this.plugin))
-    return this.#all.at(-1)
+  get hasCrashed(): boolean {
+    return this.#crash !== undefined
   }
 
   close(): void {
