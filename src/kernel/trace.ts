@@ -3,6 +3,7 @@ import type { Fields } from '../api/methods.ts'
 import type { Position } from '../base/errors.ts'
 import type { ErrorFacts, TimerKind } from '../realm/protocol.ts'
 import type { Cause, SpendClass } from './cause.ts'
+import type { Packet } from './chain/packet.ts'
 import type { Clock } from './loop/clock.ts'
 import { Secrets } from './secrets.ts'
 
@@ -58,6 +59,23 @@ interface Records {
   /** A remark of the engine's own, for the person. `code` is for readers that act on one. */
   notice: { mod?: string; text: string; code?: 'stop-overruled' }
   clear: object
+  /** A mod's hooks on an event are done. Its values are packets, so that only those that a reader wants are decoded. */
+  handled: {
+    mod: string
+    event: string
+    e: Packet<Fields>
+    cause: Cause
+    since: number
+    /** Where the hook that answered, or the first, was set. */
+    site: string | undefined
+    /** Unset where the mod failed or stepped aside. */
+    result: Packet | undefined
+    /** It called `next`. `beneath` is what that gave, if it has. */
+    isPassedOn: boolean
+    beneath: Packet | undefined
+  }
+  /** A mod made an element that its surface lacks, for the first time since it loaded. */
+  undrawable: { mod: string; element: string; surface: string; position: Position | undefined }
 }
 
 export type Purpose = 'step' | 'compaction' | 'completion'
@@ -72,6 +90,9 @@ const RECORD_TYPES: readonly RecordType[] = [
   ...(['timer', 'failure', 'console', 'spend', 'usage', 'notice', 'clear'] as const),
 ]
 
+/** For the simulator's rules. Only a reader that names one of these hears it. */
+const BY_NAME: readonly RecordType[] = ['handled', 'undrawable']
+
 type TraceListener = (record: never) => void
 
 /** The fields of a record that can hold a mod's data. */
@@ -80,10 +101,9 @@ const DATA_FIELDS = ['e', 'value', 'error', 'text']
 /** All that happens, as one stream of records. It keeps none, and a record that nobody reads is never built. */
 export class Trace {
   readonly secrets = new Secrets()
-  readonly #readers = Object.fromEntries(RECORD_TYPES.map(type => [type, [] as TraceListener[]])) as Record<
-    RecordType,
-    TraceListener[]
-  >
+  readonly #readers = Object.fromEntries(
+    [...RECORD_TYPES, ...BY_NAME].map(type => [type, [] as TraceListener[]]),
+  ) as Record<RecordType, TraceListener[]>
 
   constructor(private readonly clock: Clock) {}
 

@@ -53,6 +53,8 @@ export const commandRun = (
 
 const namesOf = ({ name, aliases = [] }: CommandSpec): string[] => [name, ...aliases].map(each => each.toLowerCase())
 
+export const unansweredText = (name: string): string => `no hook answered /${name}`
+
 /** The slash commands: tickover's own, those that mods register, and those in Markdown. */
 export class Commands {
   presentation = HEADLESS_PRESENTATION
@@ -209,6 +211,6 @@ export class Commands {
     if (command?.run) return command.run(args)
     const why = command?.mod?.whyStopped
     if (why) return { text: `stopped, because ${why}. /reload-plugins starts it again.`, exitCode: 1 }
-    return { text: `no hook answered /${name}` }
+    return { text: unansweredText(name) }
   }
 }

@@ -89,6 +89,7 @@ export type GuestMessage = { frame?: Frame } & (
   | { op: 'rearm' | 'clear' | 'ticked'; id: number }
   | { op: 'fault'; where: 'timer' | 'promise'; error: ErrorFacts }
   | { op: 'console'; level: string; text: string }
+  | { op: 'undrawable'; element: string; surface: string; site: string | undefined }
 )
 
 export type TaskMessage =

@@ -12,7 +12,7 @@ import type { CallOrder } from '../nouns/call-order.ts'
 import { WatchedPaths } from './watched-paths.ts'
 
 /** All the mods share this much time to hear `classic.SessionEnd`, and as much for `session.end`. */
-const END_MS = 1_500
+export const END_MS = 1_500
 
 export class Lifecycle {
   readonly watchedPaths: WatchedPaths

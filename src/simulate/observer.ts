@@ -37,6 +37,7 @@ export class SessionObserver {
   isStopping = false
   readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
   readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
+  readonly #handledReaders = new Map<string, ((record: TraceRecord<'handled'>) => void)[]>()
   readonly #began = new WeakMap<object, number>()
   readonly #endCallbacks: (() => void)[] = []
   readonly #stops: (() => void)[] = []
@@ -74,6 +75,21 @@ export class SessionObserver {
 
   onTimer(phase: Phase, reader: TimerReader): void {
     this.#timerReaders[phase].push(reader)
+  }
+
+  /** Hears each mod finish with one event. */
+  onHandled(event: string, reader: (record: TraceRecord<'handled'>) => void): void {
+    if (this.#handledReaders.size === 0) {
+      this.on('handled', record => {
+        for (const each of this.#handledReaders.get(record.event) ?? []) each(record)
+      })
+    }
+    entry(this.#handledReaders, event, () => []).push(reader)
+  }
+
+  /** The line of the hook. */
+  placeOf({ mod, site }: TraceRecord<'handled'>): { mod: string; position: Position | undefined } {
+    return { mod, position: this.kernel.mods.find(({ name }) => name === mod)?.realm.locate(site) }
   }
 
   /** Hears each timer and sleep begin, and each end: by running its course, or by being cancelled. */

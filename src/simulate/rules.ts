@@ -65,6 +65,86 @@ export const RULES = {
     description: 'session.start ends early',
     fix: 'Put the step that can fail in a try, or after the commands and timers that must not be lost.',
   },
+  'hook-failed': {
+    severity: 'error',
+    description: 'A hook or a control fails',
+    fix: 'Correct the cause. Where a call may fail, catch that and answer all the same.',
+  },
+  'guard-fails-open': {
+    severity: 'error',
+    description: 'A guard fails, and the call that it guards goes ahead',
+    fix: "Refuse when the check cannot be made: add .catch(() => ({ deny: 'why' })) to the hook, or catch the call that failed.",
+  },
+  'deny-after-next': {
+    severity: 'warning',
+    description: 'A tool call is refused after it has run',
+    fix: 'Decide before calling next. To comment on a call that has run, add context to its result.',
+  },
+  'command-unanswered': {
+    severity: 'error',
+    description: 'A registered command has no hook that answers it',
+    fix: "Add on('command.run', { command: 'name' }, ...), with the name as registered and no slash, and return { text } or {} in place of next(e).",
+  },
+  'drawing-refused': {
+    severity: 'error',
+    description: 'A tree breaks the rules, so none of it is drawn',
+    fix: 'Correct the element that the message names. Take control characters out of text that comes from outside.',
+  },
+  'drawing-cut': {
+    severity: 'error',
+    description: 'A tree holds more text than is drawn',
+    fix: 'Draw only the latest rows, or those that fit in the pane.',
+  },
+  'element-not-on-surface': {
+    severity: 'warning',
+    description: 'An element is drawn on a surface that lacks it',
+    fix: 'Choose by e.surface. The table from $.ui.resolve has every name on every surface, so testing for one tells nothing.',
+  },
+  'tilde-path': {
+    severity: 'error',
+    description: 'A path starts with ~, which nothing expands',
+    fix: "Build the path from await $.env.get('HOME').",
+  },
+  'cache-broken': {
+    severity: 'warning',
+    description: 'The prompt cache is broken at every turn',
+    fix: 'Keep the system prompt and the tools steady. Put what changes in the context of prompt.submit.',
+  },
+  'late-spend': {
+    severity: 'warning',
+    description: 'A request meant for a warm cache is sent after a sleep',
+    fix: 'Note the time when setting the timer, and do nothing if it fires much later than it was due.',
+  },
+  'slow-start': {
+    severity: 'warning',
+    description: 'session.start waits on a slow call',
+    fix: 'Start the work with $.clock.after(0, ...), and return at once.',
+  },
+  'slow-drawing': {
+    severity: 'warning',
+    description: 'A drawing waits on a slow call',
+    fix: 'Fetch from a timer, keep the result in $.state, and draw from that.',
+  },
+  'slow-end': {
+    severity: 'warning',
+    description: 'session.end is cut off before its work is done',
+    fix: 'Save as you go, or write to $.store first and send it at the next start.',
+  },
+  'needless-redraws': {
+    severity: 'warning',
+    description: 'A fast timer redraws a tree that has not changed',
+    fix: 'Invalidate only when what is shown has changed, or keep it in $.state, which redraws only its readers.',
+  },
+  'repeated-toast': {
+    severity: 'warning',
+    description: 'A timer says the same thing again and again',
+    fix: 'Say it once, when it changes. Show what lasts with $.ui.status.',
+  },
+  'no-backoff': {
+    severity: 'warning',
+    description: 'A failing request is retried within seconds, without end',
+    fix: 'Wait longer after each failure, or stop after a few.',
+  },
   runaway: {
     severity: 'error',
     description: 'The mod loops with no time passing',

@@ -60,7 +60,7 @@ export class PluginLink implements Cancellable {
     this.origin = dispatch.caller?.mod.origin ?? spawnerOf(dispatch) ?? ENGINE_ORIGIN
     this.#mod = mod
     this.#downstream = new Downstream(dispatch, mod, e, beneath)
-    this.#startedAt = isTraced ? mod.kernel.clock.now() : 0
+    this.#startedAt = isTraced || mod.kernel.trace.hears('handled') ? mod.kernel.clock.now() : 0
     this.#enter(first, e, undefined)
   }
 
@@ -177,6 +177,7 @@ export class PluginLink implements Cancellable {
     }
     this.#isOver = true
     this.#report(true)
+    this.#traceEnd(this.#author?.run ?? run, result)
     this.cancel()
     this.sink.answer(result, this.#trail(this.#fault ? 'caught' : 'returned', result, beneath))
   }
@@ -199,7 +200,10 @@ export class PluginLink implements Cancellable {
       return
     }
     // How a hook ends once it has been told to stop is nobody's concern.
-    if (!this.#isCancelled) this.#report(false)
+    if (!this.#isCancelled) {
+      this.#traceEnd(fault.run, undefined)
+      this.#report(false)
+    }
     this.#stepAside(fault.kind === 'timeout' ? 'expired' : this.#downstream.last ? 'kept' : 'skipped')
   }
 
@@ -207,6 +211,22 @@ export class PluginLink implements Cancellable {
     if (!this.#fault) return
     report(this.#fault, isCaught)
     for (const fault of this.#handlerFaults ?? []) report(fault, false)
+  }
+
+  #traceEnd({ site, cause }: HookRun, result: Packet | undefined): void {
+    const { name: mod, kernel } = this.#mod
+    if (!kernel.trace.hears('handled')) return
+    const { last } = this.#downstream
+    const outcome = { result, isPassedOn: last !== undefined, beneath: last?.result }
+    kernel.trace.emit('handled', {
+      mod,
+      event: this.dispatch.event,
+      e: this.e,
+      cause,
+      since: this.#startedAt,
+      site,
+      ...outcome,
+    })
   }
 
   #stepAside(outcome: TrailEntry['outcome'] | undefined): void {

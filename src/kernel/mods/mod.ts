@@ -222,6 +222,15 @@ export class Mod implements Steppable {
           { where: message.where, kind: 'throw', error: message.error, cause: frame.cause },
           frame.site,
         )
+      case 'undrawable': {
+        const { element, surface, site } = message
+        return this.kernel.trace.emit('undrawable', {
+          mod: this.name,
+          element,
+          surface,
+          position: this.realm.locate(site),
+        })
+      }
       case 'console':
         if (this.#mayLog())
           this.kernel.trace.emit('console', { mod: this.name, level: message.level, text: message.text })

@@ -69,7 +69,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     now: () => running.now,
     ...{ release, importModule, provideModule, on, clearHooks, site, watch },
   }
-  const ui = installUi(runtime)
+  const ui = installUi(runtime, (element, surface) => send({ op: 'undrawable', element, surface, site: site() }))
   const setup: DollarSetup = {
     runtime,
     notesAllSites,

@@ -58,6 +58,11 @@ export class Findings {
     return this.clock.now() - this.from
   }
 
+  /** Whether a mod's code has a match anywhere. */
+  mentions(mod: string, pattern: RegExp): boolean {
+    return this.plugins.get(mod)?.program?.modules.some(({ code }) => pattern.test(code)) ?? false
+  }
+
   find(
     rule: FindingRule,
     { mod, position }: Origin,

@@ -103,10 +103,15 @@ function construct(type: ElementName, written: Fields, locate: Locate): Draft {
 }
 
 /** Every surface has every name. One that it cannot draw is a fragment, so that a shared tree still stands. */
-export function buildTable(surface: Surface, locate: Locate): Table {
+export function buildTable(surface: Surface, locate: Locate, onUndrawable?: (type: ElementName) => void): Table {
   const entries = (Object.keys(ELEMENTS) as ElementName[]).map(type => {
     const drawn: Constructor = props => construct(type, props ?? {}, locate)
-    return [type, ELEMENTS[type].surfaces.includes(surface) ? drawn : Fragment]
+    const fragment: Constructor = props => {
+      const box = Fragment(props)
+      if (!box.children?.length) onUndrawable?.(type)
+      return box
+    }
+    return [type, ELEMENTS[type].surfaces.includes(surface) ? drawn : fragment]
   })
   return Object.freeze(Object.fromEntries(entries))
 }

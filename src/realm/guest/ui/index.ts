@@ -40,10 +40,23 @@ function pathFrom(root: string, file: string, relative: string): string {
 const takesPart = ({ type, props, press }: Draft): boolean =>
   type === 'Box' || type === 'Text' || (type === 'Markdown' && props?.key !== undefined && !press)
 
-export function installUi({ plugin, expose, ask, site }: Runtime): Ui {
+/** `onUndrawable` hears of an element that the surface lacks, made with no children to stand in for it. */
+export function installUi(
+  { plugin, expose, ask, site }: Runtime,
+  onUndrawable: (element: string, surface: Surface) => void,
+): Ui {
   const tables = new Map<unknown, Table>()
   /** Trees that a hook got from beneath. Passed on as they are, they stay their author's. */
   const received = new WeakSet<object>()
+
+  function tableFor(surface: Surface): Table {
+    const told = new Set<string>()
+    const tellOnce = (type: string): void => {
+      if (!told.has(type)) onUndrawable(type, surface)
+      told.add(type)
+    }
+    return buildTable(surface, path => pathFrom(plugin.root, site() ?? '', path), tellOnce)
+  }
 
   return {
     resolve(e) {
@@ -51,7 +64,7 @@ export function installUi({ plugin, expose, ask, site }: Runtime): Ui {
       if (!SURFACES.includes(surface)) {
         throw new TypeError(`$.ui.resolve takes a render hook's e, whose surface is one of ${SURFACES.join(', ')}`)
       }
-      const table = tables.get(surface) ?? buildTable(surface, path => pathFrom(plugin.root, site() ?? '', path))
+      const table = tables.get(surface) ?? tableFor(surface)
       tables.set(surface, table)
       watch(table)
       return table

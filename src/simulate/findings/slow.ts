@@ -1,0 +1,64 @@
+import { formatDuration, SECOND } from '../../base/units.ts'
+import type { Root } from '../../kernel/cause.ts'
+import type { TraceRecord } from '../../kernel/trace.ts'
+import { END_MS } from '../../session/lifecycle.ts'
+import type { Detector, Findings } from './findings.ts'
+
+type Call = TraceRecord<'call'>
+
+const NOTICED_MS = 3 * SECOND
+
+/** Events that the person waits on, and what is held back meanwhile. */
+const AWAITED = [
+  { event: 'session.start', rule: 'slow-start', held: 'the first prompt' },
+  { event: 'ui.render', rule: 'slow-drawing', held: 'the drawing' },
+] as const
+
+/** `slow-start`, `slow-drawing` and `slow-end`: a hook awaits a slow call where there is no time for one. */
+export function slow(findings: Findings): Detector {
+  return {
+    observe(observer) {
+      const open = new Map<number, Call>()
+      /** Of the calls that each event led to, the one that took longest. */
+      const longest = new WeakMap<Root, { readonly call: Call; readonly ms: number }>()
+      const endings = new Map<number, () => void>()
+      const labels = new Set(['session.end', ...AWAITED.map(({ event }) => event)])
+
+      observer.on('call', call => {
+        if (!call.cause.tick && labels.has(call.cause.root.label)) open.set(call.id, call)
+      })
+      observer.on('answered', ({ id, time, cause: { root } }) => {
+        const call = open.get(id)
+        if (!call || !open.delete(id) || call.method === 'ui.ask') return
+        if (time - call.time > (longest.get(root)?.ms ?? 0)) longest.set(root, { call, ms: time - call.time })
+      })
+      observer.on('unload', ({ mod }) => {
+        for (const call of open.values()) if (call.mod === mod) open.delete(call.id)
+      })
+      for (const { event, rule, held } of AWAITED) {
+        observer.onHandled(event, ({ mod, time, since, cause }) => {
+          const { call } = longest.get(cause.root) ?? {}
+          if (time - since < NOTICED_MS || call?.mod !== mod) return
+          const message = `Its ${event} hook awaits $.${call.method}, which held back ${held} for ${formatDuration(time - since)}`
+          findings.find(rule, call, () => message)
+        })
+      }
+      observer.on('dispatch', ({ id, event, cause }) => {
+        if (event !== 'session.end') return
+        const cancel = findings.clock.after(END_MS - 1, () => {
+          for (const call of open.values()) {
+            if (call.cause.root !== cause.root) continue
+            const what = `Its session.end hook still waited on $.${call.method} after ${formatDuration(END_MS)}`
+            findings.find(
+              'slow-end',
+              call,
+              () => `${what}, when the session ends without it and the rest is never done`,
+            )
+          }
+        })
+        endings.set(id, cancel)
+      })
+      observer.on('dispatched', ({ id }) => endings.get(id)?.())
+    },
+  }
+}
