@@ -69,17 +69,34 @@ declare module 'tickover/testing' {
       structured?: Record<string, unknown>
       error?: string
     })[]
-    model?: readonly (Reply & {
-      text?: string
-      /** Tools that it calls in a turn, before it says `text`. */
-      tools?: readonly { name: string; input?: Record<string, unknown> }[]
-      /** The request fails with this HTTP status. */
-      status?: number
-      /** Each count that is left out follows from the size of the request and the reply. */
-      usage?: Partial<import('claude-code').ModelUsage>
-      /** `resets` counts from the start. */
-      rateLimits?: readonly { kind: string; percentUsed: number; resets?: Duration }[]
-    })[]
+    model?: readonly (Reply & TurnReply)[]
+  }
+
+  export interface TurnReply {
+    text?: string
+    /** Tools that it calls in a turn, before it says `text`. */
+    tools?: readonly ScriptedCall[]
+    /** For each request. */
+    takes?: Duration
+    /** The request fails with this HTTP status, after the tools. */
+    status?: number
+    /** Each count that is left out follows from the size of the request and the reply. */
+    usage?: Partial<import('claude-code').ModelUsage>
+    /** They hold from this reply on. `resets` counts from the start. */
+    rateLimits?: readonly { kind: string; percentUsed: number; resets?: Duration }[]
+  }
+
+  export interface ScriptedCall {
+    name: string
+    input?: Record<string, unknown>
+    /** For Bash: what the command does. */
+    result?: { stdout?: string; stderr?: string; exitCode?: number; takes?: Duration }
+    /** The call is made in the default permission mode, and the person answers this. */
+    permission?: { answer?: 'allow' | 'refuse'; after?: Duration }
+    /** What its result adds to the context, in place of its real size. */
+    tokens?: number
+    /** For Agent: what the subagent does. */
+    reply?: TurnReply
   }
 
   /** Paths of mods and of `cwd` start from the test file. */
@@ -106,6 +123,14 @@ declare module 'tickover/testing' {
     seed?: number
     /** There is no screen, as under `-p`. */
     headless?: boolean
+    /** As time advances, a seeded person and model work on the sample project for eight hours. */
+    workday?: boolean
+    /** The working folder is a sample project, on which `git`, `gh` and other programs answer. */
+    project?: boolean
+    /** `classic.*` hooks are skipped, as on a Team plan. */
+    skipClassic?: boolean
+    /** The person answers each question that is open this long, with each option in turn. */
+    answerAfter?: Duration
     /** The width of the panes and the band. By default 80. */
     columns?: number
   }

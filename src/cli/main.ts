@@ -84,6 +84,7 @@ program
   .option('--from <date>', 'where the clock starts, such as 2026-03-28T22:00, or now (default: 2026-01-05T09:00)')
   .option('--tz <zone>', 'the time zone, such as Europe/Lisbon (default: UTC)')
   .option('--seed <number>', 'the seed of all randomness (default: 0)')
+  .option('--workday', 'add a person and a model who work on a sample project for eight hours')
   .option('--scenario <file>', 'YAML or JSON: what happens when, scripted replies, and expectations', once)
   .option('--settings <file-or-json>', "settings that hold the mods' options", once)
   .option('--html <file>', 'also write the timeline and the report as one page')

@@ -14,6 +14,7 @@ export interface SimulateFlags {
   readonly from?: string
   readonly tz?: string
   readonly seed?: string
+  readonly workday?: boolean
   readonly scenario?: string
   readonly settings?: string
   readonly html?: string
@@ -39,6 +40,7 @@ function fieldsFrom(flags: SimulateFlags): Scenario {
     ...(flags.for && { for: parseDuration(flags.for) }),
     ...(flags.from && { from: flags.from }),
     ...(flags.tz && { tz: flags.tz }),
+    ...(flags.workday && { workday: true }),
     ...(flags.seed && { seed: Number(flags.seed) }),
   }
 }

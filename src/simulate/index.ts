@@ -7,7 +7,9 @@ import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { enterZone, zoneNamed } from '../virtual/calendar.ts'
+import { PROJECT_ROOT } from '../virtual/project/files.ts'
 import type { UnscriptedCall } from '../virtual/unscripted.ts'
+import { withWorkday } from '../virtual/workday/index.ts'
 import { MADE_UP_TEXT, worldFor } from '../virtual/world.ts'
 import { DrawingLog } from './drawings.ts'
 import { type Detector, Findings } from './findings/findings.ts'
@@ -111,7 +113,7 @@ async function run(
     turns,
     scheduler,
     plugins,
-    cwd,
+    cwd: options.project ? PROJECT_ROOT : cwd,
     settings,
     headless,
     skipClassic,
@@ -164,7 +166,8 @@ async function run(
 }
 
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
-export async function simulateWithTimeline(options: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
+export async function simulateWithTimeline(given: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
+  const options: SimulateOptions = withWorkday(given)
   const tz = zoneNamed(options.tz ?? 'UTC') ?? 'UTC'
   const leaveZone = enterZone(tz)
   try {

@@ -129,11 +129,13 @@ export class ScenarioRunner {
 
   finish(): void {
     const { scenario, session, findings, locate } = this.setup
-    for (const [index, { reply = {} }] of (scenario.events ?? []).entries()) {
+    for (const [index, { reply = {}, optional }] of (scenario.events ?? []).entries()) {
+      if (optional) continue
       for (const { path, message } of session.turns.ineffectiveIn(reply, ['events', index, 'reply']))
         findings.note('no-effect', { position: locate(path) }, message)
     }
     for (const [event, path] of this.#waiting) {
+      if (event.optional) continue
       findings.note(
         'no-effect',
         { position: locate(path) },
@@ -157,7 +159,7 @@ export class ScenarioRunner {
 
     const opened = this.#sessions[(event.session ?? 1) - 1]
     const reason = opened && !this.#closed.has(opened) ? await this.#act(opened, event) : 'its session is not open'
-    if (reason === undefined) return
+    if (reason === undefined || event.optional) return
     const wording = (count: number) => `${labelOf(event)} did nothing ${times(count)}: ${reason}`
     findings.note('no-effect', { position: locate(path) }, `${path} ${reason}`, wording)
   }

@@ -39,6 +39,8 @@ export const Fail = v.strictObject({
   for: lasting,
 })
 
+export const OPTIONAL = field(v.boolean(), 'It gets no note if it has no effect.')
+
 const reply = <Entries extends v.ObjectEntries>(subject: string, entries: Entries) =>
   v.array(
     v.strictObject({
@@ -46,6 +48,7 @@ const reply = <Entries extends v.ObjectEntries>(subject: string, entries: Entrie
       from: field(Duration, 'It applies from this time on.'),
       until: field(Duration, 'It applies before this time.'),
       takes: field(Duration, 'How long the reply takes.'),
+      optional: OPTIONAL,
       ...entries,
     }),
   )
@@ -155,6 +158,8 @@ export const SETUP_FIELDS = {
   ),
   seed: field(Count, 'The seed of all randomness.'),
   headless: field(v.boolean(), 'The session has no screen, as under -p.'),
+  workday: field(v.boolean(), 'A seeded person and model work on the sample project for eight hours.'),
+  project: field(v.boolean(), 'The working folder is a sample project, on which git, gh and other programs answer.'),
   skipClassic: field(v.boolean(), "Mods' classic.* hooks are skipped, as on a Team plan."),
   answerAfter: field(Duration, 'The person answers each question that is open this long, with each option in turn.'),
   env: field(byName(v.string()), 'Environment variables.'),

@@ -10,6 +10,7 @@ import { TokenCounter } from '../worlds/virtual/token-counter.ts'
 import type { HttpRequest, ProcessRequest } from '../worlds/world.ts'
 import { parseMoment } from './calendar.ts'
 import { Conditions } from './conditions.ts'
+import { installProject } from './project/index.ts'
 import type { TurnReply, VirtualSetup } from './schema.ts'
 import { type Ineffective, ScriptedTurns } from './scripted-turns.ts'
 import { UnscriptedCalls } from './unscripted.ts'
@@ -50,6 +51,7 @@ export function worldFor(
   const turns = new ScriptedTurns(clock)
   const tokenCounter = new TokenCounter(clock, id => turns.tokensOf(id))
   let limits: TurnReply['rateLimits']
+  const programs = setup.project ? installProject(world) : undefined
   const used = new Set<StubRule | undefined>()
 
   function firstFor<R extends StubRule>(rules: readonly R[] | undefined, subject: string): R | undefined {
@@ -61,9 +63,12 @@ export function worldFor(
     return first
   }
 
-  function answerProcess({ argv }: ProcessRequest): ProcessReply {
+  function answerProcess(request: ProcessRequest): ProcessReply {
+    const { argv } = request
     const rule: NonNullable<typeof replies.process>[number] | undefined =
       turns.resultOf(argv) ?? firstFor(replies.process, argv.join(' '))
+    const known = rule ? undefined : programs?.(request)
+    if (known) return { ...known, ms: (known.ms ?? 0) + conditions.delayOf('process') }
     if (!rule) unscriptedCalls.note('process', programOf(argv))
     return {
       ...(rule ?? { exitCode: failsUnscripted ? 1 : 0 }),
@@ -134,6 +139,7 @@ export function worldFor(
     Object.entries(replies).flatMap(([list, rules = []]) =>
       rules.flatMap((rule, index) => {
         const path = ['replies', list, index]
+        if (rule.optional) return []
         if (!used.has(rule)) return [{ path, message: 'This reply was never used' }]
         return list === 'model' ? turns.ineffectiveIn(rule, path) : []
       }),

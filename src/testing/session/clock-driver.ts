@@ -16,6 +16,8 @@ export class ClockDriver {
   constructor(
     private readonly session: Session,
     private readonly clock: VirtualClock,
+    /** False where the scripted person answers questions. */
+    private readonly waitsForAnswers: boolean,
   ) {
     session.screen.listen(({ kind }) => kind === 'question' && this.#wake())
   }
@@ -41,7 +43,8 @@ export class ClockDriver {
       this.session.kernel.scheduler.whenStill(still.resolve)
       await still
       if (isDone) break
-      if (this.#advances > 0 || this.session.screen.question || this.#isOver) await Promise.race([ended, this.#freed])
+      if (this.#advances > 0 || (this.waitsForAnswers && this.session.screen.question) || this.#isOver)
+        await Promise.race([ended, this.#freed])
       else if (!this.clock.fireNext(deadline)) {
         throw new InputError(`it would not finish within ${formatDuration(MAX_WAIT_MS)} of virtual time`)
       }

@@ -9,8 +9,11 @@ import type { JsonObject } from '../../plugin/json.ts'
 import { type Plugin, readPlugin } from '../../plugin/plugin.ts'
 import { Sources } from '../../plugin/sources.ts'
 import type { Session } from '../../session/session.ts'
+import { perform } from '../../virtual/perform.ts'
+import { PROJECT_ROOT } from '../../virtual/project/files.ts'
 import type { VirtualSetup } from '../../virtual/schema.ts'
 import { VirtualSession } from '../../virtual/session.ts'
+import { withWorkday } from '../../virtual/workday/index.ts'
 import { setFile, worldFor } from '../../virtual/world.ts'
 import type { VirtualWorld } from '../../worlds/virtual/index.ts'
 import { ClockDriver } from './clock-driver.ts'
@@ -50,9 +53,10 @@ export class TestSession {
     const [mod] = plugins
     const dirs = plugins.map(({ root }) => root)
     this.mod = mod
-    this.#replies = { ...setup.replies }
+    const { events = [], ...written } = withWorkday(setup)
+    this.#replies = { ...written.replies }
     const described = {
-      ...setup,
+      ...written,
       replies: this.#replies,
       options: { [mod.name]: setup.options },
       store: { [mod.name]: setup.store },
@@ -63,12 +67,12 @@ export class TestSession {
       world,
       scheduler,
       plugins,
-      cwd: cwd ?? path.resolve('/work'),
+      cwd: written.project ? PROJECT_ROOT : (cwd ?? path.resolve('/work')),
       settings: setup.settings as JsonObject,
       turns,
       headless: setup.headless,
       skipClassic: setup.skipClassic,
-      answerAfter: setup.answerAfter,
+      answerAfter: written.answerAfter,
       options: described.options,
       columns: setup.columns,
       maxRequests: MAX_REQUESTS,
@@ -76,7 +80,9 @@ export class TestSession {
     })
     this.session = this.#virtual.session
     this.log = new SessionLog(this.session)
-    this.#clock = new ClockDriver(this.session, world.clock)
+    this.#clock = new ClockDriver(this.session, world.clock, written.answerAfter === undefined)
+    for (const event of events)
+      world.clock.after(event.at, () => scheduler.whenIdle(() => void perform(this.#virtual, event)))
   }
 
   async start(): Promise<void> {
