@@ -12,6 +12,7 @@ import { AgentLoop, type LoopSpec } from './loop/agent-loop.ts'
 import { effortFor, startingModel } from './model-choice.ts'
 import type { AgentOptions } from './options.ts'
 import { Permissions } from './permissions/permissions.ts'
+import { Plan } from './plan.ts'
 import { Skills } from './skills/index.ts'
 import { Ledger, spenderOf } from './spending/ledger.ts'
 import { Meter } from './spending/meter.ts'
@@ -40,6 +41,7 @@ export class Agent {
     if (owner?.isActive) owner.inbox.push(notification)
     else this.prompts.notify(notification)
   })
+  readonly plan = new Plan()
   readonly prompts: Prompts
   readonly commands: AgentCommands
   /** Of the latest prompt or command. */
@@ -76,6 +78,7 @@ export class Agent {
       activity: new Activity(kernel, surface ? notify : undefined),
       transcriptPath: agentId => host.transcriptPath(agentId),
       background: this.background,
+      plan: this.plan,
       payerOf: (call, agentId) => {
         if (call.caller) return spenderOf(call)
         const ticket = this.loops.get(agentId)?.turn?.ticket
@@ -94,7 +97,17 @@ export class Agent {
         subagentTools,
         this.registeredTools.list,
       ],
-      permissions: new Permissions({ files: world.files, cwd, home: world.machine.home, settings, warn }, options),
+      permissions: new Permissions(
+        {
+          files: world.files,
+          cwd,
+          home: world.machine.home,
+          settings,
+          warn,
+          track: work => kernel.scheduler.track(work),
+        },
+        options,
+      ),
     })
     this.prompts = new Prompts(this.main, this.queue, {
       ready: () => host.ready(),
@@ -209,6 +222,7 @@ export class Agent {
   #clear(): void {
     this.host.folder.path = this.host.cwd
     this.promptId = undefined
+    this.plan.restore()
     this.background.stop()
     for (const loop of this.loops.values()) {
       loop.clear()

@@ -17,6 +17,7 @@ import type { BackgroundTasks } from './background/tasks.ts'
 import type { AgentEvent } from './events.ts'
 import type { AgentOptions, PermissionMode } from './options.ts'
 import type { Permissions } from './permissions/permissions.ts'
+import type { Plan } from './plan.ts'
 import type { Skills } from './skills/index.ts'
 import type { Ledger, Spender } from './spending/ledger.ts'
 import type { Meter } from './spending/meter.ts'
@@ -83,6 +84,7 @@ export interface Context extends Pick<AgentHost, 'kernel' | 'world' | 'cwd' | 'f
   /** The level for a request to `model`, under the session's settings. */
   effortFor(model: string, chosen: Effort | undefined): Effort | undefined
   readonly background: BackgroundTasks
+  readonly plan: Plan
   /** The mod that pays for what a tool call sets going: the one that made it, or that pays for the loop's turn. */
   payerOf(call: Call, agentId: string | undefined): Spender | undefined
   emit(event: AgentEvent): void

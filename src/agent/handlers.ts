@@ -34,7 +34,7 @@ export function agentOwner(agent: Agent) {
       if (!breakdown) return usage
       return kernel.scheduler.track(import('./conversation/breakdown.ts')).then(async ({ breakdownOf }) => ({
         ...usage,
-        context: { ...usage.context, breakdown: await breakdownOf(main, columns) },
+        context: { ...usage.context, breakdown: await breakdownOf(agent, columns) },
       }))
     },
     'tool.call': (e, call) => (loops.get(e.agentId) ?? main).tools.callForMod(e, call),

@@ -108,6 +108,7 @@ function streamOutput(stdout: Outlet, session: Session): Output {
   kernel.trace.listen(() => send({ type: 'conversation_reset' }), ['clear'])
   return {
     async open() {
+      await session.commands.discover()
       send({
         ...{ type: 'system', subtype: 'init', cwd: session.cwd, model: agent.main.model },
         model_script: world.model?.scriptName,

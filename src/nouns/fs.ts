@@ -117,6 +117,16 @@ export function fsHandlers(kernel: Kernel, files: Files, cwd: string, order: Cal
         return files.rename(from, to)
       })
 
+  const realPathOf = (path: string): SyncPromise<string> => attempt(() => files.realPath(path)).recover(() => path)
+
+  const copy = ({ from, to }: Move): MaybeAsync<void> =>
+    realPathOf(from).map(source =>
+      realPathOf(to).map(target => {
+        if (source === target) throw new Error('a file is not copied onto itself')
+        return files.copy(from, to)
+      }),
+    )
+
   const remove = (e: AtPath): MaybeAsync<Answer<'fs.remove'>> =>
     conditionally(e, 'isDeleted', () => (e.ifVersion === 0 ? undefined : files.remove(e.path)))
 
@@ -127,7 +137,7 @@ export function fsHandlers(kernel: Kernel, files: Files, cwd: string, order: Cal
   const inOrder =
     <E extends object, A>(handler: Step<E, A>, ask?: (guards: FsGuards, e: E) => Promise<void>): Step<E, A> =>
     (e, call) => {
-      const hasSteps = call.method === 'fs.rename' || (e as AtPath).ifVersion !== undefined
+      const hasSteps = 'from' in e || (e as AtPath).ifVersion !== undefined
       const act = (): MaybeAsync<A> => order.run(() => handler(e, call), hasSteps)
       if (!GUARDED.some(name => kernel.isHooked(name))) return act()
       const guarded = (): MaybeAsync<A> => {
@@ -149,10 +159,7 @@ export function fsHandlers(kernel: Kernel, files: Files, cwd: string, order: Cal
     'fs.stat': inOrder(naming(stat)),
     'fs.list': inOrder(naming(list)),
     'fs.rename': inOrder(naming(rename), (guards, { from, to }) => guards.rename(from, to)),
-    'fs.copy': inOrder(
-      naming(({ from, to }: Move) => files.copy(from, to)),
-      (guards, { from, to }) => guards.copy(from, to),
-    ),
+    'fs.copy': inOrder(naming(copy), (guards, { from, to }) => guards.copy(from, to)),
     'fs.remove': inOrder(naming(remove), (guards, { path }) => guards.remove(path)),
     'fs.exists': inOrder(({ path }: AtPath) => exists(files, path)),
     'fs.ancestors': inOrder((e: EventOf['fs.ancestors']) => readAncestors(files, cwd, e)),

@@ -1,5 +1,6 @@
 // MCP servers as `.mcp.json`, a manifest, `--mcp-config` and the library declare them.
 import path from 'node:path'
+import type { PluginProvides } from 'claude-code'
 import * as is from '../api/checks.ts'
 import { isRecord } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
@@ -87,6 +88,12 @@ export function readPluginServers({ root, manifest }: Plugin, onFault: OnFault):
   const sources = [isFile(path.join(root, '.mcp.json')) ? '.mcp.json' : [], manifest.mcpServers ?? []].flat()
   return new Map(sources.flatMap(source => [...orFault(() => read(source), onFault)]))
 }
+
+/** A server as `plugin.register` lists it. */
+export const serverEntryOf = (name: string, config: McpServerConfig): PluginProvides['mcpServers'][number] =>
+  config.type === 'stdio'
+    ? { name, type: config.type, target: config.command, args: config.args }
+    : { name, type: config.type, target: config.url }
 
 /** Fills in `${NAME}` and `${NAME:-default}`. As in Claude Code, a name that has no value stays as it is written. */
 export function expandServer(config: McpServerConfig, lookUp: (name: string) => string | undefined): McpServerConfig {

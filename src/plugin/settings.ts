@@ -161,6 +161,7 @@ export function hooksDisabledBy(settings: Settings): string | undefined {
 
 export interface WrittenRule {
   readonly entry: unknown
+  readonly source: SettingsSource
   /** Of its file. */
   readonly name: string
   /** Where its paths that begin with one slash start, unless that is the working folder. */
@@ -173,7 +174,7 @@ export const writtenRules = (settings: Settings, list: 'allow' | 'deny' | 'ask')
     const file = settings.files[source]
     const root = file && isPersonal(source) ? path.dirname(file) : undefined
     const entries = [fieldOf(settings.bySource[source]?.permissions, list) ?? []].flat()
-    return entries.map(entry => ({ entry, name: nameOf(settings, source), root }))
+    return entries.map(entry => ({ entry, source, name: nameOf(settings, source), root }))
   })
 
 /** A mod is on unless `enabledPlugins` turns `<name>@inline` off. */

@@ -109,9 +109,11 @@ export class Session {
     this.#appliedSettings.setEnv()
     const agent = { ...agentFlags, permissionMode: agentFlags?.permissionMode ?? permissionModeOf(this.settings) }
     this.state = new State({
-      mode: () => agent.permissionMode ?? 'default',
+      mode: () => this.agent.main.permissions.mode,
       focus: () => 'unknown',
       plugins: () => this.plugins.states,
+      rules: () => this.agent.main.permissions.inForce,
+      servers: () => this.mcp.states,
     })
     this.holds = new Holds(this.kernel)
     this.plugins = new PluginList(this, dirs)

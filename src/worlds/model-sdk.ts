@@ -53,6 +53,16 @@ async function fetchThrough(transport: Transport, url: string, init: RequestInit
   return new Response(ReadableStream.from(body), head)
 }
 
+/** Hooks find an API key under `x-api-key`, as in Claude Code. The SDK sends it as a bearer token. */
+const showingKey =
+  (transport: Transport, apiKey: string): Transport =>
+  ({ headers: { authorization: _, ...headers }, ...request }, send) =>
+    transport({ ...request, headers: { ...headers, 'x-api-key': apiKey } }, passed => {
+      const { 'x-api-key': key, ...others } = passed.headers
+      const isKept = key === apiKey && !Object.keys(others).some(name => name.toLowerCase() === 'authorization')
+      return send(isKept ? { ...passed, headers: { ...others, authorization: `Bearer ${key}` } } : passed)
+    })
+
 const fetchFor =
   ({ transport, onRateLimits }: SendOptions): typeof fetch =>
   async (url, init = {}) => {
@@ -89,7 +99,9 @@ export class SdkModel implements Model {
     const hasLateTools = request.tools?.some(tool => 'defer_loading' in tool)
     const betas = [isLongContext && LONG_CONTEXT_BETA, hasLateTools && LATE_TOOLS_BETA].filter(Boolean).join(',')
     const options = { signal, ...(betas && { headers: { 'anthropic-beta': betas } }) }
-    const client = this.#client.withOptions({ fetch: fetchFor(sending) })
+    const { apiKey } = this.#client
+    const transport = sending.transport && apiKey ? showingKey(sending.transport, apiKey) : sending.transport
+    const client = this.#client.withOptions({ fetch: fetchFor({ ...sending, ...(transport && { transport }) }) })
     // Not `messages.create`, which prints warnings about old models over the terminal's screen.
     const post = <T>(stream: boolean) =>
       client.post<T>('/v1/messages', { ...options, body: { ...request, stream }, stream })

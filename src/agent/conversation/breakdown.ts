@@ -12,6 +12,7 @@ import type {
 import { factsOf, labelOf } from '../../api/models.ts'
 import { entry } from '../../base/maps.ts'
 import { estimateTokens } from '../../base/tokens.ts'
+import type { Agent } from '../agent.ts'
 import { startingFiles } from '../instructions/files.ts'
 import { MEMORY_TYPES } from '../instructions/instructions.ts'
 import { type AgentLoop, COMPACT_AT } from '../loop/agent-loop.ts'
@@ -23,6 +24,8 @@ const CATEGORIES = {
   system_prompt: ['System prompt', 'promptBorder', 'used'],
   system_tools: ['System tools', 'inactive', 'used'],
   mcp_tools: ['MCP tools', 'cyan_FOR_SUBAGENTS_ONLY', 'used'],
+  custom_agents: ['Custom agents', 'permission', 'used'],
+  skills: ['Skills', 'warning', 'used'],
   memory_files: ['Memory files', 'claude', 'used'],
   messages: ['Messages', 'purple_FOR_SUBAGENTS_ONLY', 'used'],
   autocompact_buffer: ['Autocompact buffer', 'inactive', 'buffer'],
@@ -105,7 +108,31 @@ async function headOf({ conversation, context, tools }: AgentLoop) {
   }
 }
 
-export async function breakdownOf(loop: AgentLoop, columns = NARROW_COLUMNS): Promise<SessionContextBreakdown> {
+/** The agent types and skills that the model is told of. With a host's own tools it is told of none. */
+async function listingsOf(agent: Agent) {
+  const { options, skills: known } = agent.context
+  const types = options.tools ? [] : await (await agent.loadSubagents()).types.all()
+  const listed = options.tools ? [] : await known.forModel()
+  const skillFrontmatter = listed.map(({ id: name, source, plugin, description }) => ({
+    ...{ name, source, ...(plugin && { pluginName: plugin.name }) },
+    tokens: estimateTokens(`${name}: ${description}`),
+  }))
+  const [count, tokens] = [listed.length, total(skillFrontmatter)]
+  return {
+    agents: types
+      .filter(({ source }) => source !== 'built-in')
+      .map(({ name, source, description }) => ({
+        agentType: name,
+        source,
+        tokens: estimateTokens(`${name}: ${description}`),
+      })),
+    skills: { totalSkills: count, includedSkills: count, tokens, skillFrontmatter },
+    slashCommands: { totalCommands: count, includedCommands: count, tokens },
+  }
+}
+
+export async function breakdownOf(agent: Agent, columns = NARROW_COLUMNS): Promise<SessionContextBreakdown> {
+  const loop = agent.main
   const { model, conversation, context } = loop
   const { window } = factsOf(model)
   const { system, tools } = await headOf(loop)
@@ -119,20 +146,27 @@ export async function breakdownOf(loop: AgentLoop, columns = NARROW_COLUMNS): Pr
     tokens: estimateTokens(content),
   }))
 
-  const fixed = system + total(tools) + total(memoryFiles)
+  const listings = await listingsOf(agent)
+  // Once sent, the agent types stand in the Agent tool's description, and the skills in a message.
+  const [ofAgents, ofSkills] = [total(listings.agents), listings.skills.tokens]
+  const [agentsSent, skillsSent] = conversation.canFork ? [ofAgents, ofSkills] : [0, 0]
+  const ofSystemTools = Math.max(0, total(systemTools) - agentsSent)
+
+  const fixed = system + ofSystemTools + total(mcpTools) + ofAgents + ofSkills + total(memoryFiles)
   const estimated = estimateTokens(conversation.rows.flatMap(({ type, content }) => (type === 'system' ? [] : content)))
   // Once the API has counted a request, the messages take what the other rows leave of its count.
-  const messages = conversation.tokens === undefined ? estimated : Math.max(0, conversation.tokens - fixed)
+  const messages = Math.max(0, conversation.tokens === undefined ? estimated - skillsSent : conversation.tokens - fixed)
   const totalTokens = fixed + messages
   const autoCompactThreshold = Math.round(COMPACT_AT * window)
   const categories = categoriesOf({
-    ...{ system_prompt: system, system_tools: total(systemTools), mcp_tools: total(mcpTools) },
+    ...{ system_prompt: system, system_tools: ofSystemTools, mcp_tools: total(mcpTools) },
+    ...{ custom_agents: ofAgents, skills: ofSkills },
     ...{ memory_files: total(memoryFiles), messages, autocompact_buffer: window - autoCompactThreshold },
     free_space: Math.max(0, autoCompactThreshold - totalTokens),
   })
   return {
     ...{ categories, totalTokens, maxTokens: window, rawMaxTokens: window, model, modelLabel: labelOf(model) },
-    ...{ memoryFiles, mcpTools, systemTools, agents: [], autoCompactThreshold, isAutoCompactEnabled: true },
+    ...{ memoryFiles, mcpTools, systemTools, ...listings, autoCompactThreshold, isAutoCompactEnabled: true },
     autocompactSource: labelOf(model) ? 'model-default' : 'unknown-model',
     percentage: Math.round((100 * totalTokens) / window),
     gridRows: gridOf(categories, window, columns),

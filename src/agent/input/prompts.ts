@@ -1,6 +1,12 @@
 // From a prompt, the person's or a mod's, to a turn of the main loop.
 
-import type { PromptOrigin, PromptSubmitCommand, PromptSubmitInput, PromptSubmitResult } from 'claude-code'
+import type {
+  ClassicResult,
+  PromptOrigin,
+  PromptSubmitCommand,
+  PromptSubmitInput,
+  PromptSubmitResult,
+} from 'claude-code'
 import { namesWhere } from '../../api/events.ts'
 import { Cause } from '../../kernel/cause.ts'
 import type { MethodOf } from '../../kernel/events.ts'
@@ -22,7 +28,7 @@ export interface Expansion {
   readonly command: PromptSubmitCommand
   /** Stands in the conversation for the line. */
   readonly text: string
-  expand(cause: Cause): Promise<{ drop: string } | { body: string; notes: Attachment[] }>
+  expand(cause: Cause): Promise<{ drop: string; heard?: ClassicResult } | { body: string; notes: Attachment[] }>
 }
 
 /** A prompt that has passed the hooks. */
@@ -54,6 +60,10 @@ const framed = ({ text, origin }: Prompt): string =>
   origin.kind === 'plugin' && !origin.asUser
     ? `A message from the ${origin.name} mod, not from the person:\n${text}`
     : text
+
+/** A blocked prompt enters no conversation, so the person is shown it once more. */
+const blockedText = (reason: string, { block, suppressOriginalPrompt }: ClassicResult, prompt: string): string =>
+  block === undefined || suppressOriginalPrompt ? reason : `${reason}\n\nOriginal prompt: ${prompt}`
 
 export class Prompts {
   /** Once input has ended, timers start no more turns. Once the session has, nothing does. */
@@ -187,12 +197,12 @@ export class Prompts {
     const drop = heard.block ?? (heard.preventContinuation ? (heard.stopReason ?? '') : undefined)
     if (drop !== undefined) {
       entered.resolve({ drop })
-      return drop
+      return blockedText(drop, heard, text)
     }
     const expanded = await expansion?.expand(cause)
     if (expanded && 'drop' in expanded) {
-      entered.resolve(expanded)
-      return expanded.drop
+      entered.resolve({ drop: expanded.drop })
+      return blockedText(expanded.drop, expanded.heard ?? {}, text)
     }
     context.emit({ kind: 'prompt', text, origin })
     await conversation.addPrompt(expansion?.text ?? framed(prompt), origin, cause)

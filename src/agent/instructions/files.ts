@@ -8,7 +8,7 @@ import { LIMITS } from '../../base/limits.ts'
 import { attempt } from '../../kernel/loop/sync-promise.ts'
 import { foldersDownTo } from '../../nouns/fs-ancestors.ts'
 import type { Context } from '../context.ts'
-import { pathWithin, realPathOf } from '../permissions/path-rules.ts'
+import { pathWithin, realPathOf } from '../permissions/paths.ts'
 import { readRuleFor } from '../tools/read-rule.ts'
 import { resolveNamedPath } from './at-paths.ts'
 

@@ -1,9 +1,9 @@
 // The path in a rule is a line of a .gitignore, read from the folder that its first characters choose.
 import path from 'node:path'
 import ignore from 'ignore'
-import { attempt } from '../../kernel/loop/sync-promise.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { Folders } from '../tools/tool.ts'
+import { pathWithin, realPathOf } from './paths.ts'
 import type { Rule } from './rules.ts'
 
 /** The rule that covers a file. */
@@ -12,26 +12,6 @@ export type PathMatcher = (file: string) => Rule | undefined
 interface Line {
   readonly folder: string
   readonly pattern: string
-}
-
-/** With `/` between its parts, or nothing for a file outside the folder. */
-export function pathWithin(folder: string, file: string): string | undefined {
-  const way = path.relative(folder, file)
-  return way.split(path.sep)[0] === '..' || path.isAbsolute(way) ? undefined : way.replaceAll(path.sep, '/')
-}
-
-/** Follows links as far as the path exists. There is no telling where a write through a broken link would land. */
-export async function realPathOf(files: Files, file: string): Promise<string | undefined> {
-  try {
-    return await files.realPath(file)
-  } catch {
-    const [parent, name] = [path.dirname(file), path.basename(file)]
-    if (parent === file) return file
-    const siblings = await attempt(() => files.list(parent)).recover(() => [])
-    const isBrokenLink = siblings.some(entry => entry.isLink && entry.name === name)
-    const realParent = isBrokenLink ? undefined : await realPathOf(files, parent)
-    return realParent && path.join(realParent, name)
-  }
 }
 
 function lineOf(written: string, root: string, { cwd, home }: Folders): Line {

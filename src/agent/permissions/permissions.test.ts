@@ -26,7 +26,7 @@ function open({ settings = {}, ...options }) {
   })
   const warnings = []
   const host = { files: new RealFiles(), cwd, settings: () => read, warn: text => warnings.push(text) }
-  return { cwd, warnings, permissions: new Permissions({ ...host, home: os.homedir() }, options) }
+  return { cwd, warnings, permissions: new Permissions({ ...host, home: os.homedir(), track: work => work }, options) }
 }
 
 const toolNamed = name => BUILTIN_TOOLS.find(each => each.name === name) ?? { name }

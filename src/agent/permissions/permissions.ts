@@ -1,12 +1,13 @@
 import path from 'node:path'
-import type { PermissionUpdate, ToolCheckResult } from 'claude-code'
+import type { EngineState, PermissionUpdate, ToolCheckResult } from 'claude-code'
 import type { Fields } from '../../api/methods.ts'
 import { messageOf } from '../../base/errors.ts'
 import { type Settings, writtenRules } from '../../plugin/settings.ts'
 import type { Files } from '../../worlds/world.ts'
 import type { AgentOptions, PermissionMode } from '../options.ts'
 import type { Effects, Folders, Tool } from '../tools/tool.ts'
-import { type PathMatcher, pathMatcher, pathWithin, realPathOf } from './path-rules.ts'
+import type { PathMatcher } from './path-rules.ts'
+import { pathWithin, realPathOf } from './paths.ts'
 import { isProtected } from './protected-paths.ts'
 import {
   fitsCommand,
@@ -27,6 +28,8 @@ export interface PermissionsHost {
   /** As they are now: `/reload-plugins` replaces them. */
   settings(): Settings
   warn(text: string): void
+  /** The scheduler's, for a lazy import. */
+  track<T>(work: Promise<T>): PromiseLike<T>
 }
 
 /** Opens the reason for a question that no rule or earlier answer can settle. */
@@ -70,6 +73,21 @@ export class Permissions {
     this.mode = permissionMode
     this.#allowed = parseFlag({ name: '--allowedTools', root: host.cwd }, allowedTools)
     this.#disallowed = parseFlag({ name: '--disallowedTools', root: host.cwd }, disallowedTools)
+  }
+
+  /** The rules and the added folders, as mods read them in the engine's state. */
+  get inForce(): EngineState['rules'] {
+    const flags = { allow: this.#allowed, deny: this.#disallowed, ask: [] }
+    const passing = this.#passing.flatMap(({ holds, rules }) => (holds() ? rules : []))
+    const rules = (['allow', 'deny', 'ask'] as const).flatMap(behavior =>
+      [
+        ...writtenRules(this.host.settings(), behavior),
+        ...flags[behavior].map(({ text }) => ({ entry: text, source: 'cli' })),
+        ...(behavior === 'allow' ? passing : []).map(({ text }) => ({ entry: text, source: 'command' })),
+        ...this.#added[behavior].map(entry => ({ entry, source: 'session' })),
+      ].flatMap(({ entry: rule, source }) => (typeof rule === 'string' ? { behavior, rule, source } : [])),
+    )
+    return { rules, directories: this.#added.additionalDirectories.map(path => ({ path, source: 'session' })) }
   }
 
   allowWhile(holds: () => boolean, rules: readonly Rule[]): void {
@@ -257,7 +275,9 @@ export class Permissions {
     return { decision: 'ask', reason }
   }
 
-  #matcher(rules: readonly Rule[], allows = false): Promise<PathMatcher> {
+  async #matcher(rules: readonly Rule[], allows = false): Promise<PathMatcher> {
+    if (rules.every(({ pattern }) => pattern === undefined)) return () => undefined
+    const { pathMatcher } = await this.host.track(import('./path-rules.ts'))
     return pathMatcher(rules, { ...this.host, allows })
   }
 

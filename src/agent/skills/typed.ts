@@ -31,7 +31,7 @@ export function expansionOf(
         { cause, signal },
       )
       const drop = heard.block ?? (heard.preventContinuation ? (heard.stopReason ?? '') : undefined)
-      if (drop !== undefined) return { drop }
+      if (drop !== undefined) return { drop, heard }
       try {
         const by = origin.kind === 'plugin' ? 'other' : 'user'
         const body = await expand({ skill, args, loop, by, cause, signal, id: `${context.world.randomUUID()}:inner` })

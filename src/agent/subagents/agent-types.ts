@@ -7,11 +7,13 @@ import { messageOf } from '../../base/errors.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { attempt } from '../../kernel/loop/sync-promise.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
+import { isAdmitted } from '../../kernel/mods/plugin-facts.ts'
 import { parseAgentFile, pluginAgents } from '../../plugin/agent-files.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import type { Settings } from '../../plugin/settings.ts'
 import type { Agent } from '../agent.ts'
 import type { Context } from '../context.ts'
+import { pathWithin, realPathOf } from '../permissions/paths.ts'
 import { BUILT_IN_TYPES } from './built-in-types.ts'
 
 /** `name` is whole, with its plugin's name before it. */
@@ -39,8 +41,14 @@ const ofMod = (spec: AgentSpec, { name: plugin, tier }: Mod): AgentType => ({
 async function projectAgents({ kernel, world: { files }, cwd }: Context): Promise<AgentType[]> {
   const folder = path.join(cwd, '.claude', 'agents')
   const entries = await attempt(() => files.list(folder)).recover(() => [])
-  const types: AgentType[] = []
+  if (entries.length === 0) return []
   // A link could make any file on the machine a prompt.
+  const [root, real] = [await realPathOf(files, cwd), await realPathOf(files, folder)]
+  if (!root || !real || pathWithin(root, real) === undefined) {
+    kernel.trace.emit('notice', { text: `${folder} is left out: it is a link that leads out of the project` })
+    return []
+  }
+  const types: AgentType[] = []
   const names = entries.filter(({ name, kind, isLink }) => kind === 'file' && !isLink && /\.md$/i.test(name))
   for (const file of names.map(({ name }) => path.join(folder, name)).sort()) {
     try {
@@ -88,11 +96,11 @@ export class AgentTypes {
     return this.#inProject.types
   }
 
-  #filesOf({ slot: { plugin } }: Mod): AgentSpec[] {
+  #filesOf({ slot: { plugin, narrowed } }: Mod): AgentSpec[] {
     if (!plugin) return []
     const warn = (text: string): void => this.agent.context.kernel.trace.emit('notice', { mod: plugin.name, text })
     const specs = this.#inFiles.get(plugin) ?? pluginAgents(plugin, warn)
     this.#inFiles.set(plugin, specs)
-    return specs
+    return specs.filter(({ name }) => isAdmitted(narrowed, 'agents', `${plugin.name}:${name}`))
   }
 }

@@ -9,11 +9,8 @@ export type ToolSource = () => MaybeAsync<readonly Tool[]>
 
 /** Imported on first use, so that a command alone does not load them. */
 export function builtInTools(context: Context): ToolSource {
-  const { scheduler, trace } = context.kernel
+  const { scheduler } = context.kernel
   let tools: Promise<Tool[]> | undefined
-  trace.listen(() => {
-    tools = undefined
-  }, ['clear'])
   return async () => {
     tools ??= scheduler.track(import('./builtin/index.ts')).then(({ toolsFor }) => toolsFor(context))
     return await tools

@@ -38,6 +38,14 @@ function inputOf({ params = [], defaults }: Signature, args: unknown[]): { e: Fi
   return { e, signal }
 }
 
+/** The mistakes that `e` no longer shows. */
+function checkArguments(name: string, [first, options]: unknown[], signal: unknown): void {
+  if (name === 'ui.view' && (typeof first !== 'object' || first === null))
+    throw new Error('takes { agentId }, or {} for the main conversation')
+  if (name === 'audio.play' && (options as Fields | undefined)?.shouldLoop && !signal)
+    throw new Error('shouldLoop needs a signal, which is what ends the clip')
+}
+
 const textChunks = (result: unknown): unknown[] => {
   const text = (result as Fields | undefined)?.text
   return text ? [{ text }] : []
@@ -79,6 +87,7 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
   /** Takes the arguments as they are now, and gives a way to make the call. */
   const prepare = (args: unknown[]): (() => [id: number, answered: Promise<unknown>]) => {
     const { e, signal } = isAdded ? { e: args[0] ?? {}, signal: (args[1] as Fields)?.signal } : inputOf(row, args)
+    checkArguments(name, args, signal)
     const data = encode(e, functions)
     const at = siteNow()
     return () => {

@@ -2,7 +2,8 @@
 import path from 'node:path'
 import type { Origin } from 'claude-code'
 import type { InputError } from '../../base/errors.ts'
-import { type McpServerConfig, readPluginServers, readProjectServers } from '../../plugin/mcp-config.ts'
+import { isAdmitted } from '../../kernel/mods/plugin-facts.ts'
+import { type McpServerConfig, readPluginServers, readProjectServers, serverEntryOf } from '../../plugin/mcp-config.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { isEnabled } from '../../plugin/settings.ts'
 import { isTrusted } from '../../plugin/trust.ts'
@@ -54,7 +55,8 @@ function ofPlugins({ plugins, settings }: McpHost, warn: (text: string) => void)
     if (!plugin || !mod || !isEnabled(settings, plugin.name)) return []
     const provider = { plugin: `${plugin.name}@inline`, tier: mod.tier }
     const configs = readPluginServers(plugin, (error: InputError) => warn(error.message))
-    return [...configs].map(([key, config]) => ({
+    const admitted = [...configs].filter(entry => isAdmitted(mod.slot.narrowed, 'mcpServers', serverEntryOf(...entry)))
+    return admitted.map(([key, config]) => ({
       ...declare(key, 'plugin', config),
       ...{ name: `plugin:${plugin.name}:${key}`, provider, plugin },
     }))

@@ -1,4 +1,4 @@
-import type { EventOf, Origin } from 'claude-code'
+import type { EngineState, EventOf, Origin } from 'claude-code'
 import type { ToolSource } from '../../agent/tools/sources.ts'
 import type { Handlers, Methods } from '../../kernel/events.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
@@ -47,6 +47,14 @@ export class McpServers {
       if (!this.#isClosed) await servers.sync(declarations)
     }
     this.#declarations = declarations
+  }
+
+  /** As mods read them in the engine's state. */
+  get states(): EngineState['servers'] {
+    return (this.#declarations ?? this.#read()).map(({ name, source: scope, refusal }) => ({
+      ...{ name, scope },
+      state: refusal ? 'disabled' : (this.#servers?.stateOf(name) ?? 'pending'),
+    }))
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import type { McpConnectResult, ToolMcpServer } from 'claude-code'
+import type { EngineState, McpConnectResult, ToolMcpServer } from 'claude-code'
 import { raiseClassic } from '../../agent/context.ts'
 import type { Fields } from '../../api/methods.ts'
 import { messageOf } from '../../base/errors.ts'
@@ -11,6 +11,8 @@ import { hookEnv } from '../hook-env.ts'
 import type { Declaration } from './declarations.ts'
 import type { McpHost } from './host.ts'
 
+type ServerState = NonNullable<EngineState['servers']>[number]['state']
+
 /** One server, from its first dial to the end of the session. */
 export class Server {
   /** The latest dial. Unset while a hook holds the server back. */
@@ -20,6 +22,7 @@ export class Server {
   readonly #ending = new AbortController()
   #connection: McpConnection | undefined
   #isDown = false
+  #state: ServerState = 'pending'
 
   constructor(
     private readonly host: McpHost,
@@ -29,6 +32,10 @@ export class Server {
   /** They stay listed while it is down, since the tools head the cached prefix. */
   get tools(): readonly McpTool[] {
     return this.#connection?.tools ?? []
+  }
+
+  get state(): ServerState {
+    return this.#isDown ? 'failed' : this.#state
   }
 
   /** Dials once. It never rejects. */
@@ -54,6 +61,7 @@ export class Server {
     const { name, refusal, plugin } = this.declaration
     const { signal } = this.#ending
     const failure = (reason: 'auth' | 'failed' | 'policy' | 'unapproved', why: string): McpConnectResult => {
+      this.#state = reason === 'auth' ? 'needs-auth' : reason === 'failed' ? reason : 'disabled'
       const message = `The MCP server "${name}" did not connect: ${why}`
       if (!signal.aborted && reason !== 'unapproved') kernel.trace.emit('notice', { text: message })
       return { isConnected: false, reason, message }
@@ -68,6 +76,7 @@ export class Server {
       const config = this.#expand(env)
       const request = { name, config, cwd, env, signal, onClose, elicit: this.#elicit }
       this.#connection = await world.mcp.connect(request, world)
+      this.#state = 'connected'
       return { isConnected: true, server: name }
     } catch (error) {
       if (this.#connection) onClose()

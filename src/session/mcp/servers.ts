@@ -53,6 +53,10 @@ export class Servers {
     this.#stopWaiting = stop
   }
 
+  stateOf(name: string): Server['state'] | undefined {
+    return this.#byName.get(name)?.state
+  }
+
   async tools(): Promise<Tool[]> {
     await this.#started
     const taken = new Set((await this.host.agent.registeredTools.list()).map(({ name }) => name))

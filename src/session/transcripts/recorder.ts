@@ -18,12 +18,14 @@ export class Recorder {
   #waiting: (() => void)[] | undefined
   #branch: string | undefined
   #cost: SessionCost | undefined
+  #plan: string
 
   constructor(
     private readonly session: Session,
     isWanted: boolean,
     saved?: SavedSession,
   ) {
+    this.#plan = JSON.stringify(saved?.plan ?? session.agent.plan.saved)
     if (!isWanted) this.#waiting = []
     if (saved) this.#leaves.set(undefined, saved.leaf)
     for (const { uuid } of saved?.rows ?? []) this.#written.add(uuid)
@@ -52,11 +54,22 @@ export class Recorder {
     this.session.world.transcripts.append(this.session.transcriptPath(), () => JSON.stringify(line))
   }
 
+  /** Notes the model's task list, if that has changed. */
+  savePlan(): void {
+    const { saved } = this.session.agent.plan
+    const plan = JSON.stringify(saved)
+    if (this.#waiting || plan === this.#plan) return
+    this.#plan = plan
+    const line = JSON.stringify({ type: 'task-state', sessionId: this.session.id, ...saved })
+    this.session.world.transcripts.append(this.session.transcriptPath(), () => line)
+  }
+
   #addRow(row: MessageRow, agentId: string | undefined, turnIndex: number): void {
     const { door, uuid } = row
     if (this.#waiting && (row.type === 'assistant' || WORTH_KEEPING.includes(door))) this.#begin()
     // Ahead of the reply, so that the reply is the file's last line.
     if (row.type === 'assistant') this.saveCost()
+    if (row.content[0]?.type === 'tool_result') this.savePlan()
     const isTyped = row.type === 'user' && (door === 'prompt' || door === 'command')
     const more = isTyped && { turnPosition: { turnIndex } }
     this.#add(uuid, agentId, () => ({ ...lineOf(row), ...more }))

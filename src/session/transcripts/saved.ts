@@ -1,7 +1,9 @@
 // Reads a transcript back into what a resumed session starts from.
 
 import type { SessionCost, StateWrite } from 'claude-code'
+import * as v from 'valibot'
 import type { MessageRow } from '../../agent/conversation/history.ts'
+import { type SavedPlan, STATUSES } from '../../agent/plan.ts'
 import { sumUsage, type Usage } from '../../agent/spending/usage.ts'
 import type { Fields } from '../../api/methods.ts'
 import { InputError, messageOf } from '../../base/errors.ts'
@@ -22,6 +24,7 @@ export interface SavedSession {
   readonly meter: { readonly cost: SessionCost; readonly startedAt: number } | undefined
   /** The model's latest reply. It has no `usage` once a compaction has followed it. */
   readonly reply: { readonly at: number; readonly usage: Usage | undefined } | undefined
+  readonly plan: SavedPlan | undefined
   /** Each write of lasting state, oldest first. */
   readonly state: readonly StateWrite[]
 }
@@ -84,14 +87,30 @@ const meterIn = ({ totalCostUSD, hasUnknownModelCost, startTime }: Fields, now: 
   startedAt: numberOr(startTime, now),
 })
 
+const text = v.string()
+const status = v.picklist(STATUSES)
+const TaskState = v.object({
+  lastId: v.pipe(v.number(), v.integer()),
+  tasks: v.array(
+    v.object({
+      ...{ id: text, subject: text, description: text, status, blockedBy: v.array(text) },
+      ...{ activeForm: v.optional(text), owner: v.optional(text), metadata: v.optional(v.record(text, v.unknown())) },
+    }),
+  ),
+  todos: v.array(v.object({ content: text, status, activeForm: text })),
+})
+
 async function read(world: World, folder: string, id: string): Promise<SavedSession | undefined> {
   const file = transcriptFile(folder, id)
   const links = new Map<unknown, Link>()
   let leaf: Link | undefined
   let meter: SavedSession['meter']
+  let plan: SavedPlan | undefined
   try {
     for await (const line of jsonLines(world.transcripts.read(file))) {
       if (line.type === 'cost-state') meter = meterIn(line, world.clock.now())
+      const tasks = line.type === 'task-state' ? v.safeParse(TaskState, line) : undefined
+      if (tasks?.success) plan = tasks.output
       if (typeof line.uuid !== 'string' || links.has(line.uuid)) continue
       // If its parent's line is damaged, it follows the line before that.
       leaf = { line, parent: links.get(line.parentUuid ?? line.logicalParentUuid) ?? leaf }
@@ -103,7 +122,7 @@ async function read(world: World, folder: string, id: string): Promise<SavedSess
   if (!leaf) return undefined
   const chain = chainTo(leaf)
   return {
-    ...{ id, meter, root: chain[0]?.projectRoot, leaf: String(leaf.line.uuid), ...conversationOf(chain) },
+    ...{ id, meter, plan, root: chain[0]?.projectRoot, leaf: String(leaf.line.uuid), ...conversationOf(chain) },
     turns: chain.reduce((turns, line) => numberOr(fieldsOf(line.turnPosition).turnIndex, turns), 0),
     state: chain.flatMap(writeIn),
   }

@@ -68,10 +68,11 @@ export class Transcripts {
     this.#recorder = this.#isKept ? new Recorder(session, isWanted, saved) : undefined
     this.#lastingState = new LastingState(session, saved?.state)
     if (!saved) return
-    const { id, rows, turns, reply, meter } = saved
+    const { id, rows, turns, reply, meter, plan } = saved
     session.id = id
     session.agent.main.resume([...rows], turns, reply?.usage && tokensIn(reply.usage))
     Object.assign(session.agent.meter, meter)
+    session.agent.plan.restore(plan)
   }
 
   /** What `classic.SessionStart` says of a resumed conversation, or nothing of a new one. */
@@ -96,10 +97,11 @@ export class Transcripts {
     return this.#lastingState.restore()
   }
 
-  /** Writes what is not a row as it happens: lasting state and the cost. */
+  /** Writes what is not a row as it happens: lasting state, the cost and the task list. */
   save(): void {
     this.#lastingState.save()
     this.#recorder?.saveCost()
+    this.#recorder?.savePlan()
   }
 
   async #open(): Promise<void> {

@@ -11,9 +11,9 @@ import { webFetch } from './web-fetch.ts'
 
 export const BUILTIN_TOOLS: readonly Tool[] = [read, write, edit, bash, glob, grep, notebookEdit, webFetch]
 
-/** A new set, with an empty task list. As in Claude Code, a headless session has that only where a flag names it. */
-export function toolsFor({ world, isInteractive, options }: Context): Tool[] {
-  const planning = /^(0|false)$/i.test(world.env.CLAUDE_CODE_ENABLE_TASKS ?? '') ? [todoTool()] : taskTools()
+/** As in Claude Code, a headless session has a task list only where a flag names it. */
+export function toolsFor({ world, isInteractive, options, plan }: Context): Tool[] {
+  const planning = /^(0|false)$/i.test(world.env.CLAUDE_CODE_ENABLE_TASKS ?? '') ? [todoTool(plan)] : taskTools(plan)
   const named = options.allowedTools?.flatMap(list => list.split(/[\s,]+/)) ?? []
   return [
     ...BUILTIN_TOOLS,

@@ -1,21 +1,10 @@
 // The Task tools and TodoWrite: the model's plan, which mods watch and draw.
 import * as v from 'valibot'
 import { raiseClassic } from '../../context.ts'
+import { type Plan, STATUSES, type Task } from '../../plan.ts'
 import { about, defineTool } from '../define.ts'
 import type { Tool, ToolContext } from '../tool.ts'
 
-interface Task {
-  readonly id: string
-  subject: string
-  description: string
-  status: (typeof STATUSES)[number]
-  activeForm?: string | undefined
-  owner?: string
-  metadata?: object | undefined
-  readonly blockedBy: Set<string>
-}
-
-const STATUSES = ['pending', 'in_progress', 'completed'] as const
 const status = v.picklist(STATUSES)
 const ids = v.array(v.string())
 const taskId = about(v.string(), 'The id of the task')
@@ -27,6 +16,10 @@ const todos = v.array(v.object({ content: v.pipe(v.string(), v.minLength(1)), st
 
 const numbered = (list: readonly string[]): string => list.map(id => `#${id}`).join(', ')
 
+function block(task: Task | undefined, by: string): void {
+  if (task && !task.blockedBy.includes(by)) task.blockedBy.push(by)
+}
+
 /** Gives a hook's objection. */
 async function announce(name: 'TaskCreated' | 'TaskCompleted', task: Task, { loop, call, signal }: ToolContext) {
   const e = { task_id: task.id, task_subject: task.subject, task_description: task.description }
@@ -34,11 +27,9 @@ async function announce(name: 'TaskCreated' | 'TaskCompleted', task: Task, { loo
   return block === undefined ? undefined : `A ${name} hook objects: ${block}`
 }
 
-/** They share one list, among all of a session's agents. */
-export function taskTools(): Tool[] {
-  const tasks = new Map<string, Task>()
-  let lastId = 0
-  const blockersOf = (task: Task): string[] => [...task.blockedBy].filter(id => tasks.has(id))
+export function taskTools(plan: Plan): Tool[] {
+  const { tasks } = plan
+  const blockersOf = (task: Task): string[] => task.blockedBy.filter(id => tasks.has(id))
   const openBlockersOf = (task: Task): string[] => blockersOf(task).filter(id => tasks.get(id)?.status !== 'completed')
 
   const create = defineTool(
@@ -49,7 +40,7 @@ export function taskTools(): Tool[] {
       needsNoPermission: true,
       shape: v.object({ task: v.object({ id: v.string(), subject }) }),
       async run(input, context) {
-        const task: Task = { ...input, id: String(++lastId), status: 'pending', blockedBy: new Set() }
+        const task: Task = { ...input, id: String(++plan.lastId), status: 'pending', blockedBy: [] }
         tasks.set(task.id, task)
         const objection = await announce('TaskCreated', task, context)
         if (objection === undefined)
@@ -75,7 +66,7 @@ export function taskTools(): Tool[] {
         const task = tasks.get(id)
         if (!task) return { task: null }
         const { subject, description, status } = task
-        const blocks = [...tasks.values()].filter(other => other.blockedBy.has(id)).map(other => other.id)
+        const blocks = [...tasks.values()].filter(other => other.blockedBy.includes(id)).map(other => other.id)
         return { task: { id, subject, description, status, blocks, blockedBy: blockersOf(task) } }
       },
       render: ({ task }) => (task ? JSON.stringify(task) : 'Task not found'),
@@ -145,8 +136,8 @@ export function taskTools(): Tool[] {
         task.metadata = Object.fromEntries(merged.filter(([, value]) => value !== null))
         task.status = to ?? from
         const isOther = (id: string): boolean => id !== taskId && tasks.has(id)
-        for (const id of addBlocks.filter(isOther)) tasks.get(id)?.blockedBy.add(taskId)
-        for (const id of addBlockedBy.filter(isOther)) task.blockedBy.add(id)
+        for (const id of addBlocks.filter(isOther)) block(tasks.get(id), taskId)
+        for (const id of addBlockedBy.filter(isOther)) block(task, id)
 
         const others = {
           metadata,
@@ -169,8 +160,7 @@ export function taskTools(): Tool[] {
 }
 
 /** Each agent has a list of its own. */
-export function todoTool(): Tool {
-  const lists = new Map<string | undefined, v.InferOutput<typeof todos>>()
+export function todoTool({ todos: lists }: Plan): Tool {
   return defineTool(
     { todos: about(todos, 'The whole list') },
     {

@@ -18,7 +18,7 @@ export function register(on) {
       return { value: { status: 200, ok: true, headers, text: JSON.stringify(reply) } }
     }
     const answer = await next(e)
-    seen.push(e.init.headers['x-api-key'] ?? e.init.headers.authorization, answer.value)
+    seen.push(e.init.headers['x-api-key'], e.init.headers.authorization ?? null, answer.value)
     return answer
   })
 }
