@@ -59,6 +59,8 @@ interface Records {
   /** A remark of the engine's own, for the person. `code` is for readers that act on one. */
   notice: { mod?: string; text: string; code?: 'stop-overruled' }
   clear: object
+  /** A hook, or one of a program's `probes`, runs for the first time in this load. Only for a reader that names it. */
+  ran: { mod: string } & ({ event: string; position: Position | undefined } | { probe: number })
   /** A mod's hooks on an event are done. Its values are packets, so that only those that a reader wants are decoded. */
   handled: {
     mod: string
@@ -91,7 +93,7 @@ const RECORD_TYPES: readonly RecordType[] = [
 ]
 
 /** For the simulator's rules. Only a reader that names one of these hears it. */
-const BY_NAME: readonly RecordType[] = ['handled', 'undrawable']
+const BY_NAME: readonly RecordType[] = ['handled', 'undrawable', 'ran']
 
 type TraceListener = (record: never) => void
 

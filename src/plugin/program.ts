@@ -28,6 +28,8 @@ export interface Program {
   readonly entry: string
   readonly modules: readonly CompiledModule[]
   readonly usage: Usage
+  /** Where its statements are counted: the place of each, by the number that it gives to `reach`. */
+  readonly probes?: readonly Position[]
 }
 
 /** What a realm hands to each module's code. */
@@ -38,6 +40,8 @@ export interface ModuleScope {
   exportAll(namespace: object): void
   /** Runs a module once and gives its namespace. The name is a module's `file`, or a built-in such as `claude-code`. */
   import(name: string): Record<string, unknown>
+  /** Says that a counted statement is about to run. */
+  reach(probe: number): void
   /** `import.meta`. */
   readonly meta: { url: string; dir: string; file: string }
 }

@@ -85,6 +85,9 @@ export type GuestMessage = { frame?: Frame } & (
   | { op: 'pull' | 'cancel'; id: number }
   | { op: 'on'; id: number; pattern: string; matcher: string; namesPlugin: boolean; site: string | undefined }
   | { op: 'catch'; id: number }
+  /** A hook, or a counted statement, runs for the first time. */
+  | { op: 'entered'; id: number }
+  | { op: 'reached'; probe: number }
   | { op: 'arm'; id: number; kind: TimerKind; ms: number; site: string | undefined }
   | { op: 'rearm' | 'clear' | 'ticked'; id: number }
   | { op: 'fault'; where: 'timer' | 'promise'; error: ErrorFacts }

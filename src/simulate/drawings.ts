@@ -1,61 +1,127 @@
 import type { Element, Node } from '../api/elements.ts'
+import type { Fields } from '../api/methods.ts'
 import { entry } from '../base/maps.ts'
 import type { Secrets } from '../kernel/secrets.ts'
-import type { Drawing, Screen } from '../ui/screen.ts'
+import type { Trace } from '../kernel/trace.ts'
+import type { Control, Drawing, Screen } from '../ui/screen.ts'
 import { COLUMNS } from '../virtual/session.ts'
-import type { Drawn } from './report.ts'
+import type { Drawn, ModReport } from './report.ts'
 
 /** A mod may make up a new key or pane for every tick. */
 const MAX_KEPT = 100
 
 interface LoggedDrawing {
+  readonly mod: string
+  readonly place: string
   readonly content: Element | string
   readonly at: number
+  isShown: boolean
 }
 
 /** What each mod drew in a band that several share. */
 const partsOf = (node: Node | undefined): Element[] =>
   typeof node !== 'object' ? [] : node.part ? [node] : (node.children ?? []).flatMap(partsOf)
 
-/** The last thing that each mod drew in each place, over all sessions. */
+/** The last thing that each mod drew in each place of one session. */
+class ScreenLog {
+  readonly latest = new Map<string, Map<string, LoggedDrawing>>()
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly elapsed: () => number,
+  ) {}
+
+  keep(mod: string, place: string, content: Element | string): void {
+    const latest = entry(this.latest, mod, () => new Map())
+    if (latest.has(place) || latest.size < MAX_KEPT)
+      latest.set(place, { mod, place, content, at: this.elapsed(), isShown: true })
+  }
+
+  record({ tree, site }: Drawing): void {
+    const place = site.component === 'Pane' ? `pane ${site.requestId}` : site.component === 'AbovePrompt' && 'band'
+    if (!place) return
+    this.takeDown(place)
+    if (!tree || tree.type === 'engine') return
+    if (place !== 'band') this.keep(site.plugin ?? '', place, tree)
+    else for (const part of partsOf(tree)) this.keep(part.part?.plugin ?? '', place, part)
+  }
+
+  takeDown(place: string): void {
+    for (const latest of this.latest.values()) {
+      const drawing = latest.get(place)
+      if (drawing) drawing.isShown = false
+    }
+  }
+
+  /** Takes down what has left the screen without a drawing in its place. */
+  finish(): void {
+    const { statuses, toasts, panes } = this.screen
+    for (const drawing of [...this.latest.values()].flatMap(latest => [...latest.values()])) {
+      const { mod, place, content } = drawing
+      if (place === 'status') drawing.isShown = statuses.has(mod)
+      else if (place === 'toast') drawing.isShown = toasts.list.some(one => one.plugin === mod && one.text === content)
+      else if (place.startsWith('pane ')) drawing.isShown &&= panes.list.some(({ id }) => place === `pane ${id}`)
+    }
+  }
+}
+
+/** What each mod drew, over all sessions. */
 export class DrawingLog {
-  readonly #latest = new Map<string, Map<string, LoggedDrawing>>()
-  readonly #controls = new Map<string, Set<string>>()
+  readonly #screens: ScreenLog[] = []
+  readonly #controls = new Map<string, Map<string, Control>>()
 
   constructor(private readonly elapsed: () => number) {}
 
-  listen(screen: Screen): void {
+  listen(screen: Screen, trace: Trace): void {
+    const log = new ScreenLog(screen, this.elapsed)
+    this.#screens.push(log)
+    trace.listen(() => log.takeDown('log'), ['clear'])
     screen.listen(event => {
-      if (event.kind === 'drawn') this.#record(event.drawing)
-      else if (event.kind === 'status' || event.kind === 'toast' || event.kind === 'log') {
-        if (event.text) this.#keep(event.plugin, event.kind, event.text)
+      if (event.kind === 'drawn') {
+        log.record(event.drawing)
+        for (const control of event.drawing.controls()) this.#keepControl(control)
+      } else if (event.kind === 'status' || event.kind === 'toast' || event.kind === 'log') {
+        if (event.text) log.keep(event.plugin, event.kind, event.text)
       }
     })
   }
 
-  #record(drawing: Drawing): void {
-    const { tree, site } = drawing
-    if (!tree || tree.type === 'engine') return
-    if (site.component === 'Pane') this.#keep(site.plugin ?? '', `pane ${site.requestId}`, tree)
-    else for (const part of partsOf(tree)) this.#keep(part.part?.plugin ?? '', 'band', part)
-    for (const { plugin, key, element } of drawing.controls()) {
-      const keys = entry(this.#controls, plugin, () => new Set())
-      if (element.type === 'Button' && keys.size < MAX_KEPT) keys.add(key)
+  #keepControl(control: Control): void {
+    const controls = entry(this.#controls, control.plugin, () => new Map())
+    if (controls.size < MAX_KEPT) controls.set(`${control.element.type} ${control.key}`, control)
+  }
+
+  /** Time is up, and the sessions have not been taken apart yet. */
+  finish(): void {
+    for (const log of this.#screens) log.finish()
+  }
+
+  controlsOf(mod: string): Pick<ModReport, 'controls' | 'inputs' | 'selects'> {
+    const all = [...(this.#controls.get(mod)?.values() ?? [])]
+    const ofType = (type: Element['type']) => all.filter(({ element }) => element.type === type)
+    return {
+      controls: ofType('Button').map(({ key }) => key),
+      inputs: ofType('Input').map(({ key, element: { props } }) => ({
+        key,
+        hint: String(props?.placeholder ?? props?.label ?? ''),
+      })),
+      selects: ofType('Select').map(({ key, element: { props } }) => ({
+        key,
+        values: ((props?.options ?? []) as Fields[]).map(({ value }) => String(value)),
+      })),
     }
   }
 
-  #keep(mod: string, place: string, content: Element | string): void {
-    const latest = entry(this.#latest, mod, () => new Map())
-    if (latest.has(place) || latest.size < MAX_KEPT) latest.set(place, { content, at: this.elapsed() })
-  }
-
-  controlsOf(mod: string): string[] {
-    return [...(this.#controls.get(mod) ?? [])]
-  }
-
-  async drawnBy(mod: string, secrets: Secrets): Promise<Drawn[]> {
-    const drawn: Drawn[] = []
-    for (const [place, { content: drawing, at }] of this.#latest.get(mod) ?? []) {
+  async drawnBy(mod: string, secrets: Secrets): Promise<Pick<ModReport, 'drawn' | 'gone'>> {
+    const logged = this.#screens.flatMap(({ latest }) => [...(latest.get(mod)?.values() ?? [])])
+    const byPlace = new Map<string, LoggedDrawing>()
+    for (const drawing of logged) {
+      const other = byPlace.get(drawing.place)
+      const isBetter = !other || (drawing.isShown === other.isShown ? drawing.at >= other.at : drawing.isShown)
+      if (isBetter) byPlace.set(drawing.place, drawing)
+    }
+    const [drawn, gone]: [Drawn[], Drawn[]] = [[], []]
+    for (const { place, content: drawing, at, isShown } of byPlace.values()) {
       // Before painting, which may break a secret over two lines.
       const content = secrets.hide(drawing)
       // The painter is slow to load, and a mod that only sets its status line does not need it.
@@ -63,8 +129,8 @@ export class DrawingLog {
         typeof content === 'string'
           ? content
           : (await (await import('../paint/index.ts')).loadPainter())(content, { columns: COLUMNS })
-      if (text.trim() !== '') drawn.push({ place, text, at })
+      if (text.trim() !== '') (isShown ? drawn : gone).push({ place, text, at })
     }
-    return drawn
+    return { drawn, gone }
   }
 }

@@ -11,7 +11,12 @@ export function hideInReport(report: Report, secrets: Secrets): Report {
     ...mod,
     processes: Object.fromEntries(Object.entries(mod.processes).map(([name, count]) => [secrets.hide(name), count])),
     drawn: mod.drawn.map(drawn => ({ ...drawn, place: secrets.hide(drawn.place) })),
+    gone: mod.gone.map(drawn => ({ ...drawn, place: secrets.hide(drawn.place) })),
+    argumentHints: secrets.hide(mod.argumentHints),
+    tools: secrets.hide(mod.tools),
     controls: secrets.hide(mod.controls),
+    inputs: secrets.hide(mod.inputs),
+    selects: secrets.hide(mod.selects),
   })
   return {
     ...report,

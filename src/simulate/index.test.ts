@@ -11,7 +11,8 @@ const sampling = expression =>
     $.ui.status(samples.join(' '))
   })`)
 
-const drawnIn = ({ mods }, place = 'status') => mods.probe.drawn.find(drawn => drawn.place === place)?.text
+const drawnIn = ({ mods: { probe } }, place = 'status') =>
+  [...probe.drawn, ...probe.gone].find(drawn => drawn.place === place)?.text
 
 test('a day of git status every 30 s', async () => {
   const { mods, findings, notes } = await run(start(`$.clock.every(30000, () => $.process.run(['git', 'status']))`))

@@ -6,11 +6,13 @@ import { Scheduler } from '../kernel/loop/scheduler.ts'
 import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
+import { withProbes } from '../plugin/probes.ts'
 import { enterZone, zoneNamed } from '../virtual/calendar.ts'
 import { PROJECT_ROOT } from '../virtual/project/files.ts'
 import type { UnscriptedCall } from '../virtual/unscripted.ts'
 import { withWorkday } from '../virtual/workday/index.ts'
 import { MADE_UP_TEXT, worldFor } from '../virtual/world.ts'
+import { CoverageLog } from './coverage.ts'
 import { DrawingLog } from './drawings.ts'
 import { type Detector, Findings } from './findings/findings.ts'
 import { detectorsFor } from './findings/index.ts'
@@ -55,7 +57,7 @@ const nowhere: Locate = () => undefined
 
 function readPlugins({ dirs, readPlugin: read = readPlugin }: SimulateOptions): Map<string, Plugin> {
   const plugins = new Map<string, Plugin>()
-  for (const plugin of [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => read(dir))) {
+  for (const plugin of [...new Set(dirs.map(dir => path.resolve(dir)))].map(dir => withProbes(read(dir)))) {
     const other = plugins.get(plugin.name)
     if (other) throw new InputError(`the name ${plugin.name} is taken by ${other.root}`, { file: plugin.root })
     plugins.set(plugin.name, plugin)
@@ -94,7 +96,8 @@ async function run(
   const drawingLog = new DrawingLog(() => findings.elapsed)
   const tally = new Tally(findings)
   const recorder = new Recorder(findings, durationMs / columns)
-  const detectors: Detector[] = [tally, recorder, ...detectorsFor(findings)]
+  const coverage = new CoverageLog()
+  const detectors: Detector[] = [tally, coverage, recorder, ...detectorsFor(findings)]
   for (let step = 1; onProgress && step <= PROGRESS_STEPS; step++) {
     world.clock.after(Math.floor((durationMs * step) / PROGRESS_STEPS), () => onProgress(step / PROGRESS_STEPS))
   }
@@ -129,7 +132,7 @@ async function run(
     await setImmediate()
     await scheduler.settled()
     for (const observer of runner.observers) observer.end()
-    for (const detector of [...detectors, runner]) detector.finish?.()
+    for (const detector of [...detectors, runner, drawingLog]) detector.finish?.()
   } finally {
     for (const observer of runner.observers) {
       observer.close()
@@ -139,13 +142,14 @@ async function run(
 
   const secrets = Secrets.of(runner.observers.map(({ kernel }) => kernel.trace.secrets))
   const modReports: [string, ModReport][] = []
-  for (const name of byName.keys()) {
+  for (const [name, plugin] of byName) {
     modReports.push([
       name,
       {
         ...tally.reportOf(name),
-        controls: drawingLog.controlsOf(name),
-        drawn: await drawingLog.drawnBy(name, secrets),
+        ...coverage.reportOf(plugin),
+        ...drawingLog.controlsOf(name),
+        ...(await drawingLog.drawnBy(name, secrets)),
       },
     ])
   }
@@ -157,6 +161,7 @@ async function run(
     from: new Date(findings.from).toISOString(),
     tz,
     durationMs: findings.elapsed,
+    hasPerson: options.events?.some(({ prompt, command }) => prompt ?? command) ?? false,
     ...outcome,
     notes,
     madeUp,

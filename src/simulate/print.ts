@@ -3,7 +3,7 @@ import { printable } from '../base/text.ts'
 import { formatDuration, plural } from '../base/units.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
-import { factsOf, placeOf, shortPlaceOf, titleOf } from './summary.ts'
+import { factsOf, placeOf, reachOf, shortPlaceOf, titleOf } from './summary.ts'
 import type { Lane, Marker, Timeline, Track } from './timeline.ts'
 
 type Style = Parameters<typeof styleText>[0]
@@ -95,7 +95,9 @@ function timelineLines({ lanes, markers }: Timeline, durationMs: number): string
 
 function modLines([name, mod]: [string, ModReport]): string[] {
   const row = (label: string, text: string): string => `  ${paint('dim', oneLine(label).padEnd(10))} ${text}`.trimEnd()
-  const drawn = mod.drawn.flatMap(({ place, text }) => {
+  // A toast is never up for long, so the last one is worth a line.
+  const toast = mod.gone.filter(({ place }) => place === 'toast').map(one => ({ ...one, place: 'last toast' }))
+  const drawn = [...mod.drawn, ...toast].flatMap(({ place, text }) => {
     const lines = printable(text).trimEnd().split('\n')
     const rest = lines.length > MAX_DRAWN_LINES ? [`… ${plural(lines.length - MAX_DRAWN_LINES, 'more line')}`] : []
     if (lines.length === 1) return [row(place, lines.join(''))]
@@ -117,7 +119,7 @@ export function formatReport(report: Report, timeline: Timeline): string {
     notes.map(note => paint('dim', formatNote(note))),
     ...findings.map(finding => [formatFinding(finding)]),
     unmet.map(item => `${at(item)}${oneLine(item.message)}`),
-    [verdict.join(', ')],
+    [`${verdict.join(', ')}. ${reachOf(report)}`],
   ]
   return blocks
     .filter(lines => lines.length > 0)

@@ -41,21 +41,58 @@ export interface Drawn {
   readonly at: number
 }
 
+export interface HookPlace {
+  /** As given to `on`. */
+  readonly event: string
+  readonly file: string
+  readonly line: number
+}
+
+export type LinesByFile = Record<string, readonly number[]>
+
+/** How much of a mod ran. Its lines are those on which a statement starts. */
+export interface Coverage {
+  readonly hooks: { readonly ran: number; readonly total: number }
+  readonly lines: {
+    readonly ran: number
+    readonly total: number
+    readonly missed: LinesByFile
+    /** These count as run, and hold a statement that did not. */
+    readonly partial: LinesByFile
+  }
+  /** The hooks that never ran. */
+  readonly unexercised: readonly HookPlace[]
+}
+
 /** Counts are summed over all sessions. */
-export interface ModReport {
+export interface ModReport extends Coverage {
   readonly ticks: number
   readonly calls: Record<string, number>
   readonly processes: Record<string, number>
   /** Model requests. */
   readonly spend: Record<SpendClass, number>
-  readonly perDay: Record<'ticks' | 'calls' | 'processes' | 'spend' | 'storeBytes', number>
+  /** What those read and wrote, cached or not. */
+  readonly tokens: Record<SpendClass, number>
+  /** What they would cost at list prices. */
+  readonly usd: Record<SpendClass, number>
+  /** Requests that `usd` leaves out: the model has no known price, or another program or host would bill them. */
+  readonly unpriced: number
+  readonly perDay: Record<'ticks' | 'calls' | 'processes' | 'spend' | 'tokens' | 'usd' | 'storeBytes', number>
   readonly store: { readonly keys: number; readonly bytes: number; readonly grewBy: number }
-  /** The last thing that it drew in each place. */
+  /** What it has on show at the end. */
   readonly drawn: readonly Drawn[]
+  /** The last thing that it drew in each other place. */
+  readonly gone: readonly Drawn[]
   /** The names of the commands that it registered. */
   readonly commands: readonly string[]
+  /** By command, the hint that it gave for the arguments. */
+  readonly argumentHints: Record<string, string>
+  /** The tools that it registered, under the names by which the model calls them. */
+  readonly tools: readonly { readonly name: string; readonly inputSchema: unknown }[]
   /** The keys of the buttons that it drew. */
   readonly controls: readonly string[]
+  readonly inputs: readonly { readonly key: string; readonly hint: string }[]
+  readonly selects: readonly { readonly key: string; readonly values: readonly string[] }[]
 }
 
 /** What `--json` prints. */
@@ -64,6 +101,8 @@ export interface Report {
   readonly from: string
   readonly tz: string
   readonly durationMs: number
+  /** Somebody sent a prompt or ran a command. */
+  readonly hasPerson: boolean
   readonly mods: Record<string, ModReport>
   readonly findings: readonly Finding[]
   readonly notes: readonly Note[]

@@ -83,7 +83,7 @@ export class ScenarioRunner {
     this.#sessions[number - 1] = opened
     const observer = new SessionObserver(kernel, number, sites)
     this.observers.push(observer)
-    drawingLog.listen(screen)
+    drawingLog.listen(screen, kernel.trace)
     world.clock.firesTogether = this.#sessions.length > 1
     conditions.imposeOn(
       kernel,

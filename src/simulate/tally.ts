@@ -1,3 +1,4 @@
+import { tokensIn } from '../agent/spending/usage.ts'
 import { isAgentCli, isModelApi } from '../api/agent-cli.ts'
 import { type Fields, METHODS } from '../api/methods.ts'
 import { entry } from '../base/maps.ts'
@@ -8,7 +9,7 @@ import { programOf } from '../worlds/virtual/processes.ts'
 import type { ModStore } from '../worlds/world.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import type { SessionObserver } from './observer.ts'
-import type { ModReport } from './report.ts'
+import type { Coverage, ModReport } from './report.ts'
 
 /** A mod may name a new program on every tick. */
 const MAX_NAMES = 200
@@ -31,12 +32,25 @@ class Counts {
   }
 }
 
+const byClass = (): Record<SpendClass, number> => ({ asked: 0, perTurn: 0, unattended: 0 })
+
+const sumOf = ({ asked, perTurn, unattended }: Record<SpendClass, number>): number => asked + perTurn + unattended
+
+/** To a millionth of a dollar, which hides the error of adding fractions. */
+const roundUsd = (usd: number): number => Math.round(usd * 1e6) / 1e6
+
 class ModCounts {
   ticks = 0
   readonly calls = new Counts()
   readonly processes = new Counts()
-  readonly spend: Record<SpendClass, number> = { asked: 0, perTurn: 0, unattended: 0 }
-  readonly commands = new Set<string>()
+  readonly spend = byClass()
+  readonly tokens = byClass()
+  readonly usd = byClass()
+  unpriced = 0
+  /** With the hint for each one's arguments. */
+  readonly commands = new Map<string, string>()
+  /** With each one's schema. */
+  readonly tools = new Map<string, unknown>()
 }
 
 /** The command line of a call that starts a process. */
@@ -65,26 +79,41 @@ export class Tally implements Detector {
       if (event === 'turn.start') this.work += TURN_WORK
     })
     observer.on('spend', spend => void this.#countsOf(spend.mod).spend[spend.class]++)
+    observer.on('usage', ({ mod, class: spendClass, usage, usd }) => {
+      if (!mod || !spendClass) return
+      const counts = this.#countsOf(mod)
+      const tokens = tokensIn(usage) + usage.output_tokens
+      counts.tokens[spendClass] += tokens
+      counts.usd[spendClass] += usd ?? 0
+      if (usd === undefined && tokens > 0) counts.unpriced++
+    })
+    observer.on('answered', ({ mod, method, e, value }) => {
+      const name = method === 'tool.register' && Object(value).tool
+      const { tools } = this.#countsOf(mod)
+      if (name && tools.size < MAX_NAMES) tools.set(name, e.inputSchema)
+    })
     observer.on('call', ({ mod, method, e, cause, position }) => {
       const counts = this.#countsOf(mod)
       const argv = argvOf(method, e)
       this.work++
       counts.calls.add(method)
       if (argv) counts.processes.add(programOf(argv))
-      if (method === 'command.register' && counts.commands.size < MAX_NAMES) counts.commands.add(String(e.name))
+      if (method === 'command.register' && counts.commands.size < MAX_NAMES)
+        counts.commands.set(String(e.name), String(e.argumentHint ?? ''))
       // The session knows only of the requests that it sends itself. In Claude Code these spend too.
       const row = METHODS[method]
       const isElsewhere = argv
         ? isAgentCli(argv)
         : method.startsWith('http.') && isModelApi(String(e.url), Object(e.init).body !== undefined)
       if (isElsewhere || (row?.spends && row.support === 'test-only')) {
+        counts.unpriced++
         observer.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
       }
     })
   }
 
-  reportOf(mod: string): Omit<ModReport, 'drawn' | 'controls'> {
-    const { ticks, calls, processes, spend, commands } = this.#countsOf(mod)
+  reportOf(mod: string): Omit<ModReport, keyof Coverage | 'drawn' | 'gone' | 'controls' | 'inputs' | 'selects'> {
+    const { ticks, calls, processes, spend, tokens, usd, unpriced, commands, tools } = this.#countsOf(mod)
     const modStore = this.findings.store.read(mod)
     const bytes = bytesIn(modStore)
     const grewBy = bytes - (this.#bytesBefore.get(mod) ?? 0)
@@ -94,15 +123,22 @@ export class Tally implements Detector {
       calls: calls.toObject(),
       processes: processes.toObject(),
       spend,
+      tokens,
+      usd: { asked: roundUsd(usd.asked), perTurn: roundUsd(usd.perTurn), unattended: roundUsd(usd.unattended) },
+      unpriced,
       perDay: {
         ticks: daily(ticks),
         calls: daily(calls.total),
         processes: daily(processes.total),
-        spend: daily(spend.asked + spend.perTurn + spend.unattended),
+        spend: daily(sumOf(spend)),
+        tokens: Math.round(daily(sumOf(tokens))),
+        usd: roundUsd((sumOf(usd) * DAY) / this.findings.durationMs),
         storeBytes: daily(grewBy),
       },
       store: { keys: modStore.entries.size, bytes, grewBy },
-      commands: [...commands],
+      commands: [...commands.keys()],
+      argumentHints: Object.fromEntries([...commands].filter(([, hint]) => hint)),
+      tools: [...tools].map(([name, inputSchema]) => ({ name, inputSchema })),
     }
   }
 

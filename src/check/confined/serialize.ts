@@ -1,6 +1,7 @@
 // A compiled plugin as plain data, for a process that has no parser.
 import type { Plugin } from '../../plugin/plugin.ts'
-import type { CompiledModule, Usage } from '../../plugin/program.ts'
+import { withProbes } from '../../plugin/probes.ts'
+import type { CompiledModule, Program, Usage } from '../../plugin/program.ts'
 
 /** From this column of the compiled code on, it stems from this line of the source. */
 type Mark = readonly [column: number, line: number | undefined]
@@ -9,6 +10,7 @@ export interface SerializedPlugin {
   readonly plugin: Omit<Plugin, 'program'>
   readonly entry: string
   readonly usage: Usage
+  readonly probes: Program['probes']
   readonly modules: readonly { readonly file: string; readonly code: string; readonly marks: readonly Mark[][] }[]
   readonly initialValues: Record<string, unknown>
 }
@@ -24,14 +26,18 @@ function marksOf({ code, locate }: CompiledModule): Mark[][] {
 }
 
 export function serializePlugin(
-  { program, ...plugin }: Plugin,
+  given: Plugin,
   initialValues: SerializedPlugin['initialValues'],
 ): SerializedPlugin | undefined {
+  const { program, ...plugin } = withProbes(given)
   const modules = program?.modules.map(module => ({ file: module.file, code: module.code, marks: marksOf(module) }))
-  return program && modules && { plugin, entry: program.entry, usage: program.usage, modules, initialValues }
+  return (
+    program &&
+    modules && { plugin, entry: program.entry, usage: program.usage, probes: program.probes, modules, initialValues }
+  )
 }
 
-export function deserializePlugin({ plugin, entry, usage, modules }: SerializedPlugin): Plugin {
+export function deserializePlugin({ plugin, entry, usage, probes, modules }: SerializedPlugin): Plugin {
   const compiled = modules.map(({ file, code, marks }) => ({
     file,
     code,
@@ -40,5 +46,5 @@ export function deserializePlugin({ plugin, entry, usage, modules }: SerializedP
       return { file, line: (onLine.findLast(([from]) => from <= column) ?? onLine[0])?.[1] }
     },
   }))
-  return { ...plugin, program: { entry, usage, modules: compiled } }
+  return { ...plugin, program: { entry, usage, probes, modules: compiled } }
 }

@@ -209,6 +209,10 @@ export class Mod implements Steppable {
       case 'on':
       case 'catch':
         return this.#hook(message)
+      case 'entered':
+        return this.#entered(message.id)
+      case 'reached':
+        return this.kernel.trace.emit('ran', { mod: this.name, probe: message.probe })
       case 'arm':
         return this.startTimer(message.id, message.kind, message.ms, message.site, frame)
       case 'rearm':
@@ -240,6 +244,12 @@ export class Mod implements Steppable {
         else if (message.op === 'next')
           this.post({ op: 'reject', id: message.id, data: 'next was called after its hook ended' })
     }
+  }
+
+  #entered(id: number): void {
+    const { trace } = this.kernel
+    const hook = trace.hears('ran') && this.hooks.find(hook => hook.id === id)
+    if (hook) trace.emit('ran', { mod: this.name, event: hook.pattern, position: this.realm.locate(hook.site) })
   }
 
   #mayLog(): boolean {

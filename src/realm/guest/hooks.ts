@@ -17,6 +17,7 @@ interface Hook {
   readonly pattern: string
   readonly callback: Callback
   handler: Callback | undefined
+  hasRun?: boolean
   /** The part of its matcher that the kernel does not try. */
   readonly patterns: Fields | undefined
 }
@@ -147,6 +148,8 @@ export function runHook(message: HookMessage, dollar: unknown, adapter: Adapter 
     send({ op: 'unmatched', task: message.id })
     return
   }
+  if (!hook.hasRun) send({ op: 'entered', id: message.hook })
+  hook.hasRun = true
   const run = new RunningHook(message, e, adapter, isStreamingEvent(message.event) && isExactName(hook.pattern))
   run.perform(() => callback(dollar, e, new Next(run)), run.isGenerator)
 }

@@ -1,4 +1,5 @@
 import type { ModuleScope } from '../../plugin/program.ts'
+import { send } from './outbox.ts'
 
 type Namespace = Record<string, unknown>
 export type ModuleBody = (scope: ModuleScope) => unknown
@@ -45,6 +46,7 @@ function run(name: string): Namespace {
   const publish = (key: string, get: () => unknown): void => {
     Object.defineProperty(namespace, key, { get, enumerable: true })
   }
+  const reached: boolean[] = []
   module.namespace = namespace
   module.topLevel = module.body.call(undefined, {
     export(getters) {
@@ -55,6 +57,11 @@ function run(name: string): Namespace {
       for (const key of fresh) publish(key, () => (source as Namespace)[key])
     },
     import: run,
+    reach(probe) {
+      if (reached[probe]) return
+      reached[probe] = true
+      send({ op: 'reached', probe })
+    },
     meta: { ...module.meta },
   })
   return namespace

@@ -35,7 +35,7 @@ export function unmetIn(report: Pick<Report, 'mods' | 'findings'>, expected: Exp
       const counts = new Map(Object.entries(mod[table]))
       for (const [key, amount] of Object.entries(wanted[table] ?? {})) compare(counts.get(key) ?? 0, amount, table, key)
     }
-    const drawn = mod.drawn.map(({ text }) => text).join('\n')
+    const drawn = [...mod.drawn, ...mod.gone].map(({ text }) => text).join('\n')
     if (wanted.drawn !== undefined && !drawn.includes(wanted.drawn)) {
       add(['mods', name, 'drawn'], `expected to find ${JSON.stringify(wanted.drawn)} in ${JSON.stringify(drawn)}`)
     }
