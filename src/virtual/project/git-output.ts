@@ -124,6 +124,7 @@ export function formatStatus(repo: Repository, args: Args, isMeant: (change: Cha
   const hidesNew = args.value('--untracked-files') === 'no'
   const untracked = loose.filter(({ kind }) => kind === 'A' && !hidesNew).map(({ file }) => file)
   const ahead = upstream ? between(upstream, head).length : 0
+  const behind = between(head, upstream).length
   if (!args.has('--porcelain', '--short', '-s', '-z')) {
     const section = (title: string, rows: string[]): string[] =>
       rows.length > 0 ? ['', `${title}:`, ...rows.map(row => `\t${row}`)] : []
@@ -147,10 +148,12 @@ export function formatStatus(repo: Repository, args: Args, isMeant: (change: Cha
       .join('')
     return isV2 ? `1 ${code} N... 100644 100644 100644 ${hashOf(file)} ${hashOf(file)} ${file}` : `${code} ${file}`
   })
-  const tracking = upstream ? [`# branch.upstream origin/${branch}`, `# branch.ab +${ahead} -0`] : []
+  const tracking = upstream ? [`# branch.upstream origin/${branch}`, `# branch.ab +${ahead} -${behind}`] : []
   const header = isV2
     ? [`# branch.oid ${head.hash}`, `# branch.head ${branch}`, ...tracking]
-    : [`## ${branch}${upstream ? `...origin/${branch}` : ''}${ahead ? ` [ahead ${ahead}]` : ''}`]
+    : [
+        `## ${branch}${upstream ? `...origin/${branch}` : ''}${ahead ? ` [ahead ${ahead}]` : behind ? ` [behind ${behind}]` : ''}`,
+      ]
   const all = [
     ...(args.has('-b', '--branch') ? header : []),
     ...rows,

@@ -105,6 +105,15 @@ function push(repo: Repository): Answer {
   return { stderr: `To ${REPO.url}.git\n ${moved}  ${branch} -> ${branch}\n`, ms: 1500 }
 }
 
+function pull(repo: Repository): Answer {
+  const { head, upstream } = repo
+  if (!upstream || upstream === head || forkPoint(head, upstream) !== head)
+    return { stdout: 'Already up to date.\n', ms: 700 }
+  repo.switchTo(repo.branch, upstream)
+  const stat = shortStat(changesBetween(head.tree, upstream.tree))
+  return { stdout: `Updating ${short(head)}..${short(upstream)}\nFast-forward\n${stat}`, ms: 700 }
+}
+
 function checkout(repo: Repository, args: Args): Answer {
   const [name] = args.operands
   if (name === undefined || args.paths.length > 0) return undefined
@@ -162,7 +171,7 @@ function listRefs(repo: Repository, args: Args, isWanted: (isRemote: boolean) =>
 }
 
 const COMMANDS: Readonly<Record<string, Command>> = {
-  ...{ log, diff, commit, push, checkout, switch: checkout, 'rev-parse': revParse, 'rev-list': revList },
+  ...{ log, diff, commit, push, pull, checkout, switch: checkout, 'rev-parse': revParse, 'rev-list': revList },
   status: (repo, args) => formatStatus(repo, args, within([...args.operands, ...args.paths])),
   add: (repo, args) => stage(repo, within([...args.operands, ...args.paths])),
   show(repo, args) {
@@ -217,7 +226,6 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   tag: (_, args) => (args.operands.length === 0 ? 'v1.4.0\n' : undefined),
   stash: (_, args) => (args.operands[0] === 'list' ? '' : undefined),
   fetch: () => ({ ms: 700 }),
-  pull: () => ({ stdout: 'Already up to date.\n', ms: 700 }),
 }
 
 export function git(repo: Repository, words: readonly string[], cwd: string): Answer {

@@ -88,7 +88,7 @@ export class Repository {
     const { files } = this.world
     const tree = new Map<string, string>()
     const visit = (prefix: string): void => {
-      for (const { name, kind } of files.list(path.join(PROJECT_ROOT, prefix))) {
+      for (const { name, kind } of files.list(path.resolve(PROJECT_ROOT, prefix))) {
         if (UNLISTED.has(name)) continue
         if (kind === 'dir') visit(`${prefix}${name}/`)
         else
@@ -128,16 +128,19 @@ export class Repository {
     this.write('.git/index', commit.hash)
   }
 
-  /** Changes that were not committed come along. */
-  switchTo(branch: string): void {
+  /** Changes that were not committed come along. With `tip`, the branch moves there. */
+  switchTo(branch: string, tip?: Commit): void {
     const from = this.head.tree
     this.branch = branch
+    if (tip) this.setRef(branch, tip)
     this.write('.git/HEAD', `ref: refs/heads/${branch}\n`)
+    const working = this.workingTree()
     for (const { file, kind, after } of changesBetween(from, this.head.tree)) {
       if (kind === 'D') this.index.delete(file)
       else this.index.set(file, after)
+      if (working.get(file) !== from.get(file)) continue
       if (kind !== 'D') this.write(file, after)
-      else if (this.workingTree().has(file)) this.world.files.remove(path.join(PROJECT_ROOT, file))
+      else this.world.files.remove(path.join(PROJECT_ROOT, file))
     }
   }
 
