@@ -69,10 +69,15 @@ function diff(repo: Repository, args: Args): Answer {
   const from = revisions[0]?.includes('...') ? forkPoint(ends[0], ends[1]) : ends[0]
   const isStaged = args.has('--cached', '--staged')
   const tracked = new Map([...repo.workingTree()].filter(([file]) => repo.index.has(file)))
-  const changes = changesBetween(
+  const all = changesBetween(
     from?.tree ?? (isStaged ? repo.head.tree : repo.index),
     ends[1]?.tree ?? (isStaged ? repo.index : tracked),
   ).filter(within([...args.paths, ...args.operands.filter(operand => !isRevision(operand))]))
+  const kinds = args.value('--diff-filter') ?? ''
+  // A small letter leaves that kind out.
+  const changes = all.filter(
+    ({ kind }) => !kinds.includes(kind.toLowerCase()) && (kinds.includes(kind) || !/[A-Z]/.test(kinds)),
+  )
   const exitCode = Number(args.has('--quiet', '--exit-code') && changes.length > 0)
   return { stdout: args.has('--quiet') ? '' : formatChanges(changes, args, true), exitCode }
 }

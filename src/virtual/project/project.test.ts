@@ -20,6 +20,7 @@ test('a change shows in the status and the diff, until a commit moves it to the 
   write('new.txt', 'one\n')
   expect(sh('git status -s')).toBe(' M TODO.md\n?? new.txt\n')
   expect(sh('git diff --numstat')).toBe('0\t4\tTODO.md\n')
+  expect(sh('git diff --name-only --diff-filter=AD')).toBe('')
   expect(sh('git add new.txt && git diff --cached')).toContain('--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+one\n')
   expect(sh('git commit -am "Tidy up"')).toMatch(
     /^\[main \w{7}\] Tidy up\n 2 files changed, 1 insertion\(\+\), 4 deletions/,
