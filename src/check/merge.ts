@@ -36,6 +36,7 @@ export function mergeFindings(
     const { name, notedRules, warnedRules } = trial
     for (const finding of report.findings) {
       const { rule, file, line, message } = finding
+      if (trial.onlyRules?.includes(rule) === false) continue
       const sighting = { finding, trial, severity: warnedRules?.includes(rule) ? 'warning' : finding.severity }
       const known = findings.get(keyOf(finding))
       if (notedRules?.includes(rule)) note({ rule, mod, file, line, message: `With ${name}: ${message}` })

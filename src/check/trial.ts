@@ -9,6 +9,8 @@ export interface Trial {
   /** It follows "Seen with". */
   readonly name: string
   readonly scenario: Scenario
+  /** Other rules mean nothing under what this trial does, and what it finds of them is left out. */
+  readonly onlyRules?: readonly FindingRule[]
   /** Sound mods break these rules under what this trial does, so what it alone finds of them is a note. */
   readonly notedRules?: readonly FindingRule[]
   /** What it alone finds of these rules is a warning at most. */

@@ -12,7 +12,7 @@ type Call = TraceRecord<'call'>
 const TOASTS = { inARow: 10, apartMs: 5 * MINUTE }
 const RETRIES = { inARow: 30, apartMs: 15 * SECOND }
 
-const ANNOUNCEMENTS = new Set(['ui.toast', 'ui.notify', 'ui.log', 'audio.speak'])
+const ANNOUNCEMENTS = new Set(['ui.toast', 'ui.notify', 'ui.log'])
 export const NETWORK_PROGRAMS = ['gh', 'glab', 'curl', 'wget', 'ssh', 'aws', 'gcloud', 'az', 'kubectl', 'vercel']
 const LOCAL_ADDRESS = /\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/
 
