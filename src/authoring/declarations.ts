@@ -11,7 +11,9 @@ const TYPES_FOLDER = path.join('.claude-plugin', 'types')
 /** Opens every file that a later run may replace. */
 const STAMP = '// Written by tickover'
 
-const COMPILER_OPTIONS = {
+export const TYPED_FOLDERS = ['hooks', 'types', 'tests']
+
+export const COMPILER_OPTIONS = {
   target: 'es2022',
   lib: ['es2023'],
   module: 'esnext',
@@ -41,7 +43,7 @@ const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 function declarations(): Files {
   const shipped = [...shippedFiles('types')]
   const textOf = (prefix: string) => shipped.flatMap(([name, text]) => (name.startsWith(prefix) ? text : [])).join('\n')
-  const include = ['../../hooks', '../../types', '../../tests']
+  const include = TYPED_FOLDERS.map(folder => `../../${folder}`)
   return new Map([
     [path.join('claude-code', 'index.d.ts'), textOf(`claude-code${path.sep}`)],
     [path.join('claude-code-tools', 'index.d.ts'), textOf('claude-code-tools.')],

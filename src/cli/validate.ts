@@ -9,7 +9,7 @@ const located = ({ message, position }: Finding): string =>
   position ? `${formatPosition(position)}: ${message}` : message
 
 function describe({ path, message, position }: Finding): string {
-  const isField = path !== 'json' && path !== 'root' && path !== 'directory' && !path.startsWith('modules.')
+  const isField = path !== 'json' && path !== 'root' && path !== 'directory' && !/^(modules\.|line \d)/.test(path)
   return located({ path, position, message: isField ? `${path}: ${message}` : message })
 }
 
@@ -57,8 +57,19 @@ function verdictOf({ manifest, contents }: Report, strict: boolean): { success: 
   return { success: true, line: '✔ Validation passed with warnings' }
 }
 
-export function validate(target: string, { json = false, strict = false }: { json?: boolean; strict?: boolean }): void {
-  const report = check(target)
+/** Only a module that is written in TypeScript starts the compiler. */
+async function withDiagnostics({ manifest, contents }: Report): Promise<Report> {
+  const typed = contents.flatMap(({ module }) => (module?.survey.graph.entry.language.startsWith('ts') ? module : []))
+  if (typed.length === 0) return { manifest, contents }
+  const { diagnose } = await import('../authoring/diagnostics.ts')
+  return { manifest, contents: [...contents, ...typed.flatMap(diagnose)] }
+}
+
+export async function validate(
+  target: string,
+  { json = false, strict = false }: { json?: boolean; strict?: boolean },
+): Promise<void> {
+  const report = await withDiagnostics(check(target))
   const { manifest, contents } = report
   const { success, line } = verdictOf(report, strict)
   if (json) {

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import type { PluginValidateWasmFile } from 'claude-code'
 import type { Document, Finding } from '../document.ts'
 import type { JsonObject } from '../json.ts'
@@ -21,6 +22,10 @@ export interface Surroundings {
 export interface CheckedModule {
   /** As its hooks file spells it. */
   readonly entry: string
+  /** The plugin's folder, and the file that its manifest's `types` names. */
+  readonly root: string
+  readonly typesFile: string | undefined
+  readonly survey: Survey
   readonly scan: Scan
   readonly gates: readonly Gate[]
   readonly wasm: readonly PluginValidateWasmFile[]
@@ -80,5 +85,7 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
   for (const { module, node, message } of findWarnings(read.survey, noun => hasDependencies || added.includes(noun))) {
     document.warnings.push({ path, message, position: module.at(node) })
   }
-  return { entry, scan: read.scan, wasm, gates: gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand) }
+  const gates = gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand)
+  const typesFile = contract && resolve(sources.root, String(manifest?.types))
+  return { entry, root: sources.root, typesFile, ...read, wasm, gates }
 }

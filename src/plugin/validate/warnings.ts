@@ -44,7 +44,7 @@ function nameWarning({ method }: CallSite, mayBeAdded: (noun: string) => boolean
 }
 
 /** Whether an expression is used in a way that makes sense for what a promise gives, and not for a promise. */
-function needsValue(expression: Node): boolean {
+export function needsValue(expression: Node): boolean {
   const [node, user] = [withCasts(expression), userOf(expression)]
   switch (user?.type) {
     case 'BinaryExpression':
