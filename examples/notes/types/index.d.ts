@@ -1,0 +1,7 @@
+export type Notes = string[]
+
+declare module 'claude-code' {
+  interface PluginState {
+    notes: { list: Notes }
+  }
+}
