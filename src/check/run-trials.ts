@@ -23,8 +23,8 @@ export interface TrialResults {
 
 const MOST_COMMANDS = 20
 const SAMPLE_MS = 2 * MINUTE
-/** Ticks and calls that a trial aims at, and those after which it ends wherever it is. */
-const WORK = { usual: 3000, most: 100_000 }
+/** Ticks and calls that a trial aims at, fewer if the mod only draws, and those after which it ends wherever it is. */
+const WORK = { drawing: 600, usual: 3000, most: 100_000 }
 const LEAST_PAUSE_MS = 15 * SECOND
 const SLOWEST_AWAITED_MS = 30 * MINUTE
 
@@ -64,7 +64,8 @@ export async function runTrials(plugin: Plugin, audit: ModAudit, pool: Pool): Pr
     if (runsAway(sample)) return { results: results() }
 
     const rate = workPerMs(sample, mod)
-    const affordableMs = Math.max(SAMPLE_MS, Math.min(WORK.usual / rate, 366 * DAY))
+    const work = audit.paths.length > 0 ? WORK.usual : WORK.drawing
+    const affordableMs = Math.max(MINUTE, Math.min(work / rate, 366 * DAY))
     const leastPauseMs = Math.max(SECOND, Math.min(leastPauseOf(audit), WORK.most / 10 / rate))
     const subject: Subject = {
       plugin,

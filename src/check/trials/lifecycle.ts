@@ -45,7 +45,8 @@ function sessions(): Trial {
     const steps: Action[] = [{ open: true }, { ...PROMPT, session }, { close: true, session }]
     return inTurn(index * 3 * HOUR, steps.slice(index === 0 ? 1 : 0))
   }).flat()
-  return { name: `${SESSIONS} sessions in turn`, scenario: { for: SESSIONS * 3 * HOUR, events } }
+  // Nothing ticks between them, so the pauses are free.
+  return { name: `${SESSIONS} sessions in turn`, scenario: { for: SESSIONS * 3 * HOUR, events }, isWhole: true }
 }
 
 function steadyUse(actions: readonly Action[], controls: readonly string[]): Trial {
@@ -54,7 +55,16 @@ function steadyUse(actions: readonly Action[], controls: readonly string[]): Tri
   return { name: 'an hour of use', scenario: { for: 2 * HOUR, events } }
 }
 
-export const lifecycle: TrialSet = async ({ commands, controls, affordableMs }, run) => {
+/** A mod may wait long for the person to be gone before it spends, however fast it ticks meanwhile. */
+function absence(actions: readonly Action[], affordableMs: number): Trial {
+  const scenario = {
+    for: Math.round(Math.min(20 * affordableMs, 8 * HOUR) / MINUTE) * MINUTE,
+    events: inTurn(0, actions),
+  }
+  return { name: 'the person away', scenario, isWhole: true }
+}
+
+export const lifecycle: TrialSet = async ({ audit, commands, controls, affordableMs }, run) => {
   const actions = [...commands.map(command => ({ command })), PROMPT]
   const trials: Trial[] = [
     // A whole day where that is cheap, so that a daily timer fires.
@@ -66,6 +76,7 @@ export const lifecycle: TrialSet = async ({ commands, controls, affordableMs }, 
     sessions(),
     steadyUse(actions, controls),
     reloadDuringCalls(actions),
+    ...(audit.spend === 'unattended' ? [absence(actions, affordableMs)] : []),
   ]
   await Promise.all(trials.map(run))
 }
