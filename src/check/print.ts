@@ -5,7 +5,7 @@ import { plural } from '../base/units.ts'
 import { Secrets } from '../kernel/secrets.ts'
 import { isFile, sourceLineAt } from '../plugin/files.ts'
 import { formatNote, oneLine, paint } from '../simulate/print.ts'
-import { placeOf } from '../simulate/summary.ts'
+import { placeOf, shareOf, unexercisedOf } from '../simulate/summary.ts'
 import type { CheckFinding, CheckReport, ModCheck } from './report.ts'
 
 const COLORS = { error: 'red', warning: 'yellow' } as const
@@ -53,13 +53,14 @@ function argumentOf(file: string): string {
 }
 
 function findingLines(finding: CheckFinding, root = '.'): string[] {
-  const { rule, severity, line, message, fix, saved } = finding
+  const { rule, severity, line, message, fix, run, saved } = finding
   const source = isFile(finding.file) ? sourceLineAt(finding)?.trim() : undefined
   const replay = saved && `tickover simulate ${argumentOf(root)} --scenario ${argumentOf(saved)}`
   return [
     `${paint('bold', oneLine(placeOf(finding)))}: ${paint(COLORS[severity], `${severity} ${rule}`)}`,
     `  ${oneLine(message)}`,
     ...(source ? [`${paint('dim', `${String(line).padStart(6)} │`)} ${cut(new Secrets().hide(source))}`] : []),
+    ...(run ? [labelled('Trial', oneLine(run))] : []),
     ...stepLines(finding),
     labelled('Fix', oneLine(fix)),
     ...(replay ? [labelled('Replay', oneLine(replay))] : []),
@@ -72,12 +73,29 @@ function tallyOf({ findings, accepted, errors }: CheckReport): string[] {
     return count > 0 ? paint(color, plural(count, name)) : []
   })
   if (counts.length === 0 && errors.length > 0) return []
-  const parts = counts.length > 0 ? counts : [paint('green', 'No findings in what ran')]
+  const parts = counts.length > 0 ? counts : [paint('green', 'No findings')]
   return [[...parts, ...(accepted.length > 0 ? [`${accepted.length} accepted`] : [])].join(', ')]
 }
 
-function reachLines({ trials }: ModCheck): string[] {
-  return trials ? [`  ${plural(trials, 'trial')}`] : []
+/** `3-5, 9` */
+function rangesOf(lines: readonly number[]): string {
+  const set = new Set(lines)
+  const [starts, ends] = [-1, 1].map(step => lines.filter(line => !set.has(line + step)))
+  return (starts ?? [])
+    .map((start, index) => (start === ends?.[index] ? start : `${start}-${ends?.[index]}`))
+    .join(', ')
+}
+
+function reachLines({ root, trials = 0, hooks, lines, unexercised = [] }: ModCheck): string[] {
+  if (!hooks || !lines) return []
+  const missed = Object.entries(lines.missed).map(([file, list]) => `${path.relative(root, file)} ${rangesOf(list)}`)
+  return [
+    `  ${plural(trials, 'trial')} ran ${shareOf({ hooks, lines })}`,
+    ...(unexercised.length > 0
+      ? [`  Hooks that never ran: ${oneLine(unexercisedOf({ hooks, lines, unexercised }))}`]
+      : []),
+    ...(missed.length > 0 ? [paint('dim', `  Lines that never ran: ${cut(missed.join('; '))}`)] : []),
+  ]
 }
 
 const joined = (blocks: readonly string[][]): string =>

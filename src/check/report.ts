@@ -1,6 +1,6 @@
 import type { AuditNote, ModAudit } from '../audit/report.ts'
 import type { Position } from '../base/errors.ts'
-import type { Finding } from '../simulate/report.ts'
+import type { Coverage, Finding } from '../simulate/report.ts'
 import { RULES, type RuleName } from './rules.ts'
 
 export interface CheckFinding extends Omit<Finding, 'rule' | 'at'> {
@@ -14,7 +14,8 @@ export interface CheckFinding extends Omit<Finding, 'rule' | 'at'> {
   readonly saved?: string
 }
 
-export interface ModCheck extends ModAudit {
+/** What ran is merged over the trials, and absent where none was run. */
+export interface ModCheck extends ModAudit, Partial<Coverage> {
   /** How many were run. */
   readonly trials?: number
 }

@@ -1,7 +1,9 @@
 // The part of a check that runs the mod.
 import { type AuditNote, isWorse, type ModAudit } from '../audit/report.ts'
 import type { Plugin } from '../plugin/plugin.ts'
+import { mergeCoverage } from '../simulate/coverage.ts'
 import { initialValues } from '../simulate/findings/initial-values.ts'
+import type { Coverage } from '../simulate/report.ts'
 import type { Scenario } from '../simulate/scenario/schema.ts'
 import { writtenScenario } from '../simulate/scenario/write.ts'
 import type { Outcome } from './confined/child.ts'
@@ -56,6 +58,12 @@ async function record(
   }
 }
 
+function coverageOf(mod: string, results: readonly TrialResult[]): Coverage | undefined {
+  const all = results.flatMap(({ report }): Coverage | [] => report.mods[mod] ?? [])
+  // Merging the first with itself leaves the rest of its report behind.
+  return all[0] && all.reduce(mergeCoverage, all[0])
+}
+
 /** Its processes are starting when this returns, so the caller's own work hides their start. */
 export async function tryMod(plugin: Plugin, audit: ModAudit, { records = false } = {}): Promise<Tried> {
   const serialized = serializePlugin(plugin, initialValues(plugin))
@@ -78,7 +86,13 @@ export async function tryMod(plugin: Plugin, audit: ModAudit, { records = false 
       })
     }
     const recording = records ? await record(results, sightings, pool) : undefined
-    return { mod: { ...verdict, trials: results.length }, findings, notes, recording, error }
+    return {
+      mod: { ...verdict, trials: results.length, ...coverageOf(plugin.name, results) },
+      findings,
+      notes,
+      recording,
+      error,
+    }
   } finally {
     pool.close()
   }
