@@ -83,17 +83,16 @@ async function checkMod(
     } catch (error) {
       // Where the fault is in the folder itself, there is no mod to find fault with.
       if (!(error instanceof InputError) || error.position?.file === root) throw error
-      return loadFailure(path.basename(root), root, error, validateMod(path.basename(root), root))
+      return loadFailure(path.basename(root), root, error, await validateMod(path.basename(root), root))
     }
     throw refusal
   }
   const { plugin } = inspected
   const name = nameIn(report, plugin.name, root)
   report.mods[name] = inspected.audit
-  const validating = async () => validateMod(name, root)
   const [tried, validated] = await Promise.all([
     tryMod(plugin, inspected.audit, { records: !!onRecording }),
-    validating(),
+    validateMod(name, root),
   ])
   const { mod, error, recording } = tried
   report.mods[name] = mod

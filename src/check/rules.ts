@@ -13,10 +13,25 @@ export const RULES = {
     description: 'plugin validate refuses the mod, or warns of it',
     fix: 'Correct it, and confirm with tickover plugin validate.',
   },
+  'unknown-field': {
+    severity: 'warning',
+    description: 'A field is read that the event or the result never has',
+    fix: 'Read a field that is there. After tickover types, your editor lists them.',
+  },
+  'wrong-argument': {
+    severity: 'warning',
+    description: 'A method of $, or next, is given what it does not take',
+    fix: 'Pass what the method takes. After tickover types, your editor shows that.',
+  },
+  'missing-await': {
+    severity: 'warning',
+    description: 'A promise is used in place of its value',
+    fix: 'Write await before the call.',
+  },
   'type-error': {
-    severity: 'error',
-    description: 'The code does not fit the types of the mod API',
-    fix: 'Run tickover types, and your editor will show what the API takes and gives here.',
+    severity: 'warning',
+    description: 'TypeScript finds an error in a module that loads',
+    fix: 'Correct the code or its types. tickover plugin validate lists all that TypeScript says.',
   },
   'above-max-spend': {
     severity: 'error',

@@ -18,11 +18,22 @@ function findingsIn(mod: string, { file, errors, warnings }: Section): CheckFind
   })
 }
 
-export function validateMod(mod: string, root: string): CheckFinding[] {
+export async function validateMod(mod: string, root: string): Promise<CheckFinding[]> {
   // A plugin that a marketplace lists needs no manifest.
   const hasManifest = isFile(manifestFile(root))
   const { manifest, contents } = validate(hasManifest ? manifestFile(root) : root)
-  return [...(hasManifest ? [manifest] : []), ...contents].flatMap(section => findingsIn(mod, section))
+  const validated = [...(hasManifest ? [manifest] : []), ...contents].flatMap(section => findingsIn(mod, section))
+  const module = contents.find(section => section.module)?.module
+  if (!module) return validated
+  const { findTypeMistakes } = await import('./types/index.ts')
+  const typed = findTypeMistakes(mod, module)
+  // Validate sees the plainest missing awaits and unknown methods too.
+  const isAt = (a: CheckFinding, b: CheckFinding) => a.file === b.file && a.line === b.line
+  const repeats = (one: CheckFinding) =>
+    one.severity === 'warning' &&
+    typed.some(other => other.rule !== 'type-error' && isAt(one, other) && one.column === other.column)
+  const kept = validated.filter(one => !repeats(one))
+  return [...kept, ...typed.filter(one => one.rule !== 'type-error' || !kept.some(other => isAt(one, other)))]
 }
 
 /** Of its own file. Each plugin is validated when its turn comes. */
