@@ -2,7 +2,6 @@
 import { type AuditNote, isWorse, type ModAudit } from '../audit/report.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { mergeCoverage } from '../simulate/coverage.ts'
-import { initialValues } from '../simulate/findings/initial-values.ts'
 import type { Coverage } from '../simulate/report.ts'
 import type { Scenario } from '../simulate/scenario/schema.ts'
 import { writtenScenario } from '../simulate/scenario/write.ts'
@@ -66,7 +65,7 @@ function coverageOf(mod: string, results: readonly TrialResult[]): Coverage | un
 
 /** Its processes are starting when this returns, so the caller's own work hides their start. */
 export async function tryMod(plugin: Plugin, audit: ModAudit, { records = false } = {}): Promise<Tried> {
-  const serialized = serializePlugin(plugin, initialValues(plugin))
+  const serialized = serializePlugin(plugin)
   if (!serialized) return { mod: audit, findings: [], notes: [] }
   const pool = new Pool(serialized)
   try {

@@ -178,12 +178,12 @@ export class Kernel {
     const cancel = (): void => link.cancel()
     if (signal?.aborted) cancel()
     signal?.addEventListener('abort', cancel)
-    const finish = (error?: string): void => {
+    const finish = (error?: string, value?: Result): void => {
       signal?.removeEventListener('abort', cancel)
-      this.trace.emit('dispatched', { id, event, cause, error })
+      this.trace.emit('dispatched', { id, event, cause, value, error })
     }
     done.listen(
-      () => finish(),
+      value => finish(undefined, value),
       error => finish((error as Error).message),
     )
     return done

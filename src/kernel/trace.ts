@@ -37,7 +37,7 @@ interface Records {
   unload: { mod: string; reason: UnloadReason }
   /** An event that the engine raises. */
   dispatch: { id: number; event: string; e: Fields; cause: Cause }
-  dispatched: { id: number; event: string; cause: Cause; error?: string }
+  dispatched: { id: number; event: string; cause: Cause; value?: unknown; error?: string }
   /** A call on `$`. `position` is there for spending, and for every call where all sites are noted. */
   call: { id: number; mod: string; method: string; e: Fields; cause: Cause; position: Position | undefined }
   answered: { id: number; mod: string; method: string; e: Fields; cause: Cause; value?: unknown; error?: string }

@@ -12,11 +12,12 @@ import { PROJECT_ROOT } from '../virtual/project/files.ts'
 import type { UnscriptedCall } from '../virtual/unscripted.ts'
 import { withWorkday } from '../virtual/workday/index.ts'
 import { MADE_UP_TEXT, worldFor } from '../virtual/world.ts'
+import { compareRuns } from './compare/index.ts'
+import { BehaviourLog } from './compare/log.ts'
 import { CoverageLog } from './coverage.ts'
 import { DrawingLog } from './drawings.ts'
 import { type Detector, Findings } from './findings/findings.ts'
 import { detectorsFor } from './findings/index.ts'
-import { initialValues } from './findings/initial-values.ts'
 import { hideInReport, hideInTimeline } from './hide-secrets.ts'
 import { type Run, recheck, type Variation } from './recheck.ts'
 import { Recorder } from './recorder.ts'
@@ -39,9 +40,8 @@ export interface SimulateOptions extends Scenario {
   readonly cwd?: string
   /** What a settings file would hold. The machine's own settings are never read. */
   readonly settings?: JsonObject
-  /** These two stand in for the parser, in a process that may not load it. */
+  /** It stands in for the parser, in a process that may not load it. */
   readonly readPlugin?: (dir: string) => Plugin
-  readonly initialValues?: typeof initialValues
   readonly locate?: Locate
   /** The timeline keeps one time for each of this many stretches of the run. With `Infinity` it keeps them all. */
   readonly columns?: number
@@ -78,7 +78,7 @@ function noteOn({ kind, name, count }: UnscriptedCall): Note {
 async function run(
   options: SimulateOptions & Variation,
   tz: string,
-): Promise<Run & { timeline: Timeline; secrets: Secrets }> {
+): Promise<Run & { timeline: Timeline; secrets: Secrets; plugins: Plugin[]; behaviourLog: BehaviourLog | undefined }> {
   const { for: durationMs = DAY, settings = {}, locate = nowhere, columns = 1, onProgress } = options
   const { stopAt = durationMs, mostWork = Number.POSITIVE_INFINITY, failsUnscripted } = options
   const cwd = path.resolve(options.cwd ?? '.')
@@ -91,13 +91,14 @@ async function run(
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
   const scheduler = new Scheduler()
-  const initialValuesOf = (mod: string) => (options.initialValues ?? initialValues)(byName.get(mod) as Plugin)
-  const findings = new Findings(world.clock, durationMs, byName, world.store, initialValuesOf)
+  const findings = new Findings(world.clock, durationMs, byName, world.store)
   const drawingLog = new DrawingLog(() => findings.elapsed)
   const tally = new Tally(findings)
   const recorder = new Recorder(findings, durationMs / columns)
   const coverage = new CoverageLog()
   const detectors: Detector[] = [tally, coverage, recorder, ...detectorsFor(findings)]
+  const behaviourLog = options.isCompared ? new BehaviourLog(findings) : undefined
+  if (behaviourLog) detectors.unshift(behaviourLog)
   for (let step = 1; onProgress && step <= PROGRESS_STEPS; step++) {
     world.clock.after(Math.floor((durationMs * step) / PROGRESS_STEPS), () => onProgress(step / PROGRESS_STEPS))
   }
@@ -123,7 +124,7 @@ async function run(
     answerAfter,
     options: options.options,
   }
-  const readers = { findings, detectors, recorder, drawingLog }
+  const readers = { findings, detectors, recorder, drawingLog, behaviourLog }
   const runner = new ScenarioRunner({ ...readers, scenario: options, session, sites, conditions, locate, abort })
   try {
     runner.begin()
@@ -167,7 +168,14 @@ async function run(
     madeUp,
     unmet: [],
   }
-  return { report, timeline: recorder.timeline(), secrets, storeOf: mod => world.store.valuesOf(mod) }
+  return {
+    report,
+    timeline: recorder.timeline(),
+    secrets,
+    plugins,
+    behaviourLog,
+    storeOf: mod => world.store.valuesOf(mod),
+  }
 }
 
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
@@ -178,7 +186,12 @@ export async function simulateWithTimeline(given: SimulateOptions): Promise<{ re
   try {
     const first = await run(options, tz)
     const quietly = { ...options, columns: 1, onProgress: undefined }
-    const report = await recheck(first, variation => run({ ...quietly, ...variation }, tz))
+    const alone = await recheck(first, variation => run({ ...quietly, ...variation }, tz))
+    const compared = await compareRuns(options, first.plugins, alone.findings, async scenario => {
+      const twin = await run({ ...quietly, ...scenario, isCompared: true }, tz)
+      return twin.report.durationMs === scenario.for ? twin.behaviourLog : undefined
+    })
+    const report = { ...alone, findings: [...alone.findings, ...compared].sort((a, b) => a.at - b.at) }
     const unmet = unmetIn(report, options.expect ?? {}, options.locate ?? nowhere)
     const { timeline, secrets } = first
     return { report: hideInReport({ ...report, unmet }, secrets), timeline: hideInTimeline(timeline, secrets) }

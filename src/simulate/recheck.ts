@@ -11,6 +11,8 @@ export interface Variation extends Pick<Scenario, 'store' | 'from'> {
   readonly stopAt?: number
   /** A process or a request that has no script fails. */
   readonly failsUnscripted?: boolean
+  /** All that the mods do is written down. */
+  readonly isCompared?: boolean
 }
 
 export interface Run {

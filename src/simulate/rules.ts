@@ -57,8 +57,48 @@ export const RULES = {
   },
   'stale-after-clear': {
     severity: 'warning',
-    description: 'State that only the start sets is gone after /clear',
-    fix: 'Keep the value in a module variable, or set it again when it reads as unset.',
+    description: 'After /clear the mod lacks what a new session has',
+    fix: '/clear empties $.state, keeps module variables, and raises no session.start. Load a value again when it reads as unset, and reset in session.end what belongs to one conversation.',
+  },
+  'stored-data-lost': {
+    severity: 'error',
+    description: 'Stored data is overwritten with nobody asking',
+    fix: 'Read the stored value before writing it, and write nothing when the new value could not be had.',
+  },
+  'blank-after-reload': {
+    severity: 'warning',
+    description: 'A live display goes blank at a reload',
+    fix: 'Keep what it is drawn from in $.state, which outlives a reload.',
+  },
+  'stuck-after-failure': {
+    severity: 'warning',
+    description: 'One failed call stops the work for good',
+    fix: 'Reset the busy flag, or set the next timer, in a finally.',
+  },
+  'stuck-after-interrupt': {
+    severity: 'warning',
+    description: 'The mod stays busy after a turn that ends early',
+    fix: 'Finish in turn.complete, whatever its reason. An interrupted or failed turn raises no classic.Stop.',
+  },
+  'subagent-as-main': {
+    severity: 'warning',
+    description: "A subagent's turn is taken for the main one",
+    fix: 'Pass the event on untouched when e.agentId is set.',
+  },
+  'notification-as-prompt': {
+    severity: 'warning',
+    description: "A task's notification is taken for the person's prompt",
+    fix: "Check e.origin.kind in prompt.submit: it is 'composer' for what the person typed.",
+  },
+  'classic-only': {
+    severity: 'warning',
+    description: 'Work is lost where classic.* hooks are skipped',
+    fix: 'Do the same from an event that every plan raises, such as session.start, turn.start, turn.complete or tool.call.',
+  },
+  'stale-after-clock-change': {
+    severity: 'warning',
+    description: 'The time is an hour out after the clocks change',
+    fix: 'Read the offset from UTC each time that it is used, or format with Intl.DateTimeFormat.',
   },
   'start-aborted': {
     severity: 'error',

@@ -8,6 +8,7 @@ import { perform } from '../virtual/perform.ts'
 import { VirtualSession, type VirtualSessionOptions } from '../virtual/session.ts'
 import { setFile } from '../virtual/world.ts'
 import { neighbourOf } from '../worlds/virtual/index.ts'
+import type { BehaviourLog } from './compare/log.ts'
 import type { DrawingLog } from './drawings.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { shortened, times } from './findings/wording.ts'
@@ -23,6 +24,7 @@ export interface RunnerOptions {
   readonly session: VirtualSessionOptions & { readonly scheduler: Scheduler }
   readonly sites: KnownSites | undefined
   readonly drawingLog: DrawingLog
+  readonly behaviourLog: BehaviourLog | undefined
   readonly findings: Findings
   readonly detectors: readonly Detector[]
   readonly recorder: Recorder
@@ -84,6 +86,7 @@ export class ScenarioRunner {
     const observer = new SessionObserver(kernel, number, sites)
     this.observers.push(observer)
     drawingLog.listen(screen, kernel.trace)
+    this.setup.behaviourLog?.listen(opened.session.screen)
     world.clock.firesTogether = this.#sessions.length > 1
     conditions.imposeOn(
       kernel,
@@ -171,7 +174,7 @@ export class ScenarioRunner {
     await session.ready()
     this.#closed.add(opened)
     await session.end(event.restart ? 'prompt_input_exit' : 'other')
-    if (event.restart) await this.#open(event.session ?? 1, { continue: true })
+    if (event.restart) await this.#open(event.session ?? 1, event.restart === 'new' ? undefined : { continue: true })
     return undefined
   }
 

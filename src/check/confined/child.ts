@@ -4,7 +4,7 @@ import { type Report, type SimulateOptions, simulateWithTimeline } from '../../s
 import type { Timeline } from '../../simulate/timeline.ts'
 import { deserializePlugin, type SerializedPlugin } from './serialize.ts'
 
-export type Job = Omit<SimulateOptions, 'dirs' | 'cwd' | 'readPlugin' | 'initialValues' | 'locate' | 'onProgress'>
+export type Job = Omit<SimulateOptions, 'dirs' | 'cwd' | 'readPlugin' | 'locate' | 'onProgress'>
 
 export interface Outcome {
   readonly report: Report
@@ -23,7 +23,6 @@ process.once('message', (serialized: SerializedPlugin) => {
     dirs: [plugin.root],
     cwd: plugin.root,
     readPlugin: () => plugin,
-    initialValues: () => serialized.initialValues,
   }
   process.on('message', async (job: Job) => {
     const answer: Answer = await simulateWithTimeline({ ...job, ...given }).catch(error => {

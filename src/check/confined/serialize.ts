@@ -12,7 +12,6 @@ export interface SerializedPlugin {
   readonly usage: Usage
   readonly probes: Program['probes']
   readonly modules: readonly { readonly file: string; readonly code: string; readonly marks: readonly Mark[][] }[]
-  readonly initialValues: Record<string, unknown>
 }
 
 function marksOf({ code, locate }: CompiledModule): Mark[][] {
@@ -25,16 +24,10 @@ function marksOf({ code, locate }: CompiledModule): Mark[][] {
   })
 }
 
-export function serializePlugin(
-  given: Plugin,
-  initialValues: SerializedPlugin['initialValues'],
-): SerializedPlugin | undefined {
+export function serializePlugin(given: Plugin): SerializedPlugin | undefined {
   const { program, ...plugin } = withProbes(given)
   const modules = program?.modules.map(module => ({ file: module.file, code: module.code, marks: marksOf(module) }))
-  return (
-    program &&
-    modules && { plugin, entry: program.entry, usage: program.usage, probes: program.probes, modules, initialValues }
-  )
+  return program && modules && { plugin, entry: program.entry, usage: program.usage, probes: program.probes, modules }
 }
 
 export function deserializePlugin({ plugin, entry, usage, probes, modules }: SerializedPlugin): Plugin {

@@ -49,7 +49,6 @@ export class Findings {
     readonly durationMs: number,
     readonly plugins: ReadonlyMap<string, Plugin>,
     readonly store: MemoryStore,
-    readonly initialValuesOf: (mod: string) => Record<string, unknown>,
   ) {
     this.from = clock.now()
   }

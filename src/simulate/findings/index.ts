@@ -12,7 +12,6 @@ import { noBackoff, repeatedToast } from './repeats.ts'
 import { runaway } from './runaway.ts'
 import { slow } from './slow.ts'
 import { spending } from './spending.ts'
-import { stale } from './stale.ts'
 import { storeGrowth } from './store-growth.ts'
 import { stuck } from './stuck.ts'
 import { tilde } from './tilde.ts'
@@ -26,7 +25,6 @@ const DETECTORS = [
   lostWrite,
   lostTimer,
   stuck,
-  stale,
   unanswered,
   lateDenial,
   lostDrawing,

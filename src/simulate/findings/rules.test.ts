@@ -250,9 +250,9 @@ const CASES = [
     when: "the start wrote something other than the atom's default",
     events: [CLEAR],
     faulty: `const mode = atom(${ref('mode')}, 'idle')
-    ${start(`await update($, mode, () => 'ready') // here\n$.clock.every(60000, () => read($, mode))`)}`,
+    ${start(`await update($, mode, () => 'ready') // here\n$.clock.every(60000, async () => $.ui.status(await read($, mode)))`)}`,
     repaired: `const mode = atom(${ref('mode')}, 'idle')
-    ${start(`await update($, mode, () => 'idle')\n$.clock.every(60000, () => read($, mode))`)}`,
+    ${start(`await update($, mode, () => 'idle')\n$.clock.every(60000, async () => $.ui.status(await read($, mode)))`)}`,
   },
   {
     rule: 'start-aborted',

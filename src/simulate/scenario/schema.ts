@@ -23,7 +23,10 @@ const ACTIONS = {
   slow: field(Slow, 'These calls take this much longer.'),
   fail: field(Fail, 'These calls reject.'),
   open: field(v.literal(true), 'Another session starts, on the same store and files.'),
-  restart: field(v.literal(true), 'The person quits, and starts again with --continue.'),
+  restart: field(
+    v.union([v.literal(true), v.literal('new')], 'write true or new'),
+    'The person quits, and starts again with --continue or, for new, with a new conversation.',
+  ),
   close: field(v.literal(true), 'The session ends.'),
 }
 export const ACTION_NAMES = Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]
@@ -48,6 +51,19 @@ const Event = v.pipe(
     'reply needs prompt or command beside it',
   ),
 )
+
+const COMPARISON_NAMES = [
+  'clear',
+  'reload',
+  'restart',
+  'failure',
+  'interrupt',
+  'subagent',
+  'notification',
+  'classic',
+  'clocks',
+] as const
+export type ComparisonName = (typeof COMPARISON_NAMES)[number]
 
 const Amount = v.union(
   [Count, v.strictObject({ min: v.optional(Count), max: v.optional(Count) })],
@@ -80,6 +96,10 @@ export const Scenario = v.pipe(
     for: field(Period, 'How long to run. By default 24h.'),
     ...SETUP_FIELDS,
     events: field(v.array(Event), 'What happens when.'),
+    compare: field(
+      v.array(v.picklist(COMPARISON_NAMES)),
+      'What to compare with a twin run that lacks it. By default, clear.',
+    ),
     expect: field(Expectations, 'What must hold at the end. Otherwise the exit status is 1.'),
   }),
   v.title('tickover scenario'),

@@ -1,0 +1,118 @@
+// Short scenarios that are each compared with a twin. One is run only for a mod that it could touch.
+import { HOUR, MINUTE, SECOND } from '../../base/units.ts'
+import { classicHooks, hookOn, linesMatching } from '../../simulate/compare/blame.ts'
+import type { ComparisonName, Scenario } from '../../simulate/scenario/schema.ts'
+import type { ScriptedCall } from '../../virtual/schema.ts'
+import { agent, bash, read } from '../../virtual/workday/calls.ts'
+import { type Action, inTurn, type Subject, type Trial, type TrialSet } from '../trial.ts'
+
+const MOST_COMMANDS = 6
+const TURN_EVENTS = ['prompt.submit', 'turn.start', 'turn.step', 'turn.complete', 'tool.call']
+const FALLIBLE = ['process.run', 'http.fetch']
+
+const tests = (takes: number): ScriptedCall => bash('npm test', 'Run the tests', { stdout: 'ok', takes })
+const turn = (prompt: string, ...tools: ScriptedCall[]): Action => ({ prompt, reply: { tools, text: 'It is done.' } })
+
+const FIRST = turn('Explain how the project is laid out', read('README.md'))
+const SECOND_TURN = turn('Check that the tests still pass', tests(0))
+const LAST = turn('Summarize what is left to do', read('package.json'))
+
+function trial(name: string, compare: ComparisonName[], scenario: Scenario): Trial {
+  // The next prompt sets again a timer that a prompt set.
+  return {
+    name,
+    scenario: { project: true, compare, ...scenario },
+    isWhole: true,
+    notedRules: ['timer-lost-on-reload'],
+  }
+}
+
+/** Long enough for two ticks of the slowest timer, where the mod can afford that. */
+function pauseFor({ audit, affordableMs }: Subject): number {
+  const periods = audit.paths.map(({ periodMs = 0 }) => periodMs).filter(period => period <= HOUR)
+  const wanted = Math.max(2 * MINUTE, ...periods.map(period => 2 * period)) + 10 * SECOND
+  return Math.floor(Math.min(wanted, Math.max(affordableMs / 8, 30 * SECOND)) / SECOND) * SECOND
+}
+
+/** Some use, the disturbance, a pause, and some more use. */
+function around(pause: number, before: Action[], disturbance: Action, after: Action[]): Scenario {
+  const first = inTurn(5 * SECOND, [...before, disturbance])
+  const again = (first.length + 5) * SECOND + pause
+  return { for: again + after.length * SECOND + pause, events: [...first, ...inTurn(again, after)] }
+}
+
+/** Each command apart, since one may undo what another stored. */
+function usesOf({ commands }: Subject): { name: string; before: Action[]; after: Action[] }[] {
+  return [
+    { name: 'prompts', before: [FIRST, SECOND_TURN], after: [LAST] },
+    ...commands.slice(0, MOST_COMMANDS).map(command => ({
+      name: command,
+      before: [{ command }, { command: `${command} add milk` }, { command: `${command} add bread` }, FIRST],
+      after: [{ command: `${command} add tea` }, { command }, LAST],
+    })),
+  ]
+}
+
+function lifeOfSession(subject: Subject, pause: number): Trial[] {
+  const { plugin } = subject
+  const { calls, state } = plugin.scan
+  const stores = calls.includes('store.set') || calls.includes('fs.write')
+  const hasClassic = classicHooks(plugin).length > 0
+  const feelsClear =
+    hasClassic || state.writes.length > 0 || calls.includes('session.id') || hookOn(plugin, 'session.end')
+  return usesOf(subject).flatMap(({ name, before, after }, index) => {
+    const use = (disturbance: Action): Scenario => around(pause, before, disturbance, after)
+    const isFirst = index === 0
+    const team = { ...use({ clear: true }), skipClassic: true }
+    return [
+      (feelsClear || (isFirst && hookOn(plugin, ...TURN_EVENTS))) &&
+        trial(`${name} and /clear`, ['clear'], use({ clear: true })),
+      hasClassic && trial(`${name} and /clear, on a Team plan`, ['clear', 'classic'], team),
+      (stores || (isFirst && hookOn(plugin, 'ui.render'))) &&
+        trial(`${name} and a reload`, ['reload'], use({ reload: true })),
+      stores && trial(`${name} in two sessions`, ['restart'], use({ restart: 'new' })),
+    ].filter(one => typeof one === 'object')
+  })
+}
+
+function unusualTurns(): Trial[] {
+  const long = turn('Run the whole suite', tests(20 * SECOND))
+  const after = (action: Action, ...more: NonNullable<Scenario['events']>): Scenario => ({
+    for: 100 * SECOND,
+    events: [...inTurn(2 * SECOND, [FIRST, action]), ...more],
+  })
+  const search = (takes: number, isBackground: boolean): ScriptedCall =>
+    agent('Find callers', 'Find the callers', { text: 'There are two.', takes }, { run_in_background: isBackground })
+  const steps = [tests(6 * SECOND), tests(6 * SECOND), tests(6 * SECOND), search(0, false), tests(6 * SECOND)]
+  return [
+    trial('an interrupt', ['interrupt'], after(long, { at: 15 * SECOND, interrupt: true })),
+    trial('an API error', ['interrupt'], after({ ...long, reply: { ...long.reply, status: 400 } })),
+    trial('a subagent', ['subagent'], after(turn('Rename the function', ...steps))),
+    trial('a background task', ['notification'], after(turn('Look into the slow query', search(20 * SECOND, true)))),
+  ]
+}
+
+/** The calls work, then fail for one prompt and one tick of the fastest timer, then work again. */
+function passingFailure({ audit }: Subject, pause: number): Trial {
+  const periods = audit.paths.flatMap(({ periodMs }) => periodMs ?? [])
+  const lasts = periods.length > 0 ? Math.max(Math.min(...periods, pause / 2), 2 * SECOND) : 2 * SECOND
+  const events = [
+    ...inTurn(2 * SECOND, [FIRST]),
+    ...inTurn(pause, [{ fail: { calls: FALLIBLE, for: lasts } }, SECOND_TURN]),
+    ...inTurn(3 * pause, [LAST]),
+  ]
+  return trial('a passing failure', ['failure'], { for: 3 * pause + 10 * SECOND, events })
+}
+
+export const comparisons: TrialSet = async (subject, run) => {
+  const { plugin } = subject
+  const pause = pauseFor(subject)
+  const trials = lifeOfSession(subject, pause)
+  if (hookOn(plugin, ...TURN_EVENTS) || classicHooks(plugin).length > 0) trials.push(...unusualTurns())
+  if (FALLIBLE.some(method => plugin.scan.calls.includes(method))) trials.push(passingFailure(subject, pause))
+  if (linesMatching(plugin, /getTimezoneOffset/).length > 0) {
+    const spring = { tz: 'Europe/London', from: '2026-03-29T00:59Z', for: 6 * MINUTE }
+    trials.push(trial('a change of the clocks', ['clocks'], spring))
+  }
+  await Promise.all(trials.map(run))
+}
