@@ -6,16 +6,20 @@ import { type Section, validate } from '../plugin/validate/validate.ts'
 import { type CheckFinding, findingOf } from './report.ts'
 
 function findingsIn(mod: string, { file, errors, warnings }: Section): CheckFinding[] {
-  return [...errors, ...warnings].map(one => {
-    const isField = one.path !== 'json' && one.path !== 'root' && !one.path.startsWith('modules.')
-    const finding = findingOf(
-      'invalid',
-      mod,
-      one.position ?? { file },
-      isField ? `${one.path}: ${one.message}` : one.message,
-    )
-    return errors.includes(one) ? finding : { ...finding, severity: 'warning' }
-  })
+  // A hook that tickover never raises is no fault of the mod's, and is listed among those that never ran.
+  return [...errors, ...warnings]
+    .filter(({ code }) => code !== 'never-raised')
+    .map(one => {
+      const isField = one.path !== 'json' && one.path !== 'root' && !one.path.startsWith('modules.')
+      const finding = findingOf(
+        'invalid',
+        mod,
+        one.position ?? { file },
+        isField ? `${one.path}: ${one.message}` : one.message,
+      )
+      // State works the same whether or not the types declare it.
+      return errors.includes(one) && one.code !== 'undeclared-state' ? finding : { ...finding, severity: 'warning' }
+    })
 }
 
 export async function validateMod(mod: string, root: string): Promise<CheckFinding[]> {

@@ -9,6 +9,8 @@ export interface Finding {
   readonly path: string
   readonly message: string
   readonly position?: Position
+  /** For those that `check` weighs differently. */
+  readonly code?: 'undeclared-state' | 'never-raised' | undefined
 }
 
 /** A JSON file of a plugin, and what has been found in it. */

@@ -52,7 +52,8 @@ function stateFaults({ state }: Survey, { manifest, contract }: Surroundings, pa
     const message = typeof manifest?.name === 'string' ? faultOf(use) : undefined
     if (!message || said.has(message)) return []
     said.add(message)
-    return { path, message, position: use.module.at(use.node) }
+    const code = use.plugin === manifest?.name ? 'undeclared-state' : undefined
+    return { path, message, code, position: use.module.at(use.node) }
   })
 }
 
@@ -82,8 +83,11 @@ export function checkModule(document: Document, entry: string, surroundings: Sur
 
   const added = [...(nouns?.adds ?? []), ...(nouns?.addsUnlessThere ?? []), ...(contract?.nouns ?? [])]
   const hasDependencies = Array.isArray(manifest?.dependencies) && manifest.dependencies.length > 0
-  for (const { module, node, message } of findWarnings(read.survey, noun => hasDependencies || added.includes(noun))) {
-    document.warnings.push({ path, message, position: module.at(node) })
+  for (const { module, node, message, code } of findWarnings(
+    read.survey,
+    noun => hasDependencies || added.includes(noun),
+  )) {
+    document.warnings.push({ path, message, code, position: module.at(node) })
   }
   const gates = gatesOf(read.survey).filter(({ isOwnCommand }) => !isOwnCommand)
   const typesFile = contract && resolve(sources.root, String(manifest?.types))

@@ -16,6 +16,7 @@ import type { Survey } from '../scan/scan.ts'
 /** Something that loads, and will probably not do what its author meant. */
 export interface Warning extends Located {
   readonly message: string
+  readonly code?: 'never-raised'
 }
 
 /** What Node's globals are replaced by in a mod. */
@@ -128,7 +129,14 @@ function unraisedWarning({ module, node, event }: Registration): Warning[] {
   const row = ROWS.get(event)
   // A hook on a method hears other mods' calls.
   if (row?.support !== 'test-only' || row.params) return []
-  return [{ module, node, message: `a tickover session never raises "${event}", so only a test runs this hook` }]
+  return [
+    {
+      module,
+      node,
+      code: 'never-raised',
+      message: `a tickover session never raises "${event}", so only a test runs this hook`,
+    },
+  ]
 }
 
 function componentWarnings({ module, event, matcher }: Registration): Warning[] {
