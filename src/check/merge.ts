@@ -54,6 +54,8 @@ export function mergeFindings(
   return { sightings: [...findings.values()], notes: [...notes.values()].filter(one => !findings.has(keyOf(one))) }
 }
 
-/** The worst class in which any trial spent. */
+/** The worst class in which any trial spent, but for those that look only for certain rules. */
 export const spendSeen = (mod: string, results: readonly TrialResult[]): Verdict =>
-  SPEND_CLASSES.findLast(name => results.some(({ report }) => report.mods[mod]?.spend[name])) ?? 'never'
+  SPEND_CLASSES.findLast(name =>
+    results.some(({ trial, report }) => !trial.onlyRules && report.mods[mod]?.spend[name]),
+  ) ?? 'never'

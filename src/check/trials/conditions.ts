@@ -50,7 +50,13 @@ function sleep(subject: Subject): Trial | undefined {
   const night = [PROMPT, { sleep: 8 * HOUR }]
   const commands = subject.commands.map(command => ({ command }))
   const events = [...inTurn(0, night), ...inTurn(8 * HOUR + MINUTE, [...commands, ...night])]
-  return { name: 'a night of sleep', scenario: { for: 16 * HOUR + 3 * MINUTE, events }, isWhole: true }
+  return {
+    name: 'a night of sleep',
+    scenario: { for: 16 * HOUR + 3 * MINUTE, events },
+    // A timer that a sleep made late is not the mod spending by itself.
+    onlyRules: ['late-spend', 'tick-throws', 'runaway'],
+    isWhole: true,
+  }
 }
 
 function longSession(subject: Subject): Trial | undefined {

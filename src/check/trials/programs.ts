@@ -52,7 +52,7 @@ function trialsFor(subject: Subject): Trial[] {
         name,
         scenario,
         warnedRules: rules,
-        onlyRules: [...rules, 'unattended-spend', 'prompt-loop'],
+        onlyRules: rules,
         notedRules: ['start-aborted'],
       },
     ]
@@ -78,7 +78,7 @@ function trialsFor(subject: Subject): Trial[] {
         process: each(programs, { exitCode: 1, stderr: 'error: it failed\n', takes: FAILURE_MS }),
         http: [{ status: 503, body: 'Service Unavailable', takes: FAILURE_MS }],
       },
-      [...unsound, 'tick-throws', 'hook-failed', 'drawing-refused'],
+      [...unsound, 'tick-throws', 'hook-failed', 'drawing-refused', 'unattended-spend', 'prompt-loop'],
     ),
     ...trial(
       'no network, and programs that are not installed',
