@@ -369,7 +369,7 @@ test('--watch runs again what a save affects', async () => {
 
 test('tickover/testing runs sessions in the virtual world', async () => {
   const run = await pluginTest(path.join(ROOT, 'test/fixtures/sessions'), '--strict')
-  expect(run.stdout).toContain(' 14 pass\n 0 fail')
+  expect(run.stdout).toContain(' 15 pass\n 0 fail')
 })
 
 test("a stub's failure names the line that set it, however often the same stub is set", async () => {

@@ -40,6 +40,8 @@ test('after an interrupt, the next prompt gets its own reply', async () => {
     { at: '2m', prompt: 'again', reply: { text: 'Second.' } },
   ]
   expect((await said(hooks, events)).text).toMatch(/^aborted.*; answer Second\.$/)
+  const replies = { model: [{ match: 'again', text: 'Matched.' }] }
+  expect((await said(hooks, events.with(2, { at: '2m', prompt: 'again' }), { replies })).text).toMatch(/Matched\.$/)
 })
 
 test('calls that have no effect are reported', async () => {

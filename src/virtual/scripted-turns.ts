@@ -1,4 +1,5 @@
 import type { Agent } from '../agent/agent.ts'
+import { INTERRUPT_NOTE } from '../agent/conversation/history.ts'
 import type { AgentEvent } from '../agent/events.ts'
 import type { FieldPath } from '../base/schema.ts'
 import type { Clock } from '../kernel/loop/clock.ts'
@@ -46,8 +47,12 @@ export class ScriptedTurns {
       const texts = message && request.tools?.length ? spokenIn(message) : []
       return texts.map(text => this.#expected.get(text.trim())).findLast(Boolean)
     }
-    // After an interrupt, the next prompt shares a message with the last tool's result.
-    const asked = messages.findLastIndex(message => message.role === 'user' && (!isResult(message) || replyTo(message)))
+    // After a turn that was cut short, the next prompt shares a message with the last tool's result.
+    const isPrompt = (message: Message): boolean =>
+      !isResult(message) ||
+      replyTo(message) !== undefined ||
+      spokenIn(message).some(text => text.includes(INTERRUPT_NOTE))
+    const asked = messages.findLastIndex(message => message.role === 'user' && isPrompt(message))
     return {
       prompt: latestText({ ...request, messages: messages.slice(Math.max(asked, 0), asked + 1) }),
       steps: messages.slice(asked + 1).filter(({ role }) => role === 'assistant').length,

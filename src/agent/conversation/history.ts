@@ -32,6 +32,7 @@ export interface MessageRow {
   readonly origin?: SessionAppendOrigin
 }
 
+export const INTERRUPT_NOTE = 'The person interrupted this turn.'
 export const INTERRUPTED = 'Interrupted before it finished.'
 
 export const textBlock = (text: string): ApiContentBlock => ({ type: 'text', text })

@@ -9,7 +9,7 @@ import type { SyncPromise } from '../../kernel/loop/sync-promise.ts'
 import { ModelError } from '../../worlds/model.ts'
 import { type Context, raiseClassic, untilAborted } from '../context.ts'
 import type { Conversation } from '../conversation/conversation.ts'
-import { INTERRUPTED, textBlock } from '../conversation/history.ts'
+import { INTERRUPT_NOTE, INTERRUPTED, textBlock } from '../conversation/history.ts'
 import type { ToolUse } from '../events.ts'
 import { isTooLong } from '../requests/rejections.ts'
 import { type Sending, send } from '../requests/send.ts'
@@ -96,7 +96,7 @@ export class Turn {
     } catch (error) {
       if (this.#isCutShort) return this.#outOfTurns
       if (this.signal.aborted) {
-        if (this.#isInterrupted) await conversation.appendContext(['The person interrupted this turn.'], cause)
+        if (this.#isInterrupted) await conversation.appendContext([INTERRUPT_NOTE], cause)
         if (this.#interrupt && !context.ids.agentId)
           await raiseClassic(context, 'Interrupt', this.#interrupt, { cause })
         return { ending: 'aborted', text: this.reply.text }
