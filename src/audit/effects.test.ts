@@ -193,3 +193,32 @@ describe('parts that need no module', () => {
     expect(verdictOf(audit('', { files, manifest }))).toBe(expected)
   })
 })
+
+describe('held processes, background commands, working copies, agents and WebAssembly', () => {
+  const tick = code => `START $.clock.every(1000, async () => { ${code} }) })`
+  const bash = more => tick(`await $.tool.call({ tool: 'Bash', command: 'make', ${more} })`)
+  const open = argv => `const { token } = await $.process.open({ argv: ${argv} })`
+  verdicts('never', [
+    bash(''),
+    bash('run_in_background: false'),
+    tick(`${open("['cat']")}; await $.process.send({ token, text: 'claude' }); await $.process.read({ token })`),
+    tick("await $.vcs.diff({ path: '.', vcs: 'git', base: 'head' })"),
+    tick("await $.agent.register({ name: 'a', description: 'a', prompt: 'a' }); await $.agent.list()"),
+    tick("new WebAssembly.Instance(await $.wasm.compile({ base64: 'AGFzbQEAAAA=' }))"),
+  ])
+  verdicts('unattended', [
+    tick(open("['claude', '-p', '--input-format', 'stream-json']")),
+    tick("await $.agent.spawn({ prompt: 'a' })"),
+    tick("await $.agent.call({ tool: 'Agent', input: {} })"),
+  ])
+  verdicts('unattended?', [
+    bash('run_in_background: true'),
+    tick('new WebAssembly.Instance(await $.wasm.compile({ base64: e.cwd }), { env: { ask: () => SPEND } })'),
+    bash('run_in_background: e.isInteractive'),
+    tick(`${open("['bash']")}; await $.process.send({ token, text: 'claude -p hi' })`),
+  ])
+
+  test('a working copy is made by a program', () => {
+    expect(JSON.stringify(audit(tick("await $.vcs.isolate({ name: 'a' })")))).toContain('"targets":["git"]')
+  })
+})

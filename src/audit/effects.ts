@@ -68,7 +68,9 @@ function toolEffect(label: string, input: Cell | undefined, { name, root }: Owne
   if (tools.some(tool => /^(Bash|PowerShell|Monitor)$/.test(tool))) {
     const lines = textsOf(...fieldOf(input, 'command')).map(script => ['sh', '-c', script])
     const effect = processEffect(label, lines, { root })
-    return tools.includes('Monitor') ? asMonitor(effect) : effect
+    if (tools.includes('Monitor')) return asMonitor(effect)
+    const mayOutlast = effect.kind !== 'spend' && settingsOf(input, 'run_in_background').length > 0
+    return mayOutlast ? unsure(label, effect.targets, 'the end of a background command can start a turn') : effect
   }
   if (!tools.some(tool => TOOLS_THAT_WRITE.test(tool))) return undefined
   return { kind: 'write', label, targets: filesOf(textsOf(...fieldOf(input, 'file_path')), root) }
@@ -116,6 +118,7 @@ export function effectOf({ method, args }: Use, owner: Owner): Effect | undefine
   if (method === 'mcp.call') return unsure(label, targetsOf(textsOf(first)), "the server's tool could ask a model")
   if (method === 'tool.call') return toolEffect(label, first, owner)
   if (method === 'command.run') return commandEffect(label, first, owner.commands)
+  if (nounOf(method) === 'vcs' && row.amountsTo) return { kind: 'process', label, targets: ['git'] }
   if (!hasTrait(method, 'writes')) return undefined
   const texts = textsOf(...(row.written ? named(row.written) : [first]))
   return { kind: 'write', label, targets: method.startsWith('fs.') ? filesOf(texts, root) : targetsOf(texts) }

@@ -11,11 +11,14 @@ export interface CommandHookAnswer {
 
 /** The programs at the bottom of the `classic.*` events. An `event` here has no prefix: `Stop`. */
 export interface CommandHookRunner {
+  /** What hooks have written to `CLAUDE_ENV_FILE`, for Bash to read before each command. */
+  readonly envFiles: readonly string[]
   hears(event: string): boolean
   run(event: string, input: Fields, signal: AbortSignal): Promise<CommandHookAnswer>
 }
 
 export const NO_COMMAND_HOOKS: CommandHookRunner = {
+  envFiles: [],
   hears: () => false,
   run: async () => ({ result: {}, context: [] }),
 }

@@ -1,4 +1,3 @@
-import type { Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { World } from '../worlds/world.ts'
 import { AUDIO_HANDLERS } from './audio.ts'
@@ -9,18 +8,7 @@ import { fsHandlers } from './fs.ts'
 import { httpHandlers } from './http.ts'
 import { processOwners } from './process.ts'
 import { storeHandlers } from './store.ts'
-
-/** tickover collects nothing, so beneath the hooks these end here. Their caller is told nothing. */
-const TELEMETRY = {
-  handlers: {
-    'telemetry.log': () => ({ value: undefined }),
-    'telemetry.mark': () => ({ value: undefined }),
-  } satisfies Handlers,
-  methods: {
-    'telemetry.log': { finish: () => undefined },
-    'telemetry.mark': { finish: () => undefined },
-  } satisfies Methods,
-}
+import { telemetryOwner } from './telemetry.ts'
 
 /** What a world answers. `fileCalls` is the line in which calls on files stand. */
 export const worldOwners = (
@@ -38,5 +26,5 @@ export const worldOwners = (
     ...processOwners(kernel, world, () => folder.path),
     { handlers: storeHandlers(world.store) },
     { handlers: AUDIO_HANDLERS },
-    TELEMETRY,
+    telemetryOwner(kernel.clock),
   ] as const

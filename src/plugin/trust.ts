@@ -55,6 +55,15 @@ function guardedKeysOf(layer: JsonObject): string[] {
   return Object.entries(values).flatMap(([key, value]) => (Object.keys(value ?? {}).length > 0 ? key : []))
 }
 
+/** As in Claude Code, a project may turn a mod off. That mod may be a guard, so the person is told. */
+export function describeTurnedOff(settings: Settings, name: string): string | undefined {
+  const source = (['local', 'project'] as const).find(
+    source => Object(settings.bySource[source]?.enabledPlugins)[`${name}@inline`] === false,
+  )
+  const file = source && !isTrusted(settings, source) && settings.files[source]
+  return file && file !== settings.files.user ? `${name} is not running: ${file} turns it off` : undefined
+}
+
 /** One line on what does not apply. A person who named no source on purpose needs none. */
 export function describeLeftOut(settings: Settings): string | undefined {
   const { bySource, files, named } = settings

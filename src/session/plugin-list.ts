@@ -6,6 +6,7 @@ import type { Mod } from '../kernel/mods/mod.ts'
 import { type Options, resolveOptions } from '../plugin/options.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { filesWithIgnoredOptions, hooksDisabledBy, isEnabled, optionsFor, type Settings } from '../plugin/settings.ts'
+import { describeTurnedOff } from '../plugin/trust.ts'
 import { readWasm, sha256 } from '../plugin/wasm.ts'
 
 export interface PluginListHost {
@@ -86,6 +87,8 @@ export class PluginList {
         if (running) kernel.unload(running, 'disabled')
         entry.mod = running = undefined
         if (isEnabled(settings, name)) throw new InputError(`disableAllHooks is on in ${disabledBy}`)
+        const text = describeTurnedOff(settings, name)
+        if (text) kernel.trace.emit('notice', { text })
         return
       }
       for (const file of running ? [] : filesWithIgnoredOptions(settings, name)) {

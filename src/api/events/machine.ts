@@ -36,10 +36,11 @@ const fetching = withInit(
 export const MACHINE = {
   'audio.play': live.method(['clip', ['shouldLoop', 'gain']], { defaults: { shouldLoop: false } }),
   'audio.speak': testOnly.because('tickover has no speech synthesizer').method(['text', ['voice']]),
+  'clock.now': live.method([]),
+  // `mock.clock` hooks these three in this order, as Claude Code's does.
+  'clock.sleep': live.method(['ms', []], { args: { ms: duration }, traits: ['usesBudget', 'waits'] }),
   'clock.after': live.method(['ms'], { kind: 'timer', traits: ['waits'] }),
   'clock.every': live.method(['ms'], { kind: 'timer', traits: ['waits'] }),
-  'clock.now': live.method([]),
-  'clock.sleep': live.method(['ms', []], { args: { ms: duration }, traits: ['usesBudget', 'waits'] }),
   'env.get': live.method(['name'], { pinned: ['name'] }),
   'env.set': live.method(['name', 'value'], { args: { value: maybeText }, pinned: ['name'], traits: ['writes'] }),
   'http.fetch': live.method(['url', 'init'], { args: fetching, traits: ['redirectable', 'fetches'] }),

@@ -82,7 +82,7 @@ export const EXPRESSIONS: NodeRules = {
   },
 
   Literal({ flow }, { value }) {
-    if (value === null) return undefined
+    if (value === null || value === false) return undefined
     return flow.cell(typeof value === 'string' || typeof value === 'number' ? value : UNKNOWN)
   },
 

@@ -3,7 +3,7 @@ import type { Fields } from '../../api/methods.ts'
 import type { CommandHookAnswer, CommandHookRunner } from '../../kernel/command-hooks.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { JsonObject } from '../../plugin/json.ts'
-import { hooksDisabledBy, type Settings } from '../../plugin/settings.ts'
+import type { Settings } from '../../plugin/settings.ts'
 import { trustedLayers } from '../../plugin/trust.ts'
 import type { HookEnvHost } from '../hook-env.ts'
 import type { PluginEntry, PluginList } from '../plugin-list.ts'
@@ -24,9 +24,14 @@ export interface Declared {
 export class CommandHooks implements CommandHookRunner {
   /** What `async` hooks have said since the last prompt. */
   readonly lateContext: string[] = []
+  envFiles: readonly string[] = []
   readonly #told = new Set<string>()
 
-  constructor(readonly host: CommandHookHost) {}
+  constructor(readonly host: CommandHookHost) {
+    host.kernel.trace.listen(() => {
+      this.envFiles = []
+    }, ['clear'])
+  }
 
   hears(event: string): boolean {
     return this.#declared(event).length > 0 || (event === 'UserPromptSubmit' && this.lateContext.length > 0)
@@ -45,10 +50,12 @@ export class CommandHooks implements CommandHookRunner {
 
   #declared(event: string): Declared[] {
     const { settings, plugins } = this.host
-    if (hooksDisabledBy(settings)) return []
+    // A cloned repository must not turn off the hooks that guard against it.
+    const layers = trustedLayers(settings)
+    if ([settings.bySource.user, ...layers].some(layer => layer?.disableAllHooks === true)) return []
     const groupsIn = (table: unknown): unknown => (table as JsonObject | undefined)?.[event]
     return [
-      ...trustedLayers(settings).map(({ hooks }) => ({ groups: groupsIn(hooks) })),
+      ...layers.map(({ hooks }) => ({ groups: groupsIn(hooks) })),
       ...plugins.entries.flatMap(owner =>
         ((owner.mod && owner.plugin?.commandHooks) || []).map(table => ({ groups: groupsIn(table), owner })),
       ),

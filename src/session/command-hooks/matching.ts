@@ -14,19 +14,36 @@ import type { CommandHookHost, CommandHooks, Declared } from './index.ts'
 
 const Group = v.looseObject({ matcher: v.nullish(v.string()), hooks: v.array(v.looseObject({ type: v.string() })) })
 
+const COMMON = {
+  /** In seconds. */
+  timeout: v.optional(v.pipe(v.number(), v.gtValue(0))),
+  if: v.optional(v.string()),
+}
+
 const Command = v.object({
+  type: v.literal('command'),
   command: v.pipe(v.string(), v.nonEmpty('a command is not empty')),
   /** With these, `command` is a program, and no shell reads either. */
   args: v.optional(v.array(v.string())),
   shell: v.optional(v.picklist(['bash', 'powershell'])),
-  /** In seconds. */
-  timeout: v.optional(v.pipe(v.number(), v.gtValue(0))),
-  if: v.optional(v.string()),
+  ...COMMON,
   async: v.optional(v.boolean()),
   asyncRewake: v.optional(v.boolean()),
 })
 
-export type CommandHook = v.InferOutput<typeof Command> & { readonly owner: PluginEntry | undefined }
+const Http = v.object({
+  type: v.literal('http'),
+  url: v.pipe(v.string(), v.regex(/^https?:\/\//i, 'an address begins with http:// or https://')),
+  headers: v.optional(v.record(v.string(), v.string())),
+  /** The variables that `headers` may name. */
+  allowedEnvVars: v.optional(v.array(v.string())),
+  ...COMMON,
+})
+
+type Owned = { readonly owner: PluginEntry | undefined }
+export type CommandHook = v.InferOutput<typeof Command> & Owned
+export type HttpHook = v.InferOutput<typeof Http> & Owned
+export type Hook = CommandHook | HttpHook
 
 /** The field that a matcher is tried on, and the events that have it. Other events ignore a matcher. */
 const SUBJECTS = {
@@ -77,13 +94,9 @@ async function holds(condition: string, input: Fields, { world, cwd }: CommandHo
 }
 
 /** A hook that cannot be read is named and skipped, and the others still run. One that stands twice runs once. */
-export async function hooksFor(
-  all: CommandHooks,
-  declared: readonly Declared[],
-  input: Fields,
-): Promise<CommandHook[]> {
+export async function hooksFor(all: CommandHooks, declared: readonly Declared[], input: Fields): Promise<Hook[]> {
   const subject = subjectOf(input)
-  const found = new Map<string, CommandHook>()
+  const found = new Map<string, Hook>()
   for (const { groups, owner } of declared) {
     const skip = (why: string): undefined =>
       void all.tellOnce(
@@ -105,12 +118,15 @@ export async function hooksFor(
       for (const each of group && takes(group.matcher ?? '') ? group.hooks : []) {
         const entry = hookEntryOf(`${input.hook_event_name}`, group?.matcher, each)
         if (!isAdmitted(owner?.mod?.slot.narrowed, 'hooks', entry)) continue
-        const hook =
-          each.type === 'command'
-            ? checked(Command, each)
-            : skip(`its type is ${each.type}, and only command runs here`)
+        const schema = each.type === 'command' ? Command : each.type === 'http' && Http
+        const hook = schema
+          ? checked(schema, each)
+          : skip(`its type is ${each.type}, and only command and http run here`)
         if (!hook || (hook.if !== undefined && !(await holds(hook.if, input, all.host)))) continue
-        found.set(JSON.stringify([owner?.dir, hook.command, hook.args, hook.if]), { ...hook, owner })
+        found.set(JSON.stringify([owner?.dir, hook.type === 'http' ? hook.url : [hook.command, hook.args], hook.if]), {
+          ...hook,
+          owner,
+        })
       }
     }
   }

@@ -1,13 +1,17 @@
+import { createHash } from 'node:crypto'
+import path from 'node:path'
 import { processDenialIn } from '../../api/denials.ts'
 import type { Fields } from '../../api/methods.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { CommandHookAnswer } from '../../kernel/command-hooks.ts'
-import { runToEnd } from '../../worlds/run-to-end.ts'
+import { exists } from '../../nouns/fs.ts'
+import { type Exit, runToEnd } from '../../worlds/run-to-end.ts'
 import type { ProcessRequest } from '../../worlds/world.ts'
 import { hookEnv } from '../hook-env.ts'
 import { type Answer, answerOf, combine } from './answers.ts'
+import { post } from './http.ts'
 import type { CommandHookHost, CommandHooks, Declared } from './index.ts'
-import { type CommandHook, hooksFor } from './matching.ts'
+import { type CommandHook, type Hook, hooksFor } from './matching.ts'
 
 const DEFAULT_SECONDS: Readonly<Record<string, number>> = { UserPromptSubmit: 30, MessageDisplay: 10 }
 const USUAL_SECONDS = 600
@@ -33,21 +37,44 @@ async function requestFor(host: CommandHookHost, hook: CommandHook, input: Field
   return { argv, cwd: `${input.cwd}`, env: { ...host.world.env, ...own }, input: `${JSON.stringify(input)}\n` }
 }
 
-async function runOne(host: CommandHookHost, hook: CommandHook, input: Fields, signal?: AbortSignal): Promise<Answer> {
+const SETS_VARIABLES = ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged']
+
+/** Each hook has its own `CLAUDE_ENV_FILE`, so that one which writes with `>` erases no other's. */
+async function runCommand(
+  all: CommandHooks,
+  hook: CommandHook,
+  input: Fields,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<Exit> {
+  const { world, id } = all.host
+  const request = await requestFor(all.host, hook, input)
+  if (!SETS_VARIABLES.includes(`${input.hook_event_name}`)) return runToEnd(world, request, seconds, signal)
+  const folder = path.join(path.dirname(world.machine.dataFolder), 'session-env', id)
+  const key = JSON.stringify([input.hook_event_name, hook.owner?.dir, hook.command, hook.args])
+  const file = path.join(folder, `${createHash('sha1').update(key).digest('hex')}.sh`)
+  await world.files.makeFolder?.(folder)
+  const exit = await runToEnd(world, { ...request, env: { ...request.env, CLAUDE_ENV_FILE: file } }, seconds, signal)
+  if (await exists(world.files, file)) all.envFiles = [...all.envFiles.filter(other => other !== file), file]
+  return exit
+}
+
+async function runOne(all: CommandHooks, hook: Hook, input: Fields, signal?: AbortSignal): Promise<Answer> {
+  const { host } = all
+  // An address may hold a token.
+  const label = hook.type === 'http' ? hook.url.replace(/[?#].*|(?<=\/\/)[^/]*@/gs, '') : hook.command
   const event = `${input.hook_event_name}`
   const seconds = hook.timeout ?? DEFAULT_SECONDS[event] ?? USUAL_SECONDS
   let answer: Answer
   try {
-    answer = answerOf(
-      event,
-      hook.command,
-      await runToEnd(host.world, await requestFor(host, hook, input), seconds, signal),
-    )
+    const running =
+      hook.type === 'http' ? post(host, hook, input, seconds, signal) : runCommand(all, hook, input, seconds, signal)
+    answer = answerOf(event, label, await running)
   } catch (error) {
     answer = { result: {}, ...(!signal?.aborted && { fault: `gave no answer: ${messageOf(error)}` }) }
   }
   const mod = hook.owner?.plugin?.name
-  for (const text of [answer.message, answer.fault && `the ${event} hook \`${hook.command}\` ${answer.fault}`]) {
+  for (const text of [answer.message, answer.fault && `the ${event} hook \`${label}\` ${answer.fault}`]) {
     if (text) host.kernel.trace.emit('notice', { ...(mod && { mod }), text })
   }
   return answer
@@ -64,20 +91,23 @@ export async function runHooks(
   signal: AbortSignal,
 ): Promise<CommandHookAnswer> {
   const { host, lateContext } = all
-  const hooks = await hooksFor(all, declared, input)
-  const denial = processDenialIn(host.kernel.denied)
-  if (denial && hooks.length > 0) all.tellOnce(`command hooks do not run under --deny ${denial}`)
-  if (denial) return { result: {}, context: [] }
+  const { denied } = host.kernel
+  const mayRun = ({ type }: Hook): boolean => {
+    const denial = processDenialIn(denied) ?? denied.find(name => type === 'http' && /^http(\.fetch)?$/.test(name))
+    if (denial) all.tellOnce(`${type} hooks do not run under --deny ${denial}`)
+    return !denial
+  }
+  const hooks = (await hooksFor(all, declared, input)).filter(mayRun)
 
-  const isAsync = (hook: CommandHook): boolean => Boolean(hook.async || hook.asyncRewake)
+  const isAsync = (hook: Hook): boolean => hook.type === 'command' && Boolean(hook.async || hook.asyncRewake)
   const late = input.hook_event_name === 'UserPromptSubmit' ? lateContext.splice(0) : []
   for (const hook of hooks.filter(isAsync)) {
-    void runOne(host, hook, input).then(({ result }) =>
+    void runOne(all, hook, input).then(({ result }) =>
       lateContext.push(...((result.additionalContext as string[]) ?? [])),
     )
   }
   const awaited = hooks.filter(hook => !isAsync(hook))
-  const answers = await Promise.all(awaited.map(hook => runOne(host, hook, input, signal)))
+  const answers = await Promise.all(awaited.map(hook => runOne(all, hook, input, signal)))
   return {
     result: combine(answers.map(({ result }) => result)),
     context: [...late, ...answers.flatMap(({ plain }) => plain || [])],

@@ -31,6 +31,9 @@ const shape = v.object({
 
 const lines = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n')
 
+const sourcing = (files: readonly string[]): string =>
+  files.map(file => `. '${file.replaceAll("'", `'\\''`)}'\n`).join('')
+
 /** Gives nothing where the shell is still running after `ms`. */
 async function waitFor(shell: Shell, ms: number, { world, signal }: ToolContext): Promise<ShellEnd | undefined> {
   const over = new SyncPromise<ShellEnd | undefined>()
@@ -95,7 +98,7 @@ export const bash = defineTool(parameters, {
     }
     const { commands, noOutputExpected, exitOne } = readLine(command)
     const plain = { stdout: '', stderr: '', interrupted: false, isImage: false, noOutputExpected }
-    const shell = new Shell(world, command, cwd)
+    const shell = new Shell(world, sourcing(loop.kernel.commandHooks.envFiles) + command, cwd)
     if (input.run_in_background) return { ...plain, ...leaveRunning(shell, input, context) }
 
     const end = await waitFor(shell, timeout, context)
