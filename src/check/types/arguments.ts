@@ -67,12 +67,19 @@ function misfitOf(typed: TypedModule, node: Node, types: readonly Type[], what: 
   return { node, message: `${what} cannot be "${text}"${hint}` }
 }
 
+/** A rest parameter counts as its tuple's elements. There is no list for any other. */
+function parameterTypes({ checker }: TypedModule, signature: Signature): Type[] | undefined {
+  const types = signature.getParameters().map(parameter => checker.getTypeOfSymbol(parameter))
+  const rest = signature.hasRestParameter ? types.pop() : undefined
+  if (!rest) return types
+  return rest.isTypeReference() && checker.isTupleType(rest) ? [...types, ...checker.getTypeArguments(rest)] : undefined
+}
+
 function misfitOfCall(typed: TypedModule, call: NodeOf<'CallExpression'>, signature: Signature): Misfit {
   const callee = typed.quote(call.callee)
-  if (signature.hasRestParameter) return undefined
-  const parameters = signature.getParameters()
-  for (const [index, parameter] of parameters.entries()) {
-    const type = typed.checker.getTypeOfSymbol(parameter)
+  const parameters = parameterTypes(typed, signature)
+  if (!parameters) return undefined
+  for (const [index, type] of parameters.entries()) {
     const node = call.arguments[index]
     const what = parameters.length > 1 ? `argument ${index + 1} of ${callee}` : `the argument of ${callee}`
     const isRequired = !isVague(type) && !typed.checker.isTypeAssignableTo(typed.checker.getUndefinedType(), type)
