@@ -153,8 +153,16 @@ declare module 'claude-code' {
       | {
           type: 'text'
           file: AndMore<{ filePath: string; content: string; startLine: number; numLines: number; totalLines: number }>
+          artifactRead?: { slug: string; ver: string }
         }
-      | { type: 'image' | 'notebook' | 'parts' | 'pdf'; file: Record<string, unknown> }
+      | { type: 'image' | 'notebook' | 'pdf'; file: Record<string, unknown> }
+      | {
+          type: 'parts'
+          file: Record<string, unknown>
+          firstPage?: number
+          totalPages?: number
+          pages?: { base64: string; mediaType: string; text?: string; error?: string }[]
+        }
     TaskCreate: AndMore<{ task: { id: string; subject: string; description?: string } }>
     TaskList: { tasks: { id: string; subject: string; status: ToolTaskStatus; owner?: string; blockedBy: string[] }[] }
     TaskUpdate: AndMore<{ success: boolean; taskId: string; updatedFields: string[]; error?: string }>
@@ -176,6 +184,16 @@ declare module 'claude-code' {
     header: string
     options: { label: string; description: string; preview?: string }[]
     multiSelect: boolean
+    /** A choice among the options, unless it says otherwise. */
+    kind?: 'choice' | 'text' | 'number'
+    description?: string
+    placeholder?: string
+    /** These five are for a number. */
+    min?: number
+    max?: number
+    step?: number
+    defaultValue?: number
+    unit?: string
   }
   type ToolTaskStatus = 'pending' | 'in_progress' | 'completed'
   type ToolTaskFields = { subject: string; description: string; activeForm?: string; metadata?: object }

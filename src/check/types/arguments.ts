@@ -28,7 +28,7 @@ function misfitOfObject(typed: TypedModule, node: NodeOf<'ObjectExpression'>, wa
     const key = keyOf(property)
     if (!key || property.type !== 'Property') continue
     if (!known.includes(key)) {
-      const hint = suggestion(key, known) || (known.length <= 12 ? `; it has ${known.join(', ')}` : '')
+      const hint = suggestion(key, known)
       return { node: property, message: `${what} has no field "${key}", so that is ignored or refused${hint}` }
     }
     const types = wanted.flatMap(type => checker.getTypeOfPropertyOfType(type, key) ?? [])

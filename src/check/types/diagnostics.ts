@@ -9,7 +9,8 @@ const TELLING = new Set([
   2551, // A misspelt field.
   2588, // An assignment to a constant.
 ])
-const PRIMITIVES_DIFFER = /^(Argument of t|T)ype '(string|number|boolean)' is not assignable to (parameter of )?type '(string|number|boolean)'\.$/
+const PRIMITIVES_DIFFER =
+  /^(Argument of t|T)ype '(string|number|boolean)' is not assignable to (parameter of )?type '(string|number|boolean)'\.$/
 
 const isTelling = ({ code, text }: Diagnostic): boolean => TELLING.has(code) || PRIMITIVES_DIFFER.test(text)
 

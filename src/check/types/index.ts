@@ -8,6 +8,7 @@ import type { CheckedModule } from '../../plugin/validate/module.ts'
 import { type CheckFinding, findingOf } from '../report.ts'
 import { annotate } from './annotate.ts'
 import { wrongArgument } from './arguments.ts'
+import { typeErrors } from './diagnostics.ts'
 import { assignedFields, unknownFields } from './fields.ts'
 import { ORIGIN_TYPES, Origins } from './origins.ts'
 import { missingAwaits } from './promises.ts'
@@ -46,7 +47,9 @@ export function findTypeMistakes(mod: string, { root, survey, typesFile }: Check
       const firsts = mistakes.filter(
         (one, index) => mistakes.findIndex(({ message }) => message === one.message) === index,
       )
-      return firsts.map(({ rule, node, message }) => findingOf(rule, mod, module.at(node), message))
+      const findings = firsts.map(({ rule, node, message }) => findingOf(rule, mod, module.at(node), message))
+      const lines = new Set(mistakes.map(({ node }) => module.at(node).line))
+      return [...findings, ...typeErrors(mod, module, program).filter(({ line }) => !lines.has(line))]
     }),
   )
 }
