@@ -2,7 +2,9 @@
 import type { ModAudit } from '../audit/report.ts'
 import { DAY, MINUTE, SECOND } from '../base/units.ts'
 import type { Plugin } from '../plugin/plugin.ts'
-import type { Report } from '../simulate/report.ts'
+import type { ModReport, Report } from '../simulate/report.ts'
+import { cluesOf } from '../simulate/steering/clues.ts'
+import { usualInputs } from '../simulate/steering/steps.ts'
 import type { Pool } from './confined/pool.ts'
 import { shortened } from './shorten.ts'
 import { inTurn, PROMPT, type Subject, type Trial, workOf } from './trial.ts'
@@ -67,10 +69,13 @@ export async function runTrials(plugin: Plugin, audit: ModAudit, pool: Pool): Pr
     const work = audit.paths.length > 0 ? WORK.usual : WORK.drawing
     const affordableMs = Math.max(MINUTE, Math.min(work / rate, 366 * DAY))
     const leastPauseMs = Math.max(SECOND, Math.min(leastPauseOf(audit), WORK.most / 10 / rate))
+    const clues = cluesOf(plugin)
     const subject: Subject = {
       plugin,
       audit,
       commands,
+      ...usualInputs(sample.mods[mod] as ModReport, clues),
+      clues,
       controls: sample.mods[mod]?.controls ?? [],
       sample,
       affordableMs,

@@ -4,6 +4,8 @@ import { SECOND } from '../base/units.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { FindingRule, Report } from '../simulate/report.ts'
 import type { Scenario, ScenarioEvent } from '../simulate/scenario/schema.ts'
+import type { Clue } from '../simulate/steering/clues.ts'
+import type { ScriptedCall } from '../virtual/schema.ts'
 
 export interface Trial {
   /** It follows "Seen with". */
@@ -25,6 +27,11 @@ export interface Subject {
   readonly audit: ModAudit
   /** With their slashes. */
   readonly commands: readonly string[]
+  /** A few of them with the arguments that they wait for, none of which turns the mod off or empties it. */
+  readonly commandLines: readonly string[]
+  /** A call of each tool that it registers or names. */
+  readonly toolCalls: readonly ScriptedCall[]
+  readonly clues: readonly Clue[]
   /** The keys of its buttons. */
   readonly controls: readonly string[]
   /** Two minutes in which each command is run and a prompt is sent. */

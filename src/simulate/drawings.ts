@@ -5,7 +5,7 @@ import type { Secrets } from '../kernel/secrets.ts'
 import type { Trace } from '../kernel/trace.ts'
 import type { Control, Drawing, Screen } from '../ui/screen.ts'
 import { COLUMNS } from '../virtual/session.ts'
-import type { Drawn, ModReport } from './report.ts'
+import type { Drawn, DrawnControl, ModReport } from './report.ts'
 
 /** A mod may make up a new key or pane for every tick. */
 const MAX_KEPT = 100
@@ -68,7 +68,7 @@ class ScreenLog {
 /** What each mod drew, over all sessions. */
 export class DrawingLog {
   readonly #screens: ScreenLog[] = []
-  readonly #controls = new Map<string, Map<string, Control>>()
+  readonly #controls = new Map<string, Map<string, DrawnControl>>()
 
   constructor(private readonly elapsed: () => number) {}
 
@@ -86,9 +86,17 @@ export class DrawingLog {
     })
   }
 
-  #keepControl(control: Control): void {
-    const controls = entry(this.#controls, control.plugin, () => new Map())
-    if (controls.size < MAX_KEPT) controls.set(`${control.element.type} ${control.key}`, control)
+  #keepControl({ plugin, key, element: { type, props = {} } }: Control): void {
+    const controls = entry(this.#controls, plugin, () => new Map())
+    const name = `${type} ${key}`
+    if (type === 'Markdown' || controls.has(name) || controls.size >= MAX_KEPT) return
+    controls.set(name, {
+      type,
+      key,
+      at: this.elapsed(),
+      ...(type === 'Input' && { hint: String(props.placeholder ?? props.label ?? '') }),
+      ...(type === 'Select' && { values: (props.options as Fields[]).map(({ value }) => String(value)) }),
+    })
   }
 
   /** Time is up, and the sessions have not been taken apart yet. */
@@ -96,20 +104,9 @@ export class DrawingLog {
     for (const log of this.#screens) log.finish()
   }
 
-  controlsOf(mod: string): Pick<ModReport, 'controls' | 'inputs' | 'selects'> {
-    const all = [...(this.#controls.get(mod)?.values() ?? [])]
-    const ofType = (type: Element['type']) => all.filter(({ element }) => element.type === type)
-    return {
-      controls: ofType('Button').map(({ key }) => key),
-      inputs: ofType('Input').map(({ key, element: { props } }) => ({
-        key,
-        hint: String(props?.placeholder ?? props?.label ?? ''),
-      })),
-      selects: ofType('Select').map(({ key, element: { props } }) => ({
-        key,
-        values: ((props?.options ?? []) as Fields[]).map(({ value }) => String(value)),
-      })),
-    }
+  controlsOf(mod: string): Pick<ModReport, 'controls' | 'drawnControls'> {
+    const drawnControls = [...(this.#controls.get(mod)?.values() ?? [])]
+    return { controls: drawnControls.filter(({ type }) => type === 'Button').map(({ key }) => key), drawnControls }
   }
 
   async drawnBy(mod: string, secrets: Secrets): Promise<Pick<ModReport, 'drawn' | 'gone'>> {

@@ -15,8 +15,7 @@ export function hideInReport(report: Report, secrets: Secrets): Report {
     argumentHints: secrets.hide(mod.argumentHints),
     tools: secrets.hide(mod.tools),
     controls: secrets.hide(mod.controls),
-    inputs: secrets.hide(mod.inputs),
-    selects: secrets.hide(mod.selects),
+    drawnControls: secrets.hide(mod.drawnControls),
   })
   return {
     ...report,

@@ -52,6 +52,8 @@ export interface SimulateOptions extends Scenario {
 }
 
 const PROGRESS_STEPS = 1000
+/** The ticks and calls after which a rehearsal ends. */
+const REHEARSAL_WORK = 30_000
 
 const nowhere: Locate = () => undefined
 
@@ -178,12 +180,25 @@ async function run(
   }
 }
 
+/** Writes out `workday: true`, with the inputs that short rehearsals show the mods to wait for. */
+async function withSteeredDay(given: SimulateOptions, tz: string): Promise<SimulateOptions> {
+  const { steered } = await import('./steering/day.ts')
+  const day: SimulateOptions = withWorkday(given)
+  const plugins = readPlugins(given)
+  checkScenario(day, day.for ?? DAY, [...plugins.keys()], given.locate ?? nowhere)
+  const byRoot = new Map([...plugins.values()].map(plugin => [plugin.root, plugin]))
+  const options = { ...day, readPlugin: (dir: string) => byRoot.get(dir) as Plugin }
+  const quietly = { ...options, columns: 1, onProgress: undefined, mostWork: REHEARSAL_WORK }
+  const rehearse = async (scenario: Scenario) => (await run({ ...quietly, ...scenario }, tz)).report
+  return { ...options, events: await steered(day, given.events?.length ?? 0, [...plugins.values()], rehearse) }
+}
+
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
 export async function simulateWithTimeline(given: SimulateOptions): Promise<{ report: Report; timeline: Timeline }> {
-  const options: SimulateOptions = withWorkday(given)
-  const tz = zoneNamed(options.tz ?? 'UTC') ?? 'UTC'
+  const tz = zoneNamed(given.tz ?? 'UTC') ?? 'UTC'
   const leaveZone = enterZone(tz)
   try {
+    const options = given.workday ? await withSteeredDay(given, tz) : given
     const first = await run(options, tz)
     const quietly = { ...options, columns: 1, onProgress: undefined }
     const alone = await recheck(first, variation => run({ ...quietly, ...variation }, tz))

@@ -41,6 +41,17 @@ export interface Drawn {
   readonly at: number
 }
 
+export interface DrawnControl {
+  readonly type: string
+  readonly key: string
+  /** When it was first drawn. */
+  readonly at: number
+  /** An Input's placeholder or label. */
+  readonly hint?: string
+  /** A Select's choices. */
+  readonly values?: readonly string[]
+}
+
 export interface HookPlace {
   /** As given to `on`. */
   readonly event: string
@@ -91,8 +102,8 @@ export interface ModReport extends Coverage {
   readonly tools: readonly { readonly name: string; readonly inputSchema: unknown }[]
   /** The keys of the buttons that it drew. */
   readonly controls: readonly string[]
-  readonly inputs: readonly { readonly key: string; readonly hint: string }[]
-  readonly selects: readonly { readonly key: string; readonly values: readonly string[] }[]
+  /** Those, and its inputs and selects. */
+  readonly drawnControls: readonly DrawnControl[]
 }
 
 /** What `--json` prints. */

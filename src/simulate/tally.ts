@@ -112,7 +112,7 @@ export class Tally implements Detector {
     })
   }
 
-  reportOf(mod: string): Omit<ModReport, keyof Coverage | 'drawn' | 'gone' | 'controls' | 'inputs' | 'selects'> {
+  reportOf(mod: string): Omit<ModReport, keyof Coverage | 'drawn' | 'gone' | 'controls' | 'drawnControls'> {
     const { ticks, calls, processes, spend, tokens, usd, unpriced, commands, tools } = this.#countsOf(mod)
     const modStore = this.findings.store.read(mod)
     const bytes = bytesIn(modStore)
