@@ -17,8 +17,7 @@ export const reload: Comparison = async ({ plugin, scenario: { events }, broken,
   const until = Math.min(...events.filter(event => event.at > at).map(event => event.at))
   for (const [place, last] of twin.held('shown', until)) {
     const texts = twin.between(at, until, 'shown').flatMap(one => (one.place === place ? one.text : []))
-    const wasShown = run.held('shown', at).get(place)?.text
-    if (!wasShown || !last.text || new Set(texts).size < 2 || run.held('shown', until).get(place)?.text) continue
+    if (!last.text || new Set(texts).size < 2 || run.held('shown', until).get(place)?.text) continue
     const message = `After a reload ${place} stays empty, where it would have gone on to ${quoted(last.text)}`
     return { rule: 'blank-after-reload', at, position: variableBehind(plugin, last.position), message }
   }

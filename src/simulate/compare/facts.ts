@@ -17,7 +17,7 @@ export function quoted(text = ''): string {
   const line = text.replace(/\s+/g, ' ').trim()
   if (line === '') return 'nothing'
   const short = line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line
-  return /^[[{"]/.test(short) ? short : `"${short}"`
+  return /^[[{"]|^\d+$/.test(short) ? short : `"${short}"`
 }
 
 interface Leaf {

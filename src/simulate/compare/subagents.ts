@@ -57,7 +57,9 @@ export const subagent: Comparison = async ({ plugin, scenario: { events }, behav
     const [own = [], theirs = []] = [run, twin].map(one =>
       one.between(from + 1, to + 1, 'shown').filter(effect => effect.place === place && effect.text),
     )
-    if (isReset(own, theirs)) {
+    // A count that goes on after the turn, such as the time since anything happened, is not the turn's.
+    const later = twin.since(to + 1, 'shown').filter(one => one.place === place && shapeOf(one.text) === shapeOf(text))
+    if (new Set(later.map(one => one.text)).size < 2 && isReset(own, theirs)) {
       const what = `${place} starts again, and ends at ${quoted(own.at(-1)?.text)} in place of ${quoted(theirs.at(-1)?.text)}`
       return mistaken(['turn.start', 'turn.complete'], what)
     }
