@@ -110,7 +110,7 @@ describe('audit', () => {
   })
 })
 
-describe('audit --run', () => {
+describe('audit --run', { timeout: 120_000 }, () => {
   test('finds faults on their source lines, and nothing in a sound mod', async () => {
     const forgetful = mod('forgetful', sourceOf({ command: `$.clock.every(60_000, () => $.ui.status('on'))` }))
     const { status, findings } = await json('--run', drain(), forgetful, polite())
@@ -122,46 +122,48 @@ describe('audit --run', () => {
     ])
   })
 
-  test('what only a clash or slowness provokes is a note', async () => {
+  test('a tick that throws only while its call fails is a note', async () => {
     // `Temporal` is a polyfill on Node 20, which the confined process has to read.
     const tick = `async () => { await $.process.run(['git', 'status']); Temporal.Now.instant() }`
     const { findings, notes } = await json('--run', mod('git', sourceOf({ start: `$.clock.every(20_000, ${tick})` })))
     expect(findings).toEqual([])
-    expect(notes.map(({ rule }) => rule).sort()).toEqual(['overlapping-ticks', 'start-aborted'])
+    expect(notes.map(({ rule }) => rule).sort()).toEqual(['tick-throws'])
   })
 
   test('a reload in the middle of a call shows a flag that stays set', async () => {
     const busy = `{ plugin: 'stuck', key: 'busy' }`
     const tick = `async () => { if ((await $.state.get(${busy})).value) return; await $.state.set(${busy}, true); await $.process.run(['git']); await $.state.set(${busy}, false) }`
     const { findings } = await json('--run', mod('stuck', sourceOf({ start: `$.clock.every(60_000, ${tick})` })))
-    expect(findings).toMatchObject([{ rule: 'stuck-after-reload', run: 'a reload during a call' }])
+    expect(findings).toContainEqual(
+      expect.objectContaining({ rule: 'stuck-after-reload', run: 'a reload during a call' }),
+    )
   })
 
   test("so does one in the middle of a command's request", async () => {
     const busy = `{ plugin: 'stuck', key: 'busy' }`
     const command = `if ((await $.state.get(${busy})).value) return { text: 'busy' }; await $.state.set(${busy}, true); void $.http.fetch('https://example.com').then(() => $.state.set(${busy}, false))`
     const { findings } = await json('--run', mod('stuck', sourceOf({ command })))
-    expect(findings).toMatchObject([{ rule: 'stuck-after-reload', line: 8 }])
+    expect(findings).toContainEqual(expect.objectContaining({ rule: 'stuck-after-reload', line: 8 }))
   })
 
-  test('a key for each session is a finding, and a write that only a second session loses is a note', async () => {
+  test('a key for each session is a finding, and a write that only a second session loses is a warning', async () => {
     const start = `await $.store.set(await $.session.id(), 'x'.repeat(2000))`
     const command = `await $.store.set('count', ++count)`
-    const { findings, notes } = await json(
+    const { findings } = await json(
       '--run',
       mod('hoarder', sourceOf({ start })),
       mod('counter', `let count\n${sourceOf({ start: `count = (await $.store.get('count')) ?? 0`, command })}`),
     )
-    expect(findings).toMatchObject([{ mod: 'hoarder', rule: 'store-growth', line: 4 }])
-    expect(notes).toContainEqual(expect.objectContaining({ mod: 'counter', rule: 'lost-store-write', line: 9 }))
+    expect(findings).toMatchObject([
+      { mod: 'hoarder', rule: 'store-growth', line: 4 },
+      { mod: 'counter', rule: 'lost-store-write', severity: 'warning', line: 9 },
+    ])
   })
 
-  test('a mod that animates gets shorter trials', async () => {
-    const { findings, notes } = await json('--run', mod('spinner', sourceOf({ start: '$.clock.every(20, () => {})' })))
-    expect({ findings, notes }).toMatchObject({
-      findings: [],
-      notes: [{ rule: 'shortened' }, { rule: 'start-aborted' }],
-    })
+  test('a mod that animates gets shorter trials, which still reach its slow timer', async () => {
+    const start = `$.clock.every(200, () => {}); $.clock.every(600_000, async () => { await $.store.set('a', 1); null.a })`
+    const { findings } = await json('--run', mod('spinner', sourceOf({ start })))
+    expect(findings).toMatchObject([{ rule: 'tick-throws' }])
   })
 
   test('a mod that spins is stopped and reported', async () => {

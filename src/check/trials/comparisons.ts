@@ -101,7 +101,11 @@ function passingFailure({ audit }: Subject, pause: number): Trial {
     ...inTurn(pause, [{ fail: { calls: FALLIBLE, for: lasts } }, SECOND_TURN]),
     ...inTurn(3 * pause, [LAST]),
   ]
-  return trial('a passing failure', ['failure'], { for: 3 * pause + 10 * SECOND, events })
+  return {
+    ...trial('a passing failure', ['failure'], { for: 3 * pause + 10 * SECOND, events }),
+    // To throw when a call does is no fault. What counts is whether the mod recovers.
+    notedRules: ['timer-lost-on-reload', 'tick-throws', 'hook-failed'],
+  }
 }
 
 export const comparisons: TrialSet = async (subject, run) => {

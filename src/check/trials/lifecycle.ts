@@ -64,13 +64,13 @@ function absence(actions: readonly Action[], affordableMs: number): Trial {
   return { name: 'the person away', scenario, isWhole: true }
 }
 
-export const lifecycle: TrialSet = async ({ audit, commands, controls, affordableMs }, run) => {
+export const lifecycle: TrialSet = async ({ audit, commands, commandLines, controls, affordableMs }, run) => {
   const actions = [...commands.map(command => ({ command })), PROMPT]
   const trials: Trial[] = [
     // A whole day where that is cheap, so that a daily timer fires.
     { name: 'idle', scenario: { for: affordableMs > 2 * DAY ? DAY : 8 * HOUR } },
     withReloadAndClear('idle'),
-    ...commands.map(command => withReloadAndClear(command, { command })),
+    ...[...new Set([...commands, ...commandLines])].map(command => withReloadAndClear(command, { command })),
     // The next prompt sets again a timer that a prompt set.
     { ...withReloadAndClear('a prompt', PROMPT), notedRules: ['timer-lost-on-reload'] },
     sessions(),
