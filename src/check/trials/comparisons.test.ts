@@ -15,7 +15,14 @@ async function found(body, name) {
   const source = `import { atom, read, update } from 'claude-code'\nexport function register(on) {\n${body}\n}`
   const plugin = readPlugin(mod('probe', source))
   const trials = []
-  const subject = { plugin, audit: { paths: [{ periodMs: 30_000 }] }, commands: ['/note'], affordableMs: 1e7 }
+  const subject = {
+    plugin,
+    audit: { paths: [{ periodMs: 30_000 }] },
+    commands: ['/note'],
+    commandLines: [],
+    toolCalls: [],
+    affordableMs: 1e7,
+  }
   await comparisons(subject, async trial => void trials.push(trial))
   const { scenario } = trials.find(trial => trial.name === name) ?? { scenario: { for: 1 } }
   const { findings } = await simulate({ ...scenario, dirs: [plugin.root], cwd: folder() })

@@ -7,6 +7,7 @@ import { agent, bash, read } from '../../virtual/workday/calls.ts'
 import { type Action, inTurn, type Subject, type Trial, type TrialSet } from '../trial.ts'
 
 const MOST_COMMANDS = 6
+const MOST_CALLS = 3
 const TURN_EVENTS = ['prompt.submit', 'turn.start', 'turn.step', 'turn.complete', 'tool.call']
 const FALLIBLE = ['process.run', 'http.fetch']
 
@@ -41,16 +42,20 @@ function around(pause: number, before: Action[], disturbance: Action, after: Act
   return { for: again + after.length * SECOND + pause, events: [...first, ...inTurn(again, after)] }
 }
 
-/** Each command apart, since one may undo what another stored. */
-function usesOf({ commands }: Subject): { name: string; before: Action[]; after: Action[] }[] {
-  return [
-    { name: 'prompts', before: [FIRST, SECOND_TURN], after: [LAST] },
-    ...commands.slice(0, MOST_COMMANDS).map(command => ({
-      name: command,
-      before: [{ command }, { command: `${command} add milk` }, { command: `${command} add bread` }, FIRST],
-      after: [{ command: `${command} add tea` }, { command }, LAST],
-    })),
-  ]
+/** Each command apart, since one may undo what another stored. What is added later differs, so that a loss shows. */
+function usesOf({ commands, commandLines, toolCalls }: Subject): { name: string; before: Action[]; after: Action[] }[] {
+  const own = toolCalls.length > 0 ? [turn('Go ahead with the change', ...toolCalls.slice(0, MOST_CALLS))] : []
+  const uses = commands.slice(0, MOST_COMMANDS).map(name => {
+    const steered = commandLines.filter(line => line.startsWith(`${name} `)).slice(0, MOST_CALLS)
+    const before = [name, `${name} add milk`, ...steered, `${name} add bread`]
+    const after = [`${name} add tea`, ...steered.slice(0, 1).map(line => `${line} again`), name]
+    return {
+      name,
+      before: [...before.map(command => ({ command })), FIRST],
+      after: [...after.map(command => ({ command })), LAST],
+    }
+  })
+  return [{ name: 'prompts', before: [FIRST, SECOND_TURN, ...own, ...own], after: [LAST, ...own] }, ...uses]
 }
 
 function lifeOfSession(subject: Subject, pause: number): Trial[] {

@@ -15,7 +15,7 @@ function withReloadAndClear(name: string, ...actions: Action[]): Trial {
     ...inTurn(44 * MINUTE, [{ clear: true }]),
     ...inTurn(80 * MINUTE, actions),
   ]
-  return { name: `${name}, a reload and /clear`, scenario: { for: 2 * HOUR, events } }
+  return { name: `${name}, a reload and /clear`, scenario: { for: 2 * HOUR, events, compare: [] } }
 }
 
 /** A reload interrupts each action's first call, and then the timers' calls. The actions come again, to show what it left. */
