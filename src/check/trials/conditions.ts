@@ -1,7 +1,7 @@
 // No screen, a second session, sleep, a long session, and a model that keeps calling the mod's tools.
 import { HOUR, MINUTE, SECOND } from '../../base/units.ts'
 import { inTurn, PROMPT, type Subject, type Trial, type TrialSet } from '../trial.ts'
-import { actionsFor, calls, hooks, spaced, toolCallsFor } from './visit.ts'
+import { actionsFor, calls, commandsOf, hooks, spaced, toolCallsFor } from './visit.ts'
 
 const LONG_SESSION_TURNS = 60
 const PARAGRAPHS = 'This is one sentence of a long text. '.repeat(60)
@@ -29,7 +29,7 @@ function noScreen(subject: Subject): Trial | undefined {
 /** The first session acts again after the second has, so that a copy which it kept is out of date. */
 function secondSession(subject: Subject): Trial | undefined {
   if (!calls(subject, 'store.set')) return undefined
-  const actions = [...subject.commands.map(command => ({ command })), PROMPT]
+  const actions = [...commandsOf(subject), PROMPT]
   const rounds = [1, 2, 1, 2].flatMap((session, round) =>
     inTurn(
       (round + 1) * MINUTE,
@@ -48,8 +48,7 @@ function sleep(subject: Subject): Trial | undefined {
   if (subject.audit.spend === 'never') return undefined
   // A command may turn the spending on, or off.
   const night = [PROMPT, { sleep: 8 * HOUR }]
-  const commands = subject.commands.map(command => ({ command }))
-  const events = [...inTurn(0, night), ...inTurn(8 * HOUR + MINUTE, [...commands, ...night])]
+  const events = [...inTurn(0, night), ...inTurn(8 * HOUR + MINUTE, [...commandsOf(subject), ...night])]
   return {
     name: 'a night of sleep',
     scenario: { for: 16 * HOUR + 3 * MINUTE, events },
@@ -82,9 +81,9 @@ function longSession(subject: Subject): Trial | undefined {
 
 /** Whether a chain of turns ends must not be left to the model. */
 function eagerModel(subject: Subject): Trial | undefined {
-  const own = subject.plugin.program?.usage.names.filter(name => name.startsWith(`mcp__${subject.plugin.name}__`)) ?? []
+  const own = subject.toolCalls.filter(({ name }) => name.startsWith(`mcp__${subject.plugin.name}__`))
   if (own.length === 0 || !calls(subject, 'prompt.submit')) return undefined
-  const replies = { model: [{ tools: own.map(name => ({ name })), takes: 5 * SECOND }] }
+  const replies = { model: [{ tools: own, takes: 5 * SECOND }] }
   return {
     name: "a model that calls the mod's tools in every turn",
     scenario: { for: 6 * MINUTE, replies, events: inTurn(0, [PROMPT]) },

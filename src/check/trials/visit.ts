@@ -24,14 +24,18 @@ export const calls = ({ plugin }: Subject, ...prefixes: string[]): boolean =>
 export function toolCallsFor(subject: Subject): ScriptedCall[] {
   if (!hooks(subject, 'tool.call', 'tool.check', 'classic.PreToolUse', 'classic.PostToolUse')) return []
   return [
+    ...subject.toolCalls,
     ...RISKY_COMMANDS.map(command => ({ name: 'Bash', input: { command } })),
     ...['notes.md', '.env'].map(file_path => ({ name: 'Write', input: { file_path, content: 'one\n' } })),
     { name: 'Edit', input: { file_path: 'notes.md', old_string: 'one', new_string: 'two' } },
   ]
 }
 
+export const commandsOf = ({ commands, commandLines }: Subject): Action[] =>
+  [...new Set([...commands, ...commandLines])].map(command => ({ command }))
+
 export const actionsFor = (subject: Subject): Action[] => [
-  ...subject.commands.map(command => ({ command })),
+  ...commandsOf(subject),
   ...subject.controls.slice(0, MOST_CONTROLS).map(press => ({ press })),
   { ...PROMPT, reply: { tools: toolCallsFor(subject) } },
 ]
