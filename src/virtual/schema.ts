@@ -86,6 +86,10 @@ const CALL = {
     }),
     'The call is made in the default permission mode, and the person answers this.',
   ),
+  standIn: field(
+    v.strictObject({ text: v.optional(v.string()), error: v.optional(Text) }),
+    'For a tool that the session lacks, such as WebSearch or one of an MCP server: what it answers, or fails with.',
+  ),
   tokens: field(Count, 'What its result adds to the context, in place of its real size.'),
 }
 

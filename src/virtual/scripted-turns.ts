@@ -1,6 +1,7 @@
 import type { Agent } from '../agent/agent.ts'
 import { INTERRUPT_NOTE } from '../agent/conversation/history.ts'
 import type { AgentEvent } from '../agent/events.ts'
+import type { Tool } from '../agent/tools/tool.ts'
 import type { FieldPath } from '../base/schema.ts'
 import type { Clock } from '../kernel/loop/clock.ts'
 import type { ModelRequest } from '../worlds/model.ts'
@@ -20,6 +21,16 @@ const isResult = ({ content }: Message): boolean =>
 
 const spokenIn = ({ content }: Message): string[] =>
   typeof content === 'string' ? [content] : content.flatMap(block => (block.type === 'text' ? block.text : []))
+
+const standInFor = ({ name, standIn }: ScriptedCall): Tool => ({
+  name,
+  description: 'Answers as the scenario says.',
+  inputSchema: { type: 'object' },
+  async run() {
+    if (standIn?.error) throw new Error(standIn.error)
+    return standIn?.text ?? ''
+  },
+})
 
 /** Plays the tool calls that a script gives the model, with their results, permissions and subagents. */
 export class ScriptedTurns {
@@ -83,6 +94,8 @@ export class ScriptedTurns {
 
   /** Answers a session's questions of permission: as the script says, or else with yes at once. */
   follow(agent: Agent): void {
+    // Each is there only while its call runs, so that no request lists it.
+    agent.main.tools.addSource(() => [...this.#running.values()].filter(call => call.standIn).map(standInFor))
     const unasked = new Set<string>()
     const restores = new Map<string, () => void>()
     agent.listen((event: AgentEvent) => {
@@ -108,7 +121,8 @@ export class ScriptedTurns {
         restores.get(event.id)?.()
         restores.delete(event.id)
         const wasAsked = !unasked.delete(event.id)
-        const isMeant = (wasAsked && answer === 'refuse') || /^(Exit code \d|Interrupted)/.test(event.text)
+        const isMeant =
+          call.standIn?.error || (wasAsked && answer === 'refuse') || /^(Exit code \d|Interrupted)/.test(event.text)
         if (event.isError && !isMeant) this.#problems.set(call, `failed: ${event.text.split('\n')[0]}`)
         else if (!wasAsked) this.#problems.set(call, 'needed no permission, so nobody was asked')
       }

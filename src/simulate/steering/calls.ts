@@ -31,6 +31,10 @@ const INPUTS: Readonly<Record<string, Fields>> = {
   TaskStop: { task_id: '1' },
   Monitor: { command: 'tail -f build.log', description: 'Follow the build' },
   CronCreate: { cron: '0 9 * * *', prompt: FREE_TEXT },
+  CronList: {},
+  EnterPlanMode: {},
+  EnterWorktree: {},
+  TaskList: {},
   CronDelete: { id: '1' },
   ToolSearch: { query: FREE_TEXT },
   ExitPlanMode: { plan: FREE_TEXT },
@@ -47,8 +51,14 @@ const INPUTS: Readonly<Record<string, Fields>> = {
   },
 }
 
-/** A command made from a pattern means nothing, so no shell is given it. */
-const callOf = (name: string, input: Fields): ScriptedCall => ({ name, input, ...(name === 'Bash' && { result: {} }) })
+const LACKING = /^(WebSearch|Skill|TodoWrite|Monitor|Cron|ToolSearch|E\w+(PlanMode|Worktree))/
+
+function callOf(name: string, input: Fields): ScriptedCall {
+  // A command made from a pattern means nothing, so no shell is given it.
+  if (name === 'Bash') return { name, input, result: {} }
+  // Any tool can fail, where a made-up result might have a shape that the real one never has.
+  return LACKING.test(name) ? { name, input, standIn: { error: `${name} failed` } } : { name, input }
+}
 
 /** Each of the mod's own tools, with each choice that its schema offers. */
 export function ownCalls({ tools }: Pick<ModReport, 'tools'>): ScriptedCall[] {
@@ -73,20 +83,37 @@ function pathWith(part: string): string {
 
 const isAboutTools = ({ event = '' }: Clue): boolean => /^(tool\.|classic\..*(Tool|Permission)|\*)/.test(event)
 
+const namesTool = (clue: Clue): boolean => isAboutTools(clue) && /^tool(_name)?$/.test(clue.name)
+
 /** The calls that carry a clue: of the tool that it names, or with its text in the field that it names. */
 export function callsFor(clue: Clue, mod: Pick<ModReport, 'tools'>): ScriptedCall[] {
   if (!isAboutTools(clue)) return []
   const { name: field, text, targets } = clue
-  if (/^tool(_name)?$/.test(field)) {
-    // The start of a name, as in `mcp__github__`, stands for any tool that has it.
-    const name = text.replace(/^mcp__$/, 'mcp__github__').replace(/__$/, '__search')
-    const isCallable = /^([A-Z]\w+|mcp__[\w-]+__[\w-]+)$/.test(name) && !mod.tools.some(own => own.name === name)
-    return isCallable ? [callOf(name, INPUTS[name] ?? {})] : []
-  }
+  if (namesTool(clue)) return Object.hasOwn(INPUTS, text) ? [callOf(text, INPUTS[text] ?? {})] : []
   const own = mod.tools.map(({ name, inputSchema }) => [name, Object(valueFor(inputSchema, 1)) as Fields] as const)
   const value = /path$/.test(field) ? pathWith(text) : text
   return [...own, ...Object.entries(INPUTS)]
     .filter(([name, input]) => typeof input[field] === 'string' && (targets.length === 0 || targets.includes(name)))
     .slice(0, field === 'command' ? 1 : 3)
     .map(([name, input]) => callOf(name, { ...input, [field]: value }))
+}
+
+/** Calls of the other tools that a mod names, such as those of MCP servers. What they take is not known, so they get nothing. */
+export function unknownCalls(mod: Pick<ModReport, 'tools'>, clues: readonly Clue[]): ScriptedCall[] {
+  // The start of a name, as in `mcp__github__`, stands for any tool that has it.
+  const names = clues.filter(namesTool).map(({ text }) =>
+    text
+      .trim()
+      .replace(/^mcp__$/, 'mcp__github__')
+      .replace(/__$/, '__search'),
+  )
+  return [...new Set(names)]
+    .filter(name => /^([A-Z]\w+|mcp__[\w-]+__[\w-]+)$/.test(name))
+    .filter(name => !Object.hasOwn(INPUTS, name) && !mod.tools.some(own => own.name === name))
+    .slice(0, MOST_VARIANTS)
+    .map(name => ({
+      name,
+      input: {},
+      standIn: name.startsWith('mcp__') ? { text: '{}' } : { error: `${name} failed` },
+    }))
 }

@@ -35,7 +35,6 @@ test('a value fits its schema', () => {
 const MOD = `const RULES = [{ pattern: /terraform\\s+destroy/, why: 'infrastructure' }]
 const KEYS = new Set(['sing', 'dance'])
 const isBanned = line => RULES.some(({ pattern }) => pattern.test(line))
-export function register(on) {
   let page = 'first'
   on('session.start', async ($, e, next) => {
     await $.command.register({ name: 'show', description: 'Show' })
@@ -74,14 +73,17 @@ export function register(on) {
     return next(e)
   })
   on('tool.call', { tool: 'Read', file_path: /\\.pem$/ }, () => ({ deny: 'no' }))
+  on('tool.call', { tool: 'WebSearch' }, async ($, e, next) => {
+    const { isError } = await next(e)
+    if (isError) return { deny: e.query }
+  })
   on('prompt.submit', ($, e, next) => {
     if (e.text.toLowerCase().startsWith('note:')) $.ui.toast('noted')
     return next(e)
-  })
-}`
+  })`
 
 test('a working day runs every line that waits for an argument, a control, a call or a prompt', async () => {
-  const { mods } = await run(MOD, { workday: true, for: '9h' })
+  const { mods } = await run(MOD, { workday: true, for: '90m' })
   expect(mods.probe.unexercised).toEqual([])
   expect([mods.probe.lines.missed, mods.probe.lines.partial]).toEqual([{}, {}])
 }, 60_000)
