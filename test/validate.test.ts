@@ -35,6 +35,7 @@ test('a warning has its place, and fails only under --strict', async () => {
         warnings: [{ path: 'modules../mod.tsx', position: { line: 1, column: 53 } }],
         modules: [{ module: './mod.tsx', uses: { events: ['turn.start'], calls: ['fs.raed'] } }],
       },
+      { file: path.join(root, 'hooks/mod.tsx'), errors: [] },
     ],
   })
 })

@@ -137,6 +137,17 @@ declare module 'claude-code' {
   }
 
   interface BuiltinToolResults {
+    Agent:
+      | AndMore<{
+          status: 'completed'
+          agentId: string
+          content: { type: 'text'; text: string }[]
+          totalToolUseCount: number
+          totalDurationMs: number
+          totalTokens: number
+        }>
+      | AndMore<{ status: 'async_launched'; agentId: string; description: string }>
+      | AndMore<{ status: 'remote_launched' }>
     AskUserQuestion: AndMore<{ questions: ToolQuestion[]; answers: Record<string, unknown> }>
     Bash: AndMore<{
       stdout: string
@@ -148,7 +159,13 @@ declare module 'claude-code' {
       returnCodeInterpretation?: string
       gitOperation?: GitOperation
     }>
+    CronCreate: AndMore<ToolCronJob & { recurring: boolean }>
+    CronDelete: AndMore<{ id: string }>
+    CronList: { jobs: AndMore<ToolCronJob & { cron: string; prompt: string }>[] }
     Edit: AndMore<ToolFileChange & { oldString: string; newString: string; replaceAll: boolean; userModified: boolean }>
+    EnterWorktree: AndMore<{ worktreePath: string; worktreeBranch?: string; message: string }>
+    ExitPlanMode: AndMore<{ plan: string | null; filePath?: string }>
+    Monitor: AndMore<{ taskId: string; timeoutMs: number }>
     Read:
       | {
           type: 'text'
@@ -163,8 +180,10 @@ declare module 'claude-code' {
           totalPages?: number
           pages?: { base64: string; mediaType: string; text?: string; error?: string }[]
         }
+    Skill: AndMore<{ success: boolean; commandName: string }>
     TaskCreate: AndMore<{ task: { id: string; subject: string; description?: string } }>
     TaskList: { tasks: { id: string; subject: string; status: ToolTaskStatus; owner?: string; blockedBy: string[] }[] }
+    TaskStop: AndMore<{ task_id: string; task_type: string; message: string }>
     TaskUpdate: AndMore<{ success: boolean; taskId: string; updatedFields: string[]; error?: string }>
     TodoWrite: { oldTodos: ToolTodo[]; newTodos: ToolTodo[] }
     WebFetch: AndMore<{
@@ -179,6 +198,7 @@ declare module 'claude-code' {
   }
 
   type AndMore<Fields> = Fields & Record<string, unknown>
+  type ToolCronJob = { id: string; humanSchedule: string; durable?: boolean; nextFireAt?: number }
   type ToolQuestion = {
     question: string
     header: string
