@@ -1,6 +1,7 @@
 import type { AgentReportInput, PermissionRequestDecision, PermissionUpdates, PromptOrigin } from 'claude-code'
 import type { Fields } from '../api/methods.ts'
 import type { CommandOutcome } from '../nouns/commands.ts'
+import type { TaskEnd } from './background/tasks.ts'
 import type { MessageRow } from './conversation/history.ts'
 import type { Usage } from './spending/usage.ts'
 
@@ -81,4 +82,12 @@ type LoopEvent =
       readonly status: AgentReportInput['status']
       readonly text: string
     } & SubagentRun)
+  /** A shell command in the background. It has an `end` once it is over. */
+  | {
+      readonly kind: 'task'
+      readonly id: string
+      readonly toolUseId: string
+      readonly description: string
+      readonly end?: TaskEnd
+    }
   | Finished

@@ -81,8 +81,14 @@ function jsonOutput(stdout: Outlet, session: Session): Output {
 const uiLine = (session: Session, kind: string, plugin: string | undefined, text: string | undefined): string =>
   JSON.stringify({ type: 'system', subtype: `ui_${kind}`, plugin, text, session_id: session.id })
 
-function taskLine(event: Extract<AgentEvent, { kind: 'subagent' | 'subagent-end' }>): Fields {
+function taskLine(event: Extract<AgentEvent, { kind: 'subagent' | 'subagent-end' | 'task' }>): Fields {
   const task = { type: 'system', task_id: event.id, tool_use_id: event.toolUseId }
+  if (event.kind === 'task') {
+    const { end, description } = event
+    if (!end) return { ...task, subtype: 'task_started', task_type: 'local_bash', description, is_backgrounded: true }
+    const status = end.status === 'killed' ? 'stopped' : end.status
+    return { ...task, subtype: 'task_notification', status, summary: end.summary }
+  }
   if (event.kind === 'subagent-end')
     return { ...task, subtype: 'task_notification', status: event.status, summary: event.text }
   const { description, prompt, type: subagent_type, isBackground: is_backgrounded } = event
@@ -126,7 +132,7 @@ function streamOutput(stdout: Outlet, session: Session): Output {
           say(type, content, { uuid, tool_use_result: result, ...parent })
       }
       if (event.kind === 'subagent') parents.set(event.id, event.toolUseId)
-      if (event.kind === 'subagent' || event.kind === 'subagent-end') send(taskLine(event))
+      if (event.kind === 'subagent' || event.kind === 'subagent-end' || event.kind === 'task') send(taskLine(event))
       if (event.kind === 'compacted' && !event.agentId) send({ type: 'system', subtype: 'compact_boundary' })
       if (event.kind === 'command' && event.outcome.shown)
         say('assistant', [{ type: 'text', text: event.outcome.shown }])

@@ -247,7 +247,20 @@ export class Toolbox {
     return {
       ...{ world, ...this.#folders, signal: call.signal, call, origin, loop },
       ...(!isModsOwn(call) && { seen: this.seenFiles, searchFilter: root => permissions.searchFilter(tool, root) }),
-      startTask: spec => background.start({ ...spec, ...origin }),
+      startTask(spec) {
+        const task = {
+          kind: 'task',
+          id: spec.id,
+          toolUseId: origin.toolUseId,
+          description: spec.about.description,
+        } as const
+        const endTask = background.start({ ...spec, ...origin })
+        loop.emit(task)
+        return end => {
+          if (end) loop.emit({ ...task, end })
+          endTask(end)
+        }
+      },
     }
   }
 
