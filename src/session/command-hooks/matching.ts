@@ -118,6 +118,10 @@ export async function hooksFor(all: CommandHooks, declared: readonly Declared[],
       for (const each of group && takes(group.matcher ?? '') ? group.hooks : []) {
         const entry = hookEntryOf(`${input.hook_event_name}`, group?.matcher, each)
         if (!isAdmitted(owner?.mod?.slot.narrowed, 'hooks', entry)) continue
+        if (each.type === 'http' && input.hook_event_name === 'SessionStart') {
+          skip('as in Claude Code, this event takes no http hook')
+          continue
+        }
         const schema = each.type === 'command' ? Command : each.type === 'http' && Http
         const hook = schema
           ? checked(schema, each)
