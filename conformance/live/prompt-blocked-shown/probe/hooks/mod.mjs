@@ -1,0 +1,3 @@
+export function register(on) {
+  on('classic.UserPromptSubmit', ($, e) => ({ block: 'not now', ...(e.prompt === 'SECRET' && { suppressOriginalPrompt: true }) }))
+}
