@@ -11,7 +11,7 @@ export interface Mistake {
 }
 
 /** The members of a union, or the type alone. */
-export const membersOf = (type: Type): readonly Type[] => (type.isUnionType() ? type.getTypes() : [type])
+const membersOf = (type: Type): readonly Type[] => (type.isUnionType() ? type.getTypes() : [type])
 
 /** The same, less `null` and `undefined`. */
 export const valuesOf = (type: Type): Type[] => membersOf(type).filter(({ flags }) => !(flags & TypeFlags.Nullable))
