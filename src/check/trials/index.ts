@@ -5,5 +5,5 @@ import { lifecycle } from './lifecycle.ts'
 import { programs } from './programs.ts'
 import { steered } from './steered.ts'
 
-/** A finding is credited to the first trial that shows it at its worst, so the plainest come first. */
+/** Of trials that show a finding equally well, the first is credited. */
 export const TRIAL_SETS: readonly TrialSet[] = [lifecycle, steered, comparisons, conditions, programs]
