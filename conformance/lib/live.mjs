@@ -36,7 +36,7 @@ class Live {
     this.stub = stub
     const configs = Object.entries(spec.options ?? {}).map(([name, options]) => [name, { options }])
     this.args = [
-      ...spec.mods.flatMap(mod => ['--plugin-dir', path.join(sandbox.caseDir, mod)]),
+      ...spec.mods.flatMap(mod => ['--plugin-dir', sandbox.folderOf(mod)]),
       ...(spec.options ? ['--settings', JSON.stringify({ pluginConfigs: Object.fromEntries(configs) })] : []),
       ...(spec.args ?? []),
     ]

@@ -56,6 +56,7 @@ export class Sandbox {
 
   constructor(caseDir, cli) {
     this.cli = cli
+    this.source = caseDir
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'case-')))
     this.caseDir = path.join(this.root, 'case', path.basename(caseDir))
     fs.cpSync(caseDir, this.caseDir, { recursive: true, verbatimSymlinks: true })
@@ -71,6 +72,13 @@ export class Sandbox {
       ANTHROPIC_BASE_URL: 'http://127.0.0.1:9',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     }
+  }
+
+  /** A mod from outside the case, such as one that the project ships, is copied in too. */
+  folderOf(mod) {
+    const copy = path.join(this.caseDir, mod.startsWith('..') ? path.basename(mod) : mod)
+    if (mod.startsWith('..')) fs.cpSync(path.join(this.source, mod), copy, { recursive: true })
+    return copy
   }
 
   start(args) {

@@ -35,6 +35,8 @@ export class PluginLink implements Cancellable {
   readonly #downstream: Downstream
   readonly #startedAt: number
   readonly #runs: HookRun[] = []
+  /** For `next.trace`, which gives each plugin's own time. */
+  #beneathMs = 0
   #isCancelled = false
   #isOver = false
   /** The run that first gave the latest answer, which those outside it may only have passed on. */
@@ -59,7 +61,7 @@ export class PluginLink implements Cancellable {
     const { mod } = first
     this.origin = dispatch.caller?.mod.origin ?? spawnerOf(dispatch) ?? ENGINE_ORIGIN
     this.#mod = mod
-    this.#downstream = new Downstream(dispatch, mod, e, beneath)
+    this.#downstream = new Downstream(dispatch, mod, e, isTraced ? this.#timed(beneath) : beneath)
     this.#startedAt = isTraced || mod.kernel.trace.hears('handled') ? mod.kernel.clock.now() : 0
     this.#enter(first, e, undefined)
   }
@@ -241,11 +243,31 @@ export class PluginLink implements Cancellable {
     })
   }
 
+  #timed(beneath: Beneath): Beneath {
+    const { clock } = this.#mod.kernel
+    return (e, sink, tier) => {
+      const since = clock.now()
+      const stop = (): number => (this.#beneathMs += clock.now() - since)
+      const timing: Sink = {
+        chunk: (chunk, resume) => sink.chunk(chunk, resume),
+        answer(result, trail) {
+          stop()
+          sink.answer(result, trail)
+        },
+        fail(error) {
+          stop()
+          sink.fail(error)
+        },
+      }
+      return beneath(e, timing, tier)
+    }
+  }
+
   #trail(outcome: TrailEntry['outcome'], result: Packet | undefined, beneath: Trail = []): Trail | undefined {
     if (!this.isTraced) return undefined
     const { kernel, name: plugin, tier } = this.#mod
     const { event, hooks } = this.dispatch
-    const ms = kernel.clock.now() - this.#startedAt
+    const ms = Math.max(kernel.clock.now() - this.#startedAt - this.#beneathMs, 0)
     const index = [...new Set(hooks.map(hook => hook.mod))].indexOf(this.#mod)
     return [{ index, plugin, tier, event, outcome, ms, received: this.e.value, returned: result?.value }, ...beneath]
   }
