@@ -93,6 +93,8 @@ declare module 'tickover/testing' {
     result?: { stdout?: string; stderr?: string; exitCode?: number; takes?: Duration }
     /** The call is made in the default permission mode, and the person answers this. */
     permission?: { answer?: 'allow' | 'refuse'; after?: Duration }
+    /** For a tool that the session lacks, such as WebSearch: what it answers, or fails with. */
+    standIn?: { text?: string; error?: string }
     /** What its result adds to the context, in place of its real size. */
     tokens?: number
     /** For Agent: what the subagent does. */

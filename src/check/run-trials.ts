@@ -4,6 +4,7 @@ import { DAY, MINUTE, SECOND } from '../base/units.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { ModReport, Report } from '../simulate/report.ts'
 import { cluesOf } from '../simulate/steering/clues.ts'
+import { withRequiredOptions } from '../simulate/steering/settings.ts'
 import { usualInputs } from '../simulate/steering/steps.ts'
 import type { Pool } from './confined/pool.ts'
 import { shortened } from './shorten.ts'
@@ -47,7 +48,8 @@ export async function runTrials(plugin: Plugin, audit: ModAudit, pool: Pool): Pr
   const bySet = TRIAL_SETS.map((): typeof samples => [])
   const results = () => [...bySet.flat(), ...samples].filter(result => result !== undefined)
 
-  async function runInto(list: typeof samples, trial: Trial, mostWork = WORK.most): Promise<Report> {
+  async function runInto(list: typeof samples, written: Trial, mostWork = WORK.most): Promise<Report> {
+    const trial = { ...written, scenario: withRequiredOptions(written.scenario, plugin) }
     const place = list.push(undefined) - 1
     const { report } = await pool.run({ ...trial.scenario, mostWork })
     list[place] = { trial, report }

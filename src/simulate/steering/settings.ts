@@ -8,9 +8,8 @@ import { textFor } from './values.ts'
 const MOST_SETTINGS = 3
 
 function otherValues(key: string, spec: OptionSpec, compared: readonly string[]): unknown[] {
-  if (spec.type === 'boolean') return spec.multiple ? [] : [!spec.default]
-  if (spec.type === 'number')
-    return spec.default || spec.multiple ? [] : [Math.min(spec.min || 1, spec.max ?? Infinity)]
+  if (spec.type === 'boolean') return [!spec.default]
+  if (spec.type === 'number') return spec.default ? [] : [Math.min(spec.min || 1, spec.max ?? Infinity)]
   const madeUp = spec.default ? [] : [textFor(spec.type === 'string' ? key : spec.type)]
   const values = (spec.options ?? (compared.length > 0 ? compared : madeUp)).filter(value => value !== spec.default)
   return spec.multiple ? values.map(value => [value]) : values
@@ -31,4 +30,14 @@ export function otherSettings(
   const nth = <T>(lists: readonly (readonly [string, readonly T[]])[], index: number) =>
     Object.fromEntries(lists.flatMap(([key, values]) => (index < values.length ? [[key, values[index] as T]] : [])))
   return Array.from({ length }, (_, index) => ({ options: { [name]: nth(options, index) }, env: nth(env, index) }))
+}
+
+/** Gives a value to each option without which the mod does not load, where the scenario has none. */
+export function withRequiredOptions(scenario: Scenario, { name, manifest }: Plugin): Scenario {
+  const required = Object.entries(manifest.userConfig ?? {}).filter(
+    ([, spec]) => spec.required && (spec.default ?? '') === '',
+  )
+  if (required.length === 0) return scenario
+  const values = Object.fromEntries(required.map(([key, spec]) => [key, otherValues(key, spec, [])[0]]))
+  return { ...scenario, options: { [name]: { ...values, ...scenario.options?.[name] } } }
 }
