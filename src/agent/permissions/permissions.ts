@@ -19,7 +19,6 @@ import {
   type Rule,
   ruleAllowingLine,
 } from './rules.ts'
-import { isUpdate, saveUpdate, suggestionsFor, updated } from './updates.ts'
 
 export interface PermissionsHost {
   readonly files: Files
@@ -104,7 +103,8 @@ export class Permissions {
 
   /** Each takes effect at once. With `maySave`, one that names a settings file is also written there. */
   async update(updates: unknown, maySave: boolean): Promise<void> {
-    const { files, settings, warn } = this.host
+    const { files, settings, warn, track } = this.host
+    const { isUpdate, saveUpdate, updated } = await track(import('./updates.ts'))
     for (const update of [updates].flat()) {
       if (!isUpdate(update)) {
         warn(`${JSON.stringify(update)} is not a permission update`)
@@ -120,6 +120,7 @@ export class Permissions {
   }
 
   async suggestionsFor(tool: Tool, input: Fields, folders: Folders): Promise<PermissionUpdate[]> {
+    const { suggestionsFor } = await this.host.track(import('./updates.ts'))
     const file = tool.pathOf?.(input, folders)
     return suggestionsFor(tool, input, this.mode, file && !(await this.inWorkingFolders(file)) ? file : undefined)
   }

@@ -8,7 +8,6 @@ import type { Kernel } from '../../kernel/kernel.ts'
 import { attempt } from '../../kernel/loop/sync-promise.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
 import type { World } from '../../worlds/world.ts'
-import { detectGit, withoutCredentials } from './detect.ts'
 import type { WorkingCopies } from './working-copies.ts'
 
 /** Hooks hear absolute paths, in a test too. `baseOf` gives the folder that a mod's relative paths start from. */
@@ -31,6 +30,7 @@ export function vcsOwner(kernel: Kernel, world: World, folder: { readonly path: 
       .then(({ WorkingCopies }) => new WorkingCopies(kernel, world, cwd))
     return await loaded
   }
+  const detection = () => kernel.scheduler.track(import('./detect.ts'))
   const folderOf = (file: string) =>
     attempt(() => world.files.stat(file)).map(
       ({ kind }) => (kind === 'dir' ? file : path.dirname(file)),
@@ -41,6 +41,7 @@ export function vcsOwner(kernel: Kernel, world: World, folder: { readonly path: 
     const inner = call.derive({ method: 'vcs.detect' })
     call.onCancel(() => inner.cancel())
     const copy = (await dispatchCall(kernel, inner, { path: folder.path }, NOWHERE)) as VcsDetectResult
+    const { withoutCredentials } = await detection()
     const remote = copy?.remote ? withoutCredentials(copy.remote) : null
     return copy && { root: copy.mainRoot ?? copy.root, remote, internal: false, name: null }
   }
@@ -55,7 +56,7 @@ export function vcsOwner(kernel: Kernel, world: World, folder: { readonly path: 
     } satisfies Methods,
     handlers: {
       'session.repo': repo,
-      'vcs.detect': e => detectGit(world.files, e.path),
+      'vcs.detect': async e => await (await detection()).detectGit(world.files, e.path),
       'vcs.diff': async (e, call) => await (await git()).diff(e, call),
       'vcs.isolate': async (e, call) => await (await git()).isolate(e, call),
       // As in Claude Code, a headless session lists none.

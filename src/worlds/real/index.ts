@@ -6,7 +6,6 @@ import type { Machine, World } from '../world.ts'
 import { realClock } from './clock.ts'
 import { RealFiles } from './files.ts'
 import { fitImage } from './images.ts'
-import { request } from './network.ts'
 import { RealProcesses } from './processes.ts'
 import { RealStore } from './store.ts'
 import { RealTranscripts } from './transcripts.ts'
@@ -25,6 +24,8 @@ export interface RealWorld extends World {
 
 // The SDK is large, and most sessions have no server.
 const mcp: World['mcp'] = { connect: async (request, via) => (await import('./mcp.ts')).connect(request, via) }
+
+const request: World['network']['request'] = async given => (await import('./network.ts')).request(given)
 
 const uname: Machine['uname'] = () => ({ sysname: os.type(), release: os.release(), machine: os.machine() })
 
