@@ -1,6 +1,6 @@
 import type { Position } from '../base/errors.ts'
 import { entry } from '../base/maps.ts'
-import type { Cause } from '../kernel/cause.ts'
+import type { Cause, Tick } from '../kernel/cause.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { errorOf, nameOf, periodOf } from './findings/wording.ts'
@@ -9,22 +9,30 @@ import { Series } from './series.ts'
 import { argvOf } from './tally.ts'
 import type { Lane, Marker, Span, Timeline, Track } from './timeline.ts'
 
-interface OpenTrack extends Omit<Track, 'count' | 'runs'> {
+interface OpenTrack extends Omit<Track, 'count' | 'runs' | 'owners'> {
   readonly series: Series
+  readonly owners: Series
 }
 
 interface OpenLane extends Pick<Lane, 'mod' | 'session' | 'position'> {
   label: string
   /** The period of its latest timer. */
   ms?: number
-  /** By what tells tracks apart: a kind, a method or a class, then a line. */
-  readonly tracks: Map<string, OpenTrack>
+  /** By kind and line, then by label. */
+  readonly tracks: Map<string, Map<string, OpenTrack>>
   readonly starts: Span[]
+  readonly changes: Series
+  ticks: number
 }
+
+/** A line may name a new program, or throw a new message, on every tick. */
+const MAX_LABELS = 50
+const OTHERS = 'others on this line'
 
 /** Writes down when things happen. With a `grain` it keeps one time for each stretch that long, and no calls of ticks. */
 export class Recorder implements Detector {
   readonly #lanes = new Map<string, OpenLane>()
+  readonly #tickNumbers = new WeakMap<Tick, number>()
   readonly #markers = new Map<string, Omit<Marker, 'runs'> & { series: Series }>()
 
   constructor(
@@ -43,6 +51,8 @@ export class Recorder implements Detector {
         position,
         tracks: new Map(),
         starts: [],
+        changes: new Series(this.grain),
+        ticks: 0,
       }))
     const hooksOf = (mod: string, start?: Position): OpenLane => laneFor(mod, mod, start)
     const timerLanes = new WeakMap<Timer, OpenLane>()
@@ -59,7 +69,15 @@ export class Recorder implements Detector {
       if (start) starting.add(mod)
       if (isReload) this.mark('reload', 'reload')
     })
-    observer.on('clear', () => this.mark('clear', '/clear'))
+    const noteChange = (mod?: string): void => {
+      for (const lane of this.#lanes.values())
+        if (lane.session === session && lane.mod === (mod ?? lane.mod)) lane.changes.add(findings.elapsed)
+    }
+    observer.on('unload', ({ mod }) => noteChange(mod))
+    observer.on('clear', () => {
+      this.mark('clear', '/clear')
+      noteChange()
+    })
     const spans = new Map<number, { to: number }>()
     observer.on('dispatch', ({ id, event }) => {
       if (event !== 'session.start') return
@@ -79,22 +97,25 @@ export class Recorder implements Detector {
       if (lane.ms === undefined) lane.label = periodOf(timer)
       else if (lane.ms !== timer.ms) lane.label = timer.repeats ? 'every …' : 'after …'
       lane.ms = timer.ms
+      lane.changes.add(findings.elapsed)
       timerLanes.set(timer, lane)
     })
-    observer.onTimer('fired', (timer, { cause }) => this.#add(laneOf(timer.mod, cause), 'tick', 'tick', () => 'tick'))
-    observer.on('call', ({ mod, method, e, cause, position }) => {
-      if (this.grain > 0 && cause.tick) return
-      const label = () => `$.${method} ${programOf(argvOf(method, e) ?? [])}`.trim()
-      this.#add(laneOf(mod, cause), 'call', siteOf(method, position), label, position)
+    observer.onTimer('fired', (timer, { cause }) => {
+      const lane = laneOf(timer.mod, cause)
+      if (cause.tick && this.grain === 0) this.#tickNumbers.set(cause.tick, ++lane.ticks)
+      this.#add(lane, 'tick', 'tick', { cause })
     })
-    observer.on('spend', ({ mod, method, cause, position, class: spendClass }) => {
-      const label = () => `${nameOf(method)}, ${spendClass}`
-      this.#add(laneOf(mod, cause), 'spend', siteOf(spendClass, position), label, position)
+    observer.on('call', call => {
+      const { mod, method, e, cause } = call
+      if (this.grain > 0 && cause.tick) return
+      this.#add(laneOf(mod, cause), 'call', `$.${method} ${programOf(argvOf(method, e) ?? [])}`.trim(), call)
+    })
+    observer.on('spend', spend => {
+      this.#add(laneOf(spend.mod, spend.cause), 'spend', `${nameOf(spend.method)}, ${spend.class}`, spend)
     })
     observer.on('failure', failure => {
-      const { mod, cause, where, position } = failure
       const at = observer.timeOf(failure) - findings.from
-      this.#add(laneOf(mod, cause), 'failure', siteOf(where, position), () => errorOf(failure), position, at)
+      this.#add(laneOf(failure.mod, failure.cause), 'failure', errorOf(failure), failure, at)
     })
   }
 
@@ -105,13 +126,21 @@ export class Recorder implements Detector {
 
   timeline(): Timeline {
     const mods = [...this.findings.plugins.keys()]
-    const lanes = [...this.#lanes.values()].map(({ tracks, ms: _, ...lane }) => ({
-      ...lane,
-      tracks: [...tracks.values()].map(({ series, ...track }) => ({
-        ...track,
-        count: series.count,
-        runs: series.runs,
-      })),
+    const lanes = [...this.#lanes.values()].map(({ mod, session, label, position, starts, changes, tracks }) => ({
+      mod,
+      session,
+      label,
+      position,
+      starts,
+      changes: changes.runs,
+      tracks: [...tracks.values()]
+        .flatMap(byLabel => [...byLabel.values()])
+        .map(({ series, owners, ...track }) => ({
+          ...track,
+          count: series.count,
+          runs: series.runs,
+          owners: owners.runs,
+        })),
     }))
     return {
       lanes: lanes.sort((a, b) => mods.indexOf(a.mod) - mods.indexOf(b.mod) || a.session - b.session),
@@ -125,12 +154,15 @@ export class Recorder implements Detector {
   #add(
     lane: OpenLane,
     kind: Track['kind'],
-    key: string,
-    label: () => string,
-    position?: Position,
+    given: string,
+    { cause, position }: { cause?: Cause | undefined; position?: Position | undefined },
     at = this.findings.elapsed,
   ): void {
-    const make = () => ({ kind, label: label(), position, series: new Series(this.grain) })
-    entry(lane.tracks, key, make).series.add(at)
+    const byLabel = entry(lane.tracks, position ? siteOf(kind, position) : kind, () => new Map<string, OpenTrack>())
+    const label = byLabel.has(given) || byLabel.size < MAX_LABELS ? given : OTHERS
+    const make = () => ({ kind, label, position, series: new Series(this.grain), owners: new Series(0) })
+    const { series, owners } = entry(byLabel, label, make)
+    series.add(at)
+    if (lane.ticks > 0) owners.add((cause?.tick && this.#tickNumbers.get(cause.tick)) ?? 0)
   }
 }

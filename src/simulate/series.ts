@@ -1,4 +1,4 @@
-/** Rising times as runs of three numbers: the gap since the run before, the step within it, and how many. */
+/** Times, or other numbers, as runs of three numbers: the gap since the run before, the step within it, and how many. */
 export type Runs = readonly number[]
 
 /** The times at which one thing happened. A steady timer costs three numbers, however long it runs. */

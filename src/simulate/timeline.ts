@@ -10,6 +10,8 @@ export interface Track {
   readonly position?: Position | undefined
   readonly count: number
   readonly runs: Runs
+  /** For each time, which of the lane's ticks did it, counted from 1. A slow tick works on after the next has begun. */
+  readonly owners: Runs
 }
 
 export interface Span {
@@ -28,6 +30,8 @@ export interface Lane {
   readonly tracks: readonly Track[]
   /** Each run of `session.start`. */
   readonly starts: readonly Span[]
+  /** When its timers were set, and when its session was cleared or its mod unloaded. */
+  readonly changes: Runs
 }
 
 /** Something that the scenario did. */

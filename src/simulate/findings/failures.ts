@@ -47,7 +47,8 @@ export function failures(findings: Findings): Detector {
         const timer = cause && observer.timerOf(cause)
         const isStart = where === 'hook' && event === 'session.start'
         const doubt = MISREADS.has(failure.error.name) || code === 'refused' ? 'reply' : undefined
-        const facts = { at: observer.timeOf(failure) - findings.from, doubt } as const
+        const variant = `${timer ? periodOf(timer) : event} ${error}`
+        const facts = { at: observer.timeOf(failure) - findings.from, doubt, variant } as const
         const failed = (count: number) => `${subjectOf(failure)} failed ${times(count)}: ${error}`
         if (where === 'stopped' || (isCaught && !isStart)) return
         if (isUnsupported(failure)) {
@@ -66,7 +67,7 @@ export function failures(findings: Findings): Detector {
             `Its ${event} hook failed ${times(count)}, and ${call} went ahead unchecked: ${error}`
           findings.find('guard-fails-open', failure, wording, facts)
         } else if (isCaught || where === 'load' || where === 'limit') {
-          findings.note('hook-failed', failure, subjectOf(failure), failed)
+          findings.note('hook-failed', failure, subjectOf(failure), failed, error)
         } else {
           findings.find('hook-failed', failure, failed, {
             ...facts,

@@ -6,6 +6,7 @@ import type { MemoryStore } from '../../worlds/virtual/store.ts'
 import type { SessionObserver } from '../observer.ts'
 import type { Finding, FindingRule, Note } from '../report.ts'
 import { RULES } from '../rules.ts'
+import { Occurrences, type Wording } from './occurrences.ts'
 
 /** A rule at work on one run. It observes each session as it opens, and finishes when time is up. */
 export interface Detector {
@@ -31,18 +32,15 @@ export interface DraftFinding extends Finding {
   readonly doubt?: 'reply' | Trend | undefined
 }
 
-/** Worded at the end, when it is known how often it happened. */
-type Wording = (count: number) => string
-
 /** The order in which readers hear of failures is not fixed, and a report's must be. */
 const inKeyOrder = <T>(table: ReadonlyMap<string, T>): T[] =>
   [...table].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true })).map(([, value]) => value)
 
-/** What the readers have found. One rule broken on one line is one finding, however often it happens, in the latest words. */
+/** What the readers have found. One rule broken on one line is one finding, however often it happens. */
 export class Findings {
   readonly from: number
-  readonly #findings = new Map<string, Omit<DraftFinding, 'message'> & { count: number; wording: Wording }>()
-  readonly #notes = new Map<string, Omit<Note, 'message'> & { count: number; wording: Wording }>()
+  readonly #findings = new Map<string, Omit<DraftFinding, 'message'> & { seen: Occurrences }>()
+  readonly #notes = new Map<string, Omit<Note, 'message'> & { seen: Occurrences }>()
 
   constructor(
     readonly clock: Clock,
@@ -66,29 +64,40 @@ export class Findings {
     rule: FindingRule,
     { mod, position }: Origin,
     wording: Wording,
-    { at = this.elapsed, doubt, severity = RULES[rule].severity, fix = RULES[rule].fix }: Partial<DraftFinding> = {},
+    {
+      at = this.elapsed,
+      doubt,
+      severity = RULES[rule].severity,
+      fix = RULES[rule].fix,
+      variant,
+    }: Partial<DraftFinding> & { variant?: string } = {},
   ): void {
     const { file, line = 1 } = position ?? { file: this.plugins.get(mod)?.program?.entry ?? '' }
-    const make = () => ({ rule, severity, mod, file, line, at, fix, doubt, count: 0, wording })
+    const make = () => ({ rule, severity, mod, file, line, at, fix, doubt, seen: new Occurrences() })
     const finding = entry(this.#findings, `${rule} ${mod} ${file}:${line}`, make)
-    finding.count++
-    finding.wording = wording
+    finding.seen.add(wording, variant)
   }
 
   /** Notes with the same `topic` and place are one. */
-  note(rule: Note['rule'], { mod, position }: Partial<Origin>, topic: string, wording: Wording = () => topic): void {
+  note(
+    rule: Note['rule'],
+    { mod, position }: Partial<Origin>,
+    topic: string,
+    wording: Wording = () => topic,
+    variant?: string,
+  ): void {
     const { file, line } = position ?? {}
-    const make = () => ({ rule, mod, file, line, count: 0, wording })
-    entry(this.#notes, `${rule} ${mod} ${file}:${line} ${topic}`, make).count++
+    const make = () => ({ rule, mod, file, line, seen: new Occurrences() })
+    entry(this.#notes, `${rule} ${mod} ${file}:${line} ${topic}`, make).seen.add(wording, variant)
   }
 
   findings(): DraftFinding[] {
     return inKeyOrder(this.#findings)
       .sort((a, b) => a.at - b.at)
-      .map(({ count, wording, fix, ...finding }) => ({ ...finding, message: wording(count), fix }))
+      .map(({ seen, fix, ...finding }) => ({ ...finding, message: seen.message, fix }))
   }
 
   notes(): Note[] {
-    return inKeyOrder(this.#notes).map(({ count, wording, ...note }) => ({ ...note, message: wording(count) }))
+    return inKeyOrder(this.#notes).map(({ seen, ...note }) => ({ ...note, message: seen.message }))
   }
 }

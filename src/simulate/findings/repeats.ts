@@ -54,7 +54,11 @@ export function repeatedToast(findings: Findings): Detector {
         if (!count || since === undefined) return
         const wording = () =>
           `$.${method} said ${shortened(JSON.stringify(e.text))} ${formatCount(count)} times in ${formatDuration(time - since)}`
-        findings.find('repeated-toast', call, wording, { at: since - findings.from, doubt: 'reply' })
+        findings.find('repeated-toast', call, wording, {
+          at: since - findings.from,
+          doubt: 'reply',
+          variant: String(e.text),
+        })
       })
     },
   }
@@ -81,7 +85,7 @@ export function noBackoff(findings: Findings): Detector {
         if (!count || since === undefined || call.time === since) return
         const wording = () =>
           `It tried ${service} ${formatCount(count)} times in ${formatDuration(call.time - since)}, and did not slow down though every try failed`
-        findings.find('no-backoff', call, wording, { at: since - findings.from })
+        findings.find('no-backoff', call, wording, { at: since - findings.from, variant: service })
       })
     },
   }

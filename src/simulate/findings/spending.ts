@@ -10,11 +10,16 @@ export function spending(findings: Findings): Detector {
         if (spend.class !== 'unattended') return
         const timer = observer.timerOf(spend.cause)
         const from = timer ? `a timer (${periodOf(timer)})` : spend.cause.root.label
-        findings.find('unattended-spend', spend, count => {
-          const isRate = count > 1 && findings.durationMs !== DAY
-          const rate = isRate ? `, ${formatCount((count * DAY) / findings.durationMs)} a day` : ''
-          return `${nameOf(spend.method)} made ${plural(count, 'request')} that nobody asked for${rate}, from ${from}`
-        })
+        findings.find(
+          'unattended-spend',
+          spend,
+          count => {
+            const isRate = count > 1 && findings.durationMs !== DAY
+            const rate = isRate ? `, ${formatCount((count * DAY) / findings.durationMs)} a day` : ''
+            return `${nameOf(spend.method)} made ${plural(count, 'request')} that nobody asked for${rate}, from ${from}`
+          },
+          { variant: from },
+        )
       })
     },
   }

@@ -1,3 +1,4 @@
+import type { Finding } from '../report.ts'
 import type { Timeline } from '../timeline.ts'
 
 /** All that the page's script knows. */
@@ -7,6 +8,7 @@ export interface PageData {
   readonly tz: string
   readonly durationMs: number
   readonly timeline: Timeline
+  readonly findings: readonly Pick<Finding, 'rule' | 'mod' | 'file' | 'line' | 'at'>[]
   /** By `sourceKey`: the place as people should read it, and the text of that line. */
   readonly sources: Readonly<Record<string, { place: string; text: string }>>
 }

@@ -4,7 +4,7 @@ import { printable } from '../../base/text.ts'
 import { Secrets } from '../../kernel/secrets.ts'
 import { readText } from '../../plugin/files.ts'
 import type { Finding, ModReport, Report } from '../report.ts'
-import { factsOf, placeOf, shortPlaceOf, titleOf } from '../summary.ts'
+import { factsOf, placeOf, reachOf, shortPlaceOf, titleOf } from '../summary.ts'
 import type { Lane, Timeline } from '../timeline.ts'
 import script from './browser/main.ts?guest'
 import { type PageData, sourceKey } from './data.ts'
@@ -13,6 +13,11 @@ import { STYLE } from './style.ts'
 
 /** A minified mod is one long line. */
 const MAX_LINE = 200
+
+const HINT = html`<span>Click a dot, drag to pan, scroll to zoom.</span> <span><kbd>←</kbd> <kbd>→</kbd> step</span>
+<span><kbd>↑</kbd> <kbd>↓</kbd> lane</span> <span><kbd>Shift</kbd> <kbd>←</kbd> <kbd>→</kbd> pan</span>
+<span><kbd>Home</kbd> <kbd>End</kbd> first, last</span> <span><kbd>+</kbd> <kbd>−</kbd> <kbd>0</kbd> zoom</span>
+<span><kbd>n</kbd> <kbd>p</kbd> next, previous spending, failure or finding</span>`
 
 function sourcesOf(positions: readonly (Position | undefined)[]): PageData['sources'] {
   const known = positions.filter(position => position !== undefined)
@@ -28,10 +33,8 @@ function sourcesOf(positions: readonly (Position | undefined)[]): PageData['sour
 
 const positionsIn = (lane: Lane) => [lane.position, ...lane.tracks.map(track => track.position)]
 
-function findingCard(finding: Finding, { timeline: { lanes }, sources }: PageData): Markup {
-  const isThere = (lane: Lane) => positionsIn(lane).some(place => place && sourceKey(place) === sourceKey(finding))
-  const lane = lanes.some(isThere) ? lanes.findLastIndex(isThere) : lanes.findIndex(({ mod }) => mod === finding.mod)
-  return html`<div class="card finding"><button data-lane="${lane}" data-at="${finding.at}">Show</button>
+function findingCard(finding: Finding, index: number, { sources }: PageData): Markup {
+  return html`<div class="card finding"><button data-finding="${index}">Show</button>
 <h3>${finding.rule}<small>${finding.mod}</small></h3><p>${finding.message}</p>
 <p class="place">${placeOf(finding)}</p><p class="code">${sources[sourceKey(finding)]?.text ?? ''}</p>
 <p class="faint">Fix: ${finding.fix}</p></div>`
@@ -56,10 +59,17 @@ const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(
 /** One page that needs nothing else. Its policy lets only its own script run, and lets it load nothing. */
 export function pageOf(report: Report, timeline: Timeline): string {
   const sources = sourcesOf([...timeline.lanes.flatMap(positionsIn), ...report.findings])
-  const data = { from: Date.parse(report.from), tz: report.tz, durationMs: report.durationMs, timeline, sources }
+  const data: PageData = {
+    from: Date.parse(report.from),
+    tz: report.tz,
+    durationMs: report.durationMs,
+    timeline,
+    findings: report.findings.map(({ rule, mod, file, line, at }) => ({ rule, mod, file, line, at })),
+    sources,
+  }
   const code = `${script}()`
   const names = Object.keys(report.mods).join(', ')
-  const findings = report.findings.map(finding => findingCard(finding, data))
+  const findings = report.findings.map((finding, index) => findingCard(finding, index, data))
   const remark = (item: { file?: string; line?: number; message: string }) =>
     html`<p><span class="place">${placeOf(item)}</span> ${item.message}</p>`
 
@@ -71,12 +81,14 @@ export function pageOf(report: Report, timeline: Timeline): string {
 <div class="card"><div class="tools">
 <span class="key tick">tick</span><span class="key spend">spending</span><span class="key failure">failure</span>
 <span class="key start">session.start</span><span class="key reload">reload</span><span class="key clear">/clear</span>
-<span id="range"></span><span><button data-key="+" aria-label="Zoom in">+</button>
+<span id="range"></span><span><button data-key="p">Previous</button> <button data-key="n">Next</button>
+<button data-key="+" aria-label="Zoom in">+</button>
 <button data-key="-" aria-label="Zoom out">−</button> <button data-key="0">All</button></span></div>
 <div class="lanes"><div class="labels">${timeline.lanes.map(laneLabel)}</div>
-<canvas id="canvas" tabindex="0" aria-label="Timeline. The arrow keys choose a tick; plus and minus zoom."></canvas></div>
+<canvas id="canvas" tabindex="0" aria-label="Timeline" aria-describedby="hint"></canvas></div>
+<p id="hint">${HINT}</p>
 <div id="details" aria-live="polite"></div></div>
-${section('Findings', findings.length > 0 ? findings : [html`<p>None.</p>`])}
+<h2>Findings</h2>${findings}<p>${findings.length > 0 ? '' : 'None. '}${reachOf(report)}</p>
 ${section('Expectations not met', report.unmet.map(remark))}
 <h2>Mods</h2><div class="mods">${Object.entries(report.mods).map(modCard)}</div>
 ${section('Notes', report.notes.map(remark))}

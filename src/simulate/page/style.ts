@@ -3,14 +3,14 @@ import { AXIS_HEIGHT, ROW_HEIGHT } from './data.ts'
 export const STYLE = `
 :root {
   color-scheme: light dark;
-  --page: #f6f7f9; --card: #fff; --text: #1b2028; --faint: #667080; --rule: #e4e7ec;
-  --tick: #2f6fdb; --call: #8a94a3; --spend: #e02424; --failure: #c77700; --start: #2e9e6b;
-  --reload: #7c4ddb; --clear: #0e8fa3; --sleep: #667080; --person: #667080; --other: #667080;
+  --page: #f6f7f9; --card: #fff; --text: #1b2028; --faint: #586272; --rule: #e4e7ec;
+  --tick: #2563c9; --call: #626c7c; --spend: #d01c1c; --failure: #a35f00; --start: #1a7f50;
+  --reload: #7443d6; --clear: #08758a; --sleep: #586272; --person: #586272; --other: #586272;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #111418; --card: #1a1e24; --text: #e6e9ee; --faint: #98a2b1; --rule: #2b313a;
-    --tick: #6ea3ff; --spend: #ff5c5c; --failure: #f0b03c; --start: #3fae7c; --reload: #b094f5; --clear: #45c4d6;
+    --tick: #6ea3ff; --call: #8f99a8; --spend: #ff5c5c; --failure: #f0b03c; --start: #3fae7c; --reload: #b094f5; --clear: #45c4d6;
     --sleep: #98a2b1; --person: #98a2b1; --other: #98a2b1;
   }
 }
@@ -26,7 +26,8 @@ button { padding: 2px 10px; border: 1px solid var(--rule); border-radius: 5px; b
   font: inherit; cursor: pointer; }
 table { border-spacing: 0; }
 td, th { padding: 1px 16px 1px 0; text-align: left; vertical-align: baseline; }
-th { color: var(--faint); font-weight: normal; white-space: nowrap; }
+th { color: var(--faint); font-weight: normal; }
+.mods th { width: 7em; }
 .card { margin-bottom: 8px; padding: 10px 14px; border: 1px solid var(--rule); border-radius: 8px; background: var(--card); }
 .tools { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 14px; color: var(--faint); font-size: 13px; }
 #range { margin-left: auto; }
@@ -39,13 +40,29 @@ th { color: var(--faint); font-weight: normal; white-space: nowrap; }
   line-height: ${ROW_HEIGHT - 1}px; text-overflow: ellipsis; white-space: nowrap; }
 canvas { width: 100%; height: 100%; contain: size; cursor: crosshair; touch-action: pan-y; }
 #details { min-height: 70px; padding-top: 10px; border-top: 1px solid var(--rule); }
-#details .place { white-space: nowrap; }
-#details td:first-child { min-width: 18em; }
+#details table { width: 100%; margin-bottom: 4px; }
+#details tr { display: grid; grid-template-columns: minmax(0, 5fr) minmax(0, 3fr) minmax(0, 10fr); align-items: baseline; }
+#hint { display: flex; flex-wrap: wrap; gap: 2px 14px; margin: 0; padding: 6px 0; border-top: 1px solid var(--rule);
+  color: var(--faint); font-size: 12px; }
+kbd { padding: 0 4px; border: 1px solid var(--rule); border-radius: 3px; color: var(--text); font: inherit; }
 .finding { border-left: 3px solid var(--spend); }
 .finding button { float: right; font-size: 13px; }
 .mods { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr)); gap: 0 8px; }
 .code, .place { font: 12.5px/1.5 ui-monospace, monospace; }
 .code { white-space: pre-wrap; }
+.found { font-weight: 600; }
 .place, .faint { color: var(--faint); }
 ${['tick', 'spend', 'failure', 'start', 'reload', 'clear'].map(name => `.${name} { color: var(--${name}); }`).join('\n')}
+@media (max-width: 700px) {
+  body { padding: 12px 8px; }
+  h1 small, #details small { display: block; margin: 0; }
+  .card { padding: 10px; }
+  #range { margin: 0; }
+  .lanes { grid-template-columns: fit-content(35%) minmax(0, 1fr); }
+  .labels div { padding-right: 6px; font-size: 11px; line-height: 14px; }
+  .labels b { display: block; overflow: hidden; text-overflow: ellipsis; }
+  .labels .place { display: none; }
+  #details tr { display: block; margin-top: 6px; }
+  #details td { display: block; padding: 0; }
+}
 `

@@ -3,21 +3,11 @@ import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
 import { Axis } from './axis.ts'
 import { detailsOf } from './details.ts'
 import { type PageState, paint } from './paint.ts'
-import { type Choice, nearest, rowOf, type TimelineRow, timesAround } from './rows.ts'
+import { dotsAround, firstChoice, placeFinding } from './places.ts'
+import { type Choice, nearest, rowOf, timesAround } from './rows.ts'
 import { TimeRange } from './view.ts'
 
 const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement
-
-/** The page opens on the first spending or failure, since that is what a reader came for. */
-function firstChoice(rows: readonly TimelineRow[]): Choice | undefined {
-  for (const kind of ['spend', 'failure', 'tick']) {
-    for (const row of [...rows.filter(({ ticks }) => ticks), ...rows]) {
-      const time = row.tracks.find(track => track.kind === kind)?.times[0]
-      if (time !== undefined) return { row, time }
-    }
-  }
-  return undefined
-}
 
 export default function main(): void {
   const data: PageData = JSON.parse(byId('data').textContent ?? '')
@@ -25,7 +15,8 @@ export default function main(): void {
   const rows = data.timeline.lanes.map(rowOf)
   const view = new TimeRange(data.durationMs)
   const markers = data.timeline.markers.map(marker => ({ ...marker, times: timesOf(marker.runs) }))
-  const state: PageState = { data, rows, markers, view, axis: new Axis(data), choice: undefined }
+  const findings = data.findings.flatMap(finding => placeFinding(rows, finding))
+  const state: PageState = { data, rows, markers, findings, view, axis: new Axis(data), choice: undefined }
 
   const repaint = (): void => {
     paint(canvas, state)
@@ -55,6 +46,18 @@ export default function main(): void {
   }
   const changeRow = (direction: 1 | -1): void =>
     chooseNear(state.choice ? rows.indexOf(state.choice.row) + direction : 0, state.choice?.time ?? 0)
+  const jump = (direction: 1 | -1): void => {
+    const from = state.choice
+    const order = (a: Choice, b: Choice): number =>
+      direction * (a.time - b.time || rows.indexOf(a.row) - rows.indexOf(b.row))
+    const places = [...findings, ...dotsAround(rows, ['spend', 'failure'], from?.time ?? 0)].sort(order)
+    choose(places.find(place => !from || order(place, from) > 0))
+  }
+  const goTo = (time: number): void => chooseNear(state.choice ? rows.indexOf(state.choice.row) : 0, time)
+  const pan = (direction: 1 | -1): void => {
+    view.pan((direction * view.width) / 2)
+    repaint()
+  }
 
   const keys: Record<string, () => void> = {
     '+': () => zoom(4),
@@ -65,18 +68,27 @@ export default function main(): void {
     ArrowRight: () => step(1),
     ArrowUp: () => changeRow(-1),
     ArrowDown: () => changeRow(1),
+    'Shift+ArrowLeft': () => pan(-1),
+    'Shift+ArrowRight': () => pan(1),
+    Home: () => goTo(0),
+    End: () => goTo(data.durationMs),
+    n: () => jump(1),
+    p: () => jump(-1),
   }
-  canvas.addEventListener('keydown', event => {
-    if (!keys[event.key] || event.ctrlKey || event.metaKey) return
+  document.addEventListener('keydown', event => {
+    const action = (event.shiftKey && keys[`Shift+${event.key}`]) || keys[event.key]
+    // Until the timeline has the focus, these scroll the page.
+    const isForPage = ['ArrowUp', 'ArrowDown', 'Home', 'End'].includes(event.key) && event.target !== canvas
+    if (!action || isForPage || event.ctrlKey || event.metaKey || event.altKey) return
     event.preventDefault()
-    keys[event.key]?.()
+    action()
   })
   for (const button of document.querySelectorAll<HTMLElement>('[data-key]')) {
     button.addEventListener('click', () => keys[button.dataset.key ?? '']?.())
   }
-  for (const button of document.querySelectorAll<HTMLElement>('[data-lane]')) {
+  for (const button of document.querySelectorAll<HTMLElement>('[data-finding]')) {
     button.addEventListener('click', () => {
-      chooseNear(Number(button.dataset.lane), Number(button.dataset.at))
+      choose(findings.find(({ finding }) => finding === data.findings[Number(button.dataset.finding)]))
       canvas.focus()
     })
   }
@@ -105,6 +117,6 @@ export default function main(): void {
 
   addEventListener('resize', repaint)
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', repaint)
-  choose(firstChoice(rows))
+  choose(firstChoice(rows, findings))
   repaint()
 }

@@ -2,6 +2,8 @@ import { firstFrom } from '../../series.ts'
 import type { Marker } from '../../timeline.ts'
 import { AXIS_HEIGHT, type PageData, ROW_HEIGHT } from '../data.ts'
 import type { Axis } from './axis.ts'
+import { type Caption, placeCaptions } from './captions.ts'
+import type { PlacedFinding } from './places.ts'
 import type { Choice, TimelineRow } from './rows.ts'
 import type { TimeRange } from './view.ts'
 
@@ -9,12 +11,16 @@ export interface PageState {
   readonly data: PageData
   readonly rows: readonly TimelineRow[]
   readonly markers: readonly (Marker & { times: Float64Array })[]
+  readonly findings: readonly PlacedFinding[]
   readonly view: TimeRange
   readonly axis: Axis
   choice: Choice | undefined
 }
 
 const RADII = { call: 2, tick: 2.25, failure: 3.25, spend: 3.25 }
+
+/** Where lines or captions compete for room, the earlier kind wins. */
+const CAPTION_ORDER: readonly Marker['kind'][] = ['clear', 'reload', 'sleep', 'other', 'person']
 
 /** Visits what is on screen, at most once for each pixel, so the cost follows the width and not the count. */
 function eachVisible(
@@ -68,22 +74,25 @@ export function paint(canvas: HTMLCanvasElement, state: PageState): void {
   ink('rule')
   for (let index = 0; index < rows.length; index++) pen.fillRect(0, AXIS_HEIGHT + index * ROW_HEIGHT, view.width, 1)
 
-  const captions: { x: number; text: string; kind: string }[] = []
-  for (const { kind, label, times, ms } of state.markers) {
+  const markers = state.markers.toSorted((a, b) => CAPTION_ORDER.indexOf(a.kind) - CAPTION_ORDER.indexOf(b.kind))
+  for (const { kind, times, ms } of markers.toReversed()) {
     ink(kind)
-    eachVisible(times, view, ms, (x, time) => {
-      pen.globalAlpha = ms > 0 ? 0.15 : 0.75
-      column(x, Math.max(view.xOf(time + ms) - x, 1), AXIS_HEIGHT - 16)
-      captions.push({ x: Math.max(x, 0), text: label.length > 24 ? `${label.slice(0, 23)}…` : label, kind })
-    })
+    const isMajor = kind === 'clear' || kind === 'reload'
+    pen.globalAlpha = isMajor ? 1 : ms > 0 ? 0.15 : 0.35
+    eachVisible(times, view, ms, (x, time) => column(x, Math.max(view.xOf(time + ms) - x, 1), AXIS_HEIGHT - 3))
   }
   pen.globalAlpha = 1
-  let captionEnd = 0
-  for (const { x, text, kind } of captions.sort((a, b) => a.x - b.x)) {
-    if (x < captionEnd) continue
+  const captions = markers.flatMap(({ kind, label, times, ms }) => {
+    const text = label.length > 24 ? `${label.slice(0, 23)}…` : label
+    const width = pen.measureText(text).width + 8
+    const found: Caption[] = []
+    eachVisible(times, view, ms, x => found.push({ kind, text, width, x: Math.max(x, 0) }))
+    return found
+  })
+  for (const { kind, text, x, left } of placeCaptions(captions, view.width)) {
     ink(kind)
-    pen.fillText(text, x + 4, AXIS_HEIGHT - 5)
-    captionEnd = x + pen.measureText(text).width + 8
+    pen.fillRect(Math.round(x), AXIS_HEIGHT - 16, 1, 16)
+    pen.fillText(text, left + 4, AXIS_HEIGHT - 6)
   }
 
   for (const [index, row] of rows.entries()) {

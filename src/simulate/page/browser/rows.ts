@@ -1,8 +1,9 @@
 import { firstFrom, timesOf } from '../../series.ts'
 import type { Lane, Track } from '../../timeline.ts'
 
-interface TrackTimes extends Track {
+export interface TrackTimes extends Omit<Track, 'owners'> {
   readonly times: Float64Array
+  readonly owners: Float64Array
 }
 
 export interface TimelineRow {
@@ -22,7 +23,7 @@ export interface Choice {
 const PAINT_ORDER: readonly Track['kind'][] = ['call', 'tick', 'failure', 'spend']
 
 export function rowOf(lane: Lane): TimelineRow {
-  const tracks = lane.tracks.map(track => ({ ...track, times: timesOf(track.runs) }))
+  const tracks = lane.tracks.map(track => ({ ...track, times: timesOf(track.runs), owners: timesOf(track.owners) }))
   const ticks = tracks.find(track => track.kind === 'tick')
   const dotted = tracks
     .filter(track => !ticks || track.kind !== 'call')
@@ -30,14 +31,21 @@ export function rowOf(lane: Lane): TimelineRow {
   return { lane, tracks, ticks, dotted }
 }
 
-/** The times of a row's dots and blocks that lie on either side of `time`, or at it. */
-export function timesAround({ dotted, lane }: TimelineRow, time: number): number[] {
-  const near = dotted.flatMap(({ times }) => {
-    const [from, after] = [firstFrom(times, time), firstFrom(times, time + 1e-3)]
-    return [times[from - 1], times[from], times[after]].filter(found => found !== undefined)
-  })
-  return [...near, ...lane.starts.map(start => start.from)].sort((a, b) => a - b)
+/** Those of `times` that lie on either side of `time`, or at it. */
+export function around(times: Float64Array, time: number): number[] {
+  const [from, after] = rangeAt(times, time)
+  return [times[from - 1], times[from], times[after]].filter(found => found !== undefined)
 }
 
+/** The first index of `time`, and the one after its last. */
+export const rangeAt = (times: Float64Array, time: number): [number, number] => [
+  firstFrom(times, time),
+  firstFrom(times, time + 1e-3),
+]
+
+/** The same for a row's dots and blocks. */
+export const timesAround = ({ dotted, lane }: TimelineRow, time: number): number[] =>
+  [...dotted.flatMap(({ times }) => around(times, time)), ...lane.starts.map(start => start.from)].sort((a, b) => a - b)
+
 export const nearest = (row: TimelineRow, time: number): number =>
-  timesAround(row, time).sort((a, b) => Math.abs(a - time) - Math.abs(b - time))[0] ?? 0
+  timesAround(row, time).sort((a, b) => Math.abs(a - time) - Math.abs(b - time))[0] ?? time
