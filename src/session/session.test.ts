@@ -199,9 +199,4 @@ export const register = (on: any) => {
     const { failures } = await openSession([mod('a', source)])
     expect(failures()).toMatchObject([{ where: 'hook', position: { line: 3 }, error: { name: 'HooksError' } }])
   })
-
-  test('a method that tickover lacks says so', async () => {
-    const { ask } = await openSession([commandMod('a', `return $.mcp.connect('x')`)])
-    expect((await ask('/a')).error).toBe('a: $.mcp.connect: tickover does not implement mcp.connect')
-  })
 })

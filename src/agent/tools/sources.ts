@@ -18,7 +18,7 @@ export function builtInTools(context: Context): ToolSource {
 }
 
 /** The shape of an MCP tool's result, which a registered tool shares. */
-export function checkTextOrBlocks(result: unknown): string | undefined {
+function checkTextOrBlocks(result: unknown): string | undefined {
   const isBlocks = Array.isArray(result) && result.every(block => typeof block?.type === 'string')
   const fits = result === undefined || typeof result === 'string' || isBlocks
   return fits ? undefined : 'it must be a text or a list of blocks; JSON.stringify an object'
