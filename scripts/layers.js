@@ -15,6 +15,7 @@ const LAYERS = [
   'ui',
   'agent',
   'session',
+  'chat',
   'virtual',
   'headless',
   'paint',
@@ -60,7 +61,7 @@ for (const [file, imports] of graph) {
 }
 
 // A simulation repeats only if these come from `World`. The calendar is where a world gets its start and zone.
-const IN_EVERY_WORLD = /^(nouns|ui|agent|session|virtual(?!.calendar))\b/
+const IN_EVERY_WORLD = /^(nouns|ui|agent|session|chat|virtual(?!.calendar))\b/
 const REAL_MACHINE =
   /'node:os'|\brandomUUID\b.*from '|\b(Math\.random|Date\.now|process\.(platform|arch|pid|env|cwd))\b(?!['`])/
 

@@ -39,7 +39,13 @@ export interface Outcome {
 /** The end of a turn or of a command, whoever started it. */
 export type Finished =
   | { readonly kind: 'result'; readonly outcome: Outcome }
-  | { readonly kind: 'command'; readonly name: string; readonly outcome: CommandOutcome; readonly usage?: Usage }
+  | {
+      readonly kind: 'command'
+      readonly name: string
+      readonly args?: string
+      readonly outcome: CommandOutcome
+      readonly usage?: Usage
+    }
 
 interface SubagentRun {
   readonly id: string

@@ -27,6 +27,8 @@ export function plainLayout(columns: number, rows = 40): Layout {
 
 const addressOf = (component: string, requestId: string): string => `${component} ${requestId}`
 
+const isPaneOrBand = ({ site }: Drawing): boolean => site.component === 'Pane' || site.component === 'AbovePrompt'
+
 /** What a front end has on show. It keeps each site's props current, and takes down a pane that closes. */
 export class Display {
   readonly #shown = new Map<string, Drawing>()
@@ -48,6 +50,15 @@ export class Display {
 
   pane(id: string): Drawing | undefined {
     return this.#shown.get(addressOf('Pane', id))
+  }
+
+  isHooked(site: SessionSite): boolean {
+    return this.screen.drawings.isHooked({ surface: this.screen.surface ?? 'terminal', ...site })
+  }
+
+  /** Whether a hook takes the component, with some props or other. */
+  hears(component: string): boolean {
+    return this.screen.drawings.hears(this.screen.surface ?? 'terminal', component)
   }
 
   /** Mounts a site. One that is on show already is drawn again only if it differs. */
@@ -77,12 +88,17 @@ export class Display {
 
   /** Done when every tree reflects all that has happened so far. */
   async settled(): Promise<void> {
-    await Promise.all(this.#drawings().map(drawing => drawing.settled()))
+    const seen = new Set<Drawing>()
+    // A draw may put the components inside it on show.
+    for (let next = this.#drawings(); next.length > 0; next = this.#drawings().filter(each => !seen.has(each))) {
+      for (const drawing of next) seen.add(drawing)
+      await Promise.all(next.map(drawing => drawing.settled()))
+    }
   }
 
-  /** What the mods drew in one pane, in the band, or everywhere. It rejects if a tree was refused. */
+  /** What the mods drew in one pane, in the band, or in all of those. It rejects if a tree was refused. */
   async trees(place?: string): Promise<Element[]> {
-    const drawings = place === undefined ? this.#drawings() : [this.#drawingAt(place)]
+    const drawings = place === undefined ? this.#drawings().filter(isPaneOrBand) : [this.#drawingAt(place)]
     await this.settled()
     const refusal = drawings.find(drawing => drawing.refusal !== undefined)?.refusal
     if (refusal !== undefined) throw new InputError(`the tree cannot be drawn: ${refusal}`)

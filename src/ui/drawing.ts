@@ -39,6 +39,8 @@ export class Drawing {
   /** The draw that gave `tree`. */
   pass: Pass | undefined
   isMounted = true
+  /** Hears of each finished draw, before the screen's listeners do. */
+  onDrawn: (() => void) | undefined
   #isStale = true
   #running: SyncPromise<void> | undefined
   /** Those of the latest draw, finished or not. */
@@ -169,6 +171,7 @@ export class Drawing {
       if (this.isMounted) {
         this.pass = pass
         this.tree = tree
+        this.onDrawn?.()
         this.host.drawn(this)
       }
       this.#retire(replaced)

@@ -1,8 +1,9 @@
 import type { Fields } from '../api/methods.ts'
+import { accepts } from '../kernel/chain/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { State } from '../nouns/state.ts'
 import { Drawing, type DrawingHost } from './drawing.ts'
-import { HOOKS_KEY, Pass, type Site } from './pass.ts'
+import { HOOKS_KEY, isHooked, Pass, type Site } from './pass.ts'
 
 export interface DrawingsOptions {
   readonly isLazy?: boolean
@@ -35,6 +36,18 @@ export class Drawings {
     const drawing = new Drawing(this.#host, site)
     this.mounted.add(drawing)
     return drawing
+  }
+
+  isHooked(site: Site): boolean {
+    return isHooked(this.kernel, site)
+  }
+
+  /** Whether a hook takes some instance of the component. */
+  hears(surface: Site['surface'], component: string): boolean {
+    return this.kernel.hooks.hearing('ui.render').some(hook => {
+      const { props: _props, requestId: _requestId, ...matcher } = hook.matcher ?? {}
+      return accepts({ ...hook, matcher }, 'ui.render', { surface, component })
+    })
   }
 
   /** While the hooks stay the same, a site that none of them takes would only be drawn as it is. */

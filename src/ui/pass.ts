@@ -37,6 +37,14 @@ interface BandRow {
 /** The passes that are drawing, by the set in which their cause collects the state that is read. */
 const drawing = new WeakMap<Set<string>, Pass>()
 
+/** Whether a hook may take part in drawing the site. */
+export function isHooked({ hooks }: Kernel, site: Site): boolean {
+  const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
+  return hooks
+    .hearing('ui.render')
+    .some(hook => accepts(hook, 'ui.render', { ...site, ...(isPerPlugin && { plugin: hook.mod.name }) }))
+}
+
 function stack(component: string, rows: readonly BandRow[]): Element {
   const children = rows.map(({ tree }) => tree)
   if (component === 'Underlay') return { type: 'Box', props: {}, children }
@@ -58,6 +66,8 @@ export class Pass {
   readonly recovered = new Set<string>()
   /** The mods whose hooks drew, where others only passed on. */
   readonly authors = new Set<Mod>()
+  /** The props that reached the engine, by the `ref` of the node that it answered with. */
+  readonly passed = new Map<unknown, unknown>()
   readonly #cause = Cause.unattended('ui.render')
   readonly #handles = new Map<Mod, Set<number>>()
   #lastRef = 0
@@ -84,9 +94,8 @@ export class Pass {
       drawing.delete(this.reads)
       return finishTree(tree, site.surface)
     }
-    const hooks = this.kernel.hooks.hearing('ui.render')
     const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
-    if (isPerPlugin || hooks.some(hook => accepts(hook, 'ui.render', { ...site }))) this.reads.add(HOOKS_KEY)
+    if (isPerPlugin || isHooked(this.kernel, site)) this.reads.add(HOOKS_KEY)
     const drawn = attempt(() => (isPerPlugin ? this.#drawRows() : this.#raise(site)))
     return drawn.map(end, () => end(this.#engineNode()))
   }
@@ -119,11 +128,12 @@ export class Pass {
     this.#handles.clear()
   }
 
-  #engineNode(): Element {
+  #engineNode(props?: unknown): Element {
+    this.passed.set(this.#lastRef + 1, props)
     return { type: 'engine', ref: ++this.#lastRef }
   }
 
-  #raise(e: Site, core: (e: Site) => Element = () => this.#engineNode()): SyncPromise<Element> {
+  #raise(e: Site, core: (e: Site) => Element = ({ props }) => this.#engineNode(props)): SyncPromise<Element> {
     const check = (tree: unknown, mod: Mod): string | undefined => {
       const reason = this.#judge(tree as Element, mod, false)
       if (!reason && this.refusals.some(({ plugin }) => plugin === mod.name)) this.recovered.add(mod.name)

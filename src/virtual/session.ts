@@ -1,4 +1,5 @@
 import type { Finished } from '../agent/events.ts'
+import { Chat } from '../chat/chat.ts'
 import type { Failure } from '../kernel/trace.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'
@@ -10,6 +11,8 @@ import type { TurnReply, VirtualSetup } from './schema.ts'
 import type { ScriptedTurns } from './scripted-turns.ts'
 
 export const COLUMNS = 80
+/** About a window of the transcript. Hooks draw these rows again when their state changes. */
+const ROWS_IN_VIEW = 20
 
 export interface VirtualSessionOptions
   extends Pick<SessionOptions, 'cwd' | 'scheduler' | 'sites' | 'sharesCode' | 'transcripts'>,
@@ -35,6 +38,8 @@ interface Line {
 export class VirtualSession {
   readonly session: Session
   readonly display: Display
+  /** Unset where the session is headless. */
+  readonly chat: Chat | undefined
   /** By folder: what the next load of each mod gets. */
   readonly plugins: Map<string, () => Plugin>
   readonly names: readonly string[]
@@ -80,7 +85,10 @@ export class VirtualSession {
     })
     if (answerAfter !== undefined) this.#answerQuestions(answerAfter)
     this.#override(options)
-    this.display = new Display(this.session.screen, plainLayout(columns))
+    const layout = plainLayout(columns)
+    const { viewport } = layout.band
+    this.display = new Display(this.session.screen, layout)
+    this.chat = headless ? undefined : new Chat(this.session, this.display, { viewport, followedRows: ROWS_IN_VIEW })
   }
 
   /** Hears of each mod that does not load, until the function that it gives is called. */

@@ -67,6 +67,13 @@ export const summaryOf = (text: string): string =>
     .replaceAll('&gt;', '>')
     .replaceAll('&amp;', '&')
 
+/** The task that a notification reports on. */
+export function taskOf(text: string): { id?: string; status?: string; toolUseId?: string } {
+  const fields = Object.entries({ id: 'task-id', status: 'status', toolUseId: 'tool-use-id' })
+  const found = fields.map(([field, name]) => [field, new RegExp(`<${name}>(.*?)</${name}>`).exec(text)?.[1]])
+  return Object.fromEntries(found.filter(([, value]) => value !== undefined))
+}
+
 function notificationText({ id, toolUseId, outputFile }: Task, { status, summary, result, usage }: TaskEnd): string {
   const fields = { 'task-id': id, 'tool-use-id': toolUseId || undefined, 'output-file': outputFile }
   const elements = (table: object): string[] => Object.entries(table).map(([name, text]) => element(name, text))

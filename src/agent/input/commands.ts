@@ -89,7 +89,7 @@ export class AgentCommands {
     }
     const usage = this.#usage
     this.#usage = undefined
-    return this.#report({ kind: 'command', name: command.name, outcome, ...(usage && { usage }) })
+    return this.#report({ kind: 'command', name: command.name, args, outcome, ...(usage && { usage }) })
   }
 
   /** For a line that names no command. It gives nothing where the line should go on as a prompt. */
