@@ -57,19 +57,26 @@ export interface Loss {
   readonly isCount: boolean
 }
 
+/** Tells whether a stored value still has a leaf. A count may have grown. */
+function holder(effect: Effect | undefined): (leaf: Leaf) => boolean {
+  const keyOf = ({ path, value }: Leaf): string => (typeof value === 'number' ? path : `${path} ${value}`)
+  const sizeOf = ({ value }: Leaf): number => (typeof value === 'number' ? value : 0)
+  const largest = new Map<string, number>()
+  for (const leaf of storedIn(effect))
+    largest.set(keyOf(leaf), Math.max(sizeOf(leaf), largest.get(keyOf(leaf)) ?? -Infinity))
+  return leaf => (largest.get(keyOf(leaf)) ?? -Infinity) >= sizeOf(leaf)
+}
+
 /** Data that was stored before that time, that every twin still has at the end, and that the run has not. */
 export function storedLoss(run: Behaviour, twins: readonly Behaviour[], at: number): Loss | undefined {
-  const holds = (effect: Effect | undefined, { path, value }: Leaf): boolean =>
-    storedIn(effect).some(
-      leaf => leaf.path === path && (typeof value === 'number' ? Number(leaf.value) >= value : leaf.value === value),
-    )
   const [own, ...theirs] = [run, ...twins].map(behaviour => behaviour.held('stored'))
   for (const [place, before] of run.held('stored', at)) {
     if (theirs.some(held => held.get(place)?.text === own?.get(place)?.text)) continue
-    const lost = storedIn(before).filter(
-      leaf => !holds(own?.get(place), leaf) && theirs.every(held => holds(held.get(place), leaf)),
-    )
-    const write = run.since(at, 'stored').find(one => one.place === place && lost.some(leaf => !holds(one, leaf)))
+    const isInRun = holder(own?.get(place))
+    const inTwins = theirs.map(held => holder(held.get(place)))
+    const lost = storedIn(before).filter(leaf => !isInRun(leaf) && inTwins.every(has => has(leaf)))
+    if (lost.length === 0) continue
+    const write = run.since(at, 'stored').find(one => one.place === place && !lost.every(holder(one)))
     if (write) return { write, before, isCount: lost.every(({ value }) => typeof value === 'number') }
   }
   return undefined
