@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { ROOT, tickover } from './support/cli.ts'
 
-const SHIPPED = ['mods/longrun', 'mods/quote', 'mods/wake', 'templates/starter-mod']
+const SHIPPED = ['mods/guard', 'mods/longrun', 'mods/quote', 'mods/wake', 'templates/starter-mod']
 const run = (...args) => tickover(args, { cwd: ROOT })
 
 test.each([...SHIPPED, '.'])('%s validates', async dir => {
@@ -21,6 +21,7 @@ test('audit --run finds nothing in them', async () => {
   const { mods, findings, errors } = JSON.parse(stdout)
   expect({ status, findings, errors }).toEqual({ status: 0, findings: [], errors: [] })
   expect(Object.entries(mods).map(([name, { spend }]) => `${name} ${spend}`)).toEqual([
+    'guard never',
     'longrun never',
     'quote never',
     'wake unattended',

@@ -55,7 +55,7 @@ describe('the declarations', () => {
     expect(await errorsIn(mod('extras', '', { files }))).toBe('')
   })
 
-  test.each(['longrun', 'quote', 'wake'])('fit the %s mod and its tests', async name => {
+  test.each(['guard', 'longrun', 'quote', 'wake'])('fit the %s mod and its tests', async name => {
     expect(await errorsIn(copyOf(`mods/${name}`))).toBe('')
   })
 })
