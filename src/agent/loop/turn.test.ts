@@ -48,7 +48,7 @@ test('CLAUDE.md and what hooks attach reach the model', async () => {
 
 test.each([
   [`on('prompt.submit', () => ({ drop: 'not now' }))`, 'go', 'not now'],
-  [`on('classic.UserPromptSubmit', () => ({ block: 'not now' }))`, 'go', 'not now'],
+  [`on('classic.UserPromptSubmit', () => ({ block: 'not now' }))`, 'go', 'not now\n\nOriginal prompt: go'],
   ['', ' ', 'The prompt is empty.'],
 ])('a prompt that does not enter sends nothing: %s', async (hook, prompt, text) => {
   const { say, requests } = await openAgent([hooking(hook)])
