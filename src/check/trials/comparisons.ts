@@ -113,12 +113,26 @@ function passingFailure({ audit }: Subject, pause: number): Trial {
   }
 }
 
+/** Two sessions whose ticks fall together, so that each reads the store while the other waits on a call. */
+function sessionsInStep(pause: number): Trial {
+  const events = [
+    { at: 0, slow: { calls: FALLIBLE, by: 200 } },
+    { at: 100, open: true as const },
+  ]
+  return {
+    ...trial('two sessions in step', [], { for: 2 * pause, events }),
+    warnedRules: ['lost-store-write'],
+    onlyRules: ['lost-store-write'],
+  }
+}
+
 export const comparisons: TrialSet = async (subject, run) => {
   const { plugin } = subject
   const pause = pauseFor(subject)
   const trials = lifeOfSession(subject, pause)
   if (hookOn(plugin, ...TURN_EVENTS) || classicHooks(plugin).length > 0) trials.push(...unusualTurns())
   if (FALLIBLE.some(method => plugin.scan.calls.includes(method))) trials.push(passingFailure(subject, pause))
+  if (plugin.scan.calls.includes('store.set')) trials.push(sessionsInStep(pause))
   if (linesMatching(plugin, /getTimezoneOffset/).length > 0) {
     const spring = { tz: 'Europe/London', from: '2026-03-29T00:59Z', for: 6 * MINUTE }
     trials.push(trial('a change of the clocks', ['clocks'], spring))
