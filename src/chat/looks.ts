@@ -52,7 +52,9 @@ const column = (children: readonly Element[]): Element => ({
 })
 const markdown = (source: string): Element => ({ type: 'Markdown', props: { text: printable(source) } })
 const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`
-const seconds = (ms: number): string => formatDuration(Math.max(1_000, ms - (ms % 1_000)))
+
+export const spinnerMark = (ms: number): string => SPINNER.charAt((ms / SPINNER_MS) % SPINNER.length)
+export const wholeSeconds = (ms: number): string => formatDuration(Math.max(1_000, ms - (ms % 1_000)))
 
 /** A mark, and a body whose lines all start to the right of it. */
 function marked(mark: string, style: Fields, body: readonly Element[], gap = 0): Element {
@@ -126,9 +128,9 @@ const LOOKS: Looks = {
 
   Spinner({ word, message, suffix }, { elapsedMs = 0 }) {
     const doing = message ?? word
-    const mark = text({ color: 'claude' }, SPINNER.charAt((elapsedMs / SPINNER_MS) % SPINNER.length))
+    const mark = text({ color: 'claude' }, spinnerMark(elapsedMs))
     const label = flat(suffix === '…' && doing.endsWith('…') ? doing : doing + suffix)
-    return text(CUT, mark, ' ', text(DIM, `${label} · ${seconds(elapsedMs)} · esc interrupts`))
+    return text(CUT, mark, ' ', text(DIM, `${label} · ${wholeSeconds(elapsedMs)} · esc interrupts`))
   },
 
   StatusLine({ text: words }) {
@@ -154,7 +156,7 @@ const LOOKS: Looks = {
     return hasResult ? column([call, resultLook(props.output, props.isErrored, details)]) : call
   },
 
-  TurnDuration: ({ word, durationMs }) => dimLine(`✻ ${word} for ${seconds(durationMs)}`),
+  TurnDuration: ({ word, durationMs }) => dimLine(`✻ ${word} for ${wholeSeconds(durationMs)}`),
 
   UserMessage({ text: words, origin }) {
     if (origin.kind === 'task-notification') return noteLook(words)

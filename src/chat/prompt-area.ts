@@ -10,6 +10,13 @@ import { site } from './turns.ts'
 type Mode = RenderPropsOf['Spinner']['mode']
 type Name = 'spinner' | 'dialog' | 'placeholder' | 'beside' | 'status' | 'hint' | 'mode' | 'underlay'
 
+interface PromptLayout {
+  /** What the front end has to say under the prompt. */
+  readonly hint: string
+  /** The width of the prompt's column, where a pane takes some of the window. */
+  readonly columns?: number
+}
+
 const MODES: Partial<Record<AgentEvent['kind'], Mode>> = {
   turn: 'requesting',
   text: 'responding',
@@ -29,10 +36,7 @@ function questionSite({ question, header, options, descriptions, multiSelect }: 
 /** The components around the prompt. One that is not on the screen now has no row. */
 export class PromptArea {
   readonly rows: { [N in Name]?: Row } = {}
-  /** What the front end has to say under the prompt. Call `update` after setting it, or `columns`. */
-  hint = '/ commands · /inspect · /help'
-  /** The width of the prompt's column, where a pane takes some of the window. */
-  columns: number | undefined
+  #layout: PromptLayout = { hint: '/ commands · /inspect · /help' }
   #turn: { readonly since: number; mode: Mode } | undefined
   #hasHadTurn = false
   /** The calls that wait for permission, by id. The first is on the screen. */
@@ -45,6 +49,11 @@ export class PromptArea {
 
   get isWorking(): boolean {
     return this.#turn !== undefined
+  }
+
+  /** What the `dialog` row is about: `question`, or the id of a call that waits for permission. */
+  get dialogId(): string | undefined {
+    return this.session.screen.question ? 'question' : this.#asks.keys().next().value
   }
 
   hear(event: AgentEvent): void {
@@ -63,7 +72,8 @@ export class PromptArea {
   }
 
   /** Brings the props and the spinner's clock up to date. Only a change of props runs a hook. */
-  update(): void {
+  update(layout = this.#layout): void {
+    this.#layout = layout
     for (const [name, content] of Object.entries(this.#contents()) as [Name, ComponentContent | undefined][]) {
       const row = this.rows[name]
       if (row && content?.component === row.component) {
@@ -90,9 +100,9 @@ export class PromptArea {
 
   #contents(): Record<Name, ComponentContent | undefined> {
     const { screen, kernel, id: sessionId } = this.session
-    const { isWorking, hint } = this
+    const { isWorking } = this
     const { rows, columns: windowColumns } = this.host.viewport
-    const columns = this.columns ?? windowColumns
+    const { hint, columns = windowColumns } = this.#layout
     const isDraft = screen.draft.text !== ''
     const [ask] = this.#asks.values()
     const dialog = screen.question ? questionSite(screen.question) : ask

@@ -125,8 +125,10 @@ export class Controller {
     else if (name === 'pane' && row === 0) panels.showNext()
     else if (name === 'pane') {
       if (row === height - 1 || pane?.click(column - FRAME.columns / 2, row - 1)) panels.give(pane)
-    } else if (name !== 'band') panels.give(undefined)
-    else if (panels.isBandFolded || (row === 0 && column >= width - 4)) panels.foldBand()
+    } else if (name !== 'band') {
+      if (name === 'transcript') this.view.transcript.click({ row, column })
+      panels.give(undefined)
+    } else if (panels.isBandFolded || (row === 0 && column >= width - 4)) panels.foldBand()
     else if (band?.click(column - 1, row)) panels.give(band)
   }
 }

@@ -19,6 +19,11 @@ export class Dialogs {
     return this.#typing ? undefined : this.#waiting.values().next().value
   }
 
+  /** What the current one was opened as. */
+  get currentId(): unknown {
+    return this.#waiting.keys().next().value
+  }
+
   open(id: unknown, spec: DialogSpec): void {
     const answer: DialogSpec['answer'] = (chosen, text) => {
       this.close(id)

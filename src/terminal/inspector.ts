@@ -2,6 +2,7 @@ import path from 'node:path'
 import type { Position } from '../base/errors.ts'
 import { entry } from '../base/maps.ts'
 import { formatDuration } from '../base/units.ts'
+import { shorten } from '../chat/looks.ts'
 import { SPEND_CLASSES } from '../kernel/cause.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
@@ -10,7 +11,6 @@ import type { Theme } from '../paint/theme.ts'
 import type { FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
 import { FRAME, frame, Scroller } from './frame.ts'
-import { shorten } from './rows.ts'
 
 interface RecentCall {
   readonly id: number

@@ -1,5 +1,6 @@
-import type { AgentEvent } from '../agent/events.ts'
+import type { AgentEvent, PermissionAnswer } from '../agent/events.ts'
 import { messageOf } from '../base/errors.ts'
+import { outputLook, SPINNER_MS } from '../chat/looks.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
 import { themeFor } from '../paint/theme.ts'
 import { FailureLog } from '../session/failures.ts'
@@ -8,15 +9,22 @@ import type { ScreenEvent } from '../ui/screen.ts'
 import { addTerminalCommands } from './commands.ts'
 import { Controller } from './controller.ts'
 import { askDialog, permissionDialog } from './questions.ts'
-import type { TranscriptEntry } from './transcript.ts'
 import { Tty } from './tty.ts'
-import { SPINNER_MS, View } from './view.ts'
+import { View } from './view.ts'
 
 const FRAME_MS = 16
 /** The way out, and the means to look around, must not wait behind a mod that is slow. */
 const URGENT = ['exit', 'inspect']
 const NO_MODEL = 'Prompts need ANTHROPIC_API_KEY or --model-script. Nothing else does.'
 const COMPOSER = { kind: 'composer' } as const
+
+function noticesOf({ plugins, world, agent }: Session): string[] {
+  const advice =
+    plugins.entries.length > 0 ? 'Save a file of a mod and it reloads.' : 'Load a mod with --plugin-dir DIR.'
+  const script = world.model?.scriptName
+  if (script) return [advice, `Replies are scripted by ${script}.`]
+  return [advice, world.model ? `Prompts go to ${agent.main.model}.` : NO_MODEL]
+}
 
 /** A session with a person at the keys: it shows what the session says, and submits what they type. */
 export class Terminal {
@@ -27,7 +35,6 @@ export class Terminal {
   #lines: readonly string[] = []
   #nextFrame: { readonly timer: NodeJS.Timeout; readonly at: number } | undefined
   #paintedAt = 0
-  #lastNote: { readonly entry: TranscriptEntry; readonly text: string; count: number } | undefined
   #isOpen = true
 
   constructor(
@@ -35,8 +42,10 @@ export class Terminal {
     exit: () => void,
   ) {
     const { trace } = session.kernel
-    this.failures = new FailureLog(trace, failure => this.#view.transcript.add(this.#view.rows.failure(failure)))
+    this.failures = new FailureLog(trace, failure => this.#view.transcript.addPainted(this.#view.rows.failure(failure)))
     const view = new View(session, this.failures, themeFor(process.stdout), {
+      viewport: { columns: process.stdout.columns, rows: process.stdout.rows, isFullscreen: true },
+      notices: noticesOf(session),
       submit: line => this.submit(line),
       repaint: () => this.#repaint(),
     })
@@ -61,8 +70,6 @@ export class Terminal {
     trace.listenRedacted(record => this.#onRecord(record), ['load', 'unload', 'failure', 'console', 'notice', 'clear'])
     session.screen.listen(event => this.#onScreen(event))
     session.agent.listen(event => this.#onAgent(event))
-    this.#welcome()
-    view.conversation.replay(session.agent.main.conversation.rows)
     this.#resize()
   }
 
@@ -77,8 +84,7 @@ export class Terminal {
 
   async #run(line: string): Promise<void> {
     const { session } = this
-    const { transcript, rows } = this.#view
-    const echo = () => transcript.add(rows.prompt(line))
+    const { transcript, turns } = this.#view.chat
     const named = session.commands.parse(line)
     const urgent = named && !named.command.mod && URGENT.includes(named.command.name) ? named : undefined
     if (!urgent) await session.ready()
@@ -87,14 +93,15 @@ export class Terminal {
     const name = /^\/[\w:-]+(?=\s|$)/.exec(line)?.[0]
     if (name && !isCommand) {
       // As a prompt, a slip of the finger would cost a model request.
-      transcript.attach(rows.output(`There is no ${name}. /help lists the commands.`, true), echo())
+      transcript.attach(() => outputLook(`There is no ${name}. /help lists the commands.`, true), turns.echo(line))
       return
     }
 
-    const echoed = isCommand && !invocation.command.markdown && !session.agent.isWorking ? echo() : undefined
-    const finished = urgent ? { outcome: await session.commands.run(urgent, COMPOSER) } : await session.submit(line)
-    if (finished && 'shown' in finished.outcome && finished.outcome.shown) {
-      transcript.attach(rows.output(finished.outcome.shown, Boolean(finished.outcome.exitCode)), echoed ?? echo())
+    if (isCommand && !invocation.command.markdown && !session.agent.isWorking) turns.echo(line, invocation.command.name)
+    if (!urgent) await session.submit(line)
+    else {
+      const outcome = await session.commands.run(urgent, COMPOSER)
+      turns.hear({ kind: 'command', name: urgent.command.name, args: urgent.args, outcome })
     }
   }
 
@@ -105,58 +112,25 @@ export class Terminal {
   }
 
   async #chore(label: string, work: () => Promise<void>): Promise<void> {
-    const { chores, transcript, rows } = this.#view
+    const { chores, chat } = this.#view
     const chore = { label, since: Date.now() }
     chores.add(chore)
     try {
       await work()
     } catch (error) {
-      transcript.attach(rows.output(messageOf(error), true))
+      chat.transcript.attach(() => outputLook(messageOf(error), true))
     } finally {
       chores.delete(chore)
       this.#repaint()
     }
   }
 
-  #welcome(): void {
-    const { kernel, plugins, world, agent } = this.session
-    const { rows, transcript } = this.#view
-    const script = world.model?.scriptName
-    const model = script
-      ? `Replies are scripted by ${script}.`
-      : world.model
-        ? `Prompts go to ${agent.main.model}.`
-        : NO_MODEL
-    const advice =
-      plugins.entries.length > 0 ? 'Save a file of a mod and it reloads.' : 'Load a mod with --plugin-dir DIR.'
-    transcript.add(width =>
-      rows.welcome(
-        kernel.mods.map(mod => mod.name),
-        [advice, model],
-      )(width),
-    )
-  }
-
-  /** A line that repeats is counted, so that a tick's log does not bury the transcript. */
-  #note(text: string): void {
-    const { transcript, rows } = this.#view
-    const last = this.#lastNote
-    if (last?.text === text && last.entry === transcript.last) {
-      transcript.replace(last.entry, rows.note(`${text} (${++last.count} times)`))
-    } else this.#lastNote = { entry: transcript.add(rows.note(text), { isNote: true }), text, count: 1 }
-  }
-
   #onRecord(record: TraceRecord): void {
-    const { transcript } = this.#view
-    if (record.type === 'load' && record.isReload) this.#note(`${record.mod} reloaded`)
-    else if (record.type === 'load' || record.type === 'unload') transcript.invalidate()
-    else if (record.type === 'console') this.#note(`${record.mod} console.${record.level}: ${record.text}`)
-    else if (record.type === 'notice') this.#note(record.mod ? `${record.mod}: ${record.text}` : record.text)
-    else if (record.type === 'clear') {
-      transcript.clear()
-      this.session.screen.selection = undefined
-      this.#welcome()
-    }
+    const { transcript } = this.#view.chat
+    if (record.type === 'load' && record.isReload) transcript.note(`${record.mod} reloaded`)
+    else if (record.type === 'console') transcript.note(`${record.mod} console.${record.level}: ${record.text}`)
+    else if (record.type === 'notice') transcript.note(record.mod ? `${record.mod}: ${record.text}` : record.text)
+    else if (record.type === 'clear') this.session.screen.selection = undefined
     this.#repaint()
   }
 
@@ -168,25 +142,19 @@ export class Terminal {
     else if (event.kind === 'question') {
       dialogs.close('question')
       if (question) dialogs.open('question', askDialog(question))
-    } else if (event.kind === 'notify') {
-      this.#tty.ring()
-      this.#note(`${event.title}: ${event.text}`)
-    } else if ((event.kind === 'log' && event.to === 'transcript') || (event.kind === 'notice' && event.text)) {
-      this.#note(`${event.plugin}: ${event.text}`)
-    }
+    } else if (event.kind === 'notify') this.#tty.ring()
     this.#repaint()
   }
 
   #onAgent(event: AgentEvent): void {
-    const { conversation, dialogs, theme } = this.#view
-    if (event.kind === 'permission') dialogs.open(event.id, permissionDialog(event, theme))
-    else if (event.kind === 'tool-result') dialogs.close(event.id)
-    else if (event.kind === 'loaded') {
-      this.#view.transcript.clear()
-      this.#welcome()
-      conversation.replay(this.session.agent.main.conversation.rows)
-    }
-    conversation.hear(event)
+    const { chat, dialogs, theme } = this.#view
+    if (event.kind === 'permission') {
+      const answer = (choice: PermissionAnswer): void => {
+        chat.promptArea.closeAsk(event.id)
+        event.answer(choice)
+      }
+      dialogs.open(event.id, permissionDialog({ ...event, answer }, theme))
+    } else if (event.kind === 'tool-result') dialogs.close(event.id)
     this.#repaint()
   }
 
@@ -209,7 +177,7 @@ export class Terminal {
     const { columns, rows } = this.#tty
     this.#nextFrame = undefined
     this.#lines = view.paint(columns, rows)
-    this.#tty.draw(this.#controller.selection?.highlight(this.#lines, view.theme) ?? this.#lines)
+    this.#tty.draw(view.withUnderlay(this.#controller.selection?.highlight(this.#lines, view.theme) ?? this.#lines))
     this.#paintedAt = performance.now()
     if (view.isMoving) this.#repaint(this.#paintedAt + SPINNER_MS)
   }

@@ -1,19 +1,22 @@
 import type { RenderViewport } from 'claude-code'
-import { formatDuration } from '../base/units.ts'
+import { Chat } from '../chat/chat.ts'
+import { SPINNER_MS, spinnerMark, wholeSeconds } from '../chat/looks.ts'
 import { clean, oneLine, pad, truncate, widthOf, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
 import type { FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
+import { Display } from '../ui/display.ts'
 import type { Toast } from '../ui/screen.ts'
-import { Conversation } from './conversation.ts'
 import { Dialogs } from './dialogs.ts'
+import { paintBeside, paintFooter, widest, withRight, withUnderlay } from './footer.ts'
 import { FRAME, fill, frame, overlay } from './frame.ts'
 import { Inspector } from './inspector.ts'
 import { dockWidth, Panels } from './panels.ts'
 import { Prompt } from './prompt.ts'
+import { RowPainter } from './row-painter.ts'
 import { Rows } from './rows.ts'
 import type { Point } from './selection.ts'
-import { Transcript } from './transcript.ts'
+import { TranscriptView } from './transcript.ts'
 
 /** A part of the window, as the mouse meets it. */
 export interface Region {
@@ -26,12 +29,12 @@ export interface Region {
 }
 
 export interface ViewHost {
+  readonly viewport: RenderViewport
+  readonly notices: readonly string[]
   submit(line: string): void
   repaint(): void
 }
 
-const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
-export const SPINNER_MS = 100
 /** With less room than this beside the inspector, an inline pane gives way to it. */
 const LEAST_PANE_ROWS = 6
 const TOAST = { columns: 48, rows: 4, count: 3 }
@@ -49,9 +52,9 @@ export function paintToast({ plugin, text }: Toast, most: number, theme: Theme):
 
 /** All the parts of the window, and how they share it. */
 export class View {
-  readonly transcript = new Transcript()
+  readonly chat: Chat
+  readonly transcript: TranscriptView
   readonly rows: Rows
-  readonly conversation: Conversation
   readonly panels: Panels
   readonly prompt: Prompt
   readonly dialogs: Dialogs
@@ -60,7 +63,9 @@ export class View {
   remark: string | undefined
   /** What is under way outside a turn: the start, or a command. */
   readonly chores = new Set<{ readonly label: string; readonly since: number }>()
+  readonly #painter: RowPainter
   #regions: Region[] = []
+  #mainWidth = 0
 
   constructor(
     private readonly session: Session,
@@ -69,7 +74,10 @@ export class View {
     host: ViewHost,
   ) {
     this.rows = new Rows(theme, session.cwd)
-    this.conversation = new Conversation(this.transcript, this.rows)
+    const options = { viewport: host.viewport, followedRows: 0, notices: host.notices }
+    this.chat = new Chat(session, new Display(session.screen), options)
+    this.#painter = new RowPainter(theme)
+    this.transcript = new TranscriptView(this.chat.transcript, this.#painter)
     this.panels = new Panels(session.screen, theme)
     this.prompt = new Prompt(session.screen, session.commands, theme, host)
     this.dialogs = new Dialogs(theme, host.repaint)
@@ -78,7 +86,7 @@ export class View {
 
   /** Whether a frame goes stale by time alone. */
   get isMoving(): boolean {
-    return this.inspector.isOpen || this.conversation.workingSince !== undefined || this.chores.size > 0
+    return this.inspector.isOpen || this.chat.promptArea.isWorking || this.chores.size > 0
   }
 
   regionAt({ row, column }: Point): Region | undefined {
@@ -92,10 +100,14 @@ export class View {
     const viewport = { columns, rows, isFullscreen: true }
     const pane = panels.shown
     this.#regions = []
+    this.#mainWidth = 0
+    this.chat.resize(viewport)
     if (pane && panels.isFull && !this.dialogs.current) {
       if (!pane.isFocused) this.session.screen.panes.focus(pane.id)
       this.#regions.push({ name: 'pane', top: 0, left: 0, width: columns, height: rows - 1 })
-      return [...fill(panels.paintPane('full', columns, rows - 1, viewport), rows - 1), this.#hints(columns)]
+      this.chat.transcript.setInView([])
+      const body = fill(panels.paintPane('full', columns, rows - 1, viewport), rows - 1)
+      return [...body, this.#dimLine(this.remark ?? this.#hint(), columns)]
     }
     const docked = pane && dockWidth(pane, columns)
     if (!docked) return this.#paintMain(columns, viewport, true)
@@ -106,16 +118,29 @@ export class View {
     return main.map((line, row) => `${pad(line, left - 1)} ${dock[row] ?? ''}`)
   }
 
+  /** The frame with the mods' layers behind it. They are no part of what a selection copies. */
+  withUnderlay(lines: readonly string[]): readonly string[] {
+    if (this.dialogs.current || this.#mainWidth === 0) return lines
+    const under = this.#painter.paint(this.chat.promptArea.rows.underlay, this.chat.viewport.columns)
+    return under.length > 0 ? withUnderlay(lines, under, this.#mainWidth) : lines
+  }
+
   /** Room is given from the bottom up, and the transcript has what is left. */
   #paintMain(width: number, viewport: RenderViewport, hasInlinePane: boolean): string[] {
     const { panels, inspector } = this
     const { rows } = viewport
     const kept = Math.floor(rows * TRANSCRIPT_SHARE)
     const dialog = this.dialogs.current
-    const isWorking = this.conversation.workingSince !== undefined
-    const below = dialog ? dialog.paint(width, rows - kept) : this.#paintPrompt(width, rows)
+    const { promptArea } = this.chat
+    const { isWorking } = promptArea
+    this.#mainWidth = width
+    promptArea.update({ columns: width, hint: this.#hint() })
+    const asking = dialog?.paint(width, rows - kept)
+    const below = asking
+      ? [...this.#aboveDialog(width, rows - kept - asking.length), ...asking]
+      : this.#paintPrompt(width, rows)
     const band = panels.paintBand(width, Math.max(1, (rows >> 1) - (dialog ? rows : below.length)), isWorking, viewport)
-    const progress = dialog ? [] : this.#progress(width)
+    const progress = dialog ? [] : this.#progress(width).slice(0, rows >> 2)
     let room = rows - below.length - band.length - progress.length - kept
 
     const inspected = inspector.isOpen && room > FRAME.rows ? inspector.paint(width, room) : []
@@ -136,10 +161,20 @@ export class View {
     return fill(overlay(lines, toasts, width).slice(-rows), rows)
   }
 
+  /** What mods say of a question. It has only the room that the dialog leaves. */
+  #aboveDialog(width: number, room: number): readonly string[] {
+    const { promptArea } = this.chat
+    if (promptArea.dialogId !== this.dialogs.currentId) return []
+    return this.#painter.paint(promptArea.rows.dialog, width).slice(0, Math.max(0, room))
+  }
+
   #paintPrompt(width: number, rows: number): string[] {
     const { prompt, panels, theme } = this
     const { statuses, toasts } = this.session.screen
-    const box = prompt.paint(width, Math.max(1, rows >> 2), !panels.focused)
+    const { promptArea } = this.chat
+    const beside = paintBeside(promptArea, this.#painter)
+    const boxWidth = beside.length > 0 ? width - widest(beside) - 1 : width
+    const box = withRight(prompt.paint(boxWidth, Math.max(1, rows >> 2), !panels.focused), beside, width)
     const completions = panels.focused ? [] : prompt.paintCompletions(width)
     if (completions.length > 0) return [...box, ...completions]
     const onBar = toasts.list.filter(toast => toast.place === 'bar').slice(-1)
@@ -147,7 +182,10 @@ export class View {
       ...[...statuses].map(entry => statusLine(...entry, theme)),
       ...onBar.map(({ text }) => oneLine(text)),
     ]
-    return [...box, ...lines.slice(0, rows >> 2).map(line => truncate(`  ${line}`, width)), this.#hints(width)]
+    const footer = paintFooter(promptArea, this.#painter, width)
+    // No mod may hide what the next key will do.
+    if (this.remark) footer.splice(-1, 1, this.#dimLine(this.remark, width))
+    return [...box, ...lines.slice(0, rows >> 2).map(line => truncate(`  ${line}`, width)), ...footer]
   }
 
   #paintToasts(width: number, maxRows: number): string[] {
@@ -170,22 +208,28 @@ export class View {
     return lines
   }
 
-  #progress(width: number): string[] {
+  #progress(width: number): readonly string[] {
     const { theme } = this
-    const { workingSince } = this.conversation
-    const [chore] = this.chores
-    const elapsed = Date.now() - (workingSince ?? chore?.since ?? Date.now())
-    // Most commands are done before a spinner could be read.
-    if (workingSince === undefined && elapsed < 3 * SPINNER_MS) return []
-    const mark = theme.tint('claude', SPINNER.charAt((elapsed / SPINNER_MS) % SPINNER.length))
-    const time = formatDuration(Math.max(1_000, elapsed - (elapsed % 1_000)))
+    const { spinner } = this.chat.promptArea.rows
     const queued = this.chores.size > 1 ? ` · ${this.chores.size - 1} queued` : ''
-    const label = workingSince === undefined ? `${chore?.label} · ${time}` : `Working · ${time} · esc interrupts`
-    return [truncate(`${mark} ${theme.dim(oneLine(label + queued))}`, width)]
+    if (spinner) {
+      const lines = this.#painter.paint(spinner, width - queued.length)
+      return lines.map((line, row) => (row === 0 ? line + theme.dim(queued) : line))
+    }
+    const [chore] = this.chores
+    const elapsed = chore ? Date.now() - chore.since : 0
+    // Most commands are done before a spinner could be read.
+    if (elapsed < 3 * SPINNER_MS) return []
+    const label = oneLine(`${chore?.label} · ${wholeSeconds(elapsed)}${queued}`)
+    return [truncate(`${theme.tint('claude', spinnerMark(elapsed))} ${theme.dim(label)}`, width)]
   }
 
-  #hints(width: number): string {
-    const { panels, transcript, theme } = this
+  #dimLine(text: string, width: number): string {
+    return truncate(this.theme.dim(`  ${oneLine(text)}`), width)
+  }
+
+  #hint(): string {
+    const { panels, transcript } = this
     const site = panels.focused
     const hints = site
       ? [
@@ -202,6 +246,6 @@ export class View {
           '/inspect',
           '/help',
         ]
-    return truncate(theme.dim(`  ${oneLine(this.remark ?? hints.filter(Boolean).join(' · '))}`), width)
+    return hints.filter(Boolean).join(' · ')
   }
 }

@@ -1,0 +1,70 @@
+import type { Element } from '../api/elements.ts'
+import type { Row } from '../chat/row.ts'
+import type { TranscriptRow } from '../chat/transcript.ts'
+import { hang } from '../paint/lines.ts'
+import { paintMarkdown } from '../paint/markdown.ts'
+import type { Theme } from '../paint/theme.ts'
+import { type Painting, paintTree } from '../paint/tree.ts'
+import type { Point } from './selection.ts'
+
+export type PaintLines = (width: number) => string[]
+
+/** Paints rows, and keeps each one's lines until its tree or the width changes. */
+export class RowPainter {
+  /** For rows that need the width to know what they hold, such as a failure's line of source. */
+  readonly custom = new WeakMap<Row, PaintLines>()
+  readonly #painted = new WeakMap<Row, Painting & { readonly tree: Element; readonly width: number }>()
+
+  constructor(private readonly theme: Theme) {}
+
+  /** None while it waits for its hooks' first answer. */
+  paint(row: Row | undefined, width: number): readonly string[] {
+    const tree = row?.tree
+    if (!row || !tree || width < 1) return []
+    let painted = this.#painted.get(row)
+    if (painted?.tree !== tree || painted.width !== width) {
+      painted = { ...this.#paint(row, tree, width), tree, width }
+      this.#painted.set(row, painted)
+    }
+    return painted.lines
+  }
+
+  /** With the blank lines between them. */
+  paintAll(rows: readonly TranscriptRow[], width: number): string[] {
+    const lines: string[] = []
+    for (const row of rows) {
+      const own = this.paint(row, width)
+      if (row.isSpaced && own.length > 0 && lines.length > 0) lines.push('')
+      lines.push(...own)
+    }
+    return lines
+  }
+
+  /** As it was last painted. */
+  heightOf(row: Row): number | undefined {
+    return this.#painted.get(row)?.lines.length
+  }
+
+  /** Presses the button at that point of the row, if there is one. */
+  click(row: Row, point: Point): void {
+    for (const [{ type, press, props }, { left, top, width, height }] of this.#painted.get(row)?.areas ?? []) {
+      const isHit = point.column >= left && point.column < left + width && point.row >= top && point.row < top + height
+      if (type !== 'Button' || !press || !isHit) continue
+      const drawing = row.drawings.find(each => each.controls().some(({ element }) => element.press === press))
+      void drawing?.press({ plugin: press.plugin, key: String(props?.key) })
+      return
+    }
+  }
+
+  #paint(row: Row, tree: Element, width: number): Painting {
+    const lines = this.custom.get(row)?.(width) ?? this.#paintPlainReply(row, width)
+    return lines ? { lines, areas: new Map() } : paintTree(tree, { columns: width, theme: this.theme })
+  }
+
+  /** A reply is painted again at each piece that streams in, and may be taller than a tree can be. */
+  #paintPlainReply({ content, drawings }: Row, width: number): string[] | undefined {
+    if (typeof content === 'function' || content.component !== 'AssistantMessage' || drawings.length > 0)
+      return undefined
+    return hang('● ', paintMarkdown(String(content.props.text), width - 2, this.theme))
+  }
+}
