@@ -193,7 +193,7 @@ test('Show finds the session, and the time of a finding that has no dot', async 
   assert.match(await detailsOn(two.page), /^twice: tick 1 of 60/)
 
   const hooks = `on('command.run', { command: 'later' }, $ => { $.clock.after(9e6, () => {}); return { text: 'set' } })
-    on('command.run', { command: 'name' }, async $ => ({ text: String((await $.state.get({ plugin: 'quiet', key: 'name' })).value) }))`
+    on('command.run', { command: 'name' }, async $ => { $.ui.status(String((await $.state.get({ plugin: 'quiet', key: 'name' })).value)); return { text: '' } })`
   const start = `await $.state.set({ plugin: 'quiet', key: 'name' }, 'Ada')
     for (const name of ['later', 'name']) await $.command.register({ name, description: name })`
   const events = [
