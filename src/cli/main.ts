@@ -3,14 +3,19 @@ import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../base/errors.ts'
 import { printable } from '../base/text.ts'
 import { addRunFlags, denyOption, repeated } from './flags.ts'
+import { addInspectFlags, withInspectPorts } from './inspect-flags.ts'
 import { failOnLostOutput } from './lost-output.ts'
 import { obeyEarlyFlags, once } from './placement.ts'
 
 const program = new Command('tickover').description(manifest.description).version(manifest.version)
 
-addRunFlags(program)
+addInspectFlags(addRunFlags(program))
   .enablePositionalOptions()
   .hook('preAction', obeyEarlyFlags)
+  .hook('preAction', async (_, command) => {
+    const flags = command.opts()
+    if (flags.inspect || flags.inspectBrk) (await import('./inspect.ts')).inspect(flags)
+  })
   .argument('[prompt]', 'with -p: a prompt or a /command')
   .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags))
 
@@ -51,8 +56,7 @@ plugin
   .option('--strict', 'fail on warnings too')
   .action(async (path, flags) => (await import('./validate.ts')).validate(path ?? '.', flags))
 
-plugin
-  .command('test [paths...]')
+addInspectFlags(plugin.command('test [paths...]'))
   .description('Run the *.test.ts and *.test.tsx files of folders, or single files')
   .option('-t, --test-name-pattern <pattern>', 'run only tests whose title matches this regular expression', once)
   .option('-w, --watch', 'run again whatever a saved file affects')
@@ -105,7 +109,7 @@ program.allowExcessArguments()
 
 failOnLostOutput()
 
-program.parseAsync().catch(error => {
+program.parseAsync(withInspectPorts(process.argv)).catch(error => {
   if (!(error instanceof InputError)) throw error
   console.error(`tickover: ${printable(error.message)}`)
   process.exitCode = 1

@@ -1,11 +1,13 @@
 import path from 'node:path'
 import type { SourceMapInput, TraceMap } from '@jridgewell/trace-mapping'
 import type MagicString from 'magic-string'
+import { debugging } from '../base/debugging.ts'
 import { InputError } from '../base/errors.ts'
 import { loadLazily } from './files.ts'
 import { type Builtins, type Graph, missingImports, readGraph } from './graph.ts'
 import type { CompiledModule, Program } from './program.ts'
 import { rewrite } from './rewrite.ts'
+import { withSourceMap } from './source-map.ts'
 import { Sources } from './sources.ts'
 import { type Transpiled, transpile } from './transpile.ts'
 import { findUsage } from './usage.ts'
@@ -21,7 +23,7 @@ function locator(file: string, edits: MagicString, makeMap: Transpiled['makeMap'
     linked ??= new TraceMap({ ...edits.generateDecodedMap({ hires: 'boundary' }), version: 3 } as SourceMapInput)
     let found = originalPositionFor(linked, { line, column: column - 1 })
     if (found.line !== null && makeMap) {
-      transpiled ??= new TraceMap(makeMap() as SourceMapInput)
+      transpiled ??= new TraceMap(makeMap())
       const place = { line: found.line, column: found.column }
       found = originalPositionFor(transpiled, place)
       if (found.line === null) found = originalPositionFor(transpiled, { ...place, bias: LEAST_UPPER_BOUND })
@@ -36,7 +38,11 @@ export function linkGraph(graph: Graph): Program {
   const modules = graph.modules.map(module => {
     const { script, makeMap } = transpile(module)
     const edits = rewrite(script, module, graph)
-    return { file: module.file, code: edits.toString(), locate: locator(module.file, edits, makeMap) }
+    const compiled = { file: module.file, code: edits.toString(), locate: locator(module.file, edits, makeMap) }
+    if (!debugging.isOn) return compiled
+    const mapped = withSourceMap(compiled, module.text)
+    debugging.show(mapped.file, mapped.code)
+    return mapped
   })
   return { entry: graph.entry.file, modules, usage: findUsage(graph.modules.map(module => transpile(module).script)) }
 }

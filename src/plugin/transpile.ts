@@ -1,6 +1,9 @@
+import type { SourceMapInput } from '@jridgewell/trace-mapping'
 import type { OxcError } from 'oxc-parser'
-import { type SourceMap, transformSync } from 'oxc-transform'
+import { transformSync } from 'oxc-transform'
+import { debugging } from '../base/debugging.ts'
 import { isErased, type Node, nameOf, targetsOf, walk } from './ast.ts'
+import { retainLines } from './retain-lines.ts'
 import { type Language, parseSource, type Source, syntaxError } from './source.ts'
 
 type Edit = readonly [start: number, end: number, text: string]
@@ -56,12 +59,12 @@ function transform(file: string, text: string, lang: Language, sourcemap: boolea
 export interface Transpiled {
   readonly script: Source
   /** Few runs need the source map, so it is made on request. Absent where the source is the script. */
-  readonly makeMap?: () => SourceMap
+  readonly makeMap?: () => SourceMapInput
 }
 
 // Built apart, so that a loaded mod holds on to its text and not to its syntax tree.
 const mapMaker = (file: string, text: string, language: Language) => () =>
-  transform(file, text, language, true).map as SourceMap
+  transform(file, text, language, true).map as SourceMapInput
 
 const done = new WeakMap<Source['ast'], Transpiled>()
 
@@ -74,7 +77,8 @@ export function transpile(source: Source): Transpiled {
   const { code, errors } = transform(file, text, language, false)
   const error = errors.find(({ severity }) => severity === 'Error')
   if (error) throw syntaxError(error as unknown as OxcError, start => source.at({ start }))
-  const transpiled = { script: parseSource(file, code, 'js'), makeMap: mapMaker(file, text, language) }
+  const printed = { script: parseSource(file, code, 'js'), makeMap: mapMaker(file, text, language) }
+  const transpiled = debugging.isOn ? retainLines(printed.script, printed.makeMap()) : printed
   done.set(ast, transpiled)
   return transpiled
 }

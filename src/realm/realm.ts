@@ -2,6 +2,7 @@ import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import vm from 'node:vm'
 import { compileOwn } from '../base/bytecode.ts'
+import { debugging } from '../base/debugging.ts'
 import { formatPosition, InputError, type Position } from '../base/errors.ts'
 import type { CompiledModule, Program, Usage } from '../plugin/program.ts'
 import { createContext } from './contexts.ts'
@@ -107,6 +108,7 @@ export class Realm {
         path.basename(file),
       )
     }
+    debugging.pauseFirst()
   }
 
   /** Takes its places from a program with the same code, whose source differs in types or spacing alone. */

@@ -11,26 +11,12 @@ import { readText } from '../plugin/files.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { CompiledModule } from '../plugin/program.ts'
 import { writeReports } from '../plugin/reports.ts'
+import { mappingsOf } from '../plugin/source-map.ts'
 import { SHARED_PREFIX } from '../realm/realm.ts'
 import { CoverageFiles } from './coverage-files.ts'
 
-type Segment = [column: number, source: 0, sourceLine: number, sourceColumn: number]
-
-const TOKEN = /[\w$]+|\S/g
-
 /** One for the process: code that V8 compiled before a restart would lose its block counters. */
 let inspector: Session | undefined
-
-/** From the script that a realm runs to the source. */
-function mappingsOf(module: CompiledModule): Segment[][] {
-  return module.code.split('\n').map((text, index) =>
-    [...text.matchAll(TOKEN)].flatMap((token): Segment[] => {
-      const { line, column } = module.locate(index + 1, token.index + 1)
-      const shift = index === 0 ? SHARED_PREFIX.length : 0
-      return line && column ? [[token.index + shift, 0, line - 1, column - 1]] : []
-    }),
-  )
-}
 
 /** The inspector and `pathToFileURL` escape different characters, so it is the paths that are compared. */
 const isOf = ({ url }: Profiler.ScriptCoverage, file: string): boolean =>
@@ -40,7 +26,7 @@ async function* measure(module: CompiledModule, scripts: readonly Profiler.Scrip
   const { file } = module
   const code = `${SHARED_PREFIX}${module.code}\n})`
   const url = pathToFileURL(file).href
-  const mappings = mappingsOf(module)
+  const mappings = mappingsOf(module, SHARED_PREFIX.length)
   // The linker's own code comes first, and has no place in the source.
   const sourceStart = mappings[0]?.[0]?.[0] ?? code.indexOf('\n')
   const ignoreNode = (node: object): boolean => (node as { start: number }).start < sourceStart

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { debugging } from '../base/debugging.ts'
 import { elapsedMs } from '../base/stand-ins.ts'
 import { BUILTINS } from '../plugin/layout.ts'
 import { linkProgram } from '../plugin/link.ts'
@@ -77,6 +78,7 @@ export class FileRun {
     const { file, modDir } = this.found
     const program = linkProgram(modDir ?? path.parse(file).root, file, IMPORTABLE)
     for (const module of program.modules) this.inputs.add(module.file)
+    if (debugging.isOn && modDir) this.#compileEarly(modDir)
     // These are slow to load. They are left out where no test can need them, and otherwise spend no test's time.
     const { names } = program.usage
     if (!names.includes(OWN_KIT)) return program
@@ -84,6 +86,15 @@ export class FileRun {
     this.#snapshots = new (await import('./snapshot-file.ts')).SnapshotFile(file)
     if (names.includes('paint')) await (await import('../paint/index.ts')).loadPainter()
     return program
+  }
+
+  /** So that a debugger lists the mod's files at its first pause. */
+  #compileEarly(modDir: string): void {
+    try {
+      this.plugins.fromFolder(modDir)
+    } catch {
+      // The test that loads it says what is wrong.
+    }
   }
 
   async *#runAll(program: Program): AsyncGenerator<TestResult> {

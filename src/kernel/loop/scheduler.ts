@@ -1,5 +1,6 @@
 import vm from 'node:vm'
 import Queue from 'yocto-queue'
+import { debugging } from '../../base/debugging.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { elapsedMs } from '../../base/stand-ins.ts'
 import { createContext } from '../../realm/contexts.ts'
@@ -105,10 +106,12 @@ export class Scheduler {
   }
 
   #turn(): void {
-    const isWatched = watchdog.beginBatch(this.#stallMs, memoryGuard.look(), cut => this.#endTurn(cut))
+    const sizeMb = memoryGuard.look()
+    // From outside, a batch that stands at a breakpoint cannot be told from one that has run away.
+    const isUntimed = debugging.isOn || watchdog.beginBatch(this.#stallMs, sizeMb, cut => this.#endTurn(cut))
     let cut: Cut | undefined
     try {
-      if (isWatched) this.#batch()
+      if (isUntimed) this.#batch()
       else runBatch.runInContext(this.#context, { timeout: this.#stallMs, displayErrors: false })
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error

@@ -1,4 +1,4 @@
-import type { Clock } from './clock.ts'
+import { type Clock, runningTime } from './clock.ts'
 
 /** Time on a clock, less the pauses, which may overlap. It starts running. */
 export class Stopwatch {
@@ -9,11 +9,11 @@ export class Stopwatch {
     private readonly clock: Clock,
     private earlierMs = 0,
   ) {
-    this.#since = clock.now()
+    this.#since = runningTime(clock)
   }
 
   get ms(): number {
-    return this.earlierMs + (this.#pauses > 0 ? 0 : this.clock.now() - this.#since)
+    return this.earlierMs + (this.#pauses > 0 ? 0 : runningTime(this.clock) - this.#since)
   }
 
   pause(): void {
@@ -22,6 +22,6 @@ export class Stopwatch {
   }
 
   resume(): void {
-    if (--this.#pauses === 0) this.#since = this.clock.now()
+    if (--this.#pauses === 0) this.#since = runningTime(this.clock)
   }
 }

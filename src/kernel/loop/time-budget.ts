@@ -1,5 +1,5 @@
 import type { TimeBudgetFacts } from '../../realm/protocol.ts'
-import type { Clock } from './clock.ts'
+import { type Clock, runningTime } from './clock.ts'
 
 const SWEEP_MS = 250
 
@@ -46,6 +46,7 @@ export class TimeBudget implements TimeBudgetFacts {
   spentMs = 0
   countingSince: number | undefined
   #waits = 1
+  #pausedBefore = 0
 
   constructor(
     private readonly monitor: BudgetMonitor,
@@ -55,7 +56,7 @@ export class TimeBudget implements TimeBudgetFacts {
 
   pause(): void {
     this.#waits++
-    if (this.countingSince !== undefined) this.spentMs += this.monitor.clock.now() - this.countingSince
+    this.spentMs += this.#countingMs
     this.countingSince = undefined
   }
 
@@ -63,12 +64,17 @@ export class TimeBudget implements TimeBudgetFacts {
   resume(): void {
     if (--this.#waits > 0 || this.budgetMs === Infinity) return
     this.countingSince = this.monitor.clock.now()
+    this.#pausedBefore = this.monitor.clock.pausedMs?.() ?? 0
     this.monitor.watch()
   }
 
+  get #countingMs(): number {
+    if (this.countingSince === undefined) return 0
+    return runningTime(this.monitor.clock) + this.#pausedBefore - this.countingSince
+  }
+
   inspect(): void {
-    const counting = this.countingSince === undefined ? 0 : this.monitor.clock.now() - this.countingSince
-    if (this.spentMs + counting >= this.budgetMs) this.task.expire()
+    if (this.spentMs + this.#countingMs >= this.budgetMs) this.task.expire()
     else if (this.countingSince !== undefined) this.monitor.watch()
   }
 }

@@ -1,4 +1,5 @@
 import threads from 'node:worker_threads'
+import { debugging } from '../../base/debugging.ts'
 import { LIMIT_MB } from './memory.ts'
 
 export type Cut = 'stall' | 'memory'
@@ -54,7 +55,7 @@ class Watchdog {
   /** Starts the thread, unless it is running. */
   start(): void {
     // Under Node's permission model there are no threads, and the heap's own cap stands in.
-    if (this.#thread || !threads.isMainThread || 'permission' in process) return
+    if (this.#thread || debugging.isOn || !threads.isMainThread || 'permission' in process) return
     const bare = { env: {}, execArgv: [], stdout: true, stderr: true, trackUnmanagedFds: false }
     const thread = new threads.Worker(THREAD, { eval: true, workerData: this.#shared, ...bare })
     this.#thread = thread

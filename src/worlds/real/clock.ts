@@ -1,3 +1,4 @@
+import { debugging } from '../../base/debugging.ts'
 import type { Clock } from '../../kernel/loop/clock.ts'
 
 /** `setTimeout` fires at once for anything longer. */
@@ -5,11 +6,16 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1
 
 export const realClock: Clock = {
   now: Date.now,
+  pausedMs: () => debugging.pausedMs(),
   after(ms, callback) {
     let timeout: NodeJS.Timeout
     const wait = (left: number): void => {
-      const next = left > LONGEST_TIMEOUT_MS ? () => wait(left - LONGEST_TIMEOUT_MS) : callback
-      timeout = setTimeout(next, Math.min(left, LONGEST_TIMEOUT_MS))
+      const [part, pausedBefore] = [Math.min(left, LONGEST_TIMEOUT_MS), debugging.pausedMs()]
+      timeout = setTimeout(() => {
+        const rest = left - part + Math.min(debugging.pausedMs() - pausedBefore, part)
+        if (rest > 0) wait(rest)
+        else callback()
+      }, part)
     }
     wait(Math.ceil(ms))
     return () => clearTimeout(timeout)
