@@ -1,8 +1,9 @@
-// Makes a compiled program say which of its statements run. It needs no inspector, so it works in a confined process.
+// Makes a compiled program say which of its statements run, and where its calls on `$` come from. It needs no
+// inspector, so it works in a confined process.
 import { parseSync } from 'oxc-parser'
-import type { Position } from '../base/errors.ts'
+import { formatPosition, type Position } from '../base/errors.ts'
 import { entry } from '../base/maps.ts'
-import { eachChild, type Node } from './ast.ts'
+import { eachChild, type Node, type NodeOf } from './ast.ts'
 import { positionsIn } from './files.ts'
 import type { Plugin } from './plugin.ts'
 import type { CompiledModule } from './program.ts'
@@ -24,15 +25,41 @@ function wrapping(parent: Node, child: Node, field: string): [open: string, join
   return STATEMENT_LISTS.has(parent.type) ? ['', ';', ''] : ['{', ';', '}']
 }
 
-/** Adds to `probes` the place of each statement that it counts. */
-function probeModule({ file, code, locate }: CompiledModule, probes: Position[]): CompiledModule {
+/** Whether the callee is a name, or names and dots. Of a chain of calls that begin at one place, only the first has one. */
+const isPath = (node: Node): boolean =>
+  node.type === 'Identifier' || (node.type === 'MemberExpression' && isPath(node.object))
+
+/** Where to wrap a call's last argument, and in what. Errors quote a callee but no argument, so they read the same. */
+function markOf({ arguments: given, end }: NodeOf<'CallExpression'>, number: number): [Insertion, Insertion?] {
+  const last = given.at(-1)
+  if (!last) return [[end - 1, `...__module.calling(${number},[])`]]
+  const value = last.type === 'SpreadElement' ? last.argument : last
+  return [
+    [value.start, `__module.calling(${number},(`],
+    [value.end, '))'],
+  ]
+}
+
+/** Adds to `probes` the place of each statement that it counts. `calls` has the places of the calls to mark. */
+function probeModule({ file, code, locate }: CompiledModule, probes: Position[], calls: Set<string>): CompiledModule {
   const placeOf = positionsIn(file, code)
   const insertions: Insertion[] = []
-  function visit(parent: Node): void {
+  const sourceOf = ({ start }: Node): Position => {
+    const { line = 0, column = 0 } = placeOf(start)
+    return locate(line, column)
+  }
+  let marked = 0
+  function visit(node: Node): void {
+    const isMarked = node.type === 'CallExpression' && isPath(node.callee) && calls.has(formatPosition(sourceOf(node)))
+    const [open, close] = isMarked ? markOf(node, marked++) : []
+    if (open) insertions.push(open)
+    visitChildren(node)
+    if (close) insertions.push(close)
+  }
+  function visitChildren(parent: Node): void {
     eachChild(parent, (child, field) => {
       const parts = wrapping(parent, child, field)
-      const place = parts && placeOf(child.start)
-      const position = place && locate(place.line ?? 0, place.column ?? 0)
+      const position = parts && sourceOf(child)
       // Code that the linker added has no line.
       if (!parts || position?.line === undefined) return visit(child)
       const [open, join, close] = parts
@@ -70,6 +97,7 @@ export function withProbes(plugin: Plugin): Plugin {
   const { program } = plugin
   if (!program || program.probes) return plugin
   const probes: Position[] = []
-  const modules = program.modules.map(module => probeModule(module, probes))
+  const calls = new Set(plugin.scan.callSites.map(({ position }) => formatPosition(position)))
+  const modules = program.modules.map(module => probeModule(module, probes, calls))
   return { ...plugin, program: { ...program, modules, probes } }
 }

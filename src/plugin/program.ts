@@ -42,6 +42,8 @@ export interface ModuleScope {
   import(name: string): Record<string, unknown>
   /** Says that a counted statement is about to run. */
   reach(probe: number): void
+  /** Wraps the last argument of a call on `$`, to say which of the module's calls is about to be made. */
+  calling<T>(number: number, argument: T): T
   /** `import.meta`. */
   readonly meta: { url: string; dir: string; file: string }
 }

@@ -20,7 +20,7 @@ export interface RealmOptions {
   readonly extensions?: readonly string[]
   /** `Date` and randomness follow the kernel's clock and this seed. */
   readonly virtual?: { readonly seed: number }
-  /** Note where every call on `$` was made, not only timers and spending. It costs microseconds a call. */
+  /** Note where every call on `$` was made, not only timers and spending. Without probes it costs microseconds a call. */
   readonly sites?: 'all'
   /** Compile each module once for all realms. V8 never frees such code, so this is not for modules that reload. */
   readonly sharesCode?: boolean

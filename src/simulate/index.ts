@@ -26,7 +26,6 @@ import { ScenarioRunner } from './runner.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
 import { unmetIn } from './scenario/expect.ts'
 import type { Scenario } from './scenario/schema.ts'
-import { knownSites } from './sites.ts'
 import { Tally } from './tally.ts'
 import type { Timeline } from './timeline.ts'
 
@@ -112,7 +111,6 @@ async function run(
     abort = reject
   })
   const whenStill = (step: () => void): void => scheduler.whenStill(tally.work > mostWork ? cutShort : step)
-  const sites = knownSites(plugins, columns === Number.POSITIVE_INFINITY)
   const { headless, skipClassic, answerAfter } = options
   const session = {
     world,
@@ -127,7 +125,7 @@ async function run(
     options: options.options,
   }
   const readers = { findings, detectors, recorder, drawingLog, behaviourLog }
-  const runner = new ScenarioRunner({ ...readers, scenario: options, session, sites, conditions, locate, abort })
+  const runner = new ScenarioRunner({ ...readers, scenario: options, session, conditions, locate, abort })
   try {
     runner.begin()
     await Promise.race([world.clock.advance(Math.min(stopAt, durationMs), { whenStill }), ended])

@@ -3,7 +3,6 @@ import { entry } from '../base/maps.ts'
 import type { Cause, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
-import type { KnownSites } from './sites.ts'
 
 /** A timer, with nothing in it that would keep the timers before it in memory. */
 export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position'> {
@@ -46,17 +45,7 @@ export class SessionObserver {
     readonly kernel: Kernel,
     /** Counted from 1. */
     readonly session: number,
-    sites: KnownSites | undefined,
   ) {
-    // The first reader of calls, which fills in their places for the rest.
-    const reads = new Map<unknown, Position | undefined>()
-    this.on('call', call => {
-      const { mod, method, e, position } = call
-      if (method === 'state.get' && position) reads.set(e.key, position)
-      // The write that `update` makes has no line of the mod's, so it takes that of the read before.
-      if (!position)
-        Object.assign(call, { position: method === 'state.set' ? reads.get(e.key) : sites?.get(mod)?.get(method) })
-    })
     this.on('dispatch', ({ cause, time }) => void entry(this.#began, workOf(cause), () => time))
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record

@@ -16,13 +16,11 @@ import { SessionObserver } from './observer.ts'
 import type { Recorder } from './recorder.ts'
 import type { Locate } from './scenario/check.ts'
 import { ACTION_NAMES, type Scenario, type ScenarioEvent } from './scenario/schema.ts'
-import type { KnownSites } from './sites.ts'
 
 export interface RunnerOptions {
   readonly scenario: Scenario
   /** What every session of the run is opened with. */
   readonly session: VirtualSessionOptions & { readonly scheduler: Scheduler }
-  readonly sites: KnownSites | undefined
   readonly drawingLog: DrawingLog
   readonly behaviourLog: BehaviourLog | undefined
   readonly findings: Findings
@@ -78,12 +76,12 @@ export class ScenarioRunner {
 
   /** With the number of a session, it takes that session's place. */
   async #open(number = this.#sessions.length + 1, transcripts?: VirtualSessionOptions['transcripts']): Promise<void> {
-    const { session, sites, drawingLog, detectors, conditions, scenario, findings, abort } = this.setup
+    const { session, drawingLog, detectors, conditions, scenario, findings, abort } = this.setup
     const world = neighbourOf(session.world, this.observers.length)
-    const opened = new VirtualSession({ ...session, world, transcripts, sites: sites ? undefined : 'all' })
+    const opened = new VirtualSession({ ...session, world, transcripts, sites: 'all' })
     const { kernel, screen } = opened.session
     this.#sessions[number - 1] = opened
-    const observer = new SessionObserver(kernel, number, sites)
+    const observer = new SessionObserver(kernel, number)
     this.observers.push(observer)
     drawingLog.listen(screen, kernel.trace)
     this.setup.behaviourLog?.listen(opened.session.screen)

@@ -1,5 +1,6 @@
 // The `claude-code` module: typed views of `$.state`.
 import { deepFreeze } from '../codec.ts'
+import { type CallSite, callingFrom, takeCallSite } from './call-sites.ts'
 
 interface Address {
   readonly plugin: string
@@ -48,9 +49,9 @@ export function derive(sources: readonly Source[], compute: Derived['compute']):
 
 const computed = new WeakMap<Derived, Reading>()
 
-async function readVersioned($: Dollar, source: Source): Promise<Reading> {
+async function readVersioned($: Dollar, source: Source, callSite: CallSite): Promise<Reading> {
   if ('compute' in source) {
-    const readings = await Promise.all(source.sources.map(each => readVersioned($, each)))
+    const readings = await Promise.all(source.sources.map(each => readVersioned($, each, callSite)))
     const version = readings.map(reading => reading.version).join()
     if (computed.get(source)?.version !== version) {
       computed.set(source, { version, value: source.compute(...readings.map(reading => reading.value)) })
@@ -58,6 +59,7 @@ async function readVersioned($: Dollar, source: Source): Promise<Reading> {
     return computed.get(source) as Reading
   }
   const { ref, initial, shape } = asAtom(source)
+  callingFrom(callSite)
   const { value, version } = await $.state.get(ref)
   if (shape === undefined) return { value: value === undefined ? initial : value, version }
   const stored = value as { shape?: string; value?: unknown } | undefined
@@ -65,7 +67,7 @@ async function readVersioned($: Dollar, source: Source): Promise<Reading> {
 }
 
 export async function read($: Dollar, source: Source): Promise<unknown> {
-  return (await readVersioned($, source)).value
+  return (await readVersioned($, source, takeCallSite())).value
 }
 
 export async function update(
@@ -74,11 +76,13 @@ export async function update(
   change: (value: unknown) => unknown,
   options?: object,
 ): Promise<unknown> {
+  const callSite = takeCallSite()
   const { ref, shape } = asAtom(target)
   for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
-    const before = await readVersioned($, target)
+    const before = await readVersioned($, target, callSite)
     const value = change(before.value)
     const stored = shape === undefined ? value : { shape, value }
+    callingFrom(callSite)
     if ((await $.state.set(ref, stored, { ...options, ifVersion: before.version })).isSet) return value
   }
   throw new Error(`update gave up on ${ref.plugin}.${ref.key}, which changed under it ${UPDATE_ATTEMPTS} times`)

@@ -2,6 +2,7 @@ import { NOUNS, SIGNATURES, type Signature } from '../../api/guest-data.ts'
 import type { Fields } from '../../api/methods.ts'
 import { encode } from '../codec.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
+import { type CallSite, takeCallSite } from './call-sites.ts'
 import { HooksError, site } from './errors.ts'
 import { compileWasm, wasmSourceOf } from './globals/wasm.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
@@ -58,14 +59,20 @@ const abortedReply = (): Fields => ({
   usage: { input_tokens: 0, output_tokens: 0, cache_read_input_tokens: 0, cache_creation_input_tokens: 0 },
 })
 
+function locate(callSite: CallSite): string | undefined {
+  callSite.site ??= site()
+  return callSite.site
+}
+
 function timerMethod(name: TimerKind, { runtime }: DollarSetup): Method {
   return (ms, callback) => {
+    const at = locate(takeCallSite())
     const refuse = (reason: string): Error => new HooksError(`${runtime.plugin.name}: $.${name}: ${reason}`)
     if (typeof ms !== 'number' || !Number.isFinite(ms) || ms < 0) {
       throw refuse(`the wait must be a number of milliseconds from 0 up, not ${String(ms)}`)
     }
     if (typeof callback !== 'function') throw refuse('the second argument must be a function')
-    const id = arm(name, ms, callback as () => unknown)
+    const id = arm(name, ms, callback as () => unknown, at)
     return Object.freeze({ cancel: () => clear(id) })
   }
 }
@@ -73,23 +80,32 @@ function timerMethod(name: TimerKind, { runtime }: DollarSetup): Method {
 function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = false): Method {
   const { kind, spends } = row
   const local = setup.local[name]
-  if (local) return local
+  if (local) {
+    return argument => {
+      takeCallSite()
+      return local(argument)
+    }
+  }
   if (kind === 'timer') return timerMethod(name as TimerKind, setup)
 
   // A command can spend: /compact does. A binary's path is read from the file that makes the call.
   const notesSite = setup.notesAllSites || spends || name === 'command.run' || name === 'wasm.compile'
   const functions = name.startsWith('state.') || name.startsWith('store.') ? 'drop' : 'refuse'
   const takesNothing = !isAdded && row.params?.length === 0 && !row.defaults
-  const siteNow = (): string | undefined => (notesSite ? site() : undefined)
-  const post = (id: number, data: string, at = siteNow()): void =>
+  /** Comes first in each call, since reading the arguments can run the mod's code. */
+  const siteNow = (): string | undefined => {
+    const callSite = takeCallSite()
+    return notesSite ? locate(callSite) : undefined
+  }
+  const post = (id: number, data: string, at: string | undefined): void =>
     send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: at })
 
   /** Takes the arguments as they are now, and gives a way to make the call. */
   const prepare = (args: unknown[]): (() => [id: number, answered: Promise<unknown>]) => {
+    const at = siteNow()
     const { e, signal } = isAdded ? { e: args[0] ?? {}, signal: (args[1] as Fields)?.signal } : inputOf(row, args)
     checkArguments(name, args, signal)
     const data = encode(e, functions)
-    const at = siteNow()
     return () => {
       const id = newId()
       const answered = expectAnswer(id)
@@ -102,9 +118,10 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
   const call = (...args: unknown[]): Promise<unknown> => {
     try {
       if (!takesNothing) return prepare(args)()[1]
+      const at = siteNow()
       const id = newId()
       const answered = expectAnswer(id)
-      post(id, '{}')
+      post(id, '{}', at)
       return answered
     } catch (error) {
       if (error instanceof RangeError) throw error
@@ -114,17 +131,19 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
 
   if (name === 'wasm.compile') {
     return async source => {
+      const at = siteNow()
       const id = newId()
       const data = encode(wasmSourceOf(source))
       const answered = expectAnswer(id)
-      post(id, data)
+      post(id, data, at)
       return compileWasm(await answered)
     }
   }
   if (name === 'session.waitUntil') {
     // The work cannot cross, so a request stands for it, and stays open as long as it does.
     return (work, options) => {
-      post(0, encode({ ...(options as Fields) }))
+      const at = siteNow()
+      post(0, encode({ ...(options as Fields) }), at)
       const [id, held] = ask('session.hold', '', false)
       const letGo = (): void => send({ op: 'cancel', id })
       Promise.resolve(work).then(letGo, letGo)
@@ -133,8 +152,9 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
   }
   if (kind === 'notice') {
     return (...args) => {
+      const at = siteNow()
       refuseFlood()
-      post(0, encode(inputOf(row, args).e, 'drop'))
+      post(0, encode(inputOf(row, args).e, 'drop'), at)
     }
   }
   if (kind === 'stream') {

@@ -1,4 +1,5 @@
 import type { ModuleScope } from '../../plugin/program.ts'
+import { type CallSite, callingFrom } from './call-sites.ts'
 import { send } from './outbox.ts'
 
 type Namespace = Record<string, unknown>
@@ -47,6 +48,7 @@ function run(name: string): Namespace {
     Object.defineProperty(namespace, key, { get, enumerable: true })
   }
   const reached: boolean[] = []
+  const callSites: CallSite[] = []
   module.namespace = namespace
   module.topLevel = module.body.call(undefined, {
     export(getters) {
@@ -61,6 +63,11 @@ function run(name: string): Namespace {
       if (reached[probe]) return
       reached[probe] = true
       send({ op: 'reached', probe })
+    },
+    calling(number, argument) {
+      callSites[number] ??= { site: undefined }
+      callingFrom(callSites[number])
+      return argument
     },
     meta: { ...module.meta },
   })

@@ -6,13 +6,13 @@ import { isThenable } from './tasks.ts'
 
 const timers = new Map<number, { readonly callback: () => unknown; readonly repeats: boolean }>()
 
-export function arm(kind: TimerKind, ms: number, callback: () => unknown): number {
+export function arm(kind: TimerKind, ms: number, callback: () => unknown, at = site()): number {
   refuseFlood()
   if (timers.size >= LIMITS.liveTimers) throw new RangeError(`a mod may have ${LIMITS.liveTimers} timers at once`)
   const id = newId()
   const repeats = kind === 'clock.every' || kind === 'setInterval'
   timers.set(id, { callback, repeats })
-  send({ op: 'arm', id, kind, ms: repeats ? Math.max(ms, 1) : ms, site: site() })
+  send({ op: 'arm', id, kind, ms: repeats ? Math.max(ms, 1) : ms, site: at })
   return id
 }
 
