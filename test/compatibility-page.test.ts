@@ -25,10 +25,16 @@ function table(title, rows, spell = noun => `\`${noun}\``) {
 }
 
 function reasons() {
-  const rows = [...ROWS].filter(([, { reason }]) => reason)
+  const rows = [...ROWS, ...Object.entries(COMPONENTS)].filter(([, { reason }]) => reason)
   const namesFor = reason => rows.flatMap(([name, row]) => (row.reason === reason ? `\`${name}\`` : [])).join(', ')
   const body = [...new Set(rows.map(([, { reason }]) => reason))].map(reason => row([namesFor(reason), reason]))
-  return ['## Why some are test-only', '', row(['Events and methods', 'Reason']), '|---|---|', ...body].join('\n')
+  return [
+    '## Why some are test-only',
+    '',
+    row(['Events, methods and components', 'Reason']),
+    '|---|---|',
+    ...body,
+  ].join('\n')
 }
 
 test('docs/compatibility.md is as the API table says', async () => {

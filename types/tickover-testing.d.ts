@@ -203,7 +203,10 @@ declare module 'tickover/testing' {
     /** Replaces the replies of each kind that is given. */
     setReplies(replies: Replies): Promise<void>
 
-    /** The painted text of the pane with this id, or of `band`. By default, of every open pane and then the band. */
+    /**
+     * The painted text of the pane with this id, of `band`, of `transcript`, or of each instance of a component such as
+     * `ToolUse`. By default, of every open pane and then the band.
+     */
     paint(place?: string): Promise<string>
     readFile(path: string): Promise<string>
     /** The calls on `$` so far: all, or those of one method. */

@@ -256,6 +256,8 @@ export const SURFACE_SUPPORT: Readonly<Record<Surface, DrawingSupport>> = {
 export interface ComponentRow {
   /** `live` is drawn by the terminal. `test-only` is drawn when a test mounts it. */
   readonly support: DrawingSupport
+  /** Why it is test-only. */
+  readonly reason?: string
   /** Each plugin is asked for an answer of its own. */
   readonly isPerPlugin?: true
   /** The component whose hooks then hide, order or wrap those answers. */
@@ -268,46 +270,50 @@ export interface ComponentRow {
   readonly isDialog?: true
 }
 
-const TEST_ONLY: ComponentRow = { support: 'test-only' }
-const BY_NAME: ComponentRow = { ...TEST_ONLY, isHeardByName: true }
+const LIVE: ComponentRow = { support: 'live' }
+const NOT_IN_A_TERMINAL: ComponentRow = { support: 'test-only', reason: 'Claude Code raises it in its apps alone' }
+const BY_NAME: ComponentRow = { ...LIVE, isHeardByName: true }
 
 /** The engine's render sites. A component whose name starts in lower case is one that a mod offers. */
 export const COMPONENTS: Readonly<Record<string, ComponentRow>> = {
   AbovePrompt: { support: 'live', isPerPlugin: true, list: 'AbovePromptList' },
   AbovePromptList: { support: 'live', isHeardByName: true },
-  AgentRow: TEST_ONLY,
+  AgentRow: LIVE,
   Ask: { ...BY_NAME, isDialog: true, draws: ['Box', 'Text', 'Link', 'Code', 'Markdown'] },
-  AskUserQuestion: { ...TEST_ONLY, isDialog: true },
-  AssistantMessage: TEST_ONLY,
-  Backdrop: { ...TEST_ONLY, draws: ['Box', 'Text', 'Svg', 'Shader'] },
+  AskUserQuestion: { ...LIVE, isDialog: true },
+  AssistantMessage: LIVE,
+  Backdrop: { ...NOT_IN_A_TERMINAL, draws: ['Box', 'Text', 'Svg', 'Shader'] },
   BesidePrompt: {
-    ...TEST_ONLY,
+    ...LIVE,
     isPerPlugin: true,
     list: 'BesidePromptList',
     draws: ['Box', 'Text', 'Client', 'Image'],
   },
   BesidePromptList: BY_NAME,
-  CodeBlock: TEST_ONLY,
-  CommandOutput: TEST_ONLY,
-  CommandRow: BY_NAME,
-  ContextMenu: { ...TEST_ONLY, isPerPlugin: true },
-  InfoNotice: TEST_ONLY,
-  Pane: { support: 'live' },
-  Placed: TEST_ONLY,
-  Placeholder: TEST_ONLY,
-  PromptHint: TEST_ONLY,
-  SessionMode: TEST_ONLY,
-  Spinner: TEST_ONLY,
-  StatusLine: { ...TEST_ONLY, draws: ['Box', 'Text', 'Link'] },
-  ToolGroup: TEST_ONLY,
-  ToolProgress: TEST_ONLY,
-  ToolResult: TEST_ONLY,
-  ToolUse: TEST_ONLY,
-  TurnDuration: TEST_ONLY,
-  Underlay: { ...TEST_ONLY, isPerPlugin: true, list: 'UnderlayList', draws: ['Box', 'Text', 'Raster', 'Client'] },
+  CodeBlock: LIVE,
+  CommandOutput: LIVE,
+  CommandRow: { ...BY_NAME, draws: ['Box', 'Text'] },
+  ContextMenu: { ...NOT_IN_A_TERMINAL, isPerPlugin: true },
+  InfoNotice: LIVE,
+  Pane: LIVE,
+  Placed: LIVE,
+  Placeholder: { ...BY_NAME, draws: [] },
+  PromptHint: LIVE,
+  SessionMode: LIVE,
+  Spinner: LIVE,
+  StatusLine: { ...LIVE, draws: ['Box', 'Text', 'Link'] },
+  ToolGroup: LIVE,
+  ToolProgress: {
+    support: 'test-only',
+    reason: 'Its one row offers a key that sends a running call to the background, and tickover has no such key',
+  },
+  ToolResult: LIVE,
+  ToolUse: LIVE,
+  TurnDuration: LIVE,
+  Underlay: { ...LIVE, isPerPlugin: true, list: 'UnderlayList', draws: ['Box', 'Text', 'Raster', 'Client'] },
   UnderlayList: BY_NAME,
-  UserMessage: TEST_ONLY,
-  Welcome: TEST_ONLY,
+  UserMessage: LIVE,
+  Welcome: LIVE,
 }
 
 /** A component that a mod offers to others. */

@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from 'node:util'
 import type { RenderViewport } from 'claude-code'
 import manifest from '../../package.json' with { type: 'json' }
 import type { AgentEvent } from '../agent/events.ts'
+import type { Element } from '../api/elements.ts'
+import { InputError } from '../base/errors.ts'
 import type { Session } from '../session/session.ts'
 import type { Display } from '../ui/display.ts'
 import type { ScreenEvent } from '../ui/screen.ts'
 import { PromptArea } from './prompt-area.ts'
-import type { ComponentContent, RowHost } from './row.ts'
+import type { ComponentContent, Row, RowHost } from './row.ts'
 import { SubagentRows } from './subagent-rows.ts'
 import { Transcript, type TranscriptRow } from './transcript.ts'
 import { site, Turns } from './turns.ts'
@@ -53,6 +55,7 @@ export class Chat implements RowHost {
       // A mod may add hooks as it starts.
       kernel.trace.listen(({ event }) => event === 'session.start' && this.#findHooks(), ['dispatched']),
     ]
+    screen.placeRow = (plugin, id) => this.#place(plugin, id)
     this.#startOver()
     this.turns.replay(agent.main.conversation.rows)
   }
@@ -69,10 +72,34 @@ export class Chat implements RowHost {
     await this.display.settled()
   }
 
+  /** The trees of the whole `transcript`, or of each instance of one component. It rejects if a tree was refused. */
+  async trees(place: string): Promise<Element[]> {
+    const { transcript, promptArea } = this
+    const isMeant = (row: Row | undefined): row is Row => row?.component === place
+    const rows = place === 'transcript' ? [...transcript.rows] : transcript.rows.filter(isMeant)
+    for (const row of rows) transcript.bringIntoView(row)
+    await this.settled()
+    const all = [...rows, ...Object.values(promptArea.rows).filter(isMeant)]
+    const refusal = all.flatMap(row => row.drawings).find(drawing => drawing.refusal !== undefined)?.refusal
+    const trees = all.flatMap(row => row.tree ?? [])
+    transcript.setInView(transcript.rows.slice(-this.options.followedRows))
+    if (refusal !== undefined) throw new InputError(`the tree cannot be drawn: ${refusal}`)
+    return trees
+  }
+
   dispose(): void {
+    this.session.screen.placeRow = undefined
     for (const stop of this.#stops) stop()
     this.transcript.setInView([])
     this.promptArea.hide()
+  }
+
+  /** The same id answers the row that stands. */
+  #place(plugin: string, id: string): string {
+    const requestId = `placed:${plugin}:${id}`
+    const stands = this.transcript.rows.some(({ content }) => 'requestId' in content && content.requestId === requestId)
+    if (!stands) this.transcript.add(site('Placed', requestId, { id, plugin }))
+    return requestId
   }
 
   #showAgain(): void {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { RenderPropsOf } from 'claude-code'
+import type { CommandInfo, RenderPropsOf } from 'claude-code'
 import type { AgentEvent } from '../agent/events.ts'
 import type { Session } from '../session/session.ts'
 import type { Question } from '../ui/screen.ts'
@@ -36,6 +36,8 @@ function questionSite({ question, header, options, descriptions, multiSelect }: 
 /** The components around the prompt. One that is not on the screen now has no row. */
 export class PromptArea {
   readonly rows: { [N in Name]?: Row } = {}
+  /** The commands that the menu shows now, by name. */
+  readonly menu = new Map<string, Row>()
   #layout: PromptLayout = { hint: '/ commands · /inspect · /help' }
   #turn: { readonly since: number; mode: Mode } | undefined
   #hasHadTurn = false
@@ -76,18 +78,29 @@ export class PromptArea {
     this.#layout = layout
     for (const [name, content] of Object.entries(this.#contents()) as [Name, ComponentContent | undefined][]) {
       const row = this.rows[name]
-      if (row && content?.component === row.component) {
-        if (!isDeepStrictEqual(row.content, content)) row.content = content as ComponentContent
-        row.show()
-      } else {
-        row?.hide()
-        this.rows[name] = content && new Row(this.host, content).show()
-      }
+      if (!content) row?.hide()
+      this.rows[name] = content && this.#show(row, content)
+    }
+  }
+
+  showMenu(commands: readonly CommandInfo[]): void {
+    const { menu } = this
+    for (const [name, row] of menu)
+      if (!commands.some(command => command.name === name) && menu.delete(name)) row.hide()
+    for (const command of commands) {
+      const content = site('CommandRow', `site:command-row:${command.name}`, command)
+      menu.set(command.name, this.#show(menu.get(command.name), content))
     }
   }
 
   hide(): void {
+    this.showMenu([])
     for (const row of Object.values(this.rows)) row?.hide()
+  }
+
+  #show(row: Row | undefined, content: ComponentContent): Row {
+    if (row && !isDeepStrictEqual(row.content, content)) row.content = content
+    return (row ?? new Row(this.host, content)).show()
   }
 
   #followTurn({ kind }: AgentEvent): void {

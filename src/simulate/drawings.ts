@@ -9,6 +9,8 @@ import type { Drawn, DrawnControl, ModReport } from './report.ts'
 
 /** A mod may make up a new key or pane for every tick. */
 const MAX_KEPT = 100
+/** Components that are on show for a moment only. */
+const PASSING = ['Spinner', 'AskUserQuestion']
 
 interface LoggedDrawing {
   readonly mod: string
@@ -38,11 +40,11 @@ class ScreenLog {
   }
 
   record({ tree, site }: Drawing): void {
-    const place = site.component === 'Pane' ? `pane ${site.requestId}` : site.component === 'AbovePrompt' && 'band'
-    if (!place) return
+    const { component } = site
+    const place = component === 'Pane' ? `pane ${site.requestId}` : component === 'AbovePrompt' ? 'band' : component
     this.takeDown(place)
     if (!tree || tree.type === 'engine') return
-    if (place !== 'band') this.keep(site.plugin ?? '', place, tree)
+    if (component === 'Pane') this.keep(site.plugin ?? '', place, tree)
     else for (const part of partsOf(tree)) this.keep(part.part?.plugin ?? '', place, part)
   }
 
@@ -60,6 +62,7 @@ class ScreenLog {
       const { mod, place, content } = drawing
       if (place === 'status') drawing.isShown = statuses.has(mod)
       else if (place === 'toast') drawing.isShown = toasts.list.some(one => one.plugin === mod && one.text === content)
+      else if (PASSING.includes(place)) drawing.isShown = false
       else if (place.startsWith('pane ')) drawing.isShown &&= panes.list.some(({ id }) => place === `pane ${id}`)
     }
   }

@@ -34,7 +34,7 @@ export interface Unmet {
 }
 
 export interface Drawn {
-  /** `status`, `toast`, `band`, or `pane` and its id. */
+  /** `status`, `toast`, `band`, `pane` and its id, or a component such as `ToolUse`. */
   readonly place: string
   readonly text: string
   /** Milliseconds from the start. */

@@ -1,4 +1,6 @@
 // The lines under and around the prompt, which the live screen and `preview` lay out alike.
+import { stripVTControlCharacters } from 'node:util'
+import type { CommandInfo } from 'claude-code'
 import { INDENT, type PromptArea } from '../chat/prompt-area.ts'
 import type { Row } from '../chat/row.ts'
 import { pad, slice, widthOf } from '../paint/lines.ts'
@@ -25,6 +27,26 @@ export function paintFooter({ rows }: PromptArea, painter: RowPainter, width: nu
 /** The cells of `BesidePrompt`. */
 export const paintBeside = ({ rows }: PromptArea, painter: RowPainter): readonly string[] =>
   painter.paint(rows.beside, limitOf(rows.beside, 'maxColumns'))
+
+/** Each `CommandRow` that a mod drew. The name follows a label that lacks it, so no command passes for another. */
+export function paintMenuLabels(
+  area: PromptArea,
+  painter: RowPainter,
+  shown: readonly CommandInfo[],
+  width: number,
+): Map<string, string> {
+  const labels = new Map<string, string>()
+  area.showMenu(shown)
+  for (const [name, row] of area.menu) {
+    const [label] = row.drawing?.modsTree ? painter.paint(row, width >> 1) : []
+    if (label === undefined) continue
+    const spellsName = stripVTControlCharacters(label)
+      .split(/[\s/]+/)
+      .includes(name)
+    labels.set(name, spellsName ? label : `${label} /${name}`)
+  }
+  return labels
+}
 
 /** `right` stands on the last of the lines, at the right edge. What is too tall is cut at its top. */
 export function withRight(lines: readonly string[], right: readonly string[], width: number): string[] {

@@ -1,3 +1,4 @@
+import type { CommandInfo } from 'claude-code'
 import type { Commands } from '../nouns/commands.ts'
 import { withCursor } from '../paint/controls.ts'
 import { align, hangText, oneLine, truncate } from '../paint/lines.ts'
@@ -20,8 +21,8 @@ export class Prompt {
   readonly #history: string[] = []
   /** How far back in the history the draft is, and what was typed before going there. */
   #recall: { steps: number; typed: string } | undefined
-  /** What `command.describe` hooks last made of each command: a description, or nothing to hide it. */
-  #described = new Map<string, string | undefined>()
+  /** What `command.describe` hooks last made of each command. One that they hid is unset. */
+  #described = new Map<string, CommandInfo | undefined>()
   #selected = 0
 
   constructor(
@@ -62,7 +63,8 @@ export class Prompt {
     }
   }
 
-  paint(width: number, maxRows: number, hasKeys: boolean): string[] {
+  /** `example` stands in an empty box. */
+  paint(width: number, maxRows: number, hasKeys: boolean, example = ''): string[] {
     const { theme } = this
     const { text, cursor } = this.screen.draft
     const from = Math.max(0, cursor - CHARACTERS_PAINTED)
@@ -70,16 +72,22 @@ export class Prompt {
     const hint = /^\/\S+ $/.test(text) ? this.commands.parse(text)?.command.argumentHint : undefined
     const mark = hasKeys ? theme.bold('❯ ') : theme.dim('❯ ')
     const painted = hasKeys ? withCursor(field, theme) : theme.dim(oneLine(field.text))
-    const lines = hangText(mark, painted + theme.dim(oneLine(hint ?? '')), width)
+    const lines = hangText(mark, painted + (text === '' ? example : theme.dim(oneLine(hint ?? ''))), width)
     const cursorRow = lines.findIndex(line => line.includes('\x1b[7m'))
     const top = Math.max(0, cursorRow + 1 - maxRows)
     const rule = theme.dim('─'.repeat(width))
     return [rule, ...lines.slice(top, top + maxRows), rule]
   }
 
-  paintCompletions(width: number): string[] {
-    const rows = align(this.#completions().map(({ name, description }) => [`/${name}`, oneLine(description)]))
+  /** `labelsOf` gives what mods draw in place of the names in view. */
+  paintCompletions(width: number, labelsOf: (shown: readonly CommandInfo[]) => ReadonlyMap<string, string>): string[] {
+    const completions = this.#completions()
     const top = Math.max(0, this.#selected + 1 - COMPLETIONS_SHOWN)
+    const shown = completions.slice(top, top + COMPLETIONS_SHOWN)
+    const labels = labelsOf(shown.flatMap(({ name }) => this.#described.get(name) ?? []))
+    const rows = align(
+      completions.map(({ name, description }) => [labels.get(name) ?? `/${name}`, oneLine(description)]),
+    )
     return rows
       .map((row, index) =>
         index === this.#selected ? this.theme.tint('suggestion', `❯ ${row}`) : this.theme.dim(`  ${row}`),
@@ -95,7 +103,11 @@ export class Prompt {
     return this.commands
       .list()
       .flatMap(({ name, description: registered, isHidden }) => {
-        const description = this.#described.has(name) ? this.#described.get(name) : isHidden ? undefined : registered
+        const description = this.#described.has(name)
+          ? this.#described.get(name)?.description
+          : isHidden
+            ? undefined
+            : registered
         return description === undefined ? [] : { name, description }
       })
       .filter(({ name }) => name.includes(typed))
@@ -115,7 +127,7 @@ export class Prompt {
     await this.commands.discover()
     const names = this.commands.list().map(({ name }) => name)
     const shown = await this.commands.describe()
-    this.#described = new Map(names.map(name => [name, shown.find(each => each.name === name)?.description]))
+    this.#described = new Map(names.map(name => [name, shown.find(each => each.name === name)]))
     this.host.repaint()
   }
 

@@ -1,4 +1,4 @@
-import type { RenderViewport } from 'claude-code'
+import type { CommandInfo, RenderViewport } from 'claude-code'
 import { Chat } from '../chat/chat.ts'
 import { SPINNER_MS, spinnerMark, wholeSeconds } from '../chat/looks.ts'
 import { clean, oneLine, pad, truncate, widthOf, wrap } from '../paint/lines.ts'
@@ -8,7 +8,7 @@ import type { Session } from '../session/session.ts'
 import { Display } from '../ui/display.ts'
 import type { Toast } from '../ui/screen.ts'
 import { Dialogs } from './dialogs.ts'
-import { paintBeside, paintFooter, widest, withRight, withUnderlay } from './footer.ts'
+import { paintBeside, paintFooter, paintMenuLabels, widest, withRight, withUnderlay } from './footer.ts'
 import { FRAME, fill, frame, overlay } from './frame.ts'
 import { Inspector } from './inspector.ts'
 import { dockWidth, Panels } from './panels.ts'
@@ -174,8 +174,10 @@ export class View {
     const { promptArea } = this.chat
     const beside = paintBeside(promptArea, this.#painter)
     const boxWidth = beside.length > 0 ? width - widest(beside) - 1 : width
-    const box = withRight(prompt.paint(boxWidth, Math.max(1, rows >> 2), !panels.focused), beside, width)
-    const completions = panels.focused ? [] : prompt.paintCompletions(width)
+    const [example] = this.#painter.paint(promptArea.rows.placeholder, boxWidth - 3)
+    const box = withRight(prompt.paint(boxWidth, Math.max(1, rows >> 2), !panels.focused, example), beside, width)
+    const labelsOf = (shown: readonly CommandInfo[]) => paintMenuLabels(promptArea, this.#painter, shown, width)
+    const completions = panels.focused ? [] : prompt.paintCompletions(width, labelsOf)
     if (completions.length > 0) return [...box, ...completions]
     const onBar = toasts.list.filter(toast => toast.place === 'bar').slice(-1)
     const lines = [

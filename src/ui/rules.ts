@@ -144,6 +144,7 @@ function checkElement(element: Element, around: Around, place: Place): string | 
   const row = ELEMENTS[type]
   const { draws } = COMPONENTS[place.component] ?? {}
   if (!row.surfaces.includes(place.surface)) return `${type} is not an element of the ${place.surface} surface`
+  if (draws?.length === 0) return `${type} is not drawn here: rewrite the props, and answer what next(e) does`
   if (draws && !draws.includes(type)) return `${type} is not drawn here, only ${draws.join(', ')}`
   if (typeof props !== 'object' || props === null) return `${type} props must be an object`
   if (!row.holds && children.length > 0) return `${type} takes no children`

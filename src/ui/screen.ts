@@ -34,6 +34,8 @@ export class Screen {
   draft: PromptBox = { text: '', cursor: 0 }
   /** What the person last selected. The front end sets it. */
   selection: { readonly text: string } | undefined
+  /** Adds a mod's row to the transcript and gives its `requestId`. Whoever shows a transcript sets it. */
+  placeRow: ((plugin: string, id: string) => string) | undefined
 
   readonly #listeners = new Set<(event: ScreenEvent) => void>()
   readonly #questions = new Questions(() => this.emit({ kind: 'question' }))
@@ -67,10 +69,10 @@ export class Screen {
     },
     'ui.selection': () => this.selection,
     'ui.view': () => ({ deny: 'no main view here: tickover shows one conversation' }),
-    'ui.place': () => ({
-      isPlaced: false,
-      reason: this.surface ? 'tickover draws no rows in the transcript' : NO_SURFACE,
-    }),
+    'ui.place': ({ id }, { mod }) => {
+      const requestId = this.placeRow?.(mod.name, id)
+      return requestId ? { isPlaced: true, requestId } : { isPlaced: false, reason: NO_SURFACE }
+    },
     'prompt.read': () => this.draft,
     'prompt.fill': e => this.#fill(e),
     ...pointingHandlers(this),

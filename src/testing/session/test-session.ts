@@ -1,5 +1,6 @@
 import path from 'node:path'
 import * as v from 'valibot'
+import { COMPONENTS } from '../../api/elements.ts'
 import type { Fields } from '../../api/methods.ts'
 import { formatPosition, InputError } from '../../base/errors.ts'
 import { parseBySchema } from '../../base/schema.ts'
@@ -130,7 +131,10 @@ export class TestSession {
 
   async paint(place?: string): Promise<string> {
     const paintToText = await (await import('../../paint/index.ts')).loadPainter()
-    const trees = await this.#clock.until(this.#virtual.display.trees(place))
+    const { chat, display } = this.#virtual
+    const isInChat =
+      place !== undefined && !display.pane(place) && (place === 'transcript' || Object.hasOwn(COMPONENTS, place))
+    const trees = await this.#clock.until(isInChat && chat ? chat.trees(place) : display.trees(place))
     return trees.map(tree => paintToText(tree, { columns: this.setup.columns })).join('\n\n')
   }
 
