@@ -193,14 +193,14 @@ test('Show finds the session, and the time of a finding that has no dot', async 
   assert.match(await detailsOn(two.page), /^twice: tick 1 of 60/)
 
   const hooks = `on('command.run', { command: 'later' }, $ => { $.clock.after(9e6, () => {}); return { text: 'set' } })
-    on('command.run', { command: 'name' }, async $ => { $.ui.status(String((await $.state.get({ plugin: 'quiet', key: 'name' })).value)); return { text: '' } })`
+    on('command.run', { command: 'whoami' }, async $ => { $.ui.status(String((await $.state.get({ plugin: 'quiet', key: 'name' })).value)); return { text: '' } })`
   const start = `await $.state.set({ plugin: 'quiet', key: 'name' }, 'Ada')
-    for (const name of ['later', 'name']) await $.command.register({ name, description: name })`
+    for (const name of ['later', 'whoami']) await $.command.register({ name, description: name })`
   const events = [
     { at: '1m', command: '/later' },
     { at: '10m', reload: true },
     { at: '20m', clear: true },
-    { at: '21m', command: '/name' },
+    { at: '21m', command: '/whoami' },
   ]
   const { page } = await open(t, [modOf('quiet', start, hooks), ...scenarioOf({ for: '1h', events })])
   await show(page, 'timer-lost-on-reload')
@@ -300,7 +300,7 @@ if (process.argv.includes('--picture')) {
   test('the picture', async t => {
     const { page } = await open(t, EXAMPLE, { deviceScaleFactor: 1.5 })
     const last = await page.locator('.finding').last().boundingBox()
-    const clip = { x: 0, y: 0, width: 1100, height: last.y + last.height + 16 }
+    const clip = { x: 0, y: 0, width: 1100, height: last.y + last.height + 36 }
     await page.screenshot({ path: path.join(root, 'docs/images/simulate.png'), fullPage: true, clip })
   })
 }

@@ -11,6 +11,27 @@ import { mappingsOf } from './source-map.ts'
 /** A line break after one of these would change the meaning. */
 const JOINED = /\b(return|throw|yield|break|continue|async|using|accessor)\s*(\/\*.*?\*\/\s*)*$/s
 
+interface Place {
+  readonly start: number
+  /** Its line in the source. */
+  readonly line: number
+}
+
+/** The longest run of places whose lines never fall. It leaves out the few that oxc moves, such as a parameter's field. */
+function inOrder(places: readonly Place[]): Set<Place> {
+  /** For each length, the run that ends on the earliest line. */
+  const ends: Place[] = []
+  const before = new Map<Place, Place | undefined>()
+  for (const place of places) {
+    const length = ends.findLastIndex(({ line }) => line <= place.line) + 1
+    before.set(place, ends[length - 1])
+    ends[length] = place
+  }
+  const run = new Set<Place>()
+  for (let place = ends.at(-1); place; place = before.get(place)) run.add(place)
+  return run
+}
+
 /** Moves the code that oxc printed, in which every statement has its semicolon, to the lines that it came from. */
 export function retainLines(script: Source, map: SourceMapInput): { script: Source; makeMap(): SourceMapInput } {
   const tracing: typeof import('@jridgewell/trace-mapping') = loadLazily('@jridgewell/trace-mapping')
@@ -20,8 +41,8 @@ export function retainLines(script: Source, map: SourceMapInput): { script: Sour
 
   /** Where a line may begin. */
   const starts = new Set<number>()
-  /** The line breaks that are part of a template, or end a hashbang. */
-  const kept = new Set(ast.hashbang ? [ast.hashbang.end] : [])
+  /** The line breaks that are part of a template. */
+  const kept = new Set<number>()
   walk(ast, node => {
     if (node.type === 'BlockStatement') starts.add(node.end - 1)
     if (node.type !== 'TemplateElement') return void starts.add(node.start)
@@ -32,17 +53,21 @@ export function retainLines(script: Source, map: SourceMapInput): { script: Sour
   for (const { type, start, end } of parseSync(file, text, { lang: 'js', sourceType: 'module' }).comments)
     if (type === 'Line') code.update(start, end, ' ')
 
-  let line = 1
-  let lastStart = 0
-  for (const start of [...starts, ...kept].sort((a, b) => a - b)) {
-    const { line: from = 1, column = 1 } = script.at({ start })
-    const wanted = tracing.originalPositionFor(printed, { line: from, column: column - 1 }).line ?? 0
-    if (kept.has(start)) line++
-    else if (wanted > line && !JOINED.test(text.slice(lastStart, start))) {
-      code.appendLeft(start, '\n'.repeat(wanted - line))
-      line = wanted
+  const places = [...starts, ...kept]
+    .sort((a, b) => a - b)
+    .map(start => {
+      const { line = 1, column = 1 } = script.at({ start })
+      return { start, line: tracing.originalPositionFor(printed, { line, column: column - 1 }).line ?? 0 }
+    })
+  const ordered = inOrder(places.filter(({ line }) => line > 0))
+  let reached = 1
+  for (const [index, place] of places.entries()) {
+    const { start, line } = place
+    if (kept.has(start)) reached++
+    else if (ordered.has(place) && line > reached && !JOINED.test(text.slice(places[index - 1]?.start, start))) {
+      code.appendLeft(start, '\n'.repeat(line - reached))
+      reached = line
     }
-    lastStart = start
   }
 
   const moved = new tracing.TraceMap({
