@@ -9,6 +9,7 @@ import { fitImage } from './images.ts'
 import { RealProcesses } from './processes.ts'
 import { RealStore } from './store.ts'
 import { RealTranscripts } from './transcripts.ts'
+import { ignoringCase } from './windows.ts'
 
 export interface RealWorldOptions {
   readonly env: Record<string, string | undefined>
@@ -37,7 +38,7 @@ export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
   const transcripts = new RealTranscripts(path.join(home, 'projects'), warn)
   return {
     ...{ clock: realClock, files, processes, network: { request }, mcp, store, transcripts, model },
-    env: { ...env },
+    env: process.platform === 'win32' ? ignoringCase(env) : { ...env },
     machine: {
       platform: process.platform,
       home: os.homedir(),

@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import crossSpawn from 'cross-spawn'
 import type { ShellListener } from '../shell.ts'
 import type { Processes, ProcessRequest, RunningProcess } from '../world.ts'
 import { reportingFolder } from './shell.ts'
+import { ignoringCase, programFor } from './windows.ts'
 
 const isWindows = process.platform === 'win32'
 
@@ -22,6 +24,14 @@ function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals | 0): boolean
   } catch {
     return false
   }
+}
+
+function launch({ argv, cwd, env }: ProcessRequest): ChildProcess {
+  const [program = '', ...args] = argv
+  // A group of its own, so that what it starts can be ended with it.
+  if (!isWindows) return spawn(program, args, { cwd, env, detached: true })
+  const merged = ignoringCase(env)
+  return crossSpawn(programFor(argv, cwd, merged), args, { cwd, env: { ...merged }, windowsHide: true })
 }
 
 /** Something that left the group may still hold the pipes open. */
@@ -52,12 +62,10 @@ export class RealProcesses implements Processes {
 
   start(asked: ProcessRequest, asker: ShellListener): RunningProcess {
     const [request, listener] = asker.folder ? reportingFolder(asked, asker) : [asked, asker]
-    const { argv, cwd, env, input } = request
-    const [program = '', ...args] = argv
+    const { argv, cwd, input } = request
     let child: ChildProcess
     try {
-      // A group of its own, so that what it starts can be ended with it.
-      child = spawn(program, args, { cwd, env, detached: !isWindows, windowsHide: true })
+      child = launch(request)
     } catch (error) {
       listener.error(error as Error)
       return { kill() {}, signal() {}, write() {}, endInput() {}, setPaused() {} }
@@ -72,7 +80,7 @@ export class RealProcesses implements Processes {
     }
 
     child.on('error', (error: NodeJS.ErrnoException) => {
-      const hint = error.code === 'ENOENT' ? `ENOENT: no program "${program}", or no folder ${cwd}` : error.message
+      const hint = error.code === 'ENOENT' ? `ENOENT: no program "${argv[0]}", or no folder ${cwd}` : error.message
       if (isFirstEnd()) listener.error(new Error(hint))
     })
     child.on('close', (code, signal) => isFirstEnd() && listener.exit(code, signal))
