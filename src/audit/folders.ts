@@ -8,7 +8,14 @@ import { type AuditNote, NOT_AUDITED } from './report.ts'
 /** What a marketplace's entry can add to a plugin that runs by itself. */
 const LISTED_PARTS = ['hooks', 'mcpServers', 'lspServers', 'monitors', 'experimental']
 
-const hasPlugin = (dir: string): boolean => isFile(manifestFile(dir)) || isFile(path.join(dir, 'hooks', 'hooks.json'))
+/** Why a marketplace's entry cannot be audited in full, if so. */
+export function declaredByListing(entry: unknown): string | undefined {
+  const parts = LISTED_PARTS.filter(part => part in Object(entry))
+  return parts.length > 0 ? `the marketplace declares its ${parts.join(', ')}` : undefined
+}
+
+export const hasPlugin = (dir: string): boolean =>
+  isFile(manifestFile(dir)) || isFile(path.join(dir, 'hooks', 'hooks.json'))
 
 /** The plugins that a folder stands for. What a marketplace lists but does not hold is noted, not passed over. */
 export function foldersIn(dir: string, notes: AuditNote[]): string[] {
@@ -23,8 +30,8 @@ export function foldersIn(dir: string, notes: AuditNote[]): string[] {
       const { file, line } = document.positionOf(['plugins', index])
       notes.push({ rule: NOT_AUDITED, mod: name, file, line, message: `Not audited: ${why}` })
     }
-    const parts = LISTED_PARTS.filter(part => part in Object(Object(document.json?.plugins)[index]))
-    if (parts.length > 0) note(`the marketplace declares its ${parts.join(', ')}`)
+    const declared = declaredByListing(Object(document.json?.plugins)[index])
+    if (declared) note(declared)
     if (folder !== undefined && (hasPlugin(folder) || !isFolder(folder))) return folder
     note(folder === undefined ? 'its source is not in this folder' : 'it has no manifest and no hooks.json')
     return []

@@ -1,26 +1,64 @@
 // The static audit of one mod. It reads the source and runs none of it.
 import path from 'node:path'
 import { InputError } from '../base/errors.ts'
+import type { Node } from '../plugin/ast.ts'
 import type { Graph } from '../plugin/graph.ts'
 import { readEntry, readHooksFiles } from '../plugin/layout.ts'
+import { configuredOptions, type Options, withDefaults } from '../plugin/options.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { Sources } from '../plugin/sources.ts'
 import { answerArrivals } from './answers.ts'
 import { declaredPaths } from './declared.ts'
 import { followFlow } from './flow/index.ts'
+import type { Use, Value } from './flow/values.ts'
 import { markdownPaths } from './markdown.ts'
-import { stopAt, toPath } from './paths.ts'
+import { describePeriod, stopAt, toPath, type UsualPeriods } from './paths.ts'
+import { readsOf } from './reads.ts'
 import { EFFECT_KINDS, isWorse, type ModAudit, type Path, VERDICTS, type Verdict, worse } from './report.ts'
 import { Routes } from './routes.ts'
 import { Walk } from './walk.ts'
 
-function modulePaths(plugin: Plugin, graph: Graph): Path[] {
+const timersIn = ({ sites }: Routes) =>
+  sites.flatMap(({ node, activation: { module }, edges }) =>
+    edges.flatMap(edge =>
+      'period' in edge && edge.period ? { node, module, when: edge.when, period: edge.period } : [],
+    ),
+  )
+
+function periodsIn(routes: Routes): UsualPeriods {
+  const periods = new Map<Node, Set<Value>>()
+  for (const { node, period } of timersIn(routes))
+    periods.set(node, new Set([...(periods.get(node) ?? []), ...period.values]))
+  return periods
+}
+
+/** `plugin` is `shipped` with the person's options, if any. */
+function inspectModule(
+  plugin: Plugin,
+  shipped: Plugin,
+  graph: Graph,
+): { paths: Path[]; timers: string[]; uses: Use[] } {
   const base = path.dirname(graph.entry.file)
   try {
     const flow = followFlow(plugin, graph)
     const routes = new Routes(flow, plugin)
+    const usual =
+      plugin.manifest === shipped.manifest ? new Map() : periodsIn(new Routes(followFlow(shipped, graph), shipped))
     const arrivals = [...flow.entries.flatMap(entry => new Walk(routes, entry).arrivals), ...answerArrivals(routes)]
-    return arrivals.map(arrival => toPath(arrival.effect, arrival.trail.map(stopAt), arrival, base))
+    return {
+      paths: arrivals.map(one =>
+        toPath(
+          one.effect,
+          one.trail.map(point => stopAt(point, usual)),
+          one,
+          base,
+        ),
+      ),
+      timers: timersIn(routes)
+        .filter(({ when }) => when === 'every')
+        .map(timer => describePeriod(timer, timer.period, usual).text.replace(/ by default$/, '')),
+      uses: routes.sites.flatMap(({ uses }) => uses),
+    }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error
     throw new InputError('the mod nests too deeply to audit; assume that it spends unattended', {
@@ -45,24 +83,22 @@ function distinct(paths: readonly Path[]): Path[] {
   return [...kept.values()].sort(rank)
 }
 
-export function inspect(dir: string): { plugin: Plugin; audit: ModAudit } {
+/** The plugin that is returned has the `given` options as its defaults. `options` are those that counted. */
+export function inspect(dir: string, given: Options = {}): { plugin: Plugin; audit: ModAudit; options: Options } {
   const sources = new Sources(dir)
-  const plugin = readPlugin(sources)
+  const shipped = readPlugin(sources)
+  const options = configuredOptions(shipped.manifest, given)
+  const plugin = { ...shipped, manifest: withDefaults(shipped.manifest, options) }
   const { root, manifest } = plugin
-  const hooksFiles = readHooksFiles(root, manifest.hooks)
+  const [module] = readHooksFiles(root, manifest.hooks).flatMap(({ document, entry }) =>
+    entry === undefined ? [] : inspectModule(plugin, shipped, readEntry(sources, document, entry)),
+  )
 
-  const paths = distinct([
-    ...hooksFiles.flatMap(({ document, entry }) =>
-      entry === undefined ? [] : modulePaths(plugin, readEntry(sources, document, entry)),
-    ),
-    ...declaredPaths(plugin),
-    ...markdownPaths(plugin),
-  ])
+  const paths = distinct([...(module?.paths ?? []), ...declaredPaths(plugin), ...markdownPaths(plugin)])
   const verdictOf = (some: readonly Path[]) =>
     some.reduce<Verdict>((all, one) => (one.kind === 'spend' ? worse(all, one.class) : all), 'never')
   const spend = verdictOf(paths)
-  return {
-    plugin,
-    audit: { root, spend, isUnsure: isWorse(spend, verdictOf(paths.filter(one => !one.isUnsure))), paths },
-  }
+  const isUnsure = isWorse(spend, verdictOf(paths.filter(one => !one.isUnsure)))
+  const [timers, reads] = [[...new Set(module?.timers)], readsOf(plugin, module?.uses ?? [])]
+  return { plugin, options, audit: { root, spend, isUnsure, paths, timers, reads } }
 }

@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { Position } from '../base/errors.ts'
 import type { Node } from '../plugin/ast.ts'
-import { type Cell, OPTION } from './flow/values.ts'
+import { type Cell, OPTION, type Value } from './flow/values.ts'
 import type { Effect, Path } from './report.ts'
 import type { Arrival, Waypoint } from './walk.ts'
 
@@ -20,7 +20,7 @@ const UNITS = [
 const LONGEST_EXPRESSION = 40
 
 /** In the largest unit of which it is a whole number above one, so that a minute is `60 s`. */
-function formatPeriod(ms: number): string {
+export function formatPeriod(ms: number): string {
   const [unit, size] = UNITS.find(([name, size]) => ms % size === 0 && ms >= (name === 's' ? size : 2 * size)) ?? [
     'ms',
     1,
@@ -34,8 +34,20 @@ function periodExpression(node: Node): Node | undefined {
   return node.arguments[method === 'every' || method === 'after' ? 0 : 1]
 }
 
-function describePeriod({ node, module }: Waypoint, period: Cell): { text: string; ms?: number } {
-  const values = [...period.values].filter(value => value !== OPTION)
+/** By timer, the periods that it may have under the options' defaults. */
+export type UsualPeriods = ReadonlyMap<Node, ReadonlySet<Value>>
+
+export function describePeriod(
+  { node, module }: Pick<Waypoint, 'node' | 'module'>,
+  period: Cell,
+  usualPeriods: UsualPeriods,
+): { text: string; ms?: number } {
+  const usual = usualPeriods.get(node) ?? period.values
+  const all = [...period.values].filter(value => value !== OPTION)
+  // `options.minutes ?? 5` holds both numbers. The one that came with the person's options is the one in force.
+  const configured = all.filter(value => !usual.has(value))
+  const values = configured.length > 0 && all.every(value => typeof value === 'number') ? configured : all
+  const isDefault = period.values.has(OPTION) && configured.length === 0 && usual.size === period.values.size
   const numbers = values.filter(value => typeof value === 'number')
   const [ms] = numbers
   if (ms !== undefined && numbers.length === values.length && numbers.length <= 3) {
@@ -43,18 +55,18 @@ function describePeriod({ node, module }: Waypoint, period: Cell): { text: strin
       .sort((a, b) => a - b)
       .map(formatPeriod)
       .join(' or ')
-    return { text: period.values.has(OPTION) ? `${text} by default` : text, ms: numbers.length === 1 ? ms : undefined }
+    return { text: isDefault ? `${text} by default` : text, ms: numbers.length === 1 ? ms : undefined }
   }
   const expression = periodExpression(node)
   const source = expression ? module.text.slice(expression.start, expression.end).replace(/\s+/g, ' ') : ''
   return { text: source && source.length <= LONGEST_EXPRESSION ? `\`${source}\` ms` : 'a computed time' }
 }
 
-export function stopAt(waypoint: Waypoint): Stop {
+export function stopAt(waypoint: Waypoint, usualPeriods: UsualPeriods): Stop {
   const { label, node, module, period } = waypoint
   const position = module.at(node)
   if (!period) return { label, position }
-  const { text, ms } = describePeriod(waypoint, period)
+  const { text, ms } = describePeriod(waypoint, period, usualPeriods)
   return { label: `${label} ${text}`, position, periodMs: label === 'every' ? (ms ?? Number.NaN) : undefined }
 }
 

@@ -41,10 +41,19 @@ function groupLines(paths: readonly Path[]): string[] {
   })
 }
 
-export function verdictLine(name: string, { spend, isUnsure }: ModAudit): string {
-  const [color, meaning] = VERDICT_LOOKS[spend]
-  const verdict = paint(color, isUnsure ? `${spend} (unsure)` : spend)
-  return `${paint('bold', oneLine(name))}: ${verdict}, ${isUnsure ? 'at worst' : meaning}`
+export const verdictWord = ({ spend, isUnsure }: ModAudit): string =>
+  paint(VERDICT_LOOKS[spend][0], isUnsure ? `${spend} (unsure)` : spend)
+
+export function verdictLine(name: string, audit: ModAudit): string {
+  const meaning = audit.isUnsure ? 'at worst' : VERDICT_LOOKS[audit.spend][1]
+  return `${paint('bold', oneLine(name))}: ${verdictWord(audit)}, ${meaning}`
+}
+
+function readLines({ reads }: ModAudit): string[] {
+  const lines = (['variables', 'files'] as const)
+    .filter(kind => reads[kind].length > 0)
+    .map(kind => `    ${paint('dim', kind.padEnd(12))}${oneLine(reads[kind].join(', '))}`)
+  return lines.length > 0 ? ['  Reads', ...lines] : []
 }
 
 export function auditLines(name: string, audit: ModAudit): string[] {
@@ -52,5 +61,5 @@ export function auditLines(name: string, audit: ModAudit): string[] {
     const lines = groupLines(audit.paths.filter(path => path.kind === kind))
     return lines.length > 0 ? [`  ${heading}`, ...lines] : []
   })
-  return [verdictLine(name, audit), ...groups]
+  return [verdictLine(name, audit), ...groups, ...readLines(audit)]
 }

@@ -45,6 +45,12 @@ export interface Path {
   readonly reason?: string
 }
 
+export interface Reads {
+  readonly variables: readonly string[]
+  /** Spelled as a path's targets are. */
+  readonly files: readonly string[]
+}
+
 export interface ModAudit {
   readonly root: string
   readonly spend: Verdict
@@ -52,6 +58,9 @@ export interface ModAudit {
   readonly isUnsure: boolean
   /** Spending first, and the worst of it first. */
   readonly paths: readonly Path[]
+  /** The period of each repeating timer, in words, whether it has an effect or not. */
+  readonly timers: readonly string[]
+  readonly reads: Reads
 }
 
 /** The rule of a note on a plugin, or a part of one, that has no verdict. */

@@ -64,6 +64,8 @@ const MATCHED_BY: Readonly<Record<string, string>> = { 'command.run': 'command',
 export class Routes {
   readonly owner: Owner
   readonly hooks: readonly HookEntry[]
+  /** Every call in the mod. */
+  readonly sites: readonly CodeSite[]
   readonly #loads = new Map<Activation, Load>()
   readonly #sites = new Map<CodeSite, { effects: Effect[]; routes: Route[] }>()
 
@@ -72,7 +74,8 @@ export class Routes {
     const answered = this.hooks.flatMap(hook =>
       hook.pattern === 'command.run' ? (allowedBy(hook, 'command') ?? []) : [],
     )
-    const uses = flow.activations.flatMap(({ steps }) => [...sitesIn(steps)].flatMap(site => site.uses))
+    this.sites = flow.activations.flatMap(({ steps }) => [...sitesIn(steps)])
+    const uses = this.sites.flatMap(site => site.uses)
     const registered = uses.flatMap(({ method, args }) =>
       method === 'command.register' ? textsOf(...fieldOf(args[0], 'name')) : [],
     )

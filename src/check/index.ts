@@ -1,15 +1,17 @@
 // `check` and `audit`: each mod alone, in one report.
 import path from 'node:path'
-import { foldersIn } from '../audit/folders.ts'
 import { inspect } from '../audit/inspect.ts'
 import type { Verdict } from '../audit/report.ts'
 import { InputError } from '../base/errors.ts'
 import { isMarketplace } from '../plugin/marketplace.ts'
-import { readPlugin } from '../plugin/plugin.ts'
+import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { applyAcceptances } from './accept.ts'
+import { findClashes } from './clashes.ts'
 import { TrialCrash } from './confined/pool.ts'
+import { costOf } from './cost.ts'
 import { type CheckFinding, type CheckReport, findingOf } from './report.ts'
 import { spendingAbove, unseenSpending } from './spending.ts'
+import { distinctMods, type ModTarget, modsIn, type Target } from './targets.ts'
 import { type Recording, tryMod } from './try-mod.ts'
 import { validateMarketplace, validateMod } from './validation.ts'
 
@@ -32,23 +34,40 @@ function addError(report: CheckReport, root: string, error: unknown): void {
   report.errors.push({ root, message: isPlaced ? error.message : `${root}: ${error.message}` })
 }
 
-/** With `run`, each mod is also put through the trials. Its comments accept nothing, since it may be a stranger's. */
-export async function audit(dirs: readonly string[], { run = false } = {}): Promise<CheckReport> {
+/**
+ * With `run`, each mod is also put through the trials. Its comments accept nothing, since it may be a stranger's.
+ * Installed mods are then priced, and run together.
+ */
+export async function audit(
+  targets: readonly Target[],
+  { run = false, onMod }: { run?: boolean } & Pick<CheckOptions, 'onMod'> = {},
+): Promise<CheckReport> {
   const report = emptyReport()
-  for (const root of new Set(dirs.flatMap(dir => foldersIn(dir, report.notes)))) {
+  const installed: Plugin[] = []
+  for (const { root, id, options: given } of distinctMods(targets.flatMap(target => modsIn(target, report.notes)))) {
+    onMod?.(id ?? root)
     try {
-      const { plugin, audit: found } = inspect(root)
+      const { plugin, audit: found, options } = inspect(root, given)
       const name = nameIn(report, plugin.name, root)
-      report.mods[name] = found
+      const known = { ...(id && { id, options }), ...found }
+      report.mods[name] = known
       if (!run) continue
-      const { mod, findings, notes, error } = await tryMod(plugin, found)
+      const { mod, findings, notes, error } = await tryMod(plugin, known)
       report.mods[name] = mod
       report.findings.push(...findings.map(finding => ({ ...finding, mod: name })))
       report.notes.push(...notes)
       if (error) throw error
+      if (!id || findings.some(({ rule }) => rule === 'runaway')) continue
+      installed.push(plugin)
+      report.mods[name] = { ...mod, cost: await costOf(plugin, mod) }
     } catch (error) {
       addError(report, root, error)
     }
+  }
+  try {
+    report.findings.push(...(await findClashes(installed)))
+  } catch (error) {
+    addError(report, 'the mods together', error)
   }
   return report
 }
@@ -71,12 +90,12 @@ function loadFailure(
 
 async function checkMod(
   report: CheckReport,
-  root: string,
+  { root, id, options }: ModTarget,
   { maxSpend, onRecording }: CheckOptions,
 ): Promise<CheckFinding[]> {
   let inspected: ReturnType<typeof inspect>
   try {
-    inspected = inspect(root)
+    inspected = inspect(root, options)
   } catch (refusal) {
     try {
       readPlugin(root)
@@ -89,9 +108,10 @@ async function checkMod(
   }
   const { plugin } = inspected
   const name = nameIn(report, plugin.name, root)
-  report.mods[name] = inspected.audit
+  const known = { ...(id && { id, options: inspected.options }), ...inspected.audit }
+  report.mods[name] = known
   const [tried, validated] = await Promise.all([
-    tryMod(plugin, inspected.audit, { records: !!onRecording }),
+    tryMod(plugin, known, { records: !!onRecording }),
     validateMod(name, root),
   ])
   const { mod, error, recording } = tried
@@ -114,24 +134,25 @@ const byPlace = (a: CheckFinding, b: CheckFinding): number =>
   a.severity.localeCompare(b.severity) || a.file.localeCompare(b.file, 'en') || a.line - b.line
 
 /** Validates, checks types, audits and runs the trials. */
-export async function check(dirs: readonly string[], options: CheckOptions = {}): Promise<CheckReport> {
+export async function check(targets: readonly Target[], options: CheckOptions = {}): Promise<CheckReport> {
   const report = emptyReport()
-  const roots = [...new Set(dirs.map(dir => path.resolve(dir)))].flatMap(dir => {
+  const mods = [...new Set(targets.map(one => (typeof one === 'string' ? path.resolve(one) : one)))].flatMap(dir => {
+    if (typeof dir !== 'string') return modsIn(dir, report.notes)
     const findings = isMarketplace(dir) ? validateMarketplace(path.basename(dir), dir) : []
     report.findings.push(...findings)
     try {
-      return foldersIn(dir, report.notes)
+      return modsIn(dir, report.notes)
     } catch (error) {
       if (!findings.some(({ severity }) => severity === 'error')) addError(report, dir, error)
       return []
     }
   })
-  for (const root of new Set(roots)) {
-    options.onMod?.(root)
+  for (const mod of distinctMods(mods)) {
+    options.onMod?.(mod.id ?? mod.root)
     try {
-      report.findings.push(...(await checkMod(report, root, options)).sort(byPlace))
+      report.findings.push(...(await checkMod(report, mod, options)).sort(byPlace))
     } catch (error) {
-      addError(report, root, error)
+      addError(report, mod.root, error)
     }
   }
   return report

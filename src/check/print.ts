@@ -7,6 +7,8 @@ import { isFile, sourceLineAt } from '../plugin/files.ts'
 import { formatNote, oneLine, paint } from '../simulate/print.ts'
 import { placeOf, shareOf, unexercisedOf } from '../simulate/summary.ts'
 import type { CheckFinding, CheckReport, ModCheck } from './report.ts'
+import { changeLines } from './since.ts'
+import { tableLines } from './table.ts'
 
 const COLORS = { error: 'red', warning: 'yellow' } as const
 const MAX_LINE = 120
@@ -98,11 +100,14 @@ function reachLines({ root, trials = 0, hooks, lines, unexercised = [] }: ModChe
   ]
 }
 
+const optionLines = ({ options = {} }: ModCheck): string[] =>
+  Object.keys(options).length > 0 ? [`  With your options: ${oneLine(spoken(options))}`] : []
+
 const joined = (blocks: readonly string[][]): string =>
   blocks.flatMap(lines => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')
 
 const findingBlocks = ({ mods, findings }: CheckReport): string[][] =>
-  findings.map(finding => findingLines(finding, mods[finding.mod]?.root))
+  findings.map(finding => findingLines(finding, mods[finding.mod]?.id ?? mods[finding.mod]?.root))
 
 const noteLines = ({ notes, accepted }: CheckReport): string[] =>
   [...notes, ...accepted.map(one => ({ ...one, message: `Accepted ${one.rule}: ${one.reason}` }))].map(note =>
@@ -110,7 +115,16 @@ const noteLines = ({ notes, accepted }: CheckReport): string[] =>
   )
 
 export function formatAudit(report: CheckReport, hasRun: boolean): string {
-  const mods = Object.entries(report.mods).map(([name, mod]) => [...auditLines(name, mod), ...reachLines(mod)])
+  const mods = report.changes
+    ? Object.entries(report.changes).map(([name, change]) => changeLines(name, change))
+    : [
+        tableLines(report.mods, hasRun),
+        ...Object.entries(report.mods).map(([name, mod]) => [
+          ...auditLines(name, mod),
+          ...optionLines(mod),
+          ...reachLines(mod),
+        ]),
+      ]
   return joined([...mods, noteLines(report), ...findingBlocks(report), hasRun ? tallyOf(report) : []])
 }
 

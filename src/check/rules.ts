@@ -38,6 +38,11 @@ export const RULES = {
     description: 'The mod can spend in a worse class than --max-spend allows',
     fix: 'Spend from a command or a button, or raise --max-spend.',
   },
+  clash: {
+    severity: 'warning',
+    description: 'Installed mods get in the way of each other',
+    fix: 'Disable one of them, or tell their authors. A hook that calls next leaves room for the others.',
+  },
   'bad-accept': {
     severity: 'warning',
     description: 'A tickover-accept comment is not complete',

@@ -67,7 +67,7 @@ function coverageOf(mod: string, results: readonly TrialResult[]): Coverage | un
 export async function tryMod(plugin: Plugin, audit: ModAudit, { records = false } = {}): Promise<Tried> {
   const serialized = serializePlugin(plugin)
   if (!serialized) return { mod: audit, findings: [], notes: [] }
-  const pool = new Pool(serialized)
+  const pool = new Pool([serialized])
   try {
     const { results, error } = await runTrials(plugin, audit, pool)
     const { sightings, notes } = mergeFindings(plugin.name, results)

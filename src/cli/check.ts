@@ -6,9 +6,11 @@ import { printable } from '../base/text.ts'
 import { check } from '../check/index.ts'
 import { formatCheck } from '../check/print.ts'
 import { toSarif } from '../check/sarif.ts'
+import { targetOf } from '../check/targets.ts'
 import type { Recording } from '../check/try-mod.ts'
 import { Secrets } from '../kernel/secrets.ts'
 import { isFile, isFolder } from '../plugin/files.ts'
+import { showProgress } from './progress.ts'
 
 interface Flags {
   readonly strict?: boolean
@@ -17,11 +19,6 @@ interface Flags {
   readonly html?: string
   readonly json?: boolean
   readonly sarif?: boolean
-}
-
-/** One line that rewrites itself, on a terminal only. */
-function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(text)}`)
 }
 
 export async function checkCommand(
@@ -34,7 +31,7 @@ export async function checkCommand(
     throw new InputError(`--html ${html}: write the name of a file in a folder that exists`)
   }
   const recordings = new Map<string, Recording>()
-  const found = await check(dirs.length > 0 ? dirs : ['.'], {
+  const found = await check(dirs.length > 0 ? dirs.map(targetOf) : ['.'], {
     maxSpend,
     onMod: root => showProgress(`Checking ${path.basename(root)}…`),
     onRecording: html ? (mod, recording) => recordings.set(mod, recording) : undefined,

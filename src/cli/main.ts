@@ -96,9 +96,14 @@ program
   .action(async (dirs, flags) => (await import('./simulate.ts')).simulateCommand(dirs, flags))
 
 program
-  .command('audit <dirs...>')
-  .description("Say what can make mods, or a marketplace's, spend quota, start processes, reach hosts or write")
-  .option('--run', 'also simulate each mod, in a confined process')
+  .command('audit [mods...]')
+  .summary('Say what mods can spend, start, reach, write and read')
+  .description(
+    'Say what mods can spend, start, reach, write and read. Name folders, git addresses or NAME@MARKET; ' +
+      'with none, it covers the mods that are enabled in your Claude Code',
+  )
+  .option('--since <old>', 'show what changed since a folder, a git revision or NAME@MARKET; exit 1 if it grew', once)
+  .option('--run', 'also simulate each mod, in a confined process; price installed mods and find their clashes')
   .addOption(maxSpendOption())
   .option('--json', 'print the report as JSON')
   .addOption(new Option('--sarif', 'print the report as SARIF, for code scanning').conflicts('json'))

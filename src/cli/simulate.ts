@@ -2,6 +2,9 @@ import path from 'node:path'
 import { InputError } from '../base/errors.ts'
 import { DAY, DURATION, DURATION_HINT, formatDuration, MAX_DURATION, parseDuration } from '../base/units.ts'
 import { isFolder } from '../plugin/files.ts'
+import { type InstalledPlugin, installedAs } from '../plugin/installed.ts'
+import { configuredOptions, withDefaults } from '../plugin/options.ts'
+import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { writeReports } from '../plugin/reports.ts'
 import { readSettings } from '../plugin/settings.ts'
 import { simulateWithTimeline } from '../simulate/index.ts'
@@ -67,7 +70,16 @@ function progressOf(durationMs: number): { show(part: number): void; erase(): vo
   }
 }
 
-export async function simulateCommand(dirs: readonly string[], flags: SimulateFlags): Promise<void> {
+/** An installed mod gets the person's options as its defaults, so `--settings` and the scenario go over them. */
+const readerOf =
+  (installed: readonly (InstalledPlugin | undefined)[]) =>
+  (dir: string): Plugin => {
+    const plugin = readPlugin(dir)
+    const { options = {} } = installed.find(one => one?.root === dir) ?? {}
+    return { ...plugin, manifest: withDefaults(plugin.manifest, configuredOptions(plugin.manifest, options)) }
+  }
+
+export async function simulateCommand(names: readonly string[], flags: SimulateFlags): Promise<void> {
   const fields = fieldsFrom(flags)
   const file =
     flags.scenario === undefined
@@ -76,9 +88,19 @@ export async function simulateCommand(dirs: readonly string[], flags: SimulateFl
   const scenario = { ...file?.scenario, ...fields }
   const places = { cwd: process.cwd(), env: process.env, flag: flags.settings }
   const settings = flags.settings === undefined ? undefined : readSettings(places).bySource.flag
+  const installed = names.map(name => installedAs(name))
+  const dirs = names.map((name, index) => installed[index]?.root ?? name)
   const columns = flags.html === undefined ? TIMELINE_COLUMNS : Number.POSITIVE_INFINITY
   const progress = progressOf(scenario.for ?? DAY)
-  const options = { ...scenario, dirs, settings, locate: file?.locate, columns, onProgress: progress.show }
+  const options = {
+    ...scenario,
+    dirs,
+    readPlugin: readerOf(installed),
+    settings,
+    locate: file?.locate,
+    columns,
+    onProgress: progress.show,
+  }
   const { report, timeline } = await simulateWithTimeline(options).finally(progress.erase)
 
   console.log(flags.json ? JSON.stringify(report, null, 2) : formatReport(report, timeline))

@@ -16,6 +16,26 @@ export function faultOfOption(spec: OptionSpec, value: unknown): string | undefi
   return undefined
 }
 
+/** The given values that a mod would get, but for secrets. Throws on a wrong value. */
+export function configuredOptions(manifest: Manifest, given: Options): Options {
+  const specs = Object.entries(manifest.userConfig ?? {}).filter(([key, { sensitive }]) => !sensitive && key in given)
+  return resolveOptions(
+    { ...manifest, userConfig: Object.fromEntries(specs) },
+    Object.fromEntries(specs.map(([key]) => [key, given[key]])),
+  )
+}
+
+/** The manifest with these values as its defaults, so that whatever reads or runs the mod takes them. */
+export function withDefaults(manifest: Manifest, values: Options): Manifest {
+  const specs = Object.entries(manifest.userConfig ?? {})
+  const changed = specs.flatMap(([key, spec]) =>
+    Object.hasOwn(values, key) ? [[key, { ...spec, default: values[key] }]] : [],
+  )
+  return changed.length > 0
+    ? { ...manifest, userConfig: { ...manifest.userConfig, ...Object.fromEntries(changed) } }
+    : manifest
+}
+
 /** What `register` gets as `options`: the given values over the manifest's defaults. Throws on a wrong value. */
 export function resolveOptions(manifest: Manifest, given: Options = {}): Options {
   const declared = Object.entries(manifest.userConfig ?? {}).map(([key, spec]) => {

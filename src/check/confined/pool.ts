@@ -34,13 +34,13 @@ class ConfinedProcess {
   readonly #child: ChildProcess
   readonly #ended: Promise<never>
 
-  constructor(plugin: SerializedPlugin) {
-    const { root } = plugin.plugin
+  constructor(plugins: readonly SerializedPlugin[]) {
+    const roots = plugins.map(({ plugin }) => plugin.root)
     const script = fileURLToPath(new URL('./trial-process.mjs', import.meta.url))
     const child = fork(script, {
-      cwd: root,
+      cwd: roots[0],
       env: {},
-      execArgv: confinement([path.dirname(script), root]),
+      execArgv: confinement([path.dirname(script), ...roots]),
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
     })
@@ -60,7 +60,7 @@ class ConfinedProcess {
     })
     this.#ended.catch(() => {})
     // A child that dies before it has read this is reported above.
-    child.send(plugin, () => {})
+    child.send(plugins, () => {})
   }
 
   async run(job: Job): Promise<Answer> {
@@ -81,12 +81,12 @@ export class Pool {
   readonly #waiting: ((freed: ConfinedProcess) => void)[] = []
   #crash: unknown
 
-  constructor(plugin: SerializedPlugin) {
+  constructor(plugins: readonly SerializedPlugin[]) {
     // To Node, a star in a readable path stands for anything.
-    if (plugin.plugin.root.includes('*'))
+    if (plugins.some(({ plugin }) => plugin.root.includes('*')))
       throw new TrialCrash('a folder with * in its path cannot be confined; rename it')
     const length = Math.min(os.availableParallelism(), MOST_PROCESSES)
-    this.#all = Array.from({ length }, () => new ConfinedProcess(plugin))
+    this.#all = Array.from({ length }, () => new ConfinedProcess(plugins))
     this.#free = [...this.#all]
   }
 

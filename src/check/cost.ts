@@ -1,0 +1,44 @@
+// What a mod costs over a simulated working day, and over the night after it.
+import type { ModAudit } from '../audit/report.ts'
+import { DAY, HOUR } from '../base/units.ts'
+import type { Plugin } from '../plugin/plugin.ts'
+import type { ModReport } from '../simulate/report.ts'
+import { withRequiredOptions } from '../simulate/steering/settings.ts'
+import { Pool } from './confined/pool.ts'
+import { serializePlugin } from './confined/serialize.ts'
+import type { Cost } from './report.ts'
+import { MOST_WORK } from './run-trials.ts'
+
+/** The last of eight hours' turns has ended by then. */
+const DAY_MS = 9 * HOUR
+const NIGHT_MS = DAY - DAY_MS
+
+const FREE: Cost = { day: 0, night: 0, unpriced: 0, isScaled: false }
+
+/** Nothing for a plugin that spends with no module to run. */
+export async function costOf(plugin: Plugin, { spend }: ModAudit): Promise<Cost | undefined> {
+  if (spend === 'never') return FREE
+  const serialized = serializePlugin(plugin)
+  if (!serialized) return undefined
+  const pool = new Pool([serialized])
+  async function run(length: number) {
+    const scenario = withRequiredOptions({ workday: true, for: length }, plugin)
+    const { mods, durationMs } = (await pool.run({ ...scenario, mostWork: MOST_WORK })).report
+    const { usd, unpriced } = mods[plugin.name] as ModReport
+    return { usd, unpriced, total: usd.asked + usd.perTurn + usd.unattended, ms: Math.max(durationMs, 1) }
+  }
+  try {
+    // A run repeats exactly, so the longer one begins with the shorter.
+    const [day, whole] = await Promise.all([run(DAY_MS), run(DAY)])
+    const nightRate =
+      whole.ms > DAY_MS ? (whole.total - day.total) / (whole.ms - DAY_MS) : whole.usd.unattended / whole.ms
+    return {
+      day: day.total * (DAY_MS / day.ms),
+      night: Math.max(nightRate, 0) * NIGHT_MS,
+      unpriced: whole.unpriced,
+      isScaled: whole.ms < DAY,
+    }
+  } finally {
+    pool.close()
+  }
+}
