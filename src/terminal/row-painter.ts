@@ -9,6 +9,14 @@ import type { Point } from './selection.ts'
 
 export type PaintLines = (width: number) => string[]
 
+/** Each layer of the underlay is laid out in the whole window, and the first is on top. */
+function layered({ content }: Row, tree: Element): Element {
+  if (!tree.children?.length || typeof content === 'function') return tree
+  const props = { position: 'absolute', width: '100%', height: '100%' }
+  const children = tree.children.toReversed().map((layer): Element => ({ type: 'Box', props, children: [layer] }))
+  return { type: 'Box', props: { height: content.props.rows }, children }
+}
+
 /** Paints rows, and keeps each one's lines until its tree or the width changes. */
 export class RowPainter {
   /** For rows that need the width to know what they hold, such as a failure's line of source. */
@@ -23,7 +31,7 @@ export class RowPainter {
     if (!row || !tree || width < 1) return []
     let painted = this.#painted.get(row)
     if (painted?.tree !== tree || painted.width !== width) {
-      painted = { ...this.#paint(row, tree, width), tree, width }
+      painted = { ...this.#paint(row, row.component === 'Underlay' ? layered(row, tree) : tree, width), tree, width }
       this.#painted.set(row, painted)
     }
     return painted.lines
