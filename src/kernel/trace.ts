@@ -19,7 +19,7 @@ export interface TimerFacts {
 
 export interface Failure {
   readonly mod: string
-  readonly where: 'load' | 'hook' | 'handler' | 'timer' | 'promise' | 'control' | 'stopped' | 'limit'
+  readonly where: 'load' | 'hook' | 'handler' | 'timer' | 'promise' | 'control' | 'client' | 'stopped' | 'limit'
   readonly kind: 'throw' | 'shape' | 'timeout'
   /** `refused`: the answer was well formed, and broke the `check` of whoever raised the event. */
   readonly code?: 'refused' | undefined

@@ -1,9 +1,11 @@
 import type { BoxProps, DOMElement, TextProps } from 'ink'
 import type { ReactNode } from 'react'
 import type { Element, Node } from '../api/elements.ts'
+import type { Fields } from '../api/methods.ts'
 import { boxProps, isBar, MAX_ROWS, offsetBox } from './box.ts'
 import { paintCode } from './code.ts'
 import { type ButtonProps, buttonParts, type ControlState, paintInput, paintSelect } from './controls.ts'
+import { type ImageProps, paintImage } from './image.ts'
 import { ink } from './ink.ts'
 import { clean, oneLine, slice, truncate, widthOf, wrap } from './lines.ts'
 import { paintLink, paintMarkdown } from './markdown.ts'
@@ -14,6 +16,8 @@ export interface PaintOptions {
   readonly columns: number
   readonly theme: Theme
   readonly stateOf?: (control: Element) => ControlState
+  /** The elements whose `hover` applies. */
+  readonly lit?: readonly Element[]
 }
 
 export interface Area {
@@ -25,7 +29,7 @@ export interface Area {
 
 export interface Painting {
   readonly lines: readonly string[]
-  /** Where each control, and each Box with a key, ended up. */
+  /** Where each control, Box and Client ended up, and each Text with a hover scope. */
   readonly areas: ReadonlyMap<Element, Area>
 }
 
@@ -62,7 +66,7 @@ class Painter {
     const finish = (root: DOMElement | null) => {
       const layout = root?.parentNode?.yogaNode
       if (!layout) return
-      for (const [element, node] of this.#nodes) offsetBox(node, element.props ?? {})
+      for (const [element, node] of this.#nodes) offsetBox(node, this.#styleOf(element))
       layout.setMaxHeight(MAX_ROWS)
       layout.calculateLayout(undefined, undefined)
       for (const [element, node] of this.#nodes) {
@@ -86,7 +90,7 @@ class Painter {
         return this.#layoutBox(node)
       case 'Text':
       case 'Link':
-        return this.#text(node)
+        return node.hover?.scope ? this.#box(node, {}, this.#text(node)) : this.#text(node)
       case 'Button':
         return this.#button(node, state())
       case 'Input':
@@ -108,12 +112,31 @@ class Painter {
         return text(`${theme.tint(color, '◌')} ${oneLine(`${label} ${valueText}`)}`)
       }
       case 'Image':
+        return this.#image(node)
       case 'Svg':
-      case 'Client':
-        return text(theme.dim(`[${node.type}: ${oneLine(String(node.props?.alt ?? node.props?.module))}]`))
+        return text(theme.dim(`[Svg: ${oneLine(String(node.props?.alt))}]`))
+      case 'Client': {
+        // Its child is what its module drew.
+        const { width, height, flexGrow } = node.props ?? {}
+        const given = Object.entries({ width, height, flexGrow }).filter(([, value]) => value !== undefined)
+        const size = boxProps(Object.fromEntries(given), this.options.columns, theme)
+        return this.#box(node, { ...size, flexDirection: 'column', overflow: 'hidden' }, ...this.#children(node))
+      }
       default:
         return null
     }
+  }
+
+  #styleOf(element: Element): Fields {
+    const { props = {}, hover } = element
+    return hover && this.options.lit?.includes(element) ? { ...props, ...hover } : props
+  }
+
+  #image(element: Element): ReactNode {
+    const props = propsOf<ImageProps>(element)
+    const lines = paintImage(props, this.#theme)
+    if (!lines) return text(this.#theme.dim(`[Image: ${oneLine(props.alt)}]`))
+    return this.#box(element, { flexShrink: 0, width: props.columns }, text(lines.join('\n'), 'truncate'))
   }
 
   #children(element: Element): ReactNode[] {
@@ -132,7 +155,7 @@ class Painter {
   }
 
   #layoutBox(element: Element): ReactNode {
-    const props = boxProps(element.props ?? {}, this.options.columns, this.#theme)
+    const props = boxProps(this.#styleOf(element), this.options.columns, this.#theme)
     if (this.#theme.hasColor || !isBar(element)) return this.#box(element, props, ...this.#children(element))
     // A bar is drawn in characters where its colours would not show.
     const width = this.#widthFor(element)
@@ -171,7 +194,7 @@ class Painter {
       const { label = '', href } = propsOf<{ label?: string; href: string }>(node)
       return paintLink(inner || oneLine(label), oneLine(href), this.#theme)
     }
-    const props = propsOf<Style & { weight?: string; size?: string }>(node)
+    const props: Style & { weight?: string; size?: string } = this.#styleOf(node)
     const bold = props.bold ?? /bold|heading|title/.test(`${props.weight} ${props.size}`)
     return this.#theme.style(inner, { ...props, bold })
   }
@@ -180,7 +203,8 @@ class Painter {
     const props = propsOf<ButtonProps>(element)
     const { paint, opening, closing } = buttonParts(props, state, this.#theme)
     if (!element.children) {
-      const label = text(paint(opening + clean(props.label) + closing))
+      const hover: Style = (this.options.lit?.includes(element) && element.hover) || {}
+      const label = text(paint(opening + this.#theme.style(clean(props.label), hover) + closing))
       return this.#box(element, { flexShrink: props.plain ? 1 : 0 }, label)
     }
     const edge = (part: string) => ink.createElement(ink.Box, { flexShrink: 0 }, text(paint(part)))

@@ -20,6 +20,8 @@ export interface Plugin {
   readonly manifest: Manifest
   /** Absent when the plugin has no hooks module. */
   readonly program: Program | undefined
+  /** Its `Client` modules, by their paths from its folder. */
+  readonly clients?: Readonly<Record<string, Program>>
   readonly scan: Scan
   /** Its tables of command hooks, each by event. */
   readonly commandHooks?: readonly unknown[]
@@ -59,8 +61,14 @@ export function readPlugin(dir: string | Sources): Plugin {
   if (hooks?.entry === undefined) return { ...plugin, program: undefined, scan: EMPTY_SCAN }
   const found = survey(readEntry(sources, hooks.document, hooks.entry))
   for (const registration of found.registrations) refuseClosedTelemetry(registration)
-  for (const client of found.clients) readClient(sources, client)
-  return { ...plugin, scan: summarize(found), program: linkGraph(found.graph) }
+  const clients: Record<string, Program> = {}
+  for (const client of found.clients) {
+    const program = linkGraph(readClient(sources, client))
+    for (const file of [path.resolve(path.dirname(client.file), client.spelled), program.entry]) {
+      clients[path.relative(root, file).replaceAll(path.sep, '/')] = program
+    }
+  }
+  return { ...plugin, clients, scan: summarize(found), program: linkGraph(found.graph) }
 }
 
 const METHOD_HEAD = /^(async\s+)?(?!(?:function|async)\b)(?:[\w$]+|'[^']*'|"[^"]*")\s*(?=[(<])/

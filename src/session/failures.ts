@@ -3,6 +3,7 @@ import type { Failure, Trace } from '../kernel/trace.ts'
 
 function whatFailed({ where, event, isCaught }: Failure): string {
   if (where === 'hook') return `its ${event} hook ${isCaught ? 'failed, and its .catch answered' : 'was skipped'}`
+  if (where === 'client') return `its Client ${event} was ended`
   if (where === 'handler') return `the .catch of its ${event} hook failed`
   const rest = {
     load: 'it did not load',

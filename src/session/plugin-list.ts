@@ -102,7 +102,7 @@ export class PluginList {
       const fingerprint = JSON.stringify([
         plugin.manifest,
         options,
-        plugin.program?.modules.map(({ code }) => code),
+        [plugin.program, ...Object.values(plugin.clients ?? {})].map(each => each?.modules.map(({ code }) => code)),
         binaries,
       ])
       if (running && fingerprint === entry.fingerprint && !isForced) {

@@ -1,7 +1,7 @@
 import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import type { Kernel } from '../kernel/kernel.ts'
-import { ACTS, type Act, type ActResult, controlsOf, perform, takes } from '../ui/acts.ts'
+import { ACTS, type Act, type ActResult, controlsOf, takes } from '../ui/acts.ts'
 import type { Client } from '../ui/client/client.ts'
 import { Clients } from '../ui/client/clients.ts'
 import type { Region, TreeOutline } from '../ui/client/protocol.ts'
@@ -138,18 +138,14 @@ export class Mounted {
 
   /** The controls that would take an act, in the plugins' tree and in those of its Clients. */
   candidates(act: Act): Candidate[] {
-    const { drawing, kernel } = this
+    const { drawing } = this
     const { requestId, surface } = drawing.site
     const where = `${requestId} on ${surface}`
     const own = drawing.controls().filter(control => takes(control, act))
     const inClients = this.#clients.running.flatMap(client =>
       controlsOf(client.tree)
         .filter(control => takes(control, act))
-        .map(control => {
-          const handle = control.element.press?.handle as number
-          const site = { ...drawing.site, requestId: `${requestId}\0client\0${client.key}` }
-          return () => perform(kernel, site, control, act, event => client.take({ kind: 'control', handle, event }))
-        }),
+        .map(control => () => client.act(control, act)),
     )
     return [...own.map(() => () => drawing.act(act)), ...inClients].map(run => ({
       where,

@@ -93,6 +93,11 @@ export class Display {
     for (let next = this.#drawings(); next.length > 0; next = this.#drawings().filter(each => !seen.has(each))) {
       for (const drawing of next) seen.add(drawing)
       await Promise.all(next.map(drawing => drawing.settled()))
+      for (const drawing of next.filter(each => each.clientsStarted)) {
+        await drawing.clientsStarted
+        // A Client that failed has had its site drawn again.
+        await drawing.settled()
+      }
     }
   }
 

@@ -16,9 +16,10 @@ import {
   type SelectTarget,
   takes,
 } from './acts.ts'
+import type { Clients } from './client/clients.ts'
 import { Pass, type Site } from './pass.ts'
 import { type Readers, Reads } from './reads.ts'
-import { replaceIn } from './tree.ts'
+import { elementsOf, replaceIn } from './tree.ts'
 
 /** So that a mod which invalidates as it draws, or writes state in a tight loop, costs 30 draws a second. */
 const FRAME_MS = 33
@@ -28,14 +29,22 @@ export interface DrawingHost {
   /** It draws again only when it is asked to settle, as in a test. */
   readonly isLazy: boolean
   readonly readers: Readers
+  /** Unset in a test, which runs them step by step. */
+  readonly runClients: ((drawing: Drawing, onChange: () => void) => Promise<Clients>) | undefined
   drawn(drawing: Drawing): void
   unmounted(drawing: Drawing): void
 }
 
 /** A site that is on show. It keeps its tree up to date, and takes the person's presses. */
 export class Drawing {
-  /** Unset until the first draw has finished. */
+  /** Unset until the first draw has finished. In a session, each `Client` in it holds what its module drew. */
   tree: Element | undefined
+  /** As the hooks drew it. */
+  hooksTree: Element | undefined
+  /** Set in a session, once a `Client` has been drawn. */
+  clients: Clients | undefined
+  /** Done when the Clients of the last draw have drawn too. */
+  clientsStarted: Promise<void> | undefined
   /** The draw that gave `tree`. */
   pass: Pass | undefined
   isMounted = true
@@ -104,6 +113,9 @@ export class Drawing {
       const { pass, site } = this
       const control = this.controls().findLast(control => takes(control, act))
       const press = control?.element.press
+      const drewIt = ({ tree }: { tree: Element | undefined }) => elementsOf(tree).some(each => each.press === press)
+      const client = press && this.clients?.running.find(drewIt)
+      if (client) return client.act(control, act)
       const mod = press && pass?.ownerOf(press)
       if (!pass || !mod) throw new Error(`no ${act.type} of ${act.plugin} keyed "${act.key}" is drawn`)
       this.#held.push(pass)
@@ -120,19 +132,35 @@ export class Drawing {
 
   /** Changes one element's props in place, with no draw. */
   repaint(element: Element, props: Fields): void {
-    this.tree &&= replaceIn(this.tree, node => (node === element ? { ...node, props } : undefined))
-    this.host.drawn(this)
+    this.hooksTree &&= replaceIn(this.hooksTree, node => (node === element ? { ...node, props } : undefined))
+    this.#show()
   }
 
   unmount(): void {
     const { pass } = this
     this.isMounted = false
-    this.tree = undefined
+    this.tree = this.hooksTree = undefined
+    this.clients?.end()
     this.pass = undefined
     this.#cancelDue?.()
     this.#reads?.release()
     this.#retire(pass)
     this.host.unmounted(this)
+  }
+
+  #show(): void {
+    const { hooksTree, clients } = this
+    this.tree = hooksTree && clients ? clients.fill(hooksTree) : hooksTree
+    this.onDrawn?.()
+    this.host.drawn(this)
+  }
+
+  async #syncClients(runClients: NonNullable<DrawingHost['runClients']>): Promise<void> {
+    if (!this.clients) {
+      const clients = await runClients(this, () => this.isMounted && this.#show())
+      this.clients ??= clients
+    }
+    await this.clients.sync()
   }
 
   #retire(pass: Pass | undefined): void {
@@ -170,9 +198,12 @@ export class Drawing {
       this.#running = undefined
       if (this.isMounted) {
         this.pass = pass
-        this.tree = tree
-        this.onDrawn?.()
-        this.host.drawn(this)
+        this.hooksTree = tree
+        this.#show()
+        const { runClients } = this.host
+        if (runClients && (this.clients?.running.length || elementsOf(tree).some(({ client }) => client))) {
+          this.clientsStarted = this.#syncClients(runClients)
+        }
       }
       this.#retire(replaced)
       this.#schedule()

@@ -2,6 +2,8 @@ import type { Fields } from '../api/methods.ts'
 import { accepts } from '../kernel/chain/hooks.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { State } from '../nouns/state.ts'
+import type { Clients } from './client/clients.ts'
+import type { ClientRealms } from './client/realm.ts'
 import { Drawing, type DrawingHost } from './drawing.ts'
 import { HOOKS_KEY, isHooked, Pass, type Site } from './pass.ts'
 
@@ -17,13 +19,21 @@ export class Drawings {
   #stops: (() => void)[] = []
   /** The render hooks as they were at the last invalidation. */
   #hooks: unknown
+  #realms: ClientRealms | undefined
 
   constructor(
     private readonly kernel: Kernel,
     private readonly state: State,
     { isLazy = false, onDrawn = () => {} }: DrawingsOptions = {},
   ) {
-    this.#host = { kernel, isLazy, readers: new Map(), drawn: onDrawn, unmounted: drawing => this.#forget(drawing) }
+    this.#host = {
+      kernel,
+      isLazy,
+      readers: new Map(),
+      runClients: isLazy ? undefined : (drawing, onChange) => this.#runClients(drawing, onChange),
+      drawn: onDrawn,
+      unmounted: drawing => this.#forget(drawing),
+    }
     kernel.provide('ui.render', (args: Fields | undefined, call) => {
       const pass = Pass.of(call)
       if (!pass) throw call.error(': only a ui.render hook can call it, while it draws')
@@ -60,6 +70,14 @@ export class Drawings {
 
   dispose(): void {
     for (const drawing of this.mounted) drawing.unmount()
+    this.#realms?.dispose()
+  }
+
+  async #runClients(drawing: Drawing, onChange: () => void): Promise<Clients> {
+    const { kernel } = this
+    const { Clients, ClientRealms } = await kernel.scheduler.track(import('./client/index.ts'))
+    this.#realms ??= new ClientRealms(kernel)
+    return new Clients({ kernel, realms: this.#realms, onChange }, drawing)
   }
 
   #changed(key: string): void {

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { keyOf, type Node, stringOf, uncast, walk } from '../ast.ts'
-import { type Module, readGraph } from '../graph.ts'
+import { type Graph, type Module, readGraph } from '../graph.ts'
 import { BUILTINS } from '../layout.ts'
 import type { Sources } from '../sources.ts'
 import { type Located, refuse } from './names.ts'
@@ -55,11 +55,13 @@ export function findClients(module: Module): ClientUse[] {
 }
 
 /** Reads a `Client`'s module and its imports, and checks that it has a component to draw. */
-export function readClient(sources: Sources, use: ClientUse): void {
+export function readClient(sources: Sources, use: ClientUse): Graph {
   const source = sources.follow(use.file, use.spelled, () => use.module.at(use.node))
-  const { exports, stars } = readGraph(sources, source, BUILTINS).entry
+  const graph = readGraph(sources, source, BUILTINS)
+  const { exports, stars } = graph.entry
   const hasComponent = exports.has('default') || [...exports.keys()].some(name => /^[A-Z]/.test(name))
   if (!hasComponent && stars.length === 0) {
     refuse(use, `"${use.spelled}" exports no component; give it a default export, or one with a capital letter`)
   }
+  return graph
 }

@@ -21,6 +21,7 @@ const REFUSALS: Readonly<Record<string, RegExp>> = {
 function subjectOf({ where, event }: Failure): string {
   if (where === 'hook') return `Its ${event} hook`
   if (where === 'handler') return `The .catch of its ${event} hook`
+  if (where === 'client') return `Its Client ${event}`
   if (where === 'control') return `Its handler of ${event}`
   return where === 'load' ? 'Loading it' : 'Work that nothing awaited'
 }

@@ -1,11 +1,22 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Element } from '../../api/elements.ts'
 import type { Fields } from '../../api/methods.ts'
 import type { Drawing } from '../drawing.ts'
-import { elementsOf } from '../tree.ts'
+import type { Site } from '../pass.ts'
+import { elementsOf, replaceIn } from '../tree.ts'
 import { Client, type ClientHost } from './client.ts'
 import type { Region } from './protocol.ts'
 
 type WindowState = Pick<Region, 'isWindowFocused' | 'isMotionReduced'>
+
+/** The room that a Client has until it is painted, and for good where nothing paints. */
+function regionFor({ props = {} }: Element, { props: site, viewport }: Site): Pick<Region, 'columns' | 'rows'> {
+  const across = Number(site.bodyColumns ?? viewport?.columns ?? 0)
+  const down = Number((site.scroll as Fields | undefined)?.bodyRows ?? viewport?.rows ?? 0)
+  const part = (size: unknown, whole: number): number =>
+    Math.floor(typeof size === 'string' ? (whole * Number.parseFloat(size)) / 100 : Number(size)) || 0
+  return { columns: part(props.width ?? across, across), rows: part(props.height ?? (props.flexGrow && down), down) }
+}
 
 /** The Clients of one drawing. */
 export class Clients {
@@ -24,6 +35,21 @@ export class Clients {
     return this.#syncing
   }
 
+  /** The one that runs in a `Client` element. */
+  of({ client, props }: Element): Client | undefined {
+    return this.running.find(
+      ({ plugin, key, module }) => plugin === client?.plugin && key === props?.key && module === props.module,
+    )
+  }
+
+  /** The tree, with what each module drew as the child of its `Client`. */
+  fill(tree: Element): Element {
+    return replaceIn(tree, element => {
+      const drawn = element.client && this.of(element)?.tree
+      return drawn && { ...element, children: [drawn] }
+    })
+  }
+
   async setWindow(change: Partial<WindowState>): Promise<void> {
     this.#window = { ...this.#window, ...change }
     for (const client of this.running) await client.layOut(this.#window)
@@ -34,24 +60,30 @@ export class Clients {
   }
 
   async #sync(): Promise<void> {
-    const { tree, site } = this.drawing
-    const running: Client[] = []
-    for (const element of elementsOf(tree).filter(({ type }) => type === 'Client')) {
-      const { key, module, props } = element.props as Fields
-      const plugin = element.client?.plugin as string
-      let client = this.running.find(old => old.plugin === plugin && old.key === key && old.module === module)
-      if (client) {
+    const { drawing, host } = this
+    const kept = new Set<Client>()
+    for (const element of elementsOf(drawing.hooksTree).filter(({ type }) => type === 'Client')) {
+      const isLoaded = host.kernel.mods.some(({ name }) => name === element.client?.plugin)
+      if (!drawing.isMounted || (host.onChange && !isLoaded)) continue
+      const props = element.props?.props
+      let client = this.of(element)
+      if (client && !client.isOutdated) {
         const isNew = client.element !== element && !isDeepStrictEqual(client.props, props)
         client.element = element
         if (isNew) await client.show(props)
       } else {
-        const { columns = 0, rows = 0 } = site.viewport ?? {}
-        client = new Client(this.host, this.drawing, element, { columns, rows, beneath: [], ...this.#window })
+        const { columns = 0, rows = 0 } = host.onChange
+          ? regionFor(element, drawing.site)
+          : (drawing.site.viewport ?? {})
+        const started = new Client(host, drawing, element, { columns, rows, beneath: [], ...this.#window })
+        client?.end()
+        this.running = [...this.running.filter(other => other !== client), started]
+        client = started
         await client.start()
       }
-      running.push(client)
+      kept.add(client)
     }
-    for (const client of this.running) if (!running.includes(client)) client.end()
-    this.running = running
+    for (const client of this.running) if (!kept.has(client)) client.end()
+    this.running = [...kept]
   }
 }

@@ -79,17 +79,25 @@ class Instance {
   }
 
   take(step: ClientStep): ClientOutcome {
+    if (step.elapsed) this.#advance(step.elapsed, () => this.#send())
     if (step.kind !== 'frame') this.#ownRedraws = 0
     if (step.kind === 'key' || step.kind === 'pointer') this.#listeners[step.kind]?.(step.event)
     if (step.kind === 'control') this.#handlers.get(step.handle)?.(step.event)
-    if (step.kind === 'advance') this.#advance(this.#now + step.ms)
+    if (step.kind === 'advance') this.#advance(step.ms, () => this.#frame())
     if (step.kind === 'show') {
       const { props, region } = step
       this.#props = props
       this.#change({ ...region, beneath: region.beneath.flatMap(shape => cutTo(region, shape)) })
     }
     this.#frame()
-    return { tree: this.#tree as ClientOutcome['tree'], posts: this.#sent.splice(0) }
+    const dueAt = this.#isStale ? this.#now : this.#nextInterval()?.dueAt
+    return {
+      tree: this.#tree as ClientOutcome['tree'],
+      posts: this.#sent.splice(0),
+      dueIn: dueAt === undefined ? undefined : dueAt - this.#now,
+      hearsKeys: this.#listeners.key !== undefined,
+      hearsPointer: this.#listeners.pointer !== undefined,
+    }
   }
 
   #change(fields: Fields): void {
@@ -97,15 +105,22 @@ class Instance {
     this.#isStale = true
   }
 
-  #advance(until: number): void {
+  #nextInterval(): Interval | undefined {
+    let next: Interval | undefined
+    for (const interval of this.#intervals) if (interval.dueAt < (next?.dueAt ?? Infinity)) next = interval
+    return next
+  }
+
+  #advance(ms: number, afterTick: () => void): void {
+    const until = this.#now + ms
     for (;;) {
-      const [next] = [...this.#intervals].sort((one, other) => one.dueAt - other.dueAt)
+      const next = this.#nextInterval()
       if (!next || !(next.dueAt <= until)) break
       this.#now = next.dueAt
       next.dueAt += next.ms
       this.#ownRedraws = 0
       next.tick()
-      this.#frame()
+      afterTick()
     }
     this.#now = until
   }
@@ -124,7 +139,11 @@ class Instance {
         throw new Error(`it set its state on ${LOOP_DRAWS} draws in a row: set it on a key, a press or a tick`)
       }
     }
-    this.#sent.push(...this.#unsent.splice(0))
+    this.#send()
+  }
+
+  #send(): void {
+    if (this.#unsent.length > 0) this.#sent.push(this.#unsent.pop())
   }
 }
 

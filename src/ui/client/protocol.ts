@@ -22,7 +22,8 @@ export interface Region {
   readonly isMotionReduced: boolean
 }
 
-export type ClientStep =
+/** `elapsed` is the time that has passed in a session since the last step. Its ticks come first, and share one draw. */
+export type ClientStep = { readonly elapsed?: number } & (
   | { readonly kind: 'load'; readonly file: string }
   | { readonly kind: 'show'; readonly props: unknown; readonly region: Region }
   | { readonly kind: 'key' | 'pointer'; readonly event: Fields }
@@ -30,8 +31,13 @@ export type ClientStep =
   | { readonly kind: 'advance'; readonly ms: number }
   | { readonly kind: 'frame' }
   | { readonly kind: 'end' }
+)
 
 export interface ClientOutcome {
   readonly tree: Element
   readonly posts: readonly unknown[]
+  /** How long it is until the next tick or draw, if one is to come. */
+  readonly dueIn: number | undefined
+  readonly hearsKeys: boolean
+  readonly hearsPointer: boolean
 }
