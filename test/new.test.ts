@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { folder, tickover } from './support/cli.ts'
 import { typeErrors } from './support/tsc.ts'
 
-test('a new mod validates, type-checks, runs and passes its test', async () => {
+test('a new mod validates, type-checks, runs and passes its tests', async () => {
   const dir = path.join(folder(), 'mes modèles', 'tea-timer')
   expect((await tickover(['new', dir])).status).toBe(0)
   expect(typeErrors(dir)).toBe('')
@@ -12,8 +12,10 @@ test('a new mod validates, type-checks, runs and passes its test', async () => {
   expect((await tickover(['--plugin-dir', dir, '-p', '/tea-timer'])).stdout).toBe('tea-timer: Running for 0 min\n')
   expect(await tickover(['plugin', 'test', '--strict', dir])).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining(' 1 pass'),
+    stdout: expect.stringContaining(' 2 pass'),
   })
+  const workflow = fs.readFileSync(path.join(dir, '.github/workflows/check.yml'), 'utf8')
+  expect(workflow).toMatch(/tickover@\d+\.\d+\.\d+\n.*tickover check \.\n.*tickover plugin test \./)
 })
 
 test('an empty folder or a fresh repository may be filled', async () => {
@@ -38,3 +40,10 @@ test.each(['My Mod', "it's", 'x'.repeat(65), 'engine', 'help', 'claude-timer', '
     expect(stderr).toContain(name)
   },
 )
+
+test('examples copies what the manual names, and leaves a folder that is there', async () => {
+  const cwd = folder({ 'mods/mine.txt': '' })
+  expect((await tickover(['examples'], { cwd })).stdout).toContain('kept  mods/')
+  expect(fs.readdirSync(path.join(cwd, 'mods'))).toEqual(['mine.txt'])
+  expect((await tickover(['plugin', 'validate', 'examples/notes'], { cwd })).status).toBe(0)
+})

@@ -77,6 +77,11 @@ describe('tickover types', () => {
     expect(textOf(dir, '.claude-plugin/types/.gitignore')).toBe('*\n')
   })
 
+  test('types a folder of tests that lies outside any mod', async () => {
+    const source = "import { startSession } from 'tickover/testing'\nstartSession({ mod: 7 })"
+    expect(await errorsIn(folder({ 'deep/a.test.ts': source }))).toMatch(/^[^\n]*a.test.ts\(2,16\).*'string'\.\s*$/)
+  })
+
   test('writes nothing in a folder that is not a mod', async () => {
     const dir = folder()
     const { status, stderr } = await tickover(['types', dir])

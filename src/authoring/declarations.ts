@@ -3,6 +3,7 @@ import path from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
 import { InputError } from '../base/errors.ts'
 import { isFile, isFolder, readText, writeText } from '../plugin/files.ts'
+import { holdsTests } from '../testing/discover.ts'
 import { type Files, shippedFiles } from './shipped.ts'
 
 /** Where Claude Code lays its own declarations, so that one tsconfig.json serves both. */
@@ -12,6 +13,8 @@ const TYPES_FOLDER = path.join('.claude-plugin', 'types')
 const STAMP = '// Written by tickover'
 
 export const TYPED_FOLDERS = ['hooks', 'types', 'tests']
+
+const TEST_FILES = ['test.ts', 'test.tsx', 'tickover.ts', 'tickover.tsx'].map(ending => `**/*.${ending}`)
 
 export const COMPILER_OPTIONS = {
   target: 'es2022',
@@ -40,10 +43,10 @@ export interface Laid {
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 
 /** Each package is one index.d.ts, which Claude Code replaces whole when it lays its own. */
-function declarations(): Files {
+function declarations(typed: readonly string[]): Files {
   const shipped = [...shippedFiles('types')]
   const textOf = (prefix: string) => shipped.flatMap(([name, text]) => (name.startsWith(prefix) ? text : [])).join('\n')
-  const include = TYPED_FOLDERS.map(folder => `../../${folder}`)
+  const include = typed.map(pattern => `../../${pattern}`)
   return new Map([
     [path.join('claude-code', 'index.d.ts'), textOf(`claude-code${path.sep}`)],
     [path.join('claude-code-tools', 'index.d.ts'), textOf('claude-code-tools.')],
@@ -53,11 +56,12 @@ function declarations(): Files {
   ])
 }
 
-/** Lays the declarations in a mod's folder, and a tsconfig.json if it has none. */
+/** Lays the declarations in a mod's folder or a folder of tests, and a tsconfig.json if it has none. */
 export function layDeclarations(dir: string): Laid {
   if (!isFolder(dir)) throw new InputError('no such folder', { file: dir })
-  if (!isFile(path.join(dir, '.claude-plugin', 'plugin.json'))) {
-    throw new InputError('this is not a mod: it has no .claude-plugin/plugin.json', { file: dir })
+  const isMod = isFile(path.join(dir, '.claude-plugin', 'plugin.json'))
+  if (!isMod && !holdsTests(dir)) {
+    throw new InputError('this is not a mod: it has no .claude-plugin/plugin.json, and no tests', { file: dir })
   }
   const laid: Laid = { written: [], kept: [] }
   const exists = (name: string) => fs.existsSync(path.join(dir, name))
@@ -66,7 +70,7 @@ export function layDeclarations(dir: string): Laid {
     laid.written.push(name)
   }
 
-  for (const [inFolder, text] of declarations()) {
+  for (const [inFolder, text] of declarations(isMod ? TYPED_FOLDERS : TEST_FILES)) {
     const name = path.join(TYPES_FOLDER, inFolder)
     if (exists(name) && !readText(path.join(dir, name)).startsWith(STAMP)) laid.kept.push(name)
     else write(name, `${STAMP} ${manifest.version}. \`tickover types\` replaces this file.\n${text}`)

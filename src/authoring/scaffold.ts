@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import manifest from '../../package.json' with { type: 'json' }
 import { mayBeShipped } from '../api/shipped-commands.ts'
 import { InputError } from '../base/errors.ts'
 import { isFolder, writeText } from '../plugin/files.ts'
@@ -36,7 +37,9 @@ export function scaffold(dir: string): string[] {
 
   const template = shippedFiles(path.join('templates', PLACEHOLDER))
   try {
-    for (const [file, text] of template) writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name))
+    for (const [file, text] of template) {
+      writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name).replace('TICKOVER_VERSION', manifest.version))
+    }
     layDeclarations(dir)
   } catch (error) {
     // Half a mod would not run, and would keep its folder from a second try.

@@ -72,12 +72,17 @@ addInspectFlags(plugin.command('test [paths...]'))
 
 program
   .command('new <name>')
-  .description('Write a TypeScript mod with a timer, a command and a test, in a new folder')
+  .description('Write a TypeScript mod with a timer, a command, tests and a workflow, in a new folder')
   .action(async name => (await import('./new.ts')).newMod(name))
 
 program
+  .command('examples')
+  .description("Copy the manual's examples/, mods/ and templates/ into the working folder")
+  .action(async () => (await import('./examples.ts')).copyExamples())
+
+program
   .command('types')
-  .argument('[dir]', "the mod's folder", '.')
+  .argument('[dir]', "a mod's folder, or a folder of tests", '.')
   .description("Lay the declarations of claude-code where a mod's tsconfig.json looks")
   .action(async dir => (await import('./types.ts')).types(dir))
 

@@ -8,6 +8,7 @@ export function newMod(dir: string): void {
     ...files.map(name => `wrote ${path.join(dir, name)}`),
     '',
     `In ${dir}, try:`,
+    '  tickover check .',
     '  tickover plugin test .',
     `  tickover --plugin-dir . -p /${path.basename(path.resolve(dir))}`,
     '  tickover simulate . --for 8h',

@@ -14,7 +14,8 @@ export interface Shard {
   readonly count: number
 }
 
-export const TEST_NAME = /\.test\.tsx?$/
+/** Claude Code passes over `*.tickover.ts`, so a mod can hold tests that it could not run. */
+export const TEST_NAME = /\.(test|tickover)\.tsx?$/
 
 const isIgnored = (name: string): boolean => name.startsWith('.') || name === 'node_modules'
 
@@ -37,11 +38,14 @@ function* walk(dir: string, outerMod: string | undefined): Generator<TestFile> {
   }
 }
 
+export const holdsTests = (dir: string): boolean => !walk(dir, undefined).next().done
+
 function filesOf(target: string): TestFile[] {
   if (!fs.existsSync(target)) throw new InputError(`${target}: there is no such file or folder`)
   const real = fs.realpathSync(target)
   if (fs.statSync(real).isFile()) {
-    if (!TEST_NAME.test(real)) throw new InputError(`${target}: a test file's name ends in .test.ts or .test.tsx`)
+    if (!TEST_NAME.test(real))
+      throw new InputError(`${target}: a test file's name ends in .test.ts or .test.tsx, or .tickover.ts`)
     return [{ file: real, modDir: modAround(path.dirname(real)) }]
   }
   const found = [...walk(real, modAround(real))]
