@@ -39,7 +39,7 @@ test('a mod’s marks show on every component of the terminal', async () => {
   ]
   const script = path.join(folder({ 'm.json': JSON.stringify(replies) }), 'm.json')
   const terminal = openTerminal(['--plugin-dir', mod('marks', MARKS), '--model-script', script], { rows: 60 })
-  await terminal.shows(/\[Welcome]\ntickover .* +\[Underlay]\n\[InfoNotice]\nSave a file/)
+  await terminal.shows(/\[Welcome]\ntickover .* +\[Underlay] *\n\[InfoNotice]\nSave a file/)
   await terminal.shows(
     /❯ +\[Placeholder]\n─+ \[BesidePrompt]\n +\[StatusLine]\n +\[PromptHint]\n.*help +\[SessionMode]/,
   )

@@ -54,6 +54,17 @@ test('a rewrite of the wrong kind, or of a prop that is read-only, changes nothi
   expect(await text('UserMessage')).toBe('❯ hi')
 })
 
+test.each(['', `on('classic.MessageDisplay', ($, e, next) => next(e))`])(
+  'a message’s requestId is the uuid of its stored row %#',
+  async other => {
+    const hooks = ['UserMessage', 'AssistantMessage'].map(component => rewrite(component, 'text: e.requestId'))
+    const { session, text } = await open([...hooks, other].join('\n'))
+    await session.submit('hi')
+    const [prompt, reply] = session.agent.main.conversation.rows.filter(row => !row.isMeta && row.type !== 'system')
+    expect(await text()).toContain(`❯ ${prompt.uuid}\n● ${reply.uuid}`)
+  },
+)
+
 test('escape codes in a rewrite stay text', async () => {
   const { chat } = await open(rewrite('PromptHint', `tail: '\\x1b[2J'`))
   expect(JSON.stringify(await chat.trees('PromptHint'))).toContain('\\\\x1b[2J')

@@ -38,6 +38,10 @@ function callOf({ id, tool, input }: ToolUse, end?: ToolEnd): ToolGroupCall & { 
 export class Turns {
   #lastId = 0
   #reply: { readonly row: TranscriptRow; readonly id: string; text: string } | undefined
+  /** Shown before they were stored, so their hooks do not know them by their `uuid` yet. */
+  readonly #unstored = new Map<MessageRow['type'], TranscriptRow>()
+  /** A reply that was stored before it was shown. */
+  #storedReplyId: string | undefined
   #hasReplied = false
   #group: Group | undefined
   readonly #running = new Map<string, TranscriptRow | Group>()
@@ -52,10 +56,11 @@ export class Turns {
   /** Shows a resumed conversation. */
   replay(saved: readonly MessageRow[]): void {
     const spoken = saved.filter(row => row.type !== 'system' && !row.isMeta)
-    for (const { role, text, toolUses } of summarize(spoken, saved)) {
+    for (const [index, { role, text, toolUses }] of summarize(spoken, saved).entries()) {
+      const { uuid } = spoken[index] as MessageRow
       if (text) this.#endGroup()
-      if (text && role === 'user') this.#prompt(text, { kind: 'unclassified' })
-      else if (text) this.transcript.add(this.#replyOf(this.#newId(), text))
+      if (text && role === 'user') this.#prompt(text, { kind: 'unclassified' }, uuid)
+      else if (text) this.transcript.add(this.#replyOf(uuid, text))
       for (const { tool_use_id: id, tool, input, text = '', isError = false, result } of toolUses) {
         this.#startTool({ id, tool, input })
         this.#endTool({ id, tool, input, text, isError, result })
@@ -76,7 +81,8 @@ export class Turns {
     else if (event.kind === 'command') this.#command(event)
     else this.#reply = undefined
     if (event.kind === 'text' || event.kind === 'prompt' || event.kind === 'result') this.#endGroup()
-    if (event.kind === 'prompt') this.#prompt(event.text, event.origin)
+    if (event.kind === 'prompt') this.#unstored.set('user', this.#prompt(event.text, event.origin))
+    else if (event.kind === 'row') this.#store(event.row)
     else if (event.kind === 'tool') this.#startTool(event)
     else if (event.kind === 'tool-result') this.#endTool(event)
     else if (event.kind === 'compacted') this.#say('The conversation was compacted.')
@@ -87,14 +93,23 @@ export class Turns {
     return `message-${++this.#lastId}`
   }
 
+  /** Mods match a message's `requestId` to the `uuid` that `session.append` gave them. */
+  #store({ type, uuid, isMeta, content }: MessageRow): void {
+    if (isMeta || !content.some(block => block.type === 'text')) return
+    const row = this.#unstored.get(type)
+    this.#unstored.delete(type)
+    if (row) row.update({ ...(row.content as ComponentContent), requestId: uuid })
+    else if (type === 'assistant' && !this.#hasReplied) this.#storedReplyId = uuid
+  }
+
   #say(text: string): void {
     this.transcript.add(() => noteLook(text))
   }
 
-  #prompt(text: string, origin: PromptOrigin): TranscriptRow {
+  #prompt(text: string, origin: PromptOrigin, id = this.#newId()): TranscriptRow {
     // The rest of a notification is for the model.
     const said = origin.kind === 'task-notification' ? { text: summaryOf(text), task: taskOf(text) } : { text }
-    return this.transcript.add(site('UserMessage', this.#newId(), { ...said, origin, isExpanded: false }))
+    return this.transcript.add(site('UserMessage', id, { ...said, origin, isExpanded: false }))
   }
 
   #replyOf(id: string, text: string): ComponentContent {
@@ -107,8 +122,10 @@ export class Turns {
       this.#reply.text += piece
       this.#reply.row.update(this.#replyOf(this.#reply.id, this.#reply.text))
     } else {
-      const id = this.#newId()
+      const id = this.#storedReplyId ?? this.#newId()
       this.#reply = { id, text: piece, row: this.transcript.add(this.#replyOf(id, piece)) }
+      if (!this.#storedReplyId) this.#unstored.set('assistant', this.#reply.row)
+      this.#storedReplyId = undefined
     }
   }
 
@@ -174,6 +191,8 @@ export class Turns {
     if (note) this.#say(note)
     if (ending === 'answer' && !isAborted)
       transcript.add(site('TurnDuration', this.#newId(), { word: 'Worked', durationMs, isExpanded: false }))
+    this.#unstored.clear()
+    this.#storedReplyId = undefined
     this.#hasReplied = false
   }
 }
