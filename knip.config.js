@@ -13,7 +13,7 @@ export default {
   project: ['src/**', 'test/{*,support/*}.ts', 'scripts/*', 'bench/*.js', 'conformance/{*.js,lib/*}', 'examples/*.js'],
   // scripts/test-install.js runs this package's own command, where it has installed it.
   ignoreBinaries: ['tickover'],
-  // Only its types are imported, and types/claude-code declares them.
-  ignoreDependencies: ['claude-code'],
+  // Of the first, only types are imported, and types/claude-code declares them. The rest are fonts, read as files.
+  ignoreDependencies: ['claude-code', 'dejavu-fonts-ttf', '@fontsource/unifontex', '@twemoji/svg'],
   ignoreExportsUsedInFile: { interface: true, type: true },
 }
