@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import type { Font } from 'fontkit'
 import { InputError } from '../base/errors.ts'
 import { Glyphs } from './glyphs.ts'
@@ -23,8 +24,8 @@ export async function pictureOf(
     const limit = `a picture holds ${MOST.rows} rows and ${MOST.cells} cells`
     throw new InputError(`the screen has ${lines.length} rows of ${columns} columns, and ${limit}. Cut it with --rows`)
   }
-  const { openSync } = await import('fontkit')
-  const glyphs = new Glyphs(file => openSync(file) as Font)
+  const { create } = await import('fontkit')
+  const glyphs = new Glyphs(file => create(fs.readFileSync(file)) as Font)
   const svg = svgOf(lines, { columns, palette: PALETTES[theme], glyphs, hasText: format === 'svg' })
   if (format === 'svg') return svg
   const { default: sharp } = await import('sharp')
