@@ -79,7 +79,9 @@ describe('tickover types', () => {
 
   test('types a folder of tests that lies outside any mod', async () => {
     const source = "import { startSession } from 'tickover/testing'\nstartSession({ mod: 7 })"
-    expect(await errorsIn(folder({ 'deep/a.test.ts': source }))).toMatch(/^[^\n]*a.test.ts\(2,16\).*'string'\.\s*$/)
+    expect(await errorsIn(folder({ 'deep/a.test.ts': source }))).toMatch(
+      /^exit 2\n[^\n]*a.test.ts\(2,16\).*'string'\.\s*$/,
+    )
   })
 
   test('writes nothing in a folder that is not a mod', async () => {
