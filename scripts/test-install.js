@@ -1,7 +1,7 @@
-// Installs the package in an empty folder, from its tarball and from this repository's last commit, and uses it there.
+// Installs the package in an empty folder, from its tarball and from this repository's last commit, and follows the README there.
 // It needs a registry, so it is not part of `npm test`.
 import assert from 'node:assert/strict'
-import { execFileSync, execSync } from 'node:child_process'
+import { execFileSync, execSync, spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
@@ -9,28 +9,40 @@ import { pathToFileURL } from 'node:url'
 
 const root = path.resolve(import.meta.dirname, '..')
 const work = fs.mkdtempSync(path.join(os.tmpdir(), 'tickover install '))
-const STARTER = 'node_modules/tickover/templates/starter-mod'
-const ANSWER = 'read-counter-example: Successful reads observed: 0\n'
-const HOST = `import { createEngine } from 'tickover'
-const engine = await createEngine({ mods: ['${STARTER}'] })
-console.log((await engine.submit('/readcount')).text)
-await engine.dispose()`
+const README = fs.readFileSync(path.join(root, 'README.md'), 'utf8')
+const COMMANDS = [...README.matchAll(/^(?:\$ )?npx (tickover .*?)(?: +#.*)?$/gm)].map(([, command]) => command)
+const [, HOST] = /```js\n(.*?)```/s.exec(README)
+/** These need a terminal, or the mods of a person's Claude Code. */
+const NEEDS_A_PERSON = /^tickover (--plugin-dir|audit( --run)?$)/
+/** These show a faulty mod. */
+const FINDS_A_BUG = /^tickover (check examples|simulate examples)/
+
+/** The links in the package's pages that lead to no file of it. */
+function deadLinks(folder) {
+  const pages = fs.readdirSync(folder, { recursive: true }).filter(name => /^(?!node_modules|dist).*\.md$/.test(name))
+  return pages.flatMap(page => {
+    const links = fs.readFileSync(path.join(folder, page), 'utf8').matchAll(/\]\((?!\w+:)([^)#\s]+)/g)
+    const isDead = link => !fs.existsSync(path.join(folder, path.dirname(page), link))
+    return [...links].flatMap(([, link]) => (isDead(link) ? `${page}: ${link}` : []))
+  })
+}
 
 function tryInstall(name, source) {
   const cwd = path.join(work, name)
   fs.mkdirSync(cwd)
   fs.writeFileSync(path.join(cwd, 'package.json'), '{}')
-  execSync(`npm install --no-audit --no-fund --loglevel error "${source}"`, { cwd, stdio: 'inherit' })
+  execSync(`npm install --save-dev --no-audit --no-fund --loglevel error "${source}"`, { cwd, stdio: 'inherit' })
   const options = { cwd, env: { PATH: process.env.PATH, HOME: cwd }, encoding: 'utf8', input: '' }
-  const tickover = line => execSync(`npx --no -- tickover ${line}`, options)
 
-  assert.equal(tickover(`-p /readcount --plugin-dir ${STARTER}`), ANSWER)
-  assert.equal(execFileSync(process.execPath, ['--input-type=module', '-e', HOST], options), ANSWER)
-  assert.match(tickover(`audit --run ${STARTER}`), /never/)
-  tickover('new sample')
-  assert.match(tickover('plugin test sample --coverage'), / 0 fail/)
-  assert.match(tickover('preview sample --run /sample'), /sample/)
-  console.log(`installed from ${name}, it works`)
+  assert.deepEqual(deadLinks(path.join(cwd, 'node_modules/tickover')), [])
+  for (const command of COMMANDS.filter(command => !NEEDS_A_PERSON.test(command))) {
+    const { status, stdout, stderr } = spawnSync(`npx --no -- ${command}`, { ...options, shell: true })
+    const worked = FINDS_A_BUG.test(command) ? /register\.js:\d+/.test(stdout) : status === 0
+    assert.ok(worked, `${command}\n${stdout}${stderr}`)
+  }
+  const answer = execFileSync(process.execPath, ['--input-type=module', '-e', HOST], options)
+  assert.equal(answer, 'read-counter-example: Successful reads observed: 0\n')
+  console.log(`installed from ${name}, the README's commands and the links work`)
 }
 
 try {
