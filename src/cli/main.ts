@@ -19,6 +19,8 @@ addInspectFlags(addRunFlags(program))
   .argument('[prompt]', 'with -p: a prompt or a /command')
   .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags))
 
+const realOnly = (option: Option): Option => option.conflicts(['workday', 'scenario', 'at'])
+
 const maxSpendOption = (): Option =>
   new Option('--max-spend <class>', 'exit 1 if a mod is above this class').choices([
     'never',
@@ -39,13 +41,21 @@ program
   .action(async (dirs, flags) => (await import('./check.ts')).checkCommand(dirs, flags))
 
 program
-  .command('preview <dir>')
-  .description('Print what a mod draws, and exit')
-  .option('--run <command>', 'run this /command first; repeat it for more', repeated)
+  .command('preview <dirs...>')
+  .description('Print the screen with mods on it, or write a picture of it, and exit')
+  .option('--run <line>', 'type this /command or prompt first; repeat it for more', repeated)
+  .addOption(realOnly(new Option('--model-script <file>', 'the replies to prompts').argParser(once)))
+  .addOption(realOnly(new Option('--allowed-tools, --allowedTools <rules...>', "the script's calls that may run")))
+  .option('--workday', 'show a moment of a virtual working day')
+  .option('--scenario <file>', "show a moment of this scenario's virtual run", once)
+  .option('--at <time>', 'how long after the start of a virtual run, such as 90s or 2h30m', once)
+  .option('--picture <file>', 'write an .svg or a .png instead of printing', once)
+  .addOption(new Option('--theme <name>', "the picture's colours (default: dark)").choices(['dark', 'light']))
   .option('--columns <n>', "the window's width (default: the terminal's, or 80)")
+  .option('--rows <n>', 'drop the oldest lines of the transcript to fit this height')
   .option('--settings <file-or-json>', "settings on top of the user's and the project's", once)
-  .addOption(denyOption())
-  .action(async (dir, flags) => (await import('./preview.ts')).preview(dir, flags))
+  .addOption(realOnly(denyOption()))
+  .action(async (dirs, flags) => (await import('./preview.ts')).preview(dirs, flags))
 
 const plugin = program.command('plugin').description('Check and test mods')
 

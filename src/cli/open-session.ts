@@ -13,7 +13,11 @@ import type { SessionFlags } from './flags.ts'
 export type LiveSession = Session & { readonly world: RealWorld }
 
 /** A session on the real machine, not yet started. After `session.end()`, call `session.world.close()`. */
-export async function openSession(flags: SessionFlags, more: Partial<SessionOptions> = {}): Promise<LiveSession> {
+export async function openSession(
+  flags: SessionFlags,
+  more: Partial<SessionOptions> = {},
+  { usesApi = true } = {},
+): Promise<LiveSession> {
   const {
     pluginDir = [],
     settings: flag,
@@ -34,7 +38,8 @@ export async function openSession(flags: SessionFlags, more: Partial<SessionOpti
   const listed = env.CLAUDE_CODE_PLUGIN_DIRS?.split(path.delimiter).filter(Boolean) ?? []
   const named = settingSources && parseSettingSources(settingSources)
   const { settings = (): Settings => readSettings({ cwd, env, flag, named }) } = more
-  const model = await chooseModel({ scriptFile, env: { ...env, ...environmentOf(settings()) }, clock: realClock })
+  const keys = usesApi ? { ...env, ...environmentOf(settings()) } : {}
+  const model = await chooseModel({ scriptFile, env: keys, clock: realClock })
   const session: Session = new Session({
     world: realWorld({ env, model, warn: text => session.kernel.trace.emit('notice', { text }) }),
     scheduler: new Scheduler({ stallMs: stallLimit && Math.round(stallLimit * 1000) }),

@@ -7,8 +7,10 @@ import { Secrets } from '../kernel/secrets.ts'
 import type { JsonObject } from '../plugin/json.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { withProbes } from '../plugin/probes.ts'
+import type { Layout } from '../ui/display.ts'
 import { enterZone, zoneNamed } from '../virtual/calendar.ts'
 import { PROJECT_ROOT } from '../virtual/project/files.ts'
+import type { VirtualSession } from '../virtual/session.ts'
 import type { UnscriptedCall } from '../virtual/unscripted.ts'
 import { withWorkday } from '../virtual/workday/index.ts'
 import { MADE_UP_TEXT, worldFor } from '../virtual/world.ts'
@@ -50,6 +52,14 @@ export interface SimulateOptions extends Scenario {
   readonly onProgress?: (part: number) => void
 }
 
+/** Someone who looks at a run's screen. */
+export interface Viewer {
+  readonly layout: Layout
+  onOpen(opened: VirtualSession): void
+  /** The sessions are still open, and `advance` moves their clock on. */
+  onStop(advance: (ms: number) => PromiseLike<void>): Promise<void>
+}
+
 const PROGRESS_STEPS = 1000
 /** The ticks and calls after which a rehearsal ends. */
 const REHEARSAL_WORK = 30_000
@@ -79,6 +89,7 @@ function noteOn({ kind, name, count }: UnscriptedCall): Note {
 async function run(
   options: SimulateOptions & Variation,
   tz: string,
+  viewer?: Viewer,
 ): Promise<Run & { timeline: Timeline; secrets: Secrets; plugins: Plugin[]; behaviourLog: BehaviourLog | undefined }> {
   const { for: durationMs = DAY, settings = {}, locate = nowhere, columns = 1, onProgress } = options
   const { stopAt = durationMs, mostWork = Number.POSITIVE_INFINITY, failsUnscripted } = options
@@ -123,12 +134,22 @@ async function run(
     skipClassic,
     answerAfter,
     options: options.options,
+    layout: viewer?.layout,
   }
   const readers = { findings, detectors, recorder, drawingLog, behaviourLog }
-  const runner = new ScenarioRunner({ ...readers, scenario: options, session, conditions, locate, abort })
+  const runner = new ScenarioRunner({
+    ...readers,
+    scenario: options,
+    session,
+    conditions,
+    locate,
+    abort,
+    onOpen: viewer?.onOpen,
+  })
   try {
     runner.begin()
     await Promise.race([world.clock.advance(Math.min(stopAt, durationMs), { whenStill }), ended])
+    await viewer?.onStop(ms => Promise.race([world.clock.advance(ms, scheduler), ended]))
     // The last ticks' unhandled rejections are only told of once the event loop has had a turn.
     await setImmediate()
     await scheduler.settled()
@@ -208,6 +229,18 @@ export async function simulateWithTimeline(given: SimulateOptions): Promise<{ re
     const unmet = unmetIn(report, options.expect ?? {}, options.locate ?? nowhere)
     const { timeline, secrets } = first
     return { report: hideInReport({ ...report, unmet }, secrets), timeline: hideInTimeline(timeline, secrets) }
+  } finally {
+    leaveZone()
+  }
+}
+
+/** The same run, stopped `at` this long after its start for a viewer, with no report. */
+export async function simulateUntil(given: SimulateOptions, at: number, viewer: Viewer): Promise<void> {
+  const tz = zoneNamed(given.tz ?? 'UTC') ?? 'UTC'
+  const leaveZone = enterZone(tz)
+  try {
+    const options = given.workday ? await withSteeredDay(given, tz) : given
+    await run({ ...options, for: Math.max(options.for ?? DAY, at), stopAt: at }, tz, viewer)
   } finally {
     leaveZone()
   }

@@ -28,6 +28,8 @@ export interface RunnerOptions {
   readonly recorder: Recorder
   readonly conditions: Conditions
   readonly locate: Locate
+  /** Hears of the first session, and of each that takes its place, before it starts. */
+  readonly onOpen: ((opened: VirtualSession) => void) | undefined
   /** Ends the run with an error. */
   abort(error: unknown): void
 }
@@ -95,6 +97,7 @@ export class ScenarioRunner {
     const stop = opened.onLoadFailure(({ mod, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
       if (this.observers.length === 1) abort(new InputError(error.message, position))
     })
+    if (number === 1) this.setup.onOpen?.(opened)
     await opened.session.start()
     stop()
   }

@@ -23,7 +23,11 @@ export class RowPainter {
   readonly custom = new WeakMap<Row, PaintLines>()
   readonly #painted = new WeakMap<Row, Painting & { readonly tree: Element; readonly width: number }>()
 
-  constructor(private readonly theme: Theme) {}
+  /** `hide` takes the secrets out of what is painted. */
+  constructor(
+    private readonly theme: Theme,
+    private readonly hide = <T>(value: T): T => value,
+  ) {}
 
   /** None while it waits for its hooks' first answer. */
   paint(row: Row | undefined, width: number): readonly string[] {
@@ -66,13 +70,13 @@ export class RowPainter {
 
   #paint(row: Row, tree: Element, width: number): Painting {
     const lines = this.custom.get(row)?.(width) ?? this.#paintPlainReply(row, width)
-    return lines ? { lines, areas: new Map() } : paintTree(tree, { columns: width, theme: this.theme })
+    return lines ? { lines, areas: new Map() } : paintTree(this.hide(tree), { columns: width, theme: this.theme })
   }
 
   /** A reply is painted again at each piece that streams in, and may be taller than a tree can be. */
   #paintPlainReply({ content, drawings }: Row, width: number): string[] | undefined {
     if (typeof content === 'function' || content.component !== 'AssistantMessage' || drawings.length > 0)
       return undefined
-    return hang('● ', paintMarkdown(String(content.props.text), width - 2, this.theme))
+    return hang('● ', paintMarkdown(this.hide(String(content.props.text)), width - 2, this.theme))
   }
 }

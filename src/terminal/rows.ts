@@ -1,10 +1,10 @@
-// How each kind of thing looks in the transcript. All text from outside is cleaned here.
+// How a failure looks in the transcript. All text from outside is cleaned here.
 
 import type { Position } from '../base/errors.ts'
 import { shorten } from '../chat/looks.ts'
 import type { Failure } from '../kernel/trace.ts'
 import { paintCode } from '../paint/code.ts'
-import { clean, hang, hangText, oneLine, widthOf } from '../paint/lines.ts'
+import { clean, hang, hangText, widthOf } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
 import { sourceLineAt } from '../plugin/files.ts'
 import { describeFailure } from '../session/failures.ts'
@@ -15,20 +15,6 @@ export class Rows {
     private readonly theme: Theme,
     private readonly cwd: string,
   ) {}
-
-  prompt(text: string, mod?: string): PaintLines {
-    const { theme } = this
-    const sender = mod === undefined ? '' : `${theme.tint('merged', `sent by ${oneLine(mod)}`)}\n`
-    return width => hangText(theme.dim('❯ '), sender + theme.bold(clean(text)), width)
-  }
-
-  output(text: string, isError = false): PaintLines {
-    return width => hangText(this.theme.dim('  └ '), this.theme.tint(isError ? 'error' : 'text', clean(text)), width)
-  }
-
-  note(text: string): PaintLines {
-    return width => hangText(this.theme.dim('· '), this.theme.dim(clean(text)), width)
-  }
 
   failure(failure: Failure): PaintLines {
     const { theme } = this

@@ -5,7 +5,7 @@ import type { JsonObject } from '../plugin/json.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import { settingsOf } from '../plugin/settings.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
-import { Display, plainLayout } from '../ui/display.ts'
+import { Display, type Layout, plainLayout } from '../ui/display.ts'
 import type { VirtualWorld } from '../worlds/virtual/index.ts'
 import type { TurnReply, VirtualSetup } from './schema.ts'
 import type { ScriptedTurns } from './scripted-turns.ts'
@@ -24,6 +24,8 @@ export interface VirtualSessionOptions
   /** What the user's settings file would hold. */
   readonly settings: JsonObject
   readonly columns?: number
+  /** In place of `columns`, for a session that will be painted as a screen. */
+  readonly layout?: Layout
   /** For one command or turn. */
   readonly maxRequests?: number
 }
@@ -56,6 +58,7 @@ export class VirtualSession {
     skipClassic = false,
     answerAfter,
     columns = COLUMNS,
+    layout = plainLayout(columns),
     maxRequests = Infinity,
     ...rest
   }: VirtualSessionOptions) {
@@ -85,7 +88,6 @@ export class VirtualSession {
     })
     if (answerAfter !== undefined) this.#answerQuestions(answerAfter)
     this.#override(options)
-    const layout = plainLayout(columns)
     const { viewport } = layout.band
     this.display = new Display(this.session.screen, layout)
     this.chat = headless ? undefined : new Chat(this.session, this.display, { viewport, followedRows: ROWS_IN_VIEW })
