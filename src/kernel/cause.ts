@@ -21,6 +21,8 @@ export interface Root {
   /** `next.origin` of the engine's events, where they come from a subagent that a mod spawned. */
   readonly origin?: string | undefined
   isOpen: boolean
+  /** In a simulation, the time of its first event. */
+  beganAt?: number
   lateRequests?: Map<string, number>
   /** Unset for what is neither a command nor a turn. */
   readonly requests?: RequestCounts
@@ -30,6 +32,9 @@ export interface Root {
 export interface Tick {
   readonly timer: number
   readonly count: number
+  readonly beganAt: number
+  /** What a simulation knows of the timer. An entry in a `WeakMap` would cost as much as the tick. */
+  source: object | undefined
 }
 
 /** Why a piece of a mod's work is happening, which decides whether it may spend the person's quota. */

@@ -158,18 +158,22 @@ export class Kernel {
     return this.raiseUnchecked(event, e, options)
   }
 
-  /** Where no type can be known: a name that comes from outside, a mod's own nouns, or a tree as data. */
+  /**
+   * Where no type can be known: a name that comes from outside, a mod's own nouns, or a tree as data. An `e` that is
+   * raised again and again may come as a `Packet`, to be encoded once.
+   */
   raiseUnchecked<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
     const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
     const done = new SyncPromise<Result>()
     const id = this.newId()
-    this.trace.emit('dispatch', { id, event, e: e as Fields, cause })
+    const packet = e instanceof Packet ? (e as Packet<Fields>) : Packet.of(e as Fields)
+    this.trace.emit('dispatch', { id, event, e: packet.value, cause })
 
     const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
     const hooks = this.hooks.hearing(event)
     const bottom = bottomOf(this, event, facts, core)
     const dispatch = { event, hooks, cause, caller: undefined, only, check, onLetter, bottom }
-    const link = descend(dispatch, 0, 0, Packet.of(e as Fields), {
+    const link = descend(dispatch, 0, 0, packet, {
       chunk: (chunk, resume) => whenDone(() => onChunk?.(chunk.value as never), resume, done.reject),
       answer: result => done.resolve(result.value as Result),
       fail: done.reject,

@@ -131,9 +131,13 @@ export class Trace {
     return this.#readers[type].length > 0
   }
 
+  /** `fields` becomes the record: a copy would cost more than most readers do. */
   emit<T extends RecordType>(type: T, fields: Records[T]): void {
-    if (!this.hears(type)) return
-    const record = { type, time: this.clock.now(), ...fields }
-    for (const reader of this.#readers[type]) reader(record as never)
+    const readers = this.#readers[type]
+    if (readers.length === 0) return
+    const record = fields as { type?: T; time?: number }
+    record.type = type
+    record.time = this.clock.now()
+    for (const reader of readers) reader(record as never)
   }
 }

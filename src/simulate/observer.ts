@@ -1,6 +1,6 @@
 import type { Position } from '../base/errors.ts'
 import { entry } from '../base/maps.ts'
-import type { Cause, Tick } from '../kernel/cause.ts'
+import type { Cause, Root, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
 
@@ -20,13 +20,20 @@ export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position
 export type Wait = Omit<Timer, 'kind'> & { readonly kind: Timer['kind'] | 'clock.sleep' }
 
 type Phase = TraceRecord<'timer'>['phase']
+type CallReader = (call: TraceRecord<'call'>) => void
 type TimerReader = (timer: Timer, record: TraceRecord<'timer'>) => void
 
-export const siteOf = (mod: string, position: Position | undefined): string =>
-  `${mod} ${position?.file}:${position?.line}:${position?.column}`
+const NOWHERE: Position = { file: '' }
+const sites = new WeakMap<Position, Map<string, string>>()
+
+/** A key for one place in one mod. It is the same string each time, since a new one would have to be hashed again. */
+export function siteOf(mod: string, position: Position = NOWHERE): string {
+  const byMod = entry(sites, position, () => new Map())
+  return entry(byMod, mod, () => `${mod} ${position.file}:${position.line}:${position.column}`)
+}
 
 /** One tick, or one event from outside with all that it led to. */
-export const workOf = (cause: Cause): object => cause.tick ?? cause.root
+export const workOf = (cause: Cause): Tick | Root => cause.tick ?? cause.root
 
 export const isStart = ({ root }: Cause): boolean => root.label === 'session.start' || root.label === 'load'
 
@@ -34,10 +41,10 @@ export const isStart = ({ root }: Cause): boolean => root.label === 'session.sta
 export class SessionObserver {
   /** Set while a reader stops a mod, and has said why itself. */
   isStopping = false
-  readonly #timers = new WeakMap<TimerFacts | Tick, Timer>()
+  readonly #timers = new WeakMap<TimerFacts, Timer>()
   readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
   readonly #handledReaders = new Map<string, ((record: TraceRecord<'handled'>) => void)[]>()
-  readonly #began = new WeakMap<object, number>()
+  readonly #callReaders: { readonly takes: (method: string) => boolean; readonly reader: CallReader }[] = []
   readonly #endCallbacks: (() => void)[] = []
   readonly #stops: (() => void)[] = []
 
@@ -46,20 +53,33 @@ export class SessionObserver {
     /** Counted from 1. */
     readonly session: number,
   ) {
-    this.on('dispatch', ({ cause, time }) => void entry(this.#began, workOf(cause), () => time))
+    this.on('dispatch', ({ cause, time }) => {
+      if (!cause.tick) cause.root.beganAt ??= time
+    })
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record
       const timer = entry(this.#timers, facts, () => this.#describe(record.mod, facts, cause))
-      if (phase === 'fired' && cause.tick) {
-        this.#timers.set(cause.tick, timer)
-        this.#began.set(cause.tick, record.time)
-      }
+      if (phase === 'fired' && cause.tick) cause.tick.source = timer
       for (const reader of this.#timerReaders[phase]) reader(timer, record)
     })
   }
 
   on<T extends RecordType>(type: T, reader: (record: TraceRecord<T>) => void): void {
     this.#stops.push(this.kernel.trace.listen(reader, [type]))
+  }
+
+  /** Hears the calls of some methods. Each method is tried once, so the others cost the reader nothing. */
+  onCall(methods: readonly string[] | RegExp, reader: CallReader): void {
+    if (this.#callReaders.length === 0) {
+      const byMethod = new Map<string, CallReader[]>()
+      const readersOf = (method: string) =>
+        this.#callReaders.filter(({ takes }) => takes(method)).map(({ reader }) => reader)
+      this.on('call', call => {
+        for (const each of entry(byMethod, call.method, () => readersOf(call.method))) each(call)
+      })
+    }
+    const takes = (method: string) => (methods instanceof RegExp ? methods.test(method) : methods.includes(method))
+    this.#callReaders.push({ takes, reader })
   }
 
   onTimer(phase: Phase, reader: TimerReader): void {
@@ -87,8 +107,7 @@ export class SessionObserver {
     this.onTimer('armed', (timer, { cause }) => begin(timer, cause))
     this.onTimer('fired', timer => void (timer.repeats || end(timer, false)))
     this.onTimer('cancelled', timer => end(timer, true))
-    this.on('call', ({ id, mod, method, e, cause, position }) => {
-      if (method !== 'clock.sleep') return
+    this.onCall(['clock.sleep'], ({ id, mod, e, cause, position }) => {
       const sleep = this.#describe(mod, { id, kind: 'clock.sleep' as const, ms: Number(e.ms), position }, cause)
       sleeps.set(id, sleep)
       begin(sleep, cause)
@@ -105,23 +124,21 @@ export class SessionObserver {
     reader: (call: TraceRecord<'call'>, answer: TraceRecord<'answered'>) => void,
   ): void {
     const open = new Map<number, TraceRecord<'call'>>()
-    this.on('call', call => {
-      if (methods.includes(call.method)) open.set(call.id, call)
-    })
+    this.onCall(methods, call => void open.set(call.id, call))
     this.on('answered', answer => {
-      const call = open.get(answer.id)
+      const call = open.size > 0 && open.get(answer.id)
       if (call && open.delete(answer.id)) reader(call, answer)
     })
   }
 
   /** The timer from whose tick the work descends. */
   timerOf(cause: Cause): Timer | undefined {
-    return cause.tick && this.#timers.get(cause.tick)
+    return cause.tick?.source as Timer | undefined
   }
 
   /** Node tells of an unhandled rejection at no fixed moment, so that one is dated by the work that it came from. */
   timeOf({ where, cause, time }: TraceRecord<'failure'>): number {
-    return (where === 'promise' && cause ? this.#began.get(workOf(cause)) : undefined) ?? time
+    return (where === 'promise' && cause ? workOf(cause).beganAt : undefined) ?? time
   }
 
   atEnd(callback: () => void): void {

@@ -54,7 +54,8 @@ export class Recorder implements Detector {
         changes: new Series(this.grain),
         ticks: 0,
       }))
-    const hooksOf = (mod: string, start?: Position): OpenLane => laneFor(mod, mod, start)
+    const hookLanes = new Map<string, OpenLane>()
+    const hooksOf = (mod: string, start?: Position): OpenLane => entry(hookLanes, mod, () => laneFor(mod, mod, start))
     const timerLanes = new WeakMap<Timer, OpenLane>()
     const laneOf = (mod: string, cause: Cause | undefined): OpenLane => {
       const timer = cause && observer.timerOf(cause)
@@ -105,10 +106,13 @@ export class Recorder implements Detector {
       if (cause.tick && this.grain === 0) this.#tickNumbers.set(cause.tick, ++lane.ticks)
       this.#add(lane, 'tick', 'tick', { cause })
     })
+    const labels = new Map<string, string>()
     observer.on('call', call => {
       const { mod, method, e, cause } = call
       if (this.grain > 0 && cause.tick) return
-      this.#add(laneOf(mod, cause), 'call', `$.${method} ${programOf(argvOf(method, e) ?? [])}`.trim(), call)
+      const argv = argvOf(method, e)
+      const label = entry(labels, method, () => `$.${method}`)
+      this.#add(laneOf(mod, cause), 'call', argv ? `${label} ${programOf(argv)}`.trim() : label, call)
     })
     observer.on('spend', spend => {
       this.#add(laneOf(spend.mod, spend.cause), 'spend', `${nameOf(spend.method)}, ${spend.class}`, spend)

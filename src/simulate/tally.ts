@@ -87,8 +87,8 @@ export class Tally implements Detector {
       counts.usd[spendClass] += usd ?? 0
       if (usd === undefined && tokens > 0) counts.unpriced++
     })
-    observer.on('answered', ({ mod, method, e, value }) => {
-      const name = method === 'tool.register' && Object(value).tool
+    observer.onAnswer(['tool.register'], ({ mod, e }, { value }) => {
+      const name = Object(value).tool
       const { tools } = this.#countsOf(mod)
       if (name && tools.size < MAX_NAMES) tools.set(name, e.inputSchema)
     })

@@ -6,7 +6,7 @@ import type { Kernel } from '../kernel/kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { GuestError } from '../kernel/mods/realm-task.ts'
-import type { Site } from './pass.ts'
+import type { Site } from './site.ts'
 import { elementsOf } from './tree.ts'
 
 /** A Button, Input or Select, or a Markdown that answers its links. */
@@ -59,9 +59,10 @@ export const ACTS = {
 }
 
 export function controlsOf(tree: Element | undefined): Control[] {
-  return elementsOf(tree).flatMap(element =>
-    element.press ? { plugin: element.press.plugin, key: element.props?.key as string, element } : [],
-  )
+  const controls: Control[] = []
+  for (const element of elementsOf(tree))
+    if (element.press) controls.push({ plugin: element.press.plugin, key: element.props?.key as string, element })
+  return controls
 }
 
 export const takes = ({ plugin, key, element }: Control, act: Act): boolean =>

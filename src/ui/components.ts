@@ -1,7 +1,7 @@
 // The components that a session puts on show. Each function gives the site, with the props that its hooks read.
 import type { RenderViewport } from 'claude-code'
 import type { Pane } from './panes.ts'
-import type { Site } from './pass.ts'
+import type { Site } from './site.ts'
 
 /** The surface is the session's. */
 export type SessionSite = Omit<Site, 'surface'>

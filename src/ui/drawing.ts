@@ -17,8 +17,9 @@ import {
   takes,
 } from './acts.ts'
 import type { Clients } from './client/clients.ts'
-import { Pass, type Site } from './pass.ts'
+import { Pass } from './pass.ts'
 import { type Readers, Reads } from './reads.ts'
+import type { Site } from './site.ts'
 import { elementsOf, replaceIn } from './tree.ts'
 
 /** So that a mod which invalidates as it draws, or writes state in a tight loop, costs 30 draws a second. */

@@ -5,7 +5,8 @@ import type { State } from '../nouns/state.ts'
 import type { Clients } from './client/clients.ts'
 import type { ClientRealms } from './client/realm.ts'
 import { Drawing, type DrawingHost } from './drawing.ts'
-import { HOOKS_KEY, isHooked, Pass, type Site } from './pass.ts'
+import { HOOKS_KEY, Pass } from './pass.ts'
+import { isHooked, type Site } from './site.ts'
 
 export interface DrawingsOptions {
   readonly isLazy?: boolean

@@ -79,8 +79,9 @@ export function finishTree(tree: Element, surface: Surface): Element {
   }
 
   function finish(node: Node): Node {
-    if (typeof node === 'string') return shorten(node.replace(/\p{Surrogate}/gu, '\ufffd'))
-    const element = node.children ? { ...node, children: node.children.map(finish) } : node
+    if (typeof node === 'string') return shorten(node.toWellFormed())
+    const children = node.children?.map(finish)
+    const element = children?.some((child, at) => child !== node.children?.[at]) ? { ...node, children } : node
     switch (element.type) {
       case 'Box':
         return finishBox(element)

@@ -1,24 +1,16 @@
-import type { RenderViewport } from 'claude-code'
 import { COMPONENTS, type Element, isOffered, type Press } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
+import { entry } from '../base/maps.ts'
 import { Cause } from '../kernel/cause.ts'
 import type { Call } from '../kernel/chain/call.ts'
-import { accepts } from '../kernel/chain/hooks.ts'
+import { Packet } from '../kernel/chain/packet.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { finishTree } from './finish.ts'
-import { checkTree, type Place } from './rules.ts'
+import { checkTree } from './rules.ts'
+import { type Audience, audienceOf, type Site } from './site.ts'
 import { elementsOf, replaceIn } from './tree.ts'
-
-/** One instance of a component on a surface: the `e` of `ui.render`. */
-export interface Site extends Place {
-  readonly requestId: string
-  readonly props: Readonly<Fields>
-  /** The plugin that opened the pane. */
-  readonly plugin?: string
-  readonly viewport?: RenderViewport
-}
 
 /** A hook's tree that broke the rules. The chain went on without it. */
 export interface Refusal {
@@ -36,14 +28,6 @@ interface BandRow {
 
 /** The passes that are drawing, by the set in which their cause collects the state that is read. */
 const drawing = new WeakMap<Set<string>, Pass>()
-
-/** Whether a hook may take part in drawing the site. */
-export function isHooked({ hooks }: Kernel, site: Site): boolean {
-  const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
-  return hooks
-    .hearing('ui.render')
-    .some(hook => accepts(hook, 'ui.render', { ...site, ...(isPerPlugin && { plugin: hook.mod.name }) }))
-}
 
 function stack(component: string, rows: readonly BandRow[]): Element {
   const children = rows.map(({ tree }) => tree)
@@ -95,8 +79,11 @@ export class Pass {
       return finishTree(tree, site.surface)
     }
     const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
-    if (isPerPlugin || isHooked(this.kernel, site)) this.reads.add(HOOKS_KEY)
-    const drawn = attempt(() => (isPerPlugin ? this.#drawRows() : this.#raise(site)))
+    const audience = audienceOf(this.kernel, site)
+    if (audience.isHooked) this.reads.add(HOOKS_KEY)
+    const drawn = attempt(() =>
+      isPerPlugin ? this.#drawRows(audience) : this.#raise(audience.events[0] as Packet<Site>),
+    )
     return drawn.map(end, () => end(this.#engineNode()))
   }
 
@@ -133,7 +120,7 @@ export class Pass {
     return { type: 'engine', ref: ++this.#lastRef }
   }
 
-  #raise(e: Site, core: (e: Site) => Element = ({ props }) => this.#engineNode(props)): SyncPromise<Element> {
+  #raise(e: Packet<Site>, core: (e: Site) => Element = ({ props }) => this.#engineNode(props)): SyncPromise<Element> {
     const check = (tree: unknown, mod: Mod): string | undefined => {
       const reason = this.#judge(tree as Element, mod, false)
       if (!reason && this.refusals.some(({ plugin }) => plugin === mod.name)) this.recovered.add(mod.name)
@@ -147,10 +134,11 @@ export class Pass {
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
   #judge(tree: Element, mod: Mod, isPart: boolean): string | undefined {
-    const presses = elementsOf(tree).flatMap(({ press }) => (press ? [press] : []))
-    const handles = this.#handles.get(mod) ?? new Set()
-    for (const { plugin, handle } of presses) if (plugin === mod.name) handles.add(handle)
-    this.#handles.set(mod, handles)
+    const presses = elementsOf(tree)
+      .map(({ press }) => press)
+      .filter(press => !!press)
+    for (const { plugin, handle } of presses)
+      if (plugin === mod.name) entry(this.#handles, mod, () => new Set()).add(handle)
     const isForged = presses.some(press => !this.ownerOf(press))
     // A hook may answer after the one above it has settled, and even after the pass was replaced.
     if (this.#isReleased) this.release()
@@ -159,15 +147,19 @@ export class Pass {
   }
 
   /** Each plugin that may draw here gets a chain of its own, so one cannot blank another's row. */
-  #drawRows(): SyncPromise<Element> {
-    const { site } = this
-    const hooks = this.kernel.hooks.hearing('ui.render')
-    const asked = hooks.filter(hook => accepts(hook, 'ui.render', { ...site, plugin: hook.mod.name }))
-    const plugins = [...new Set(asked.map(hook => hook.mod.name))]
-    const answers = plugins.map(plugin => this.#raise({ ...site, plugin }).map(tree => ({ plugin, tree })))
-    let gathered = attempt((): BandRow[] => [])
-    for (const answer of answers) gathered = gathered.map(rows => answer.map(row => [...rows, row]))
-    return gathered.map(rows => this.#list(rows.filter(({ tree }) => tree.type !== 'engine')))
+  #drawRows({ events, isListHooked }: Audience): MaybeAsync<Element> {
+    const answers = events.map(e => this.#raise(e))
+    const rows: BandRow[] = []
+    const gatherFrom = (at: number): MaybeAsync<Element> => {
+      const answer = answers[at]
+      if (!answer && isListHooked) return this.#list(rows)
+      if (!answer) return rows.length > 0 ? stack(this.site.component, rows) : this.#engineNode()
+      return answer.map(tree => {
+        if (tree.type !== 'engine') rows.push({ plugin: events[at]?.value.plugin as string, tree })
+        return gatherFrom(at + 1)
+      })
+    }
+    return gatherFrom(0)
   }
 
   /** Hooks on the list component choose among the rows. The engine node that they get stands for their choice. */
@@ -186,7 +178,7 @@ export class Pass {
       return node
     }
     const props = holdsTrees ? { ...site.props, rows } : { plugins: rows.map(row => row.plugin) }
-    const listed = attempt(() => (list ? this.#raise({ ...site, component: list, props }, core) : core({ props })))
+    const listed = this.#raise(Packet.of({ ...site, component: list as string, props }), core)
     return listed.map(tree => replaceIn(tree, node => (node.type === 'engine' ? stacks.get(node.ref) : undefined)))
   }
 }

@@ -160,6 +160,12 @@ function checkElement(element: Element, around: Around, place: Place): string | 
   return own && `${type} ${props.key === undefined ? '' : `"${props.key}" `}${own}`
 }
 
+/** A Box has few props, and most have none of these. */
+const confiningIn = (props: Readonly<Fields>): string | undefined =>
+  Object.keys(props).some(name => CONFINING.includes(name))
+    ? CONFINING.find(name => props[name] !== undefined)
+    : undefined
+
 function within(element: Element, around: Around): Around {
   const { type, props = {} } = element
   const isBox = type === 'Box'
@@ -168,7 +174,7 @@ function within(element: Element, around: Around): Around {
     isInline: type === 'Text' || type === 'Link',
     isInButton: around.isInButton || type === 'Button',
     keyed: isBox && props.key ? element : around.keyed,
-    confinedBy: around.confinedBy ?? (isBox ? CONFINING.find(name => props[name] !== undefined) : undefined),
+    confinedBy: around.confinedBy ?? (isBox ? confiningIn(props) : undefined),
   }
 }
 
@@ -185,9 +191,11 @@ function checkNode(node: Node, around: Around, place: Place): string | undefined
 
 function checkKeys(elements: readonly Element[]): string | undefined {
   const taken = new Set<string>()
-  for (const { type, props, press, raster, image, client } of elements) {
+  for (const element of elements) {
+    if (!KEYED_ONCE.has(element.type)) continue
+    const { type, props, press, raster, image, client } = element
     const owner = press ?? raster ?? image ?? client
-    if (!owner || !KEYED_ONCE.has(type) || props?.key === undefined) continue
+    if (!owner || props?.key === undefined) continue
     const address = JSON.stringify([owner.plugin, type, props.key])
     if (taken.has(address)) return `${type} "${props.key}" is drawn twice: give each its own key`
     taken.add(address)

@@ -11,7 +11,15 @@ import { validTool } from './tool-schema.ts'
 const NO_CONTENT = '(no content)'
 
 /** Slicing a text can leave half of a surrogate pair, and the API refuses such JSON whole. */
+function isWellFormed(value: unknown): boolean {
+  if (typeof value === 'string') return value.isWellFormed()
+  if (Array.isArray(value)) return value.every(isWellFormed)
+  if (isRecord(value)) for (const key in value) if (!key.isWellFormed() || !isWellFormed(value[key])) return false
+  return true
+}
+
 function wellFormed<T>(value: T): T {
+  if (isWellFormed(value)) return value
   if (typeof value === 'string') return value.toWellFormed() as T
   if (Array.isArray(value)) return value.map(wellFormed) as T
   if (!isRecord(value)) return value

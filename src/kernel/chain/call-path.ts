@@ -78,7 +78,7 @@ export function dispatchCall(
 }
 
 /** With no hook to hear it, a call goes straight to its handler. */
-function toHooks(kernel: Kernel, call: Call, caller: Sink, e: Fields, core?: Handler): MaybeAsync<unknown> {
+export function toHooks(kernel: Kernel, call: Call, caller: Sink, e: Fields, core?: Handler): MaybeAsync<unknown> {
   const event = METHODS[call.method]?.event ?? call.method
   const handler = kernel.isHooked(event) ? undefined : (core ?? kernel.handlerOf(event))
   return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)

@@ -77,7 +77,8 @@ export class Call implements Cancellable {
 
   onCancel(listener: () => void): void {
     if (this.isCancelled) listener()
-    else this.#onCancel = [...(this.#onCancel ?? []), listener]
+    else if (this.#onCancel) this.#onCancel.push(listener)
+    else this.#onCancel = [listener]
   }
 
   cancel(): void {

@@ -219,7 +219,6 @@ export class PluginLink implements Cancellable {
     const { name: mod, kernel } = this.#mod
     if (!kernel.trace.hears('handled')) return
     const { last } = this.#downstream
-    const outcome = { result, isPassedOn: last !== undefined, beneath: last?.result }
     kernel.trace.emit('handled', {
       mod,
       event: this.dispatch.event,
@@ -227,7 +226,9 @@ export class PluginLink implements Cancellable {
       cause,
       since: this.#startedAt,
       site,
-      ...outcome,
+      result,
+      isPassedOn: last !== undefined,
+      beneath: last?.result,
     })
   }
 

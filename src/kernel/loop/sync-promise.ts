@@ -1,4 +1,5 @@
 type Settlement<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
+type Listener<T> = (outcome: Settlement<T>) => void
 
 /**
  * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
@@ -6,7 +7,7 @@ type Settlement<T> = { isDone: true; value: T } | { isDone: false; error: unknow
  */
 export class SyncPromise<T> {
   #outcome: Settlement<T> | undefined
-  #listeners: ((outcome: Settlement<T>) => void)[] = []
+  #listeners: Listener<T>[] | undefined
 
   readonly resolve = (value: T): void => this.#settle({ isDone: true, value })
   readonly reject = (error: unknown): void => this.#settle({ isDone: false, error })
@@ -21,7 +22,8 @@ export class SyncPromise<T> {
     const listener = (outcome: Settlement<T>): void =>
       outcome.isDone ? onValue(outcome.value) : onError(outcome.error)
     if (this.#outcome) listener(this.#outcome)
-    else this.#listeners.push(listener)
+    else if (this.#listeners) this.#listeners.push(listener)
+    else this.#listeners = [listener]
   }
 
   /** Like `promise.then`, but it waits no longer than the work makes it. */
@@ -41,7 +43,9 @@ export class SyncPromise<T> {
   #settle(outcome: Settlement<T>): void {
     if (this.#outcome) return
     this.#outcome = outcome
-    for (const listener of this.#listeners.splice(0)) listener(outcome)
+    const listeners = this.#listeners
+    this.#listeners = undefined
+    if (listeners) for (const listener of listeners) listener(outcome)
   }
 }
 

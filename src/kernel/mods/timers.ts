@@ -2,10 +2,11 @@ import type { Position } from '../../base/errors.ts'
 import type { TimerKind } from '../../realm/protocol.ts'
 import { Cause } from '../cause.ts'
 import { Call } from '../chain/call.ts'
-import { dispatchCall } from '../chain/call-path.ts'
+import { toHooks } from '../chain/call-path.ts'
 import type { Frame } from '../chain/frame.ts'
 import { refusalOf } from '../chain/refusal.ts'
 import { NOWHERE } from '../chain/sink.ts'
+import { whenDone } from '../loop/sync-promise.ts'
 import type { TimerFacts, TraceRecord } from '../trace.ts'
 import type { Mod } from './mod.ts'
 
@@ -70,7 +71,7 @@ export class Timer implements TimerFacts {
     )
     this.#stopWaiting = () => call.cancel()
     if (refusalOf(kernel, call) !== undefined) this.#refused()
-    else dispatchCall(kernel, call, { ms: this.ms }, NOWHERE).listen(this.#fire, this.#refused)
+    else whenDone(() => toHooks(kernel, call, NOWHERE, { ms: this.ms }), this.#fire, this.#refused)
   }
 
   ticked(): void {
@@ -89,7 +90,7 @@ export class Timer implements TimerFacts {
 
   readonly #fire = (): void => {
     if (!this.#isLive) return
-    const tick = { timer: this.id, count: ++this.ticks }
+    const tick = { timer: this.id, count: ++this.ticks, beganAt: this.mod.kernel.clock.now(), source: undefined }
     const cause = this.repeats
       ? Cause.unattended('tick', tick)
       : this.#setter.cause.afterTimer(this.#causeWhenSet, tick)

@@ -64,9 +64,9 @@ export function needlessRedraws(findings: Findings): Detector {
           .filter(hook => hook.mod.name === mod)
           .every(({ matcher }) => (matcher?.component ? SHOWN.has(matcher.component) : drawers.has(mod)))
 
-      observer.on('call', call => {
-        const { mod, method, e, cause, position, time } = call
-        if (method !== 'ui.invalidate' || e.event !== 'ui.render' || !cause.tick) return
+      observer.onCall(['ui.invalidate'], call => {
+        const { mod, e, cause, position, time } = call
+        if (e.event !== 'ui.render' || !cause.tick) return
         const site = entry(bySite, siteOf(mod, position), () => ({ first: call, count: 0, lastAt: time, useful: 0 }))
         site.count++
         site.lastAt = time

@@ -92,9 +92,9 @@ export function overlap(findings: Findings): Detector {
         if (wait.flight.waits.size === 0) waiting.get(wait.flight.timer)?.delete(wait.flight)
       }
 
-      observer.on('call', ({ id, mod, method, cause, position }) => {
+      observer.onCall(WORK, ({ id, mod, method, cause, position }) => {
         const timer = observer.timerOf(cause)
-        if (cause.tick && timer?.repeats && timer.mod === mod && WORK.test(method)) {
+        if (cause.tick && timer?.repeats && timer.mod === mod) {
           calls.set(id, begin(cause.tick, timer, `$.${method}`, position))
         }
       })

@@ -52,7 +52,9 @@ export function lateSpend(findings: Findings): Detector {
       observer.onTimer('armed', (timer, { time }) => void waits.set(timer, { since: time, lateMs: 0 }))
       observer.onTimer('fired', (timer, { time }) => {
         const wait = waits.get(timer)
-        if (wait) Object.assign(wait, { since: time, lateMs: time - wait.since - timer.ms })
+        if (!wait) return
+        wait.lateMs = time - wait.since - timer.ms
+        wait.since = time
       })
       observer.on('usage', ({ purpose, time }) => {
         if (purpose === 'step') lastRequestAt = time

@@ -12,7 +12,7 @@ type Call = TraceRecord<'call'>
 const TOASTS = { inARow: 10, apartMs: 5 * MINUTE }
 const RETRIES = { inARow: 30, apartMs: 15 * SECOND }
 
-const ANNOUNCEMENTS = new Set(['ui.toast', 'ui.notify', 'ui.log'])
+const ANNOUNCEMENTS = ['ui.toast', 'ui.notify', 'ui.log']
 export const NETWORK_PROGRAMS = ['gh', 'glab', 'curl', 'wget', 'ssh', 'aws', 'gcloud', 'az', 'kubectl', 'vercel']
 const LOCAL_ADDRESS = /\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/
 
@@ -44,10 +44,10 @@ export function repeatedToast(findings: Findings): Detector {
   return {
     observe(observer) {
       const streaks = new Streaks(TOASTS)
-      observer.on('call', call => {
+      observer.onCall(ANNOUNCEMENTS, call => {
         const { method, e, cause, time } = call
         // A toast with a key takes the place of the last, and a debug line is not shown.
-        if (!ANNOUNCEMENTS.has(method) || !cause.tick || e.key !== undefined || e.to === 'debug') return
+        if (!cause.tick || e.key !== undefined || e.to === 'debug') return
         // A one-shot timer that each turn or command sets answers the person, and does not nag.
         if (!observer.timerOf(cause)?.repeats && cause.classFor(call.mod) !== 'unattended') return
         const { count, since } = streaks.add(call, String(e.text)) ?? {}

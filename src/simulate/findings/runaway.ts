@@ -25,7 +25,9 @@ export function runaway(findings: Findings): Detector {
 
       function burstOf(mod: string, time: number): Burst {
         const burst = entry(bursts, mod, () => ({ time, messages: 0, loads: 0 }))
-        return burst.time === time ? burst : Object.assign(burst, { time, messages: 0, loads: 0 })
+        if (burst.time !== time) burst.messages = burst.loads = 0
+        burst.time = time
+        return burst
       }
 
       function stop(mod: string, { position }: Burst, what: string): void {

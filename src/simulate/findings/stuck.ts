@@ -24,6 +24,8 @@ interface Candidate {
   reads: number
 }
 
+const WRITES = new Set(['state.set', 'store.set', 'store.delete'])
+
 const addressOf = ({ mod, method, e }: OpenCall): string => `${mod} ${method.split('.')[0]} ${e.key} ${e.id}`
 
 /**
@@ -68,7 +70,7 @@ export function stuck(findings: Findings): Detector {
       for (const phase of ['fired', 'cancelled'] as const) observer.onTimer(phase, ({ id }) => void waits.delete(id))
       observer.on('call', call => {
         const { id, mod, method, e, cause, position } = call
-        if (/^(state|store)\.(set|delete)$/.test(method)) {
+        if (WRITES.has(method)) {
           const address = addressOf(call)
           candidates.delete(address)
           if (!isBlank(e.value)) entry(flags, workOf(cause), () => new Map()).set(address, call)
@@ -79,7 +81,8 @@ export function stuck(findings: Findings): Detector {
             candidate &&
             (triggerOf(call) === triggerOf(candidate.write) || (cause.tick && isStart(candidate.write.cause)))
           if (isSameTrigger) candidate.reads++
-        } else pause(id, { mod, what: `$.${method}`, site: siteOf(mod, position) }, cause)
+        } else if (candidates.size > 0 || flags.has(workOf(cause)))
+          pause(id, { mod, what: `$.${method}`, site: siteOf(mod, position) }, cause)
       })
       observer.on('answered', ({ id }) => void waits.delete(id))
       observer.on('unload', ({ mod, reason }) => {

@@ -13,7 +13,7 @@ const WRITES = new Set(['fs.write', 'fs.copy', 'fs.rename'])
 
 function pathsOf({ method, e }: TraceRecord<'call'>): unknown[] {
   if (method.startsWith('fs.')) return [e.path, e.from, e.to]
-  if (!method.startsWith('process.') || !Array.isArray(e.argv)) return []
+  if (!Array.isArray(e.argv)) return []
   const argv = e.argv.map(String)
   return [(e.init as Fields | undefined)?.cwd ?? e.cwd, ...(EXPANDING.test(programOf(argv)) ? argv.slice(0, 1) : argv)]
 }
@@ -25,10 +25,10 @@ export function tilde(findings: Findings): Detector {
       /** A path that the person or the model gave is not the mod's mistake. */
       const inputs = new Set<string>()
       observer.on('dispatch', ({ event, e }) => {
-        const text = INPUT_EVENTS.has(event) ? JSON.stringify(e) : ''
-        for (const [path] of text.matchAll(/(~|\$\{?HOME\}?)\/[^\s"'\\]*/g)) inputs.add(path)
+        if (!INPUT_EVENTS.has(event)) return
+        for (const [path] of JSON.stringify(e).matchAll(/(~|\$\{?HOME\}?)\/[^\s"'\\]*/g)) inputs.add(path)
       })
-      observer.on('call', call => {
+      observer.onCall(/^(fs|process)\./, call => {
         const path = pathsOf(call).find(each => typeof each === 'string' && UNEXPANDED.test(each)) as string | undefined
         if (!path || [...inputs].some(input => input.startsWith(path) || path.startsWith(input))) return
         const folder = path.slice(0, path.indexOf('/'))

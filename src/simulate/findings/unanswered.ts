@@ -12,9 +12,7 @@ export function unanswered(findings: Findings): Detector {
       /** The commands that are running, until a hook answers or fails. A failure is a finding of its own. */
       const running = new Map<Root, { readonly id: number; readonly name: string }>()
 
-      observer.on('call', call => {
-        if (call.method === 'command.register') registrations.set(call.e.name, call)
-      })
+      observer.onCall(['command.register'], call => void registrations.set(call.e.name, call))
       observer.on('dispatch', ({ id, event, e, cause }) => {
         if (event === 'command.run') running.set(cause.root, { id, name: String(e.command) })
       })

@@ -67,7 +67,8 @@ function withButtonDefaults(given: Fields, children: unknown[]): Fields {
 
 /** One function of the event, whichever arguments the element's own handlers take. */
 function listenerOf(type: ElementName, given: Fields): ((e: Fields) => unknown) | undefined {
-  const handler = given[ELEMENTS[type].handler ?? ''] as Handler | undefined
+  const name = ELEMENTS[type].handler
+  const handler = name && (given[name] as Handler | undefined)
   if (typeof handler !== 'function') return undefined
   if (type === 'Button') return handler
   if (type === 'Markdown') return e => handler(e.link, e)

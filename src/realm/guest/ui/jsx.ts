@@ -21,7 +21,10 @@ export function h(tag: unknown, props?: Fields | null, ...children: unknown[]): 
       `<${String(tag)}> is not an element: take one from the table, as in const { Box } = $.ui.resolve(e)`,
     )
   }
-  return tag({ ...props, children: flatten(children) })
+  // Several times faster than a spread, in Node 20.
+  const given: Fields = Object.assign({}, props)
+  given.children = flatten(children)
+  return tag(given)
 }
 
 export function Fragment(props?: Fields): Draft {

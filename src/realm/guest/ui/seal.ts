@@ -20,7 +20,9 @@ function notData(value: unknown): TypeError {
 
 function requireData(value: unknown, depth: number): void {
   if (depth > MAX_DEPTH) throw new TypeError('the tree holds itself')
-  if (Array.isArray(value) || isPlain(value)) for (const item of Object.values(value)) requireData(item, depth + 1)
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return
+  if (isPlain(value)) for (const key in value) requireData(value[key], depth + 1)
+  else if (Array.isArray(value)) for (const item of value) requireData(item, depth + 1)
   else if (Object(value) === value || typeof value === 'bigint' || typeof value === 'symbol') throw notData(value)
 }
 
@@ -35,8 +37,9 @@ export function seal(tree: unknown, plugin: string, expose: (listener: Listener)
     if (typeof node === 'string') return node
     if (!isPlain(node)) throw notData(node)
     if (depth > MAX_DEPTH) throw new TypeError('the tree holds itself')
-    const { onPress, onEvent, children, ...rest } = node
-    const element = rest as Draft
+    const { onPress, onEvent, children } = node
+    const element = {} as Draft
+    for (const key in node) if (key !== 'children' && key !== 'onPress' && key !== 'onEvent') element[key] = node[key]
     const row = isElementName(element.type) ? ELEMENTS[element.type] : undefined
     const listener = onPress ?? onEvent
 
