@@ -3,7 +3,10 @@ import type { ModAudit } from '../audit/report.ts'
 import { DAY, HOUR } from '../base/units.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { ModReport } from '../simulate/report.ts'
+import type { Scenario } from '../simulate/scenario/schema.ts'
+import { REHEARSAL_WORK, steered } from '../simulate/steering/day.ts'
 import { withRequiredOptions } from '../simulate/steering/settings.ts'
+import { withWorkday } from '../virtual/workday/index.ts'
 import { Pool } from './confined/pool.ts'
 import { serializePlugin } from './confined/serialize.ts'
 import type { Cost } from './report.ts'
@@ -21,15 +24,21 @@ export async function costOf(plugin: Plugin, { spend }: ModAudit): Promise<Cost 
   const serialized = serializePlugin(plugin)
   if (!serialized) return undefined
   const pool = new Pool([serialized])
-  async function run(length: number) {
-    const scenario = withRequiredOptions({ workday: true, for: length }, plugin)
-    const { mods, durationMs } = (await pool.run({ ...scenario, mostWork: MOST_WORK })).report
-    const { usd, unpriced } = mods[plugin.name] as ModReport
-    return { usd, unpriced, total: usd.asked + usd.perTurn + usd.unattended, ms: Math.max(durationMs, 1) }
-  }
+  const report = async (scenario: Scenario, mostWork: number) =>
+    (await pool.run({ ...withRequiredOptions(scenario, plugin), mostWork })).report
   try {
+    // The day of `simulate --workday`. It is steered from here, since the confined process has no parser.
+    const workday = withWorkday<Scenario>({ workday: true })
+    const events = await steered(workday, 0, [plugin], round => report({ ...workday, ...round }, REHEARSAL_WORK))
+    const run = async (length: number) => {
+      const scenario = { ...workday, for: length, events: events.filter(({ at }) => at < length) }
+      const { mods, durationMs } = await report(scenario, MOST_WORK)
+      const { usd, unpriced } = mods[plugin.name] as ModReport
+      return { usd, unpriced, total: usd.asked + usd.perTurn + usd.unattended, ms: Math.max(durationMs, 1) }
+    }
+    const whole = await run(DAY)
     // A run repeats exactly, so the longer one begins with the shorter.
-    const [day, whole] = await Promise.all([run(DAY_MS), run(DAY)])
+    const day = whole.total > 0 && whole.ms > DAY_MS ? await run(DAY_MS) : whole
     const nightRate =
       whole.ms > DAY_MS ? (whole.total - day.total) / (whole.ms - DAY_MS) : whole.usd.unattended / whole.ms
     return {

@@ -61,8 +61,6 @@ export interface Viewer {
 }
 
 const PROGRESS_STEPS = 1000
-/** The ticks and calls after which a rehearsal ends. */
-const REHEARSAL_WORK = 30_000
 
 const nowhere: Locate = () => undefined
 
@@ -201,7 +199,7 @@ async function run(
 
 /** Writes out `workday: true`, with the inputs that short rehearsals show the mods to wait for. */
 async function withSteeredDay(given: SimulateOptions, tz: string): Promise<SimulateOptions> {
-  const { steered } = await import('./steering/day.ts')
+  const { REHEARSAL_WORK, steered } = await import('./steering/day.ts')
   const day: SimulateOptions = withWorkday(given)
   const plugins = readPlugins(given)
   checkScenario(day, day.for ?? DAY, [...plugins.keys()], given.locate ?? nowhere)

@@ -7,6 +7,9 @@ import { cluesOf } from './clues.ts'
 import { eventsOf, inOrder, PACE_MS, scenarioOf, search } from './search.ts'
 import type { Step } from './steps.ts'
 
+/** The ticks and calls after which a rehearsal ends. */
+export const REHEARSAL_WORK = 30_000
+
 /** The steps come before the turns that stand at these shares of the day. Twice, so that a switch is seen both ways. */
 const PLACES = [0.1, 0.7]
 
