@@ -203,14 +203,14 @@ const elements = {
     props: { key: 'name', columns: 'count', rows: 'count', cells: 'text' },
   },
   Image: {
-    support: 'test-only',
+    support: 'live',
     surfaces: SURFACES,
     stamp: 'image',
     required: ['source', 'columns', 'rows', 'alt'],
     props: { key: 'name', source: 'any', columns: 'count', rows: 'count', alt: 'text' },
   },
   Client: {
-    support: 'test-only',
+    support: 'live',
     surfaces: ['terminal', 'desktop'],
     stamp: 'client',
     required: ['key', 'module'],

@@ -5,6 +5,7 @@ import type { Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { exists } from '../nouns/fs.ts'
 import type { Settings, SettingsSource } from '../plugin/settings.ts'
+import type { Screen } from '../ui/screen.ts'
 import type { World } from '../worlds/world.ts'
 import { hookEnv } from './hook-env.ts'
 import { redact } from './redact.ts'
@@ -16,6 +17,7 @@ const REFERENCE_BUILT_AT = '2026-12-24T01:13:09Z'
 export interface Facts {
   readonly kernel: Kernel
   readonly world: World
+  readonly screen: Screen
   readonly id: string
   readonly cwd: string
   readonly folder: { readonly path: string }
@@ -54,8 +56,7 @@ export const SETTINGS_METHODS: Methods = {
 export function factHandlers(session: Facts) {
   const { world, cwd, surface } = session
   return {
-    // The prompt box has no place for a suggestion.
-    'prompt.suggest': () => ({ isShown: false }),
+    'prompt.suggest': ({ text }) => ({ isShown: !session.agent.isWorking && session.screen.composer.suggest(text) }),
     'session.id': () => session.id,
     'session.cwd': () => session.folder.path,
     'session.root': () => cwd,

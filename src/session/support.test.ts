@@ -15,7 +15,6 @@ const ANSWERED_ELSEWHERE = [
   'session.send',
   'ui.render',
   'ui.resolve',
-  'ui.scroll',
   'wasm.compile',
 ]
 

@@ -26,6 +26,7 @@ test('a paste is one piece of text, whatever keys it holds', async () => {
 test('a mouse report types nothing', async () => {
   expect(await inputsOf('\x1b[<0;120;3M\x1b[<2;1;1M\x1b[<65;1;1M')).toEqual([
     { kind: 'mouse', action: 'down', column: 119, row: 2 },
+    { kind: 'mouse', action: 'down', button: 'right', column: 0, row: 0 },
     { kind: 'mouse', action: 'wheel-down', column: 0, row: 0 },
   ])
 })

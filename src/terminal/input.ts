@@ -10,7 +10,10 @@ export interface Key {
 
 export interface Mouse {
   readonly kind: 'mouse'
-  readonly action: 'down' | 'drag' | 'up' | 'wheel-up' | 'wheel-down'
+  readonly action: 'down' | 'drag' | 'up' | 'move' | 'wheel-up' | 'wheel-down'
+  /** Unset for the left one. */
+  readonly button?: 'middle' | 'right'
+  readonly modifiers?: { shift?: true; alt?: true; ctrl?: true }
   /** From 0. */
   readonly column: number
   readonly row: number
@@ -21,12 +24,18 @@ export type Input = Key | Mouse
 /** How long a lone Esc may be the start of a longer sequence. */
 const ESCAPE_MS = 40
 const MOUSE_START = '\x1b[<'
-const MOUSE_ACTIONS: Record<string, Mouse['action']> = {
-  '0M': 'down',
-  '32M': 'drag',
-  '0m': 'up',
-  '64M': 'wheel-up',
-  '65M': 'wheel-down',
+const MOUSE_BITS = { button: 3, shift: 4, alt: 8, ctrl: 16, motion: 32, wheel: 64 }
+
+/** An SGR report: its three numbers, and its last letter. */
+function mouseOf([code = 0, column = 1, row = 1]: number[], letter: string): Mouse | undefined {
+  const index = code & MOUSE_BITS.button
+  const at = { kind: 'mouse', column: column - 1, row: row - 1 } as const
+  if (code >= 2 * MOUSE_BITS.wheel || !/^m$/i.test(letter)) return undefined
+  if (code & MOUSE_BITS.wheel) return index > 1 ? undefined : { ...at, action: index ? 'wheel-down' : 'wheel-up' }
+  const action = code & MOUSE_BITS.motion ? (index === 3 ? 'move' : 'drag') : letter === 'M' ? 'down' : 'up'
+  const button = ([undefined, 'middle', 'right'] as const)[index]
+  const held = (['shift', 'alt', 'ctrl'] as const).filter(name => code & MOUSE_BITS[name]).map(name => [name, true])
+  return { ...at, action, ...(button && { button }), ...(held.length > 0 && { modifiers: Object.fromEntries(held) }) }
 }
 
 function keyOf({ sequence = '', name = '', ctrl, meta, shift }: readline.Key): Key {
@@ -53,10 +62,9 @@ export function hearInput(stream: NodeJS.ReadableStream, onInput: (input: Input)
     else if (report === undefined) onInput(keyOf(key))
     else if (/^[\d;]$/.test(sequence)) report += sequence
     else {
-      const [button, column = 1, row = 1] = report.split(';').map(Number)
-      const action = MOUSE_ACTIONS[button + sequence]
+      const mouse = mouseOf(report.split(';').map(Number), sequence)
       report = undefined
-      if (action) onInput({ kind: 'mouse', action, column: column - 1, row: row - 1 })
+      if (mouse) onInput(mouse)
     }
   }
 

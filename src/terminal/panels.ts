@@ -1,11 +1,10 @@
 import type { RenderViewport } from 'claude-code'
 import { oneLine, pad, truncate } from '../paint/lines.ts'
-import type { Theme } from '../paint/theme.ts'
 import { bandSite, type PaneLayout, paneSite } from '../ui/components.ts'
 import { Display } from '../ui/display.ts'
 import type { Pane, Screen, ScreenEvent } from '../ui/screen.ts'
 import { FRAME, fill, frame } from './frame.ts'
-import { SiteView } from './site-view.ts'
+import { type SiteHost, SiteView } from './site-view.ts'
 
 type Wish = Extract<ScreenEvent, { kind: 'focus' | 'scroll' }>
 
@@ -34,7 +33,7 @@ export class Panels {
 
   constructor(
     private readonly screen: Screen,
-    private readonly theme: Theme,
+    private readonly host: SiteHost,
   ) {
     this.#display = new Display(screen)
   }
@@ -102,12 +101,13 @@ export class Panels {
 
   /** An inline pane is as tall as its tree, up to `height`. The others are exactly that. */
   paintPane(placement: PaneLayout['placement'], width: number, height: number, viewport: RenderViewport): string[] {
-    const { screen, theme, shown: pane } = this
+    const { screen, shown: pane } = this
+    const { theme } = this.host
     if (!pane || height <= FRAME.rows) return []
     const [bodyColumns, bodyRows] = [Math.max(1, width - FRAME.columns), height - FRAME.rows]
     const layout = { bodyColumns, bodyRows, placement, viewport, offset: this.pane?.scroller.top }
     const drawing = this.#display.show(paneSite(pane, layout))
-    this.pane ??= new SiteView(drawing, theme)
+    this.pane ??= new SiteView(drawing, this.host)
     for (const wish of this.#wishes.splice(0)) if (wish.requestId === pane.id) this.hear(wish)
 
     const body = this.pane.paint(bodyColumns, bodyRows, pane.isFocused)
@@ -115,11 +115,14 @@ export class Panels {
     const title = tabs.map(each => (each.isShown ? theme.bold : theme.dim)(oneLine(each.title))).join(theme.dim(' │ '))
     const color = pane.isFocused ? 'suggestion' : undefined
     const footer = this.pane.scroller.hint
-    return frame(placement === 'inline' ? body : fill(body, bodyRows), { width, theme, title, color, footer })
+    const { backgroundColor } = pane
+    const lines = placement === 'inline' ? body : fill(body, bodyRows)
+    const filled = backgroundColor ? lines.map(line => theme.style(pad(line, bodyColumns), { backgroundColor })) : lines
+    return frame(filled, { width, theme, title, color, footer })
   }
 
   paintBand(width: number, maxRows: number, isWorking: boolean, viewport: RenderViewport): string[] {
-    const { theme } = this
+    const { theme } = this.host
     const bodyColumns = Math.max(1, width - BAND_MARK_COLUMNS)
     const layout = {
       bodyColumns,
@@ -130,7 +133,7 @@ export class Panels {
       viewport,
     }
     const drawing = this.#display.show(bandSite(layout))
-    this.band ??= new SiteView(drawing, theme)
+    this.band ??= new SiteView(drawing, this.host)
 
     let body = this.band.paint(bodyColumns, maxRows, this.bandHasKeys)
     if (body.length === 0) {

@@ -1,11 +1,14 @@
 import type { CommandInfo } from 'claude-code'
 import type { Commands } from '../nouns/commands.ts'
-import { withCursor } from '../paint/controls.ts'
+import { paintDraft } from '../paint/draft.ts'
 import { align, hangText, oneLine, truncate } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
+import type { Edit } from '../ui/composer.ts'
+import type { Wait } from '../ui/gestures.ts'
 import type { Screen } from '../ui/screen.ts'
 import { changeLine, edit, type Field, fieldOf } from './editing.ts'
 import type { Key } from './input.ts'
+import { keyEventOf } from './key-actions.ts'
 
 interface Completion {
   readonly name: string
@@ -16,6 +19,14 @@ const COMPLETIONS_SHOWN = 6
 /** So that a huge paste costs no more to paint than a page. */
 const CHARACTERS_PAINTED = 4_000
 
+/** What a key did to the draft. It puts in, takes out or moves, and never two of these. */
+function spliceOf(before: Field, after: Field, key: Key): Edit {
+  const start = after.text.length > before.text.length ? before.cursor : after.cursor
+  const end = start + Math.max(0, before.text.length - after.text.length)
+  const inputText = after.text.slice(start, after.cursor)
+  return { start, end, inputText, ...(key.name !== 'paste' && inputText !== '\n' && { key: keyEventOf(key) }) }
+}
+
 /** The line where the person types. Its text is the screen's draft, which mods can read and fill. */
 export class Prompt {
   readonly #history: string[] = []
@@ -24,6 +35,7 @@ export class Prompt {
   /** What `command.describe` hooks last made of each command. One that they hid is unset. */
   #described = new Map<string, CommandInfo | undefined>()
   #selected = 0
+  #hasMoved = false
 
   constructor(
     private readonly screen: Screen,
@@ -36,31 +48,58 @@ export class Prompt {
     return this.screen.draft.text === ''
   }
 
-  clear(): void {
-    this.#change(fieldOf(''))
+  /** Whether Tab or the right arrow has something to take. */
+  get hasSuggestion(): boolean {
+    return this.screen.composer.suggestion !== undefined
   }
 
-  onKey(key: Key): void {
-    const { draft } = this.screen
+  /** Whether the arrows are in a list of commands, and not the person's history. */
+  get hasMenu(): boolean {
+    return this.#completions().length > 0
+  }
+
+  clear(): void {
+    this.#change(fieldOf(''), 'clear')
+  }
+
+  onKey(key: Key): Wait {
+    const { draft, composer } = this.screen
     const completions = this.#completions()
     const completion = completions[this.#selected]
+    const offers = composer.completions
+    // A mod's rows come after the commands, and none of them is selected until an arrow reaches it.
+    const offer = offers[this.#hasMoved || key.name === 'tab' ? this.#selected - completions.length : -1]
     if (key.name === 'enter' && draft.text[draft.cursor - 1] === '\\') {
-      this.#change({ ...draft, text: `${draft.text.slice(0, draft.cursor - 1)}\n${draft.text.slice(draft.cursor)}` })
+      return this.#edit({ start: draft.cursor - 1, end: draft.cursor, inputText: '\n' })
+    }
+    if (offer && (key.name === 'enter' || key.name === 'tab')) {
+      this.#forgetMenu()
+      composer.complete(offer)
     } else if (key.name === 'enter') {
       // Enter finishes the start of a name. A looser match could run a command that the person never meant.
       const isMeant = completion && (this.#selected > 0 || `/${completion.name}`.startsWith(draft.text))
       this.#send(isMeant ? `/${completion.name}` : draft.text)
-    } else if (key.name === 'tab' && completion) this.#change(fieldOf(`/${completion.name} `))
-    else if (key.name === 'up' || key.name === 'down') {
-      const step = key.name === 'up' ? -1 : 1
-      const moved = changeLine(draft, step)
-      if (completion) this.#selected = (this.#selected + step + completions.length) % completions.length
-      else if (moved) this.screen.setDraft(moved)
-      else this.#walkHistory(-step)
+    } else if (key.name === 'tab' && completion) this.#change(fieldOf(`/${completion.name} `), 'engine')
+    else if ((key.name === 'tab' || key.name === 'right') && composer.suggestion !== undefined) {
+      this.#change(fieldOf(composer.suggestion), 'engine')
+    } else if (key.name === 'up' || key.name === 'down') {
+      this.#onArrow(key, completions.length, completions.length + offers.length)
     } else {
       const edited = edit(draft, key)
-      if (edited) this.#change(edited)
+      if (edited) return this.#edit(spliceOf(draft, edited, key))
     }
+    return undefined
+  }
+
+  #onArrow(key: Key, commands: number, rows: number): void {
+    const step = key.name === 'up' ? -1 : 1
+    const moved = changeLine(this.screen.draft, step)
+    if (rows > 0) {
+      const from = commands === 0 && !this.#hasMoved && step > 0 ? -1 : this.#selected
+      this.#selected = (from + step + rows) % rows
+      this.#hasMoved = true
+    } else if (moved) this.screen.setDraft(moved)
+    else this.#walkHistory(-step)
   }
 
   /** `example` stands in an empty box. */
@@ -71,8 +110,11 @@ export class Prompt {
     const field = { text: text.slice(from, cursor + CHARACTERS_PAINTED), cursor: cursor - from }
     const hint = /^\/\S+ $/.test(text) ? this.commands.parse(text)?.command.argumentHint : undefined
     const mark = hasKeys ? theme.bold('❯ ') : theme.dim('❯ ')
-    const painted = hasKeys ? withCursor(field, theme) : theme.dim(oneLine(field.text))
-    const lines = hangText(mark, painted + (text === '' ? example : theme.dim(oneLine(hint ?? ''))), width)
+    const { decorations, suggestion } = this.screen.composer
+    const runs = decorations.map(run => ({ ...run, start: run.start - from, end: run.end - from }))
+    const inEmpty = suggestion === undefined ? example : theme.dim(oneLine(suggestion))
+    const painted = hasKeys ? paintDraft(field, runs, theme) : theme.dim(oneLine(field.text))
+    const lines = hangText(mark, painted + (text === '' ? inEmpty : theme.dim(oneLine(hint ?? ''))), width)
     const cursorRow = lines.findIndex(line => line.includes('\x1b[7m'))
     const top = Math.max(0, cursorRow + 1 - maxRows)
     const rule = theme.dim('─'.repeat(width))
@@ -85,12 +127,18 @@ export class Prompt {
     const top = Math.max(0, this.#selected + 1 - COMPLETIONS_SHOWN)
     const shown = completions.slice(top, top + COMPLETIONS_SHOWN)
     const labels = labelsOf(shown.flatMap(({ name }) => this.#described.get(name) ?? []))
-    const rows = align(
-      completions.map(({ name, description }) => [labels.get(name) ?? `/${name}`, oneLine(description)]),
-    )
+    const offers = this.screen.composer.completions.slice(0, top + COMPLETIONS_SHOWN)
+    const rows = align([
+      ...completions.map(({ name, description }) => [labels.get(name) ?? `/${name}`, oneLine(description)]),
+      ...offers.map(({ text, label = text, description = '' }) => [
+        oneLine(String(label)),
+        oneLine(String(description)),
+      ]),
+    ])
+    const selected = completions.length > 0 || this.#hasMoved ? this.#selected : -1
     return rows
       .map((row, index) =>
-        index === this.#selected ? this.theme.tint('suggestion', `❯ ${row}`) : this.theme.dim(`  ${row}`),
+        index === selected ? this.theme.tint('suggestion', `❯ ${row}`) : this.theme.dim(`  ${row}`),
       )
       .slice(top, top + COMPLETIONS_SHOWN)
       .map(row => truncate(row, width))
@@ -114,12 +162,21 @@ export class Prompt {
       .sort((one, other) => rank(one) - rank(other) || one.name.localeCompare(other.name))
   }
 
-  #change(field: Field): void {
-    const opensMenu = this.isEmpty && field.text.startsWith('/')
+  #edit(splice: Edit): Wait {
+    if (this.isEmpty && splice.inputText.startsWith('/')) void this.#describe()
+    this.#forgetMenu()
+    return this.screen.composer.edit(splice)
+  }
+
+  #change(field: Field, kind: 'clear' | 'engine'): void {
+    this.#forgetMenu()
+    this.screen.composer.change(field, { kind })
+  }
+
+  #forgetMenu(): void {
     this.#recall = undefined
     this.#selected = 0
-    this.screen.setDraft(field)
-    if (opensMenu) void this.#describe()
+    this.#hasMoved = false
   }
 
   async #describe(): Promise<void> {
@@ -143,6 +200,8 @@ export class Prompt {
     const reached = steps + back
     if (reached < 0 || reached > this.#history.length) return
     this.#recall = reached === 0 ? undefined : { steps: reached, typed }
-    this.screen.setDraft(fieldOf(reached === 0 ? typed : (this.#history.at(-reached) ?? '')))
+    this.screen.composer.change(fieldOf(reached === 0 ? typed : (this.#history.at(-reached) ?? '')), {
+      kind: 'history',
+    })
   }
 }

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Element } from '../api/elements.ts'
 import type { Row } from '../chat/row.ts'
 import type { TranscriptRow } from '../chat/transcript.ts'
+import { Hover, holds } from '../paint/hover.ts'
 import { hang } from '../paint/lines.ts'
 import { paintMarkdown } from '../paint/markdown.ts'
 import type { Theme } from '../paint/theme.ts'
@@ -19,13 +21,19 @@ function layered({ content }: Row, tree: Element): Element {
 
 /** Paints rows, and keeps each one's lines until its tree or the width changes. */
 export class RowPainter {
+  /** The terminal's sites share it, since a scope reaches across them. */
+  readonly hover = new Hover()
   /** For rows that need the width to know what they hold, such as a failure's line of source. */
   readonly custom = new WeakMap<Row, PaintLines>()
-  readonly #painted = new WeakMap<Row, Painting & { readonly tree: Element; readonly width: number }>()
+  readonly #painted = new WeakMap<
+    Row,
+    Painting & { readonly tree: Element; readonly width: number; readonly lit: readonly Element[] }
+  >()
 
   /** `hide` takes the secrets out of what is painted. */
   constructor(
     private readonly theme: Theme,
+
     private readonly hide = <T>(value: T): T => value,
   ) {}
 
@@ -34,8 +42,14 @@ export class RowPainter {
     const tree = row?.tree
     if (!row || !tree || width < 1) return []
     let painted = this.#painted.get(row)
-    if (painted?.tree !== tree || painted.width !== width) {
-      painted = { ...this.#paint(row, row.component === 'Underlay' ? layered(row, tree) : tree, width), tree, width }
+    const lit = row.drawings.length > 0 ? this.hover.litIn(row, tree) : []
+    if (painted?.tree !== tree || painted.width !== width || !isDeepStrictEqual(painted.lit, lit)) {
+      painted = {
+        ...this.#paint(row, row.component === 'Underlay' ? layered(row, tree) : tree, width, lit),
+        tree,
+        width,
+        lit,
+      }
       this.#painted.set(row, painted)
     }
     return painted.lines
@@ -57,20 +71,25 @@ export class RowPainter {
     return this.#painted.get(row)?.lines.length
   }
 
+  /** Lights what the pointer is on. */
+  point(row: Row, { column, row: line }: Point): void {
+    const painted = this.#painted.get(row)
+    if (painted) this.hover.move(row, painted, column, line)
+  }
+
   /** Presses the button at that point of the row, if there is one. */
   click(row: Row, point: Point): void {
-    for (const [{ type, press, props }, { left, top, width, height }] of this.#painted.get(row)?.areas ?? []) {
-      const isHit = point.column >= left && point.column < left + width && point.row >= top && point.row < top + height
-      if (type !== 'Button' || !press || !isHit) continue
+    for (const [{ type, press, props }, area] of this.#painted.get(row)?.areas ?? []) {
+      if (type !== 'Button' || !press || !holds(area, point.column, point.row)) continue
       const drawing = row.drawings.find(each => each.controls().some(({ element }) => element.press === press))
       void drawing?.press({ plugin: press.plugin, key: String(props?.key) })
       return
     }
   }
 
-  #paint(row: Row, tree: Element, width: number): Painting {
+  #paint(row: Row, tree: Element, width: number, lit: readonly Element[]): Painting {
     const lines = this.custom.get(row)?.(width) ?? this.#paintPlainReply(row, width)
-    return lines ? { lines, areas: new Map() } : paintTree(this.hide(tree), { columns: width, theme: this.theme })
+    return lines ? { lines, areas: new Map() } : paintTree(this.hide(tree), { columns: width, theme: this.theme, lit })
   }
 
   /** A reply is painted again at each piece that streams in, and may be taller than a tree can be. */

@@ -2,6 +2,7 @@ import type { AgentEvent, PermissionAnswer } from '../agent/events.ts'
 import { messageOf } from '../base/errors.ts'
 import { outputLook, SPINNER_MS } from '../chat/looks.ts'
 import type { TraceRecord } from '../kernel/trace.ts'
+import { allowImageFiles } from '../paint/image.ts'
 import { themeFor } from '../paint/theme.ts'
 import { FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
@@ -42,6 +43,7 @@ export class Terminal {
     exit: () => void,
   ) {
     const { trace } = session.kernel
+    allowImageFiles()
     this.failures = new FailureLog(trace, failure => this.#view.transcript.addPainted(this.#view.rows.failure(failure)))
     const view = new View(session, this.failures, themeFor(process.stdout), {
       viewport: { columns: process.stdout.columns, rows: process.stdout.rows, isFullscreen: true },
@@ -54,6 +56,7 @@ export class Terminal {
       lines: () => this.#lines,
       copy: text => this.#tty.copy(text),
       refresh: () => this.#tty.refresh(),
+      repaint: () => this.#repaint(),
       exit,
     })
     this.#tty = new Tty(

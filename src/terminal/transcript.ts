@@ -34,6 +34,11 @@ export class TranscriptView {
     this.#top = undefined
   }
 
+  toStart(): void {
+    const [row] = this.transcript.rows
+    this.#top = row && { row, line: 0 }
+  }
+
   scroll(lines: number): void {
     const from = this.#placeOf(this.#top) ?? this.#placeOf(this.#shown[0])
     if (from) this.#top = this.#walk(from, lines < 0 ? -1 : 1, Math.abs(lines) + 1).at(-1)
@@ -53,6 +58,11 @@ export class TranscriptView {
       return height + Number(height > 0 && this.#isSpaced(row))
     })
     return heights.reduce((sum, height) => sum + height, -1 - last.line)
+  }
+
+  point({ row, column }: Point): void {
+    const place = this.#shown[row]
+    if (place) this.painter.point(place.row, { row: place.line - Number(this.#isSpaced(place.row)), column })
   }
 
   click({ row, column }: Point): void {

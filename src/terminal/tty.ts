@@ -1,8 +1,8 @@
 import { hearInput, type Input } from './input.ts'
 
 const CSI = '\x1b['
-/** The alternate screen, bracketed paste, and the mouse's buttons and drags in the SGR encoding. */
-const MODES_ON = [1049, 2004, 1002, 1006]
+/** The alternate screen, bracketed paste, and the mouse's buttons, drags and moves in the SGR encoding. */
+const MODES_ON = [1049, 2004, 1002, 1003, 1006]
 /** The cursor, and wrapping: a line that a terminal measures wider than we do must not push the others down. */
 const MODES_OFF = [25, 7]
 

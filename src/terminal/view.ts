@@ -1,6 +1,7 @@
 import type { CommandInfo, RenderViewport } from 'claude-code'
 import { Chat } from '../chat/chat.ts'
 import { SPINNER_MS, spinnerMark, wholeSeconds } from '../chat/looks.ts'
+import type { Hover } from '../paint/hover.ts'
 import { clean, oneLine, pad, truncate, widthOf, wrap } from '../paint/lines.ts'
 import type { Theme } from '../paint/theme.ts'
 import type { FailureLog } from '../session/failures.ts'
@@ -59,6 +60,7 @@ export class View {
   readonly prompt: Prompt
   readonly dialogs: Dialogs
   readonly inspector: Inspector
+  readonly hover: Hover
   /** Takes the place of the hints until the next key. */
   remark: string | undefined
   /** What is under way outside a turn: the start, or a command. */
@@ -77,8 +79,14 @@ export class View {
     const options = { viewport: host.viewport, followedRows: 0, notices: host.notices }
     this.chat = new Chat(session, new Display(session.screen), options)
     this.#painter = new RowPainter(theme)
+    this.hover = this.#painter.hover
     this.transcript = new TranscriptView(this.chat.transcript, this.#painter)
-    this.panels = new Panels(session.screen, theme)
+    this.panels = new Panels(session.screen, {
+      theme,
+      hover: this.hover,
+      gestures: session.screen.gestures,
+      repaint: host.repaint,
+    })
     this.prompt = new Prompt(session.screen, session.commands, theme, host)
     this.dialogs = new Dialogs(theme, host.repaint)
     this.inspector = new Inspector(session, failures, theme)

@@ -17,6 +17,7 @@ import {
   takes,
 } from './acts.ts'
 import type { Clients } from './client/clients.ts'
+import type { SiteWindow } from './events.ts'
 import { Pass } from './pass.ts'
 import { type Readers, Reads } from './reads.ts'
 import type { Site } from './site.ts'
@@ -48,6 +49,8 @@ export class Drawing {
   clientsStarted: Promise<void> | undefined
   /** The draw that gave `tree`. */
   pass: Pass | undefined
+  /** Set by a front end that scrolls it. */
+  window: (() => SiteWindow) | undefined
   isMounted = true
   /** Hears of each finished draw, before the screen's listeners do. */
   onDrawn: (() => void) | undefined

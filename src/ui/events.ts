@@ -1,3 +1,4 @@
+import type { UiScrollBlock } from 'claude-code'
 import type { Drawing } from './drawing.ts'
 
 interface Said {
@@ -5,7 +6,16 @@ interface Said {
   readonly text: string
 }
 
-export type ScrollTarget = 'start' | 'end' | { readonly key: string }
+export type ScrollTarget = 'start' | 'end' | { readonly key: string; readonly block?: UiScrollBlock } | number
+
+/** A site's window over its tree, as it was last painted. */
+export interface SiteWindow {
+  readonly offset: number
+  readonly bodyRows: number
+  readonly contentRows: number
+  /** The offset that shows a target. */
+  offsetOf(target: ScrollTarget): number
+}
 
 /** What a front end hears of the screen. Texts are as the mod gave them: make them `printable` before showing them. */
 export type ScreenEvent =

@@ -1,5 +1,14 @@
 // `$.ui.blit`, `focus` and `scroll`: calls that point at something that the mod has drawn.
-import type { UiBlitArgs, UiFocusArgs, UiFocusInput, UiScrollArgs } from 'claude-code'
+import type {
+  SiteScroll,
+  UiBlitArgs,
+  UiFocusArgs,
+  UiFocusInput,
+  UiScrollArgs,
+  UiScrollInput,
+  UiScrollResult,
+} from 'claude-code'
+import type { Element } from '../api/elements.ts'
 import type { Call } from '../kernel/chain/call.ts'
 import type { HandlerOf, Handlers, MethodOf, Methods } from '../kernel/events.ts'
 import { attempt, type MaybeAsync } from '../kernel/loop/sync-promise.ts'
@@ -58,21 +67,42 @@ function focus(screen: Screen, e: UiFocusInput, call: Call): MaybeAsync<Denial> 
   // A hook that is drawing cannot wait for its own tree.
   return attempt(() => (call.isInside('ui.render') ? undefined : drawing?.settled())).map(() => {
     // A pane that has only just opened is not mounted yet, so the front end keeps the wish until it is.
-    const isDrawn = drawing?.controls().some(control => control.plugin === plugin && control.key === key) ?? true
+    const takesFocus = ({ props, press, client }: Element): boolean =>
+      props?.key === key && (press ?? (pane?.placement === 'full' ? client : undefined))?.plugin === plugin
+    const isDrawn = !drawing || elementsOf(drawing.tree).some(takesFocus)
     if (isDrawn) screen.emit({ kind: 'focus', requestId, plugin, key })
     return isDrawn ? undefined : `it draws no control keyed "${key}" there`
   })
 }
 
-function scroll(screen: Screen, { to, in: requestId }: UiScrollArgs, call: Call): Denial {
-  const key = typeof to === 'object' && 'key' in to ? to.key : undefined
-  const holdsTarget = ({ tree }: Drawing): boolean =>
-    typeof to === 'string' ? requestId !== undefined : elementsOf(tree).some(({ props }) => key && props?.key === key)
-  const drawing = drawingsOf(screen.drawings, call, requestId).find(holdsTarget)
-  if (!drawing) return key === undefined ? NOT_ITS_SITE : `it draws nothing keyed "${key}"`
-  screen.emit({ kind: 'scroll', requestId: drawing.site.requestId, to: to as ScrollTarget })
-  return undefined
+function scroll(screen: Screen, requestId: string, to: ScrollTarget): UiScrollResult {
+  screen.emit({ kind: 'scroll', requestId, to })
+  return {}
 }
+
+/** Hooks hear `$.ui.scroll` in rows. Where nothing is painted, the tree is taken to fit. */
+const scrollMethod = (screen: Screen): MethodOf<'ui.scroll'> => ({
+  send(_, call, proceed, { to, in: named, block }: UiScrollArgs) {
+    const key = typeof to === 'object' && 'key' in to ? to.key : undefined
+    const holdsTarget = ({ tree }: Drawing): boolean =>
+      typeof to === 'string' ? named !== undefined : elementsOf(tree).some(({ props }) => key && props?.key === key)
+    const drawing = drawingsOf(screen.drawings, call, named).find(holdsTarget)
+    if (!drawing) return answering(screen, () => (key ? `it draws nothing keyed "${key}"` : NOT_ITS_SITE))(to, call)
+
+    const { component, requestId, props } = drawing.site
+    const target = key === undefined ? (to as ScrollTarget) : { key, ...(block && { block }) }
+    const rows = (props.scroll as SiteScroll | undefined)?.bodyRows ?? 0
+    const window = drawing.window?.() ?? { offset: 0, bodyRows: rows, contentRows: rows, offsetOf: () => 0 }
+    const { bodyRows, contentRows } = window
+    const offset = window.offsetOf(target)
+    // The target itself, where it can be, since the tree may grow before it is painted.
+    const move = (passed: UiScrollInput) => scroll(screen, requestId, passed.offset === offset ? target : passed.offset)
+    const e = { component, requestId, offset, by: offset - window.offset, bodyRows, contentRows, origin: call.origin }
+    return component === 'Pane' || component === 'AbovePrompt'
+      ? proceed(e as UiScrollInput, move)
+      : { deny: NOT_ITS_SITE }
+  },
+})
 
 const answering =
   <E>(screen: Screen, work: (screen: Screen, e: E, call: Call) => MaybeAsync<Denial>) =>
@@ -82,11 +112,14 @@ const answering =
     )
 
 export const pointingHandlers = (screen: Screen) =>
-  ({ 'ui.blit': answering(screen, blit), 'ui.focus': answering(screen, focus) }) satisfies Handlers
+  ({
+    'ui.blit': answering(screen, blit),
+    'ui.focus': answering(screen, focus),
+    'ui.scroll': ({ requestId, offset }) => scroll(screen, requestId, offset),
+  }) satisfies Handlers
 
 export const pointingMethods = (screen: Screen) =>
   ({
     'ui.focus': focusMethod(screen.drawings, answering(screen, focus)),
-    // No hook hears it: the `ui.scroll` event counts rows, which only a front end that has laid the tree out knows.
-    'ui.scroll': { send: (_, call, __, args: UiScrollArgs) => answering(screen, scroll)(args, call) },
+    'ui.scroll': scrollMethod(screen),
   }) satisfies Methods

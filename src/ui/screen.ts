@@ -6,9 +6,11 @@ import type { Answer, Handlers, Methods } from '../kernel/events.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { State } from '../nouns/state.ts'
+import { Composer } from './composer.ts'
 import type { Drawing } from './drawing.ts'
 import { Drawings } from './drawings.ts'
 import { NO_SURFACE, type ScreenEvent } from './events.ts'
+import { Gestures } from './gestures.ts'
 import { uiMethods } from './methods.ts'
 import { type Pane, Panes } from './panes.ts'
 import { pointingHandlers, pointingMethods } from './pointing.ts'
@@ -27,6 +29,8 @@ export class Screen {
   /** Null where nobody is looking, as under `-p`. */
   readonly surface: Surface | null
   readonly drawings: Drawings
+  readonly composer: Composer
+  readonly gestures: Gestures
   readonly panes: Panes
   readonly toasts: Toasts
   /** One line for each plugin that has one. */
@@ -74,7 +78,8 @@ export class Screen {
       return requestId ? { isPlaced: true, requestId } : { isPlaced: false, reason: NO_SURFACE }
     },
     'prompt.read': () => this.draft,
-    'prompt.fill': e => this.#fill(e),
+    'prompt.fill': e => this.composer.fill(e),
+    'prompt.paint': (e, call) => this.composer.paint(e, call),
     ...pointingHandlers(this),
   } satisfies Handlers
 
@@ -85,6 +90,8 @@ export class Screen {
   ) {
     this.surface = surface
     this.drawings = new Drawings(kernel, state, { onDrawn: drawing => this.emit({ kind: 'drawn', drawing }) })
+    this.composer = new Composer(kernel, this)
+    this.gestures = new Gestures(kernel)
     this.toasts = new Toasts(kernel.clock, () => this.emit({ kind: 'toasts' }))
     this.panes = new Panes({
       hasSurface: surface !== null,
@@ -156,14 +163,6 @@ export class Screen {
       .filter(pane => pane.plugin === mod.name)
       .sort((one, other) => Number(other.isPlaced) - Number(one.isPlaced))
       .map(({ id, title, isShown, isFocused, isPlaced }) => ({ id, title, isShown, isFocused, isPlaced }))
-  }
-
-  #fill({ text, mode, cursor }: EventOf['prompt.fill']): Answer<'prompt.fill'> {
-    if (!this.surface || this.question) return { isFilled: false, refusal: this.surface ? 'dialog' : 'no_composer' }
-    const old = mode === 'append' || mode === 'insert' ? this.draft.text : ''
-    const at = mode === 'insert' ? this.draft.cursor : old.length
-    this.setDraft({ text: old.slice(0, at) + text + old.slice(at), cursor: cursor ?? at + text.length })
-    return { isFilled: true }
   }
 
   #setStatus(plugin: string, text: string | undefined): void {

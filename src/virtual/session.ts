@@ -47,6 +47,7 @@ export class VirtualSession {
   readonly names: readonly string[]
   readonly #enabled: Record<string, boolean> = {}
   /** The person's lines that have not finished, oldest first. */
+  #typing: Promise<string> | undefined
   readonly #lines: Line[] = []
 
   constructor({
@@ -98,8 +99,12 @@ export class VirtualSession {
     return this.session.kernel.trace.listen(failure => void (failure.where === 'load' && reader(failure)), ['failure'])
   }
 
-  /** As `Session.submit`. `reply` is what the model does with the line. */
-  async submit(text: string, reply?: TurnReply): Promise<Finished | undefined> {
+  /** As `Session.submit`. `reply` is what the model does with the line. It is typed first, where a mod would notice. */
+  async submit(given: string, reply?: TurnReply): Promise<Finished | undefined> {
+    const { surface, composer } = this.session.screen
+    const text = surface && composer.isWatched ? await this.#type(given) : given
+    // Hooks took every key, and Enter does nothing in an empty box.
+    if (text === '' && given !== '') return undefined
     const line: Line = { reply }
     this.#lines.push(line)
     try {
@@ -108,6 +113,16 @@ export class VirtualSession {
       line.forget?.()
       this.#lines.splice(this.#lines.indexOf(line), 1)
     }
+  }
+
+  /** One line at a time, since there is one box. */
+  async #type(line: string): Promise<string> {
+    const before = this.#typing
+    this.#typing = (async () => {
+      await before
+      return await this.session.screen.composer.type(line)
+    })()
+    return await this.#typing
   }
 
   /** Goes back to the latest other conversation, once no turn runs. False where none was saved. */

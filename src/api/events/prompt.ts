@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util'
 import * as is from '../checks.ts'
 import { live, type Rows, testOnly, type Verify } from '../row.ts'
 import { absolutePath, checkContextKept, context, maybeFlag, maybePositive, nothing, words } from './shared.ts'
-import { WHY } from './why-test-only.ts'
 
 const decorations = is.listWith({ start: is.number, end: is.number })
 const offset = is.wholeNumber(0)
@@ -28,13 +27,11 @@ export const PROMPT = {
     input: { text: is.string },
     result: { text: is.either(is.string, nothing) },
   }),
-  'prompt.autocomplete': testOnly.because(WHY.plainPrompt).event(['unattended'], {
+  'prompt.autocomplete': live.event(['perTurn'], {
     kept: ['text', 'cursor', 'token', 'start'],
     result: { suggestions: is.list },
   }),
-  'prompt.change': testOnly
-    .because(WHY.plainPrompt)
-    .event(['perTurn'], { pinned: ['text', 'cursor', 'origin'], result: { text: is.string } }),
+  'prompt.change': live.event(['perTurn'], { pinned: ['text', 'cursor', 'origin'], result: { text: is.string } }),
   'prompt.compose': live.event(['perTurn', 'holdsQueue'], {
     params: ['...'],
     kept: ['model'],
@@ -52,7 +49,7 @@ export const PROMPT = {
     input: contextBlocks,
     result: contextBlocks,
   }),
-  'prompt.edit': testOnly.because(WHY.plainPrompt).event(['perTurn'], {
+  'prompt.edit': live.event(['perTurn'], {
     kept: ['origin', 'key'],
     input: { text: is.string, inputText: is.string, cursor: offset, start: offset, end: offset },
     result: { text: is.string, cursor: offset, decorations: is.optional(decorations) },
@@ -72,7 +69,9 @@ export const PROMPT = {
     result: { isFilled: is.boolean },
     alsoRaises: ['prompt.change'],
   }),
-  'prompt.media': testOnly.because(WHY.plainPrompt).method(['...'], { event: 'prompt.media', args: { id: is.filled } }),
+  'prompt.media': testOnly
+    .because('The prompt box takes no attachments')
+    .method(['...'], { event: 'prompt.media', args: { id: is.filled } }),
   'prompt.mention': live.event(['perTurn', 'gate', 'holdsQueue'], {
     kept: ['mention', 'agentId'],
     input: { path: absolutePath, offset: maybePositive, limit: maybePositive },
@@ -80,7 +79,7 @@ export const PROMPT = {
     refusal: { key: 'deny', excludes: 'type' },
     verify: checkContextKept,
   }),
-  'prompt.paint': testOnly.because(WHY.plainPrompt).method(['...'], { args: { decorations } }),
+  'prompt.paint': live.method(['...'], { args: { decorations } }),
   'prompt.read': live.method([]),
   'prompt.section': live.event(['perTurn', 'holdsQueue'], {
     pinned: ['name'],

@@ -42,7 +42,7 @@ export const UI = {
   'ui.copy': live.method([['text', 'surface']], {
     args: { text: is.string, surface: is.optional(is.oneOf('terminal', 'desktop', 'mobile', 'vscode')) },
   }),
-  'ui.fault': testOnly.because(WHY.noClientModules).event(['unattended', 'private', 'indirect'], {}),
+  'ui.fault': live.event(['unattended', 'private', 'indirect'], {}),
   'ui.focus': live.event(['unattended', 'gate', 'private', 'notedAsPrivate'], {
     params: ['...'],
     args: { requestId: is.filled, key: is.filled },
@@ -55,14 +55,17 @@ export const UI = {
     result: { element: is.string, value: is.string },
   }),
   'ui.invalidate': live.method(['event', '...'], { kind: 'notice', args: invalidating }),
-  'ui.key': testOnly.because(WHY.painter).event(['unattended', 'notedAsPrivate', 'indirect'], {}),
+  'ui.key': live.event(['perTurn', 'private', 'notedAsPrivate', 'indirect'], {
+    kept: ['key', 'ctrl', 'shift', 'meta', 'component', 'requestId', 'plugin'],
+    input: { action: maybeText },
+  }),
   'ui.log': live.method(['text', ['to']], {
     kind: 'notice',
     defaults: { to: 'transcript' },
     args: { to: is.oneOf('transcript', 'debug') },
     traits: ['logs'],
   }),
-  'ui.message': testOnly.because(WHY.noClientModules).event(['unattended', 'private', 'indirect'], {}),
+  'ui.message': live.event(['unattended', 'private', 'indirect'], {}),
   'ui.notice': live.method(['tool_use_id', 'text'], {
     kind: 'notice',
     args: { tool_use_id: is.filled, text: maybeText },
@@ -79,7 +82,9 @@ export const UI = {
   }),
   'ui.panes': live.method([]),
   'ui.place': live.method(['...'], { args: { id: name } }),
-  'ui.pointer': testOnly.because(WHY.painter).event(['unattended', 'indirect'], {}),
+  'ui.pointer': testOnly
+    .because('It is a click on a `Backdrop`, which only the desktop and mobile apps draw')
+    .event(['unattended', 'indirect'], {}),
   'ui.press': live.event(['asked', 'private', 'notedAsPrivate'], {
     pinned: ['plugin'],
     result: { element: is.string },
@@ -95,8 +100,7 @@ export const UI = {
     kind: 'local',
     pinned: ['surface', 'component'],
   }),
-  'ui.scroll': testOnly.because(WHY.painter).event(['unattended', 'gate'], {
-    isLiveMethod: true,
+  'ui.scroll': live.event(['unattended', 'gate'], {
     params: ['...'],
     args: { to: is.either(is.oneOf('start', 'end'), is.record), in: is.optional(is.filled) },
     kept: ['component', 'requestId', 'by', 'bodyRows', 'contentRows', 'origin', 'pointer'],

@@ -2,9 +2,6 @@
 export const WHY = {
   noClients: 'It needs a remote client or another surface',
   noPeers: 'Sessions here do not talk to each other, and have no teams',
-  noClientModules: '`Client` modules run only in tests',
-  painter: 'The painter handles keys, the pointer and scrolling, beneath the chain',
   noClassifier: "It belongs to auto mode's classifier, which needs an account",
   noIsolation: 'No session or subagent moves into a worktree, and `$.vcs.isolate` raises neither',
-  plainPrompt: 'The prompt box is plain text, with no attachments, decorations or hooks on editing',
 }
