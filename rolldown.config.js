@@ -70,7 +70,11 @@ const launcher = (entryFileNames, target) => ({
   },
 })
 
-const library = { ...base, input: 'src/index.ts', output: { ...output, entryFileNames: 'index.mjs' } }
+const library = {
+  ...base,
+  input: 'src/index.ts',
+  output: { ...output, entryFileNames: 'index.mjs', chunkFileNames: 'library-[hash].mjs' },
+}
 
 // The process that runs trials may read no node_modules and load no addon, so it is a bundle of its own.
 const trialProcess = {

@@ -10,7 +10,7 @@ import { commandMod } from './support/session.ts'
 import { eventually } from './support/stream.ts'
 
 const LIBRARY = pathToFileURL(path.join(ROOT, 'dist/index.mjs')).href
-const { createEngine } = await import(LIBRARY)
+const { createEngine, paint } = await import(LIBRARY)
 
 async function open(mods, options = {}) {
   const events = []
@@ -115,6 +115,51 @@ describe('an engine', () => {
     expect(requests[1].messages.at(-1).content[0]).toMatchObject({ type: 'tool_result', content: '3' })
     expect(await ask('/a')).toEqual({ value: 'aside' })
     expect((await engine.spending()).a.asked).toMatchObject({ requests: 1, output_tokens: 2 })
+  })
+
+  test("tells of a change in one of the host's rows, and of nothing that looks the same", async () => {
+    const hooks = `let n = 0
+      on('ui.render', { component: 'UserMessage' }, async ($, e, next) => {
+        const { Box, Button } = $.ui.resolve(e)
+        const press = () => { n = 1; $.ui.invalidate('ui.render') }
+        return <Box>{await next(e)}<Button key="b" onPress={press}>{'n' + n}</Button></Box>
+      })`
+    const { engine, events } = await open([commandMod('a', '', { hooks })])
+    const row = { component: 'UserMessage', id: 'u1', props: { text: 'hi \x1b[2J' } }
+    expect(await paint(await engine.draw(row))).toMatch(/^❯ hi \P{Cc}*\[ n0 \]$/u)
+    for (let times = 0; times < 3; times++) await engine.press('a', 'b')
+    await engine.drawings()
+    expect(events.map(({ kind, id }) => [kind, id])).toEqual([['drawing', 'u1']])
+    expect(await paint(events[0].tree, { color: true })).toContain('\x1b[1m')
+    await engine.erase('UserMessage', 'u1')
+    await expect(engine.press('a', 'b')).rejects.toThrow('no Button of a keyed "b"')
+    await expect(engine.draw({ ...row, props: {} })).rejects.toThrow('not the props of a UserMessage')
+  })
+
+  test("streams the host's model under the host's system prompt, and stops it at an interrupt", async () => {
+    const seen = {}
+    async function* model({ system }) {
+      seen.system = JSON.stringify(system)
+      try {
+        for (;;) yield 'more '
+      } finally {
+        seen.isClosed = true
+      }
+    }
+    const { engine, events } = await open([commandMod('a', '')], { model, system: 'Be brief.' })
+    const turn = engine.submit('go on')
+    await eventually(() => expect(events).toContainEqual({ kind: 'text', text: 'more ' }))
+    await engine.interrupt()
+    await turn
+    await eventually(() => expect(seen.isClosed).toBe(true))
+    expect(seen.system).toContain('Be brief.')
+    expect(seen.system).not.toContain('tickover')
+  })
+
+  test('the example of a host with a screen', async () => {
+    const { stdout } = await node([path.join(ROOT, 'examples/screen.js')])
+    expect(stdout).toMatch(/\[Pane\] Greet in English.*\[Pane\] Greet in French.*\[draft\] Greet Ada in French/s)
+    expect(stdout).toContain('[tool] hour gave 9\n[piece] Bonjour,\n[piece] Ada\n[reply] ● Bonjour, Ada (in French)')
   })
 
   test("lives in the host's world", async () => {

@@ -13,6 +13,8 @@ export const DEFAULT_MAX_REQUESTS = 100
 export interface AgentOptions {
   /** An alias or an id. */
   readonly model?: string | undefined
+  /** In place of the engine's own words in the system prompt. */
+  readonly system?: string | undefined
   /** The most model requests in one turn. */
   readonly maxTurns?: number | undefined
   readonly allowedTools?: readonly string[] | undefined

@@ -1,5 +1,9 @@
 // The library's public types. The build ships this file as it is, so it imports nothing of ours.
-import type { Message, MessageCreateParamsNonStreaming } from '@anthropic-ai/sdk/resources/messages'
+import type {
+  Message,
+  MessageCreateParamsNonStreaming,
+  RawMessageStreamEvent,
+} from '@anthropic-ai/sdk/resources/messages'
 
 export type Fields = Record<string, unknown>
 type MaybePromise<T> = T | Promise<T>
@@ -45,8 +49,13 @@ export interface EngineOptions {
 
   /** The alias or id that turns ask for. */
   readonly modelName?: string
-  /** Answers every model request in place of the Anthropic API. An error's `status` is read as an HTTP status. */
-  model?(request: MessageCreateParamsNonStreaming, cancellation: Cancellation): MaybePromise<Message>
+  /** The system prompt, in place of tickover's own. Mods may still change it. */
+  readonly system?: string
+  /** Answers every model request in place of the Anthropic API, whole or in pieces. An error's `status` is read as an HTTP status. */
+  model?(
+    request: MessageCreateParamsNonStreaming,
+    cancellation: Cancellation,
+  ): MaybePromise<Message | AsyncIterable<ModelPiece>>
   /** In place of the built-in tools. They need no permission. */
   readonly tools?: readonly HostTool[]
   /** Rules such as `Bash(git status)`, for tools that need permission. */
@@ -62,6 +71,9 @@ export interface EngineOptions {
   /** Every record of the trace. It costs a message for each call on `$`. */
   onTrace?(record: TraceRecord): void
 }
+
+/** An event of the Messages API's stream. A reply that is only text may come as texts instead, and counts no tokens. */
+export type ModelPiece = RawMessageStreamEvent | string
 
 export type McpServerConfig =
   | { type?: 'stdio'; command: string; args?: readonly string[]; env?: Record<string, string> }
@@ -142,6 +154,21 @@ export type EngineEvent =
   | { readonly kind: 'notice'; readonly mod: string | undefined; readonly text: string }
   /** The next piece of a reply. */
   | { readonly kind: 'text'; readonly text: string }
+  /** A tool call of a turn. `agentId` names a subagent. */
+  | ({ readonly kind: 'tool'; readonly agentId?: string } & Required<ToolCall>)
+  | ({
+      readonly kind: 'tool-result'
+      readonly agentId?: string
+      readonly text: string
+      readonly isError: boolean
+      readonly result: unknown
+    } & Required<ToolCall>)
+  /** The prompt box has new text, from a mod or from `setDraft`. */
+  | { readonly kind: 'draft'; readonly text: string; readonly cursor: number }
+  /** A pane has opened, closed or changed its title. These are all that are open. */
+  | { readonly kind: 'panes'; readonly panes: readonly Omit<Drawings['panes'][number], 'tree'>[] }
+  /** A `Pane`, the band (`AbovePrompt`) or a row that `draw` put on show looks different. No tree means that it is empty. */
+  | { readonly kind: 'drawing'; readonly component: string; readonly id: string; readonly tree: Tree | undefined }
   /** The end of a turn, one that a mod started too. */
   | { readonly kind: 'turn'; readonly text: string; readonly isError: boolean }
 
@@ -167,6 +194,27 @@ export interface Drawings {
   readonly statuses: Readonly<Record<string, string>>
 }
 
+export interface Size {
+  readonly columns?: number
+  readonly rows?: number
+}
+
+export interface RowRequest {
+  /** Such as `AssistantMessage`, `ToolUse` or `Spinner`. */
+  readonly component: string
+  /** Of the host's choosing. To draw an id again replaces its props. */
+  readonly id: string
+  /** As the types of `claude-code` give them for that component. */
+  readonly props: Fields
+}
+
+export interface PaintOptions {
+  /** The default is 80. */
+  readonly columns?: number
+  /** Keep colours and styles, as ANSI codes. */
+  readonly color?: boolean
+}
+
 export interface Spent {
   readonly requests: number
   readonly input_tokens: number
@@ -189,9 +237,18 @@ export interface Engine {
   passPrompt(text: string): Promise<PromptOutcome>
   /** For a host's own loop: the mods rewrite, deny or answer a tool call. `run` gets the input as they left it. */
   passToolCall(call: ToolCall, run: (input: Fields, cancellation: Cancellation) => unknown): Promise<ToolOutcome>
-  drawings(size?: { readonly columns?: number; readonly rows?: number }): Promise<Drawings>
-  /** Presses a Button in a pane or the band. */
+  /** What is on show now. The size lasts. It starts as 80 by 24. */
+  drawings(size?: Size): Promise<Drawings>
+  /** Has the mods draw one of the host's own rows, over tickover's look. It stays on show until `erase`. */
+  draw(row: RowRequest): Promise<Tree | undefined>
+  erase(component: string, id: string): Promise<void>
+  /** Presses a Button that is on show. */
   press(mod: string, key: string): Promise<void>
+  /** Submits the text of an Input or, with `change`, tells of a keystroke in it. */
+  input(mod: string, key: string, text: string, kind?: 'submit' | 'change'): Promise<void>
+  select(mod: string, key: string, value: string): Promise<void>
+  /** Tells the mods what is in the host's prompt box. */
+  setDraft(text: string, cursor?: number): Promise<void>
   /** By mod and class. */
   spending(): Promise<Record<string, Record<'asked' | 'perTurn' | 'unattended', Spent>>>
   /** Sends `session.end`, ends the mods' children, and frees everything. */
@@ -200,3 +257,6 @@ export interface Engine {
 
 /** Starts the mods and waits for their `session.start`. Rejects, naming the file and the cause, if one does not load. */
 export declare function createEngine(options: EngineOptions): Promise<Engine>
+
+/** A tree as the terminal lays it out. Control characters in its texts are spelled out. */
+export declare function paint(tree: Tree | undefined, options?: PaintOptions): Promise<string>

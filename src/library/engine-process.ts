@@ -2,8 +2,9 @@
 import { createBirpc } from 'birpc'
 import { watchdog } from '../kernel/loop/watchdog.ts'
 import type { Session } from '../session/session.ts'
-import { Display, plainLayout } from '../ui/display.ts'
-import type { Drawings } from './api.d.ts'
+import { ACTS } from '../ui/acts.ts'
+import type { ModelPiece } from './api.d.ts'
+import type { HostScreen } from './host-screen.ts'
 import { type HostedSession, startHosted } from './hosted-session.ts'
 import { passPrompt, passToolCall } from './passing.ts'
 import type { AskHost, EngineSide, HostSide } from './wire.ts'
@@ -14,14 +15,19 @@ const ORPHAN_MS = 3000
 let hosted: HostedSession | undefined
 let lastTicket = 0
 let isEnding = false
+const pieceReaders = new Map<number, ((piece: ModelPiece) => Promise<void>) | undefined>()
 
 const session = (): Session => (hosted as HostedSession).session
 
-const ask: AskHost = (name, args, signal) =>
+const screen = (): HostScreen => (hosted as HostedSession).screen
+
+const ask: AskHost = (name, args, signal, onPiece) =>
   new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const ticket = ++lastTicket
+    pieceReaders.set(ticket, onPiece)
     const cancel = (): void => {
+      pieceReaders.delete(ticket)
       void host.cancel(ticket)
       reject(signal?.reason)
     }
@@ -33,23 +39,11 @@ const ask: AskHost = (name, args, signal) =>
           'error' in settled ? reject(Object.assign(new Error(), settled.error)) : resolve(settled.value as never),
         reject,
       )
-      .finally(() => signal?.removeEventListener('abort', cancel))
+      .finally(() => {
+        pieceReaders.delete(ticket)
+        signal?.removeEventListener('abort', cancel)
+      })
   })
-
-/** Draws the panes and the band for as long as `use` takes. */
-async function withDisplay<T>(
-  { columns = 80, rows = 24 }: { columns?: number; rows?: number },
-  use: (display: Display) => T | Promise<T>,
-): Promise<T> {
-  const display = new Display(session().screen)
-  try {
-    display.showAll(plainLayout(columns, rows))
-    await display.settled()
-    return await use(display)
-  } finally {
-    display.dispose()
-  }
-}
 
 async function end(): Promise<void> {
   isEnding = true
@@ -63,8 +57,8 @@ const engine: EngineSide = {
   async start(setup) {
     hosted = await startHosted(setup, {
       ask,
-      event: event => void host.event(event),
-      // A value that is nested too deeply cannot be cloned, and then its record is left out.
+      // A value that is nested too deeply cannot be cloned, and then its event or record is left out.
+      event: event => void host.event(event).catch(() => {}),
       trace: record => void host.trace(record).catch(() => {}),
     })
   },
@@ -92,19 +86,14 @@ const engine: EngineSide = {
       (input, signal) => ask(run, [input], signal),
       async asked => (await ask('permit', [asked])) === true,
     ),
-  drawings(size = {}): Promise<Drawings> {
-    const { panes, statuses } = session().screen
-    const open = panes.list
-    return withDisplay(size, display => ({
-      panes: open.map(({ plugin: mod, id, title }) => ({ mod, id, title, tree: display.pane(id)?.modsTree })),
-      band: display.band?.modsTree,
-      statuses: Object.fromEntries(statuses),
-    }))
-  },
-  press: (plugin, key) =>
-    withDisplay({}, async display => {
-      await (display.control('Button', key, plugin)?.drawing ?? display.band)?.press({ plugin, key })
-    }),
+  piece: async (ticket, piece) => pieceReaders.get(ticket)?.(piece),
+  drawings: (size = {}) => screen().drawings(size),
+  draw: row => screen().draw(row),
+  erase: async (component, id) => screen().erase(component, id),
+  press: (plugin, key) => screen().act(ACTS.press({ plugin, key })),
+  input: (plugin, key, text, kind) => screen().act(ACTS.input({ plugin, key, text, kind })),
+  select: (plugin, key, value) => screen().act(ACTS.select({ plugin, key, value })),
+  setDraft: async (text, cursor = text.length) => session().screen.setDraft({ text, cursor }),
   spending: async () => session().agent.ledger.totals(),
 }
 

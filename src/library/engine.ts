@@ -3,8 +3,8 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { createBirpc } from 'birpc'
 import { messageOf } from '../base/errors.ts'
-import type { Engine, EngineOptions } from './api.d.ts'
-import { ANSWERS, Arguments, check, FILE_METHODS, Options } from './shapes.ts'
+import type { Engine, EngineOptions, ModelPiece } from './api.d.ts'
+import { ANSWERS, Arguments, check, FILE_METHODS, Options, Piece } from './shapes.ts'
 import type { EngineSide, HostSide, Settled, Setup } from './wire.ts'
 
 type Callback = (...args: never[]) => unknown
@@ -50,6 +50,7 @@ function hostSideOf(
   { onEvent, onTrace }: EngineOptions,
   callbacks: Map<string, Callback>,
   open: Map<number, AbortController>,
+  sendPiece: EngineSide['piece'],
 ): HostSide {
   return {
     async call(ticket, name, args): Promise<Settled> {
@@ -59,6 +60,13 @@ function hostSideOf(
         // Files and the store take nothing more, so that `fs` functions and a Map can be passed as they are.
         const given = /^(files|store)\./.test(name) ? args : [...args, { signal: controller.signal }]
         const value = await callbacks.get(name)?.(...(given as never[]))
+        if (name === 'model' && Symbol.asyncIterator in Object(value)) {
+          for await (const piece of value as AsyncIterable<unknown>) {
+            controller.signal.throwIfAborted()
+            await sendPiece(ticket, check(Piece, piece, "a piece from the host's model") as ModelPiece)
+          }
+          return { value: undefined }
+        }
         const shape = ANSWERS[name]
         return { value: shape ? check(shape, value, `the answer of the host's ${name}`) : value }
       } catch (error) {
@@ -90,7 +98,8 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   })
   const callbacks = callbacksOf(options)
   const open = new Map<number, AbortController>()
-  const remote = createBirpc<EngineSide, HostSide>(hostSideOf(options, callbacks, open), {
+  const sendPiece: EngineSide['piece'] = (ticket, piece) => remote.piece(ticket, piece)
+  const remote = createBirpc<EngineSide, HostSide>(hostSideOf(options, callbacks, open, sendPiece), {
     post: message => void child.send(message, () => {}),
     on: listener => void child.on('message', listener),
     timeout: -1,
@@ -156,7 +165,27 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
       check(Arguments.passToolCall, { call, run }, 'passToolCall')
       return lending(run, async name => engine().passToolCall(call, name))
     },
-    drawings: async size => engine().drawings(size),
+    async drawings(size) {
+      check(Arguments.drawings, { size }, 'drawings')
+      return engine().drawings(size)
+    },
+    async draw(row) {
+      check(Arguments.draw, row, 'draw')
+      return engine().draw(row)
+    },
+    erase: async (component, id) => engine().erase(component, id),
+    async input(mod, key, text, kind) {
+      check(Arguments.input, { mod, key, text, kind }, 'input')
+      return engine().input(mod, key, text, kind)
+    },
+    async select(mod, key, value) {
+      check(Arguments.select, { mod, key, value }, 'select')
+      return engine().select(mod, key, value)
+    },
+    async setDraft(text, cursor) {
+      check(Arguments.setDraft, { text, cursor }, 'setDraft')
+      return engine().setDraft(text, cursor)
+    },
     press: async (mod, key) => engine().press(mod, key),
     spending: async () => engine().spending(),
     dispose,

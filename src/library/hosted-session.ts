@@ -12,6 +12,7 @@ import { Session } from '../session/session.ts'
 import { apiModel } from '../worlds/model-choice.ts'
 import { realWorld } from '../worlds/real/index.ts'
 import type * as Api from './api.d.ts'
+import { HostScreen } from './host-screen.ts'
 import { hostedWorld } from './hosted-world.ts'
 import type { AskHost, HostSide, Setup } from './wire.ts'
 
@@ -21,6 +22,7 @@ export interface Host extends Pick<HostSide, 'event' | 'trace'> {
 
 export interface HostedSession {
   readonly session: Session
+  readonly screen: HostScreen
   close(): Promise<void>
 }
 
@@ -46,6 +48,7 @@ function relayEvents({ kernel, screen, agent }: Session, host: Host, { isTraced 
   })
   agent.listen(event => {
     if (event.kind === 'text' && !event.agentId) host.event(event)
+    if (event.kind === 'tool' || event.kind === 'tool-result') host.event(event)
     if (event.kind === 'result') host.event({ kind: 'turn', text: event.outcome.text, isError: event.outcome.isError })
   })
   return new FailureLog(kernel.trace, failure =>
@@ -105,6 +108,7 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
     transcripts: { continue: setup.continue, resume, sessionId, sessionPersistence },
     agent: {
       model,
+      system: setup.system,
       spend,
       maxRequests,
       maxUnattended,
@@ -114,11 +118,12 @@ export async function startHosted(setup: Setup, host: Host): Promise<HostedSessi
   })
   const failures = relayEvents(session, host, setup)
   relayQuestions(session, host)
+  const screen = new HostScreen(session, host.event)
   const close = (): Promise<void> => session.end().finally(() => machine.close())
 
   await session.start()
   const unloaded = failures.all().filter(({ failure }) => failure.where === 'load')
-  if (unloaded.length === 0) return { session, close }
+  if (unloaded.length === 0) return { session, screen, close }
   await close()
   throw new InputError(unloaded.map(({ failure }) => describeFailure(failure)).join('\n'))
 }

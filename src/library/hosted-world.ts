@@ -1,9 +1,7 @@
-import type { Message } from '@anthropic-ai/sdk/resources/messages'
-import { type Model, ModelError } from '../worlds/model.ts'
-import { eventsOf } from '../worlds/model-events.ts'
 import { formatStore, parseStore } from '../worlds/real/store-file.ts'
 import type { Files, ModStore, Network, Processes, Store, World } from '../worlds/world.ts'
 import type { HostWorld } from './api.d.ts'
+import { hostedModel } from './hosted-model.ts'
 import type { AskHost, Setup } from './wire.ts'
 
 type Answer<Name extends 'run' | 'fetch'> = Awaited<ReturnType<NonNullable<HostWorld[Name]>>>
@@ -76,16 +74,6 @@ function hostedStore(ask: AskHost): Store {
       }),
   }
 }
-
-const hostedModel = (ask: AskHost): Model => ({
-  async send(request, { signal, onEvent }) {
-    const message = await ask<Message>('model', [request], signal).catch(error => {
-      throw signal.aborted ? error : new ModelError(error.message, error.status ?? null)
-    })
-    if (onEvent) for (const event of eventsOf(message)) await onEvent(event)
-    return message
-  },
-})
 
 /** The machine, but for the parts that the host supplies. */
 export function hostedWorld(machine: World, { supplied, hasFiles }: Setup, ask: AskHost): World {

@@ -2,6 +2,7 @@
 
 import * as v from 'valibot'
 import { SPEND_RULES } from '../agent/options.ts'
+import { COMPONENTS } from '../api/elements.ts'
 import { formatMistake, parseBySchema } from '../base/schema.ts'
 import { FILE_SOURCES } from '../plugin/trust.ts'
 
@@ -34,6 +35,7 @@ export const Options = v.strictObject({
       deny: texts,
       stallLimitMs: v.pipe(v.number(), v.integer(), v.minValue(100), v.maxValue(2 ** 31)),
       modelName: text,
+      system: text,
       model: callback,
       tools: v.array(v.object({ name: text, description: text, inputSchema: fields, run: callback })),
       allowedTools: texts,
@@ -53,7 +55,22 @@ export const Options = v.strictObject({
   ).entries,
 })
 
+const cells = v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(10_000)))
+const control = { mod: text, key: text }
+const ROWS = Object.keys(COMPONENTS).filter(name => name !== 'Pane' && !name.startsWith('AbovePrompt'))
+
+export const Piece = v.union([text, v.looseObject({ type: text })])
+
 export const Arguments = {
+  drawings: v.object({ size: v.optional(v.object({ columns: cells, rows: cells })) }),
+  draw: v.object({ component: v.picklist(ROWS), id: text, props: fields }),
+  input: v.object({ ...control, text, kind: v.optional(v.picklist(['submit', 'change'])) }),
+  select: v.object({ ...control, value: text }),
+  setDraft: v.object({ text, cursor: v.optional(v.pipe(v.number(), v.integer())) }),
+  paint: v.object({
+    tree: v.optional(v.looseObject({ type: text })),
+    options: v.strictObject({ columns: cells, color: v.optional(v.boolean()) }),
+  }),
   submit: v.object({ line: text }),
   raise: v.object({ event: text, e: fields, answer: v.optional(callback) }),
   passPrompt: v.object({ text }),

@@ -6,6 +6,7 @@ import type {
   EngineOptions,
   Fields,
   HostTool,
+  ModelPiece,
   ToolCall,
   ToolOutcome,
   TraceRecord,
@@ -35,14 +36,34 @@ export interface HostSide {
 }
 
 export interface EngineSide
-  extends Pick<Engine, 'submit' | 'interrupt' | 'sessionId' | 'passPrompt' | 'press' | 'spending'> {
+  extends Pick<
+    Engine,
+    | 'submit'
+    | 'interrupt'
+    | 'sessionId'
+    | 'passPrompt'
+    | 'spending'
+    | 'draw'
+    | 'erase'
+    | 'press'
+    | 'input'
+    | 'select'
+    | 'setDraft'
+  > {
   start(setup: Setup): Promise<void>
   /** Ends the session, and then the process. */
   end(): Promise<void>
+  /** The next piece of the answer to a call. It is done when the engine wants another. */
+  piece(ticket: number, piece: ModelPiece): Promise<void>
   raise(event: string, e: Fields, answer: string | undefined): Promise<unknown>
   passToolCall(call: ToolCall, run: string): Promise<ToolOutcome>
   drawings(size: Parameters<Engine['drawings']>[0]): Promise<Drawings>
 }
 
 /** Calls one of the host's functions by name. */
-export type AskHost = <T>(name: string, args: unknown[], signal?: AbortSignal) => Promise<T>
+export type AskHost = <T>(
+  name: string,
+  args: unknown[],
+  signal?: AbortSignal,
+  onPiece?: (piece: ModelPiece) => Promise<void>,
+) => Promise<T>

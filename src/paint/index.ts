@@ -1,14 +1,20 @@
 import { stripVTControlCharacters } from 'node:util'
+import chalk from 'chalk'
 import type { Node } from '../api/elements.ts'
 import { loadInk } from './ink.ts'
 import { Theme } from './theme.ts'
 import { paintTree } from './tree.ts'
 
 const PLAIN = new Theme(false)
+const TRUE_COLOR = 3
 
-/** A drawn tree as the terminal lays it out, in plain text. It is the same on every machine. */
-function paintToText(tree: Node | undefined, { columns = 80 }: { columns?: number } = {}): string {
+/** A drawn tree as the terminal lays it out, in plain text unless it is to have `color`. It is the same on every machine. */
+function paintToText(tree: Node | undefined, { columns = 80, color = false } = {}): string {
   if (tree === undefined) return ''
+  if (color) {
+    chalk.level = TRUE_COLOR
+    return paintTree(tree, { columns, theme: new Theme(true) }).lines.join('\n')
+  }
   const { lines } = paintTree(tree, { columns, theme: PLAIN })
   return lines.map(line => stripVTControlCharacters(line).trimEnd()).join('\n')
 }

@@ -4,7 +4,7 @@ import type { ApiContentBlock, PromptComposeSection } from 'claude-code'
 import type { Context } from '../context.ts'
 import { textBlock } from './history.ts'
 
-export const systemSections = ({ cwd, world }: Context): PromptComposeSection[] => [
+const ownSections = ({ cwd, world }: Context): PromptComposeSection[] => [
   {
     id: 'identity',
     scope: 'shared',
@@ -17,6 +17,11 @@ export const systemSections = ({ cwd, world }: Context): PromptComposeSection[] 
   },
   { id: 'environment', scope: 'session', text: `The working folder is ${cwd}, on ${world.machine.platform}.` },
 ]
+
+export function systemSections(context: Context): PromptComposeSection[] {
+  const { system: text } = context.options
+  return text === undefined ? ownSections(context) : [{ id: 'identity', scope: 'shared', text }]
+}
 
 /** Words from a mod or the engine, marked so that the model does not take them for the person's. */
 export const reminder = (text: string): ApiContentBlock => textBlock(`<system-reminder>\n${text}\n</system-reminder>`)
