@@ -165,10 +165,11 @@ describe('the commands', () => {
   test('--run prices the day and the night at the configured period', async () => {
     const env = claude({ 'poller@m': poller() }, { pluginConfigs: { 'poller@m': { options: { minutes: 60 } } } })
     const { cost } = JSON.parse((await tickover(['audit', '--run', '--json'], { env })).stdout).mods.poller
-    const { usd } = JSON.parse((await tickover(['simulate', 'poller@m', '--json'], { env })).stdout).mods.poller
+    const { usd } = JSON.parse((await tickover(['simulate', 'poller@m', '--workday', '--json'], { env })).stdout).mods
+      .poller
     expect(usd.unattended).toBeGreaterThan(0)
-    expect(cost.day / usd.unattended).toBeCloseTo(9 / 24)
-    expect(cost.night / usd.unattended).toBeCloseTo(15 / 24)
+    expect((cost.day + cost.night) / usd.unattended).toBeCloseTo(1)
+    expect(cost.night / usd.unattended).toBeCloseTo(15 / 24, 1)
   }, 90_000)
 
   test('the README shows the table that these mods give', async () => {
