@@ -133,7 +133,7 @@ describe('an engine', () => {
     expect(await paint(events[0].tree, { color: true })).toContain('\x1b[1m')
     await engine.erase('UserMessage', 'u1')
     await expect(engine.press('a', 'b')).rejects.toThrow('no Button of a keyed "b"')
-    await expect(engine.draw({ ...row, props: {} })).rejects.toThrow('not the props of a UserMessage')
+    await expect(engine.draw({ ...row, props: {} })).rejects.toThrow('a UserMessage needs props.text')
   })
 
   test("streams the host's model under the host's system prompt, and stops it at an interrupt", async () => {

@@ -18,6 +18,15 @@ const USUAL_PROPS: Readonly<Record<string, Fields>> = {
   UserMessage: { origin: { kind: 'composer' } },
 }
 
+/** The text that a row is nothing without. */
+const SUBJECTS: Readonly<Record<string, string>> = {
+  AssistantMessage: 'text',
+  CommandOutput: 'text',
+  ToolResult: 'tool',
+  ToolUse: 'tool',
+  UserMessage: 'text',
+}
+
 interface HostRow {
   readonly component: string
   readonly id: string
@@ -68,6 +77,9 @@ export class HostScreen {
   }
 
   async draw({ component, id, props }: RowRequest): Promise<Tree | undefined> {
+    const subject = SUBJECTS[component]
+    if (subject && typeof props[subject] !== 'string')
+      throw new TypeError(`draw: a ${component} needs props.${subject}`)
     const address = addressOf(component, id)
     const content = { component, requestId: id, props: { ...USUAL_PROPS[component], ...props } }
     const shown = this.#rows.get(address) ?? { component, id, row: new Row(this.#rowHost(), content), openDraws: 0 }
