@@ -19,7 +19,11 @@ const MARKS = `export function register(on) {
     const { Box, Text } = $.ui.resolve(e)
     return <Box flexDirection="column"><Text>[{e.component}]</Text>{await next(e)}</Box>
   })
-  on('ui.render', { component: ['BesidePrompt', 'CommandRow'] }, ($, e) => $.ui.resolve(e).Text({ children: '[' + e.component + ']' }))
+  on('ui.render', { component: 'CommandRow' }, ($, e) => $.ui.resolve(e).Text({ children: '[CommandRow]' }))
+  on('ui.render', { component: 'BesidePrompt' }, ($, e) => {
+    const { Client } = $.ui.resolve(e)
+    return Client({ key: 'cell', module: './cell.js', width: 14 })
+  })
   on('ui.render', { component: 'Underlay' }, ($, e) => {
     const { Box, Text } = $.ui.resolve(e)
     return <Box position="absolute" top={1} left={60}><Text>[Underlay]</Text></Box>
@@ -31,6 +35,8 @@ const MARKS = `export function register(on) {
   })
 }`
 
+const CELL = `export default function Cell(_, s) { return s.elements.Text({ children: '[BesidePrompt]' }) }`
+
 test('a mod’s marks show on every component of the terminal', async () => {
   const replies = [
     { text: '```js\nlet a\n```', tool: 'Write', input: { file_path: 'a.txt', content: 'hi\n' } },
@@ -38,7 +44,10 @@ test('a mod’s marks show on every component of the terminal', async () => {
     { text: 'never', delayMs: 600_000 },
   ]
   const script = path.join(folder({ 'm.json': JSON.stringify(replies) }), 'm.json')
-  const terminal = openTerminal(['--plugin-dir', mod('marks', MARKS), '--model-script', script], { rows: 60 })
+  const terminal = openTerminal(
+    ['--plugin-dir', mod('marks', MARKS, { files: { 'hooks/cell.js': CELL } }), '--model-script', script],
+    { rows: 60 },
+  )
   await terminal.shows(/\[Welcome]\ntickover .* +\[Underlay] *\n\[InfoNotice]\nSave a file/)
   await terminal.shows(
     /❯ +\[Placeholder]\n─+ \[BesidePrompt]\n +\[StatusLine]\n +\[PromptHint]\n.*help +\[SessionMode]/,

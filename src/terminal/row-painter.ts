@@ -33,7 +33,6 @@ export class RowPainter {
   /** `hide` takes the secrets out of what is painted. */
   constructor(
     private readonly theme: Theme,
-
     private readonly hide = <T>(value: T): T => value,
   ) {}
 
@@ -51,6 +50,10 @@ export class RowPainter {
         lit,
       }
       this.#painted.set(row, painted)
+      for (const [element, area] of painted.areas) {
+        if (element.client)
+          for (const { clients } of row.drawings) clients?.of(element)?.resize(area.width, area.height)
+      }
     }
     return painted.lines
   }

@@ -105,6 +105,9 @@ export class VirtualSession {
     const text = surface && composer.isWatched ? await this.#type(given) : given
     // Hooks took every key, and Enter does nothing in an empty box.
     if (text === '' && given !== '') return undefined
+    // As in the terminal, a command stands above what it logs or places.
+    const command = this.#lines.length === 0 ? this.session.commands.parse(text)?.command : undefined
+    if (command && !command.markdown) this.chat?.turns.echo(text, command.name)
     const line: Line = { reply }
     this.#lines.push(line)
     try {
