@@ -1,3 +1,4 @@
+import type { Playback } from './playback.ts'
 import type { Tool } from './tools/tool.ts'
 
 export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'dontAsk', 'bypassPermissions'] as const
@@ -29,4 +30,5 @@ export interface AgentOptions {
   readonly maxRequests?: number | undefined
   /** In place of the built-in tools. */
   readonly tools?: readonly Tool[] | undefined
+  readonly playback?: Playback | undefined
 }

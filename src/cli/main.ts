@@ -104,9 +104,15 @@ program
   .option('--tz <zone>', 'the time zone, such as Europe/Lisbon (default: UTC)')
   .option('--seed <number>', 'the seed of all randomness (default: 0)')
   .option('--workday', 'add a person and a model who work on a sample project for eight hours')
+  .addOption(
+    new Option('--transcript <file>', "play a Claude Code transcript, or with `recent` this project's last week")
+      .argParser(once)
+      .conflicts(['from', 'workday']),
+  )
   .option('--scenario <file>', 'YAML or JSON: what happens when, scripted replies, and expectations', once)
   .option('--settings <file-or-json>', "settings that hold the mods' options", once)
   .option('--html <file>', 'also write the timeline and the report as one page')
+  .option('--with-text', 'let the page of a transcript hold text of its prompts and tools')
   .option('--json', 'print the report as JSON')
   .action(async (dirs, flags) => (await import('./simulate.ts')).simulateCommand(dirs, flags))
 

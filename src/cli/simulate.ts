@@ -1,14 +1,16 @@
 import path from 'node:path'
 import { InputError } from '../base/errors.ts'
-import { DAY, DURATION, DURATION_HINT, formatDuration, MAX_DURATION, parseDuration } from '../base/units.ts'
+import { DAY, DURATION, DURATION_HINT, formatDuration, MAX_DURATION, MINUTE, parseDuration } from '../base/units.ts'
 import { isFolder } from '../plugin/files.ts'
 import { type InstalledPlugin, installedAs } from '../plugin/installed.ts'
 import { configuredOptions, withDefaults } from '../plugin/options.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { writeReports } from '../plugin/reports.ts'
-import { readSettings } from '../plugin/settings.ts'
+import { configFolder, readSettings } from '../plugin/settings.ts'
 import { simulateWithTimeline } from '../simulate/index.ts'
 import { formatReport, TIMELINE_COLUMNS } from '../simulate/print.ts'
+import { readRecording, recentRecording } from '../simulate/replay/recording.ts'
+import { withoutText } from '../simulate/replay/without-text.ts'
 import type { Scenario } from '../simulate/scenario/schema.ts'
 import { isMoment, MOMENT_HINT, ZONE_HINT, zoneNamed } from '../virtual/calendar.ts'
 
@@ -20,7 +22,9 @@ export interface SimulateFlags {
   readonly workday?: boolean
   readonly scenario?: string
   readonly settings?: string
+  readonly transcript?: string
   readonly html?: string
+  readonly withText?: boolean
   readonly json?: boolean
 }
 
@@ -46,6 +50,20 @@ function fieldsFrom(flags: SimulateFlags): Scenario {
     ...(flags.workday && { workday: true }),
     ...(flags.seed && { seed: Number(flags.seed) }),
   }
+}
+
+/** The run starts with the transcript and, unless told otherwise, ends a minute after it. */
+async function replayOf(transcript: string, scenario: Scenario) {
+  if (scenario.workday) throw new InputError('--transcript cannot be used with a scenario that has workday: true')
+  const cwd = process.cwd()
+  const recording =
+    transcript === 'recent'
+      ? await recentRecording(configFolder(process.env, cwd), cwd, Date.now())
+      : await readRecording(transcript)
+  const durationMs = scenario.for ?? recording.to - recording.from + MINUTE
+  if (durationMs > MAX_DURATION)
+    throw new InputError('it spans more than 366d; --for plays its start', { file: transcript })
+  return { recording, from: new Date(recording.from).toISOString(), for: durationMs }
 }
 
 /** One line that rewrites itself on a terminal. A log gets a line now and then. */
@@ -85,7 +103,8 @@ export async function simulateCommand(names: readonly string[], flags: SimulateF
     flags.scenario === undefined
       ? undefined
       : (await import('../simulate/scenario/read.ts')).readScenario(flags.scenario)
-  const scenario = { ...file?.scenario, ...fields }
+  const written = { ...file?.scenario, ...fields }
+  const scenario = { ...written, ...(flags.transcript !== undefined && (await replayOf(flags.transcript, written))) }
   const places = { cwd: process.cwd(), env: process.env, flag: flags.settings }
   const settings = flags.settings === undefined ? undefined : readSettings(places).bySource.flag
   const installed = names.map(name => installedAs(name))
@@ -106,6 +125,7 @@ export async function simulateCommand(names: readonly string[], flags: SimulateF
   console.log(flags.json ? JSON.stringify(report, null, 2) : formatReport(report, timeline))
   if (report.unmet.length > 0) process.exitCode = 1
   if (flags.html === undefined) return
-  const page = (await import('../simulate/page/index.ts')).pageOf(report, timeline)
+  const { pageOf } = await import('../simulate/page/index.ts')
+  const page = report.replay && !flags.withText ? pageOf(...withoutText(report, timeline)) : pageOf(report, timeline)
   writeReports('--html', new Map([[flags.html, page]]))
 }

@@ -74,6 +74,8 @@ interface Records {
     result: Packet | undefined
     /** It called `next`. `beneath` is what that gave, if it has. */
     isPassedOn: boolean
+    /** `e` as it was passed on. */
+    passed: Packet<Fields> | undefined
     beneath: Packet | undefined
   }
   /** A mod made an element that its surface lacks, for the first time since it loaded. */

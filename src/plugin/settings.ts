@@ -83,11 +83,14 @@ function readFile(file: string): JsonObject {
   return text.trim() === '' ? {} : parseSettings(text, file)
 }
 
+/** Claude Code's own folder, which tickover only reads. */
+export const configFolder = (env: SettingsPlaces['env'], cwd: string): string =>
+  path.resolve(cwd, env.CLAUDE_CONFIG_DIR || path.join(env.HOME || env.USERPROFILE || os.homedir(), '.claude'))
+
 /** Reads Claude Code's settings files, which tickover never writes. Throws on one that is broken. */
 export function readSettings({ cwd, env, flag, named, only = FILE_SOURCES }: SettingsPlaces): Settings {
-  const userFolder = env.CLAUDE_CONFIG_DIR || path.join(env.HOME || env.USERPROFILE || os.homedir(), '.claude')
   const files: Partial<Record<SettingsSource, string>> = {
-    user: path.resolve(cwd, userFolder, 'settings.json'),
+    user: path.join(configFolder(env, cwd), 'settings.json'),
     project: path.resolve(cwd, '.claude', 'settings.json'),
     local: path.resolve(cwd, '.claude', 'settings.local.json'),
   }

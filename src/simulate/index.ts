@@ -23,6 +23,8 @@ import { detectorsFor } from './findings/index.ts'
 import { hideInReport, hideInTimeline } from './hide-secrets.ts'
 import { type Run, recheck, type Variation } from './recheck.ts'
 import { Recorder } from './recorder.ts'
+import { Replay } from './replay/index.ts'
+import type { Recording } from './replay/recording.ts'
 import type { ModReport, Note, Report } from './report.ts'
 import { ScenarioRunner } from './runner.ts'
 import { checkScenario, type Locate } from './scenario/check.ts'
@@ -44,6 +46,8 @@ export interface SimulateOptions extends Scenario {
   /** It stands in for the parser, in a process that may not load it. */
   readonly readPlugin?: (dir: string) => Plugin
   readonly locate?: Locate
+  /** Real sessions to play, from the start of the run. */
+  readonly recording?: Recording | undefined
   /** The timeline keeps one time for each of this many stretches of the run. With `Infinity` it keeps them all. */
   readonly columns?: number
   /** The run ends early after this many ticks and calls, and its report is of the time until then. */
@@ -109,6 +113,8 @@ async function run(
   const detectors: Detector[] = [tally, coverage, recorder, ...detectorsFor(findings)]
   const behaviourLog = options.isCompared ? new BehaviourLog(findings) : undefined
   if (behaviourLog) detectors.unshift(behaviourLog)
+  const replay = options.recording && new Replay(options.recording, world, findings, recorder)
+  if (replay) detectors.push(replay)
   for (let step = 1; onProgress && step <= PROGRESS_STEPS; step++) {
     world.clock.after(Math.floor((durationMs * step) / PROGRESS_STEPS), () => onProgress(step / PROGRESS_STEPS))
   }
@@ -126,7 +132,7 @@ async function run(
     turns,
     scheduler,
     plugins,
-    cwd: options.project ? PROJECT_ROOT : cwd,
+    cwd: options.project ? PROJECT_ROOT : (options.recording?.cwd ?? cwd),
     settings,
     headless,
     skipClassic,
@@ -134,7 +140,7 @@ async function run(
     options: options.options,
     layout: viewer?.layout,
   }
-  const readers = { findings, detectors, recorder, drawingLog, behaviourLog }
+  const readers = { findings, detectors, recorder, drawingLog, behaviourLog, replay }
   const runner = new ScenarioRunner({
     ...readers,
     scenario: options,
@@ -181,11 +187,12 @@ async function run(
     from: new Date(findings.from).toISOString(),
     tz,
     durationMs: findings.elapsed,
-    hasPerson: options.events?.some(({ prompt, command }) => prompt ?? command) ?? false,
+    hasPerson: Boolean(replay ?? options.events?.some(({ prompt, command }) => prompt ?? command)),
     ...outcome,
     notes,
     madeUp,
     unmet: [],
+    ...(replay && { replay: replay.report() }),
   }
   return {
     report,

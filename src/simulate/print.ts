@@ -1,6 +1,7 @@
 import { styleText } from 'node:util'
 import { printable } from '../base/text.ts'
 import { formatDuration, plural } from '../base/units.ts'
+import { replayRemarks } from './replay/summary.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
 import { factsOf, placeOf, reachOf, shortPlaceOf, titleOf } from './summary.ts'
@@ -116,6 +117,7 @@ export function formatReport(report: Report, timeline: Timeline): string {
     [paint('bold', titleOf(report))],
     timelineLines(timeline, report.durationMs),
     ...Object.entries(mods).map(modLines),
+    replayRemarks(report).map(formatNote),
     notes.map(note => paint('dim', formatNote(note))),
     ...findings.map(finding => [formatFinding(finding)]),
     unmet.map(item => `${at(item)}${oneLine(item.message)}`),

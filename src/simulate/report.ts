@@ -106,6 +106,27 @@ export interface ModReport extends Coverage {
   readonly drawnControls: readonly DrawnControl[]
 }
 
+/** What one hook would have done to a recorded session, each time that it did so. */
+export interface Change {
+  readonly mod: string
+  readonly file?: string | undefined
+  readonly line?: number | undefined
+  readonly event: string
+  readonly action: 'denied' | 'asked' | 'rewritten' | 'answered'
+  readonly tool?: string | undefined
+  readonly count: number
+  /** The first few. `text` has the command, file or prompt, then the reason or what it became. */
+  readonly examples: readonly { readonly at: number; readonly toolUseId?: string | undefined; readonly text: string }[]
+}
+
+/** What was played of the transcripts. */
+export interface Replayed
+  extends Record<'sessions' | 'prompts' | 'replies' | 'toolCalls' | 'subagents' | 'compactions', number> {
+  /** False where the run ended first. */
+  readonly isWhole: boolean
+  readonly changes: readonly Change[]
+}
+
 /** What `--json` prints. */
 export interface Report {
   /** Where the clock started, as an ISO date. */
@@ -119,4 +140,5 @@ export interface Report {
   readonly notes: readonly Note[]
   readonly madeUp: readonly UnscriptedCall[]
   readonly unmet: readonly Unmet[]
+  readonly replay?: Replayed | undefined
 }

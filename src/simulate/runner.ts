@@ -3,6 +3,7 @@ import { hears } from '../api/patterns.ts'
 import { InputError, messageOf } from '../base/errors.ts'
 import type { FieldPath } from '../base/schema.ts'
 import type { Scheduler } from '../kernel/loop/scheduler.ts'
+import type { Session } from '../session/session.ts'
 import type { Conditions } from '../virtual/conditions.ts'
 import { perform } from '../virtual/perform.ts'
 import { VirtualSession, type VirtualSessionOptions } from '../virtual/session.ts'
@@ -14,6 +15,7 @@ import type { Detector, Findings } from './findings/findings.ts'
 import { shortened, times } from './findings/wording.ts'
 import { SessionObserver } from './observer.ts'
 import type { Recorder } from './recorder.ts'
+import type { Replay } from './replay/index.ts'
 import type { Locate } from './scenario/check.ts'
 import { ACTION_NAMES, type Scenario, type ScenarioEvent } from './scenario/schema.ts'
 
@@ -26,6 +28,8 @@ export interface RunnerOptions {
   readonly findings: Findings
   readonly detectors: readonly Detector[]
   readonly recorder: Recorder
+  /** It opens the sessions, where transcripts are played. */
+  readonly replay: Replay | undefined
   readonly conditions: Conditions
   readonly locate: Locate
   /** Hears of the first session, and of each that takes its place, before it starts. */
@@ -53,7 +57,7 @@ export class ScenarioRunner {
 
   /** Nothing moves until the clock is advanced. */
   begin(): void {
-    const { scenario, findings, abort } = this.setup
+    const { scenario, findings, replay, abort } = this.setup
     const { world, scheduler } = this.setup.session
     const schedule = (event: ScenarioEvent, path: FieldPath, ms: number): void =>
       void world.clock.after(ms, () => {
@@ -66,6 +70,7 @@ export class ScenarioRunner {
       })
 
     this.#changeFiles(scenario.files, ['files'])
+    replay?.begin((number, playback, prepare) => this.#open(number, { playback }, prepare), abort)
     for (const [index, event] of (scenario.events ?? []).entries()) {
       const path = ['events', index]
       const isEarly = event.at === 0 && isSetting(event) && !event.during
@@ -73,14 +78,18 @@ export class ScenarioRunner {
       if (!isEarly) schedule(event, path, event.at)
       else if (event.every && event.every <= (event.until ?? event.every)) schedule(event, path, event.every)
     }
-    this.#open().catch(abort)
+    if (!replay) this.#open().catch(abort)
   }
 
   /** With the number of a session, it takes that session's place. */
-  async #open(number = this.#sessions.length + 1, transcripts?: VirtualSessionOptions['transcripts']): Promise<void> {
+  async #open(
+    number = this.#sessions.length + 1,
+    own?: Pick<VirtualSessionOptions, 'transcripts' | 'playback'>,
+    prepare?: (session: Session) => void,
+  ): Promise<Session> {
     const { session, drawingLog, detectors, conditions, scenario, findings, abort } = this.setup
     const world = neighbourOf(session.world, this.observers.length)
-    const opened = new VirtualSession({ ...session, world, transcripts, sites: 'all' })
+    const opened = new VirtualSession({ ...session, world, ...own, sites: 'all' })
     const { kernel, screen } = opened.session
     this.#sessions[number - 1] = opened
     const observer = new SessionObserver(kernel, number)
@@ -97,9 +106,11 @@ export class ScenarioRunner {
     const stop = opened.onLoadFailure(({ mod, error, position = { file: findings.plugins.get(mod)?.root ?? mod } }) => {
       if (this.observers.length === 1) abort(new InputError(error.message, position))
     })
+    prepare?.(opened.session)
     if (number === 1) this.setup.onOpen?.(opened)
     await opened.session.start()
     stop()
+    return opened.session
   }
 
   /** Holds an event back until one of the calls that it names has begun and not been answered. */
@@ -159,7 +170,7 @@ export class ScenarioRunner {
     if (spell) return conditions.begin(spell)
     if (files) return this.#changeFiles(files, [...path, 'files'])
     if (sleep) return session.world.clock.jump(Math.min(sleep, findings.durationMs - findings.elapsed))
-    if (open) return this.#open()
+    if (open) return void (await this.#open())
 
     const opened = this.#sessions[(event.session ?? 1) - 1]
     const reason = opened && !this.#closed.has(opened) ? await this.#act(opened, event) : 'its session is not open'
@@ -175,7 +186,7 @@ export class ScenarioRunner {
     await session.ready()
     this.#closed.add(opened)
     await session.end(event.restart ? 'prompt_input_exit' : 'other')
-    if (event.restart) await this.#open(event.session ?? 1, event.restart === 'new' ? undefined : { continue: true })
+    if (event.restart) await this.#open(event.session ?? 1, { transcripts: { continue: event.restart !== 'new' } })
     return undefined
   }
 

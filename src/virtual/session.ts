@@ -1,4 +1,5 @@
 import type { Finished } from '../agent/events.ts'
+import type { Playback } from '../agent/playback.ts'
 import { Chat } from '../chat/chat.ts'
 import type { Failure } from '../kernel/trace.ts'
 import type { JsonObject } from '../plugin/json.ts'
@@ -28,6 +29,7 @@ export interface VirtualSessionOptions
   readonly layout?: Layout
   /** For one command or turn. */
   readonly maxRequests?: number
+  readonly playback?: Playback
 }
 
 interface Line {
@@ -61,6 +63,7 @@ export class VirtualSession {
     columns = COLUMNS,
     layout = plainLayout(columns),
     maxRequests = Infinity,
+    playback,
     ...rest
   }: VirtualSessionOptions) {
     this.plugins = new Map(plugins.map(plugin => [plugin.root, () => plugin]))
@@ -77,7 +80,7 @@ export class VirtualSession {
       surface: headless ? null : 'terminal',
       virtual: { seed: rest.world.seed },
       // Nothing is real here, so every tool may run, and spending is counted as Claude Code would allow it.
-      agent: { permissionMode: 'bypassPermissions', maxRequests, maxUnattended: Infinity },
+      agent: { permissionMode: 'bypassPermissions', maxRequests, maxUnattended: Infinity, playback },
     })
     this.session.kernel.hooks.skipsClassic = skipClassic
     turns.follow(this.session.agent)

@@ -1,5 +1,6 @@
 import type { Message, MessageCreateParamsBase, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
 import type { SessionRateLimit } from 'claude-code'
+import type { Purpose } from '../kernel/trace.ts'
 import type { HttpReply, HttpRequest } from './world.ts'
 
 export type ModelRequest = Omit<MessageCreateParamsBase, 'stream'>
@@ -9,6 +10,9 @@ export type Transport = (request: HttpRequest, send: (request: HttpRequest) => P
 
 export interface SendOptions {
   readonly signal: AbortSignal
+  readonly purpose?: Purpose
+  /** The subagent that sends it. */
+  readonly agentId?: string
   /** Asks for a window of a million tokens, from a model that has a smaller one by itself. */
   readonly isLongContext?: boolean
   /** With this the reply is streamed. The next event waits for a returned promise. */

@@ -145,6 +145,8 @@ export class AgentLoop {
   }
 
   async #compactIfFull(cause: Cause): Promise<void> {
+    const { playback } = this.context.options
+    if (playback) return await playback.beforeRequest(this, cause)
     const { tokens = 0, rows } = this.conversation
     const maxRows = this.context.world.model?.maxRows ?? Number.POSITIVE_INFINITY
     if (tokens >= COMPACT_AT * factsOf(this.model).window || rows.length >= maxRows)

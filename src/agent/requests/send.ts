@@ -50,7 +50,14 @@ export async function send(context: Context, request: ModelRequest, sending: Sen
     await untilAborted(signal, () => read?.(event))
   }
   try {
-    const options = { signal, onRateLimits, isLongContext: isLongContext(request.model), ...(read && { onEvent }) }
+    const options = {
+      signal,
+      purpose,
+      ...ids,
+      onRateLimits,
+      isLongContext: isLongContext(request.model),
+      ...(read && { onEvent }),
+    }
     const message = await untilAborted(signal, async () => {
       if (!kernel.isHooked('http.fetch')) return await model.send(valid, options)
       const { sendThroughHooks } = await kernel.scheduler.track(import('./fetch-hooks.ts'))

@@ -206,7 +206,8 @@ export class Subagents {
     })
     // The turn that its end starts is a further request of the same mod.
     const payer = by.payer && { ...by.payer, cause }
-    if (isBackground) this.#detach(subagent, report, { ...by, payer }, !isSpawnedByMod)
+    const tells = !isSpawnedByMod && !context.options.playback?.isRecorded(id)
+    if (isBackground) this.#detach(subagent, report, { ...by, payer }, tells)
     else this.#attach(subagent, report, by)
     return { subagent, e, isBackground, report }
   }
@@ -220,11 +221,12 @@ export class Subagents {
     return turn.ticket
   }
 
-  #add(type: AgentType, e: AgentSpawnInput, parent: AgentLoop, { call }: Requester): Subagent {
-    const { kernel, world } = this.agent.context
-    const id = `a${world.randomUUID().replaceAll('-', '').slice(-16)}`
+  #add(type: AgentType, e: AgentSpawnInput, parent: AgentLoop, { call, toolUseId }: Requester): Subagent {
+    const { kernel, world, options } = this.agent.context
+    const recorded = options.playback?.subagentOf(toolUseId)
+    const id = recorded?.id ?? `a${world.randomUUID().replaceAll('-', '').slice(-16)}`
     const choice = e.fork ? undefined : (e.model ?? type.model ?? world.env.CLAUDE_CODE_SUBAGENT_MODEL)
-    const model = choice && choice !== 'inherit' ? modelIdOf(choice, world.env) : parent.model
+    const model = recorded?.model ?? (choice && choice !== 'inherit' ? modelIdOf(choice, world.env) : parent.model)
     const loop = this.agent.addLoop(loopSpecOf(parent, type, { id, model, cwd: e.cwd }))
     if (e.fork) loop.conversation.restart(forkedRows(parent))
     const { description, name } = e

@@ -134,8 +134,11 @@ export class Toolbox {
   }
 
   /** Sends one of the model's calls down the chain. */
-  async callForModel({ id, tool: name, input }: ToolUse, cause: Cause, signal: AbortSignal): Promise<ToolOutcome> {
-    const tool = await this.#named(name)
+  async callForModel(use: ToolUse, cause: Cause, signal: AbortSignal): Promise<ToolOutcome> {
+    const { id, tool: name, input } = use
+    const { playback } = this.context.options
+    const own = playback && (await this.all()).find(tool => tool.name === name)
+    const tool = playback?.toolFor(use, own) ?? (await this.#named(name))
     if (!(await untilAborted(signal, () => this.#isOfferedForCall(tool, cause)))) {
       return { content: `${name} is not available.`, isError: true, isDenied: true }
     }

@@ -22,6 +22,8 @@ export class Downstream {
   /** Oldest first. */
   readonly #branches: Pipe[] = []
   #isCancelled = false
+  /** What was last sent on. */
+  passed: Packet<Fields> | undefined
 
   constructor(
     private readonly dispatch: Dispatch,
@@ -47,6 +49,7 @@ export class Downstream {
     const branch = new Pipe(reader)
     this.#branches.push(branch)
     const e = isRewritten ? this.#complete(passed.value) : passed
+    this.passed = e
     branch.source = this.beneath(e, branch, tier === undefined ? undefined : TIERS.indexOf(tier as Tier))
     if (this.#isCancelled) branch.cancel()
     return branch

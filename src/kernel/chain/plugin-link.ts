@@ -218,7 +218,7 @@ export class PluginLink implements Cancellable {
   #traceEnd({ site, cause }: HookRun, result: Packet | undefined): void {
     const { name: mod, kernel } = this.#mod
     if (!kernel.trace.hears('handled')) return
-    const { last } = this.#downstream
+    const { last, passed } = this.#downstream
     kernel.trace.emit('handled', {
       mod,
       event: this.dispatch.event,
@@ -228,6 +228,7 @@ export class PluginLink implements Cancellable {
       site,
       result,
       isPassedOn: last !== undefined,
+      passed,
       beneath: last?.result,
     })
   }

@@ -7,11 +7,15 @@ const MAX_NAME = 200
 const checksum = (text: string): string =>
   [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) >>> 0, 0).toString(36)
 
-/** Where the transcripts of sessions that started in `cwd` are. Two working folders can share it: `a-b` and `a/b`. */
-export function projectFolder({ transcripts }: World, cwd: string): string {
+/** Two working folders can share one: `a-b` and `a/b`. */
+export function projectName(cwd: string): string {
   const name = cwd.replace(/[^a-zA-Z0-9]/g, '-')
-  return path.join(transcripts.folder, name.length > MAX_NAME ? `${name.slice(0, MAX_NAME)}-${checksum(cwd)}` : name)
+  return name.length > MAX_NAME ? `${name.slice(0, MAX_NAME)}-${checksum(cwd)}` : name
 }
+
+/** Where the transcripts of sessions that started in `cwd` are. */
+export const projectFolder = ({ transcripts }: World, cwd: string): string =>
+  path.join(transcripts.folder, projectName(cwd))
 
 export function transcriptFile(folder: string, sessionId: string, agentId?: string): string {
   return agentId === undefined

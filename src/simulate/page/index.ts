@@ -3,6 +3,7 @@ import type { Position } from '../../base/errors.ts'
 import { printable } from '../../base/text.ts'
 import { Secrets } from '../../kernel/secrets.ts'
 import { readText } from '../../plugin/files.ts'
+import { replayRemarks } from '../replay/summary.ts'
 import type { Finding, ModReport, Report } from '../report.ts'
 import { factsOf, placeOf, reachOf, shortPlaceOf, titleOf } from '../summary.ts'
 import type { Lane, Timeline } from '../timeline.ts'
@@ -90,6 +91,7 @@ export function pageOf(report: Report, timeline: Timeline): string {
 <div id="details" aria-live="polite"></div></div>
 <h2>Findings</h2>${findings}<p>${findings.length > 0 ? '' : 'None. '}${reachOf(report)}</p>
 ${section('Expectations not met', report.unmet.map(remark))}
+${section('Replay', replayRemarks(report).map(remark))}
 <h2>Mods</h2><div class="mods">${Object.entries(report.mods).map(modCard)}</div>
 ${section('Notes', report.notes.map(remark))}
 <script id="data" type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script>
