@@ -29,6 +29,13 @@ export interface Scene {
 /** The transcript keeps this many lines, however tall the rest is. */
 const LEAST_TRANSCRIPT_ROWS = 6
 
+/** The last lines that fit. They begin after a blank line where that costs at most half of them. */
+function latest(lines: readonly string[], room: number): readonly string[] {
+  if (lines.length <= room) return lines
+  const gap = lines.slice(-room - 1).indexOf('')
+  return lines.slice(gap >= 0 && gap <= room / 2 ? gap - room : -room)
+}
+
 class ScreenPainter {
   readonly #painter: RowPainter
   readonly #width: number
@@ -59,7 +66,7 @@ class ScreenPainter {
       ...this.#prompt(),
     ]
     const room = Math.max(LEAST_TRANSCRIPT_ROWS, rows - below.length)
-    const transcript = [...painter.paintAll(chat.transcript.rows, width), ''].slice(-room)
+    const transcript = latest([...painter.paintAll(chat.transcript.rows, width), ''], room)
     const dock = panesAt(true)
     const main = [...fill(transcript, Math.max(transcript.length, dock.length - below.length)), ...below]
     const lines = main.map((line, row) => (dock[row] ? `${pad(line, width)} ${dock[row]}` : line))
@@ -78,7 +85,10 @@ class ScreenPainter {
     const { chat, theme } = this.scene
     const width = paneLayout(pane, chat.viewport).bodyColumns + FRAME.columns
     const title = theme.bold(oneLine(this.#hide(pane.title)))
-    return frame(this.#site(chat.display.pane(pane.id)), { width, theme, title })
+    const { backgroundColor } = pane
+    const body = this.#site(chat.display.pane(pane.id))
+    const filled = body.map(line => theme.style(pad(line, width - FRAME.columns), { backgroundColor }))
+    return frame(filled, { width, theme, title })
   }
 
   #prompt(): string[] {

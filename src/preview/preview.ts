@@ -3,6 +3,7 @@ import type { AgentEvent } from '../agent/events.ts'
 import type { Element } from '../api/elements.ts'
 import { InputError } from '../base/errors.ts'
 import type { Chat } from '../chat/chat.ts'
+import type { Hook } from '../kernel/chain/hooks.ts'
 import type { Theme } from '../paint/theme.ts'
 import { FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
@@ -158,9 +159,15 @@ export class Preview {
     const { screen, kernel } = session
     const rows = [...chat.transcript.rows, ...Object.values(chat.promptArea.rows)]
     const drawings = [chat.display.band, ...rows.flatMap(row => row?.drawings ?? [])]
-    // A tree does not say whose it is, so one counts for every mod that draws.
-    const hasTree = this.#spinner !== undefined || drawings.some(isChanged)
-    const drawers = hasTree ? kernel.hooks.hearing('ui.render').map(({ mod }) => mod.name) : []
+    const changed = drawings.filter(isChanged).map(drawing => drawing?.site.component)
+    if (this.#spinner) changed.push('Spinner')
+    // A tree does not say whose it is, so it counts for every mod that hooks its component.
+    const isDrawer = ({ matcher }: Hook): boolean =>
+      [matcher?.component ?? changed].flat().some(name => changed.includes(String(name)))
+    const drawers = kernel.hooks
+      .hearing('ui.render')
+      .filter(isDrawer)
+      .map(({ mod }) => mod.name)
     const owners = [...screen.panes.list, ...screen.toasts.list, ...(screen.question ? [screen.question] : [])]
     const seen = new Set([...this.#heard, ...drawers, ...screen.statuses.keys(), ...owners.map(({ plugin }) => plugin)])
     const unseen = kernel.mods.filter(mod => mod.isPlugin && !seen.has(mod.name))

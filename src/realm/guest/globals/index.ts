@@ -6,6 +6,7 @@ import { createCrypto } from './crypto.ts'
 import { encodingGlobals } from './encoding.ts'
 import { freezeBuiltIns } from './freeze.ts'
 import { guard, type HostFunctions } from './host.ts'
+import { fixLocale } from './locale.ts'
 import { define, defineLazy, once } from './properties.ts'
 import { urlGlobals } from './url.ts'
 import { followClock, seededRandom, type Virtual } from './virtual.ts'
@@ -44,6 +45,7 @@ export function installGlobals({ host, setTimer, virtual }: GlobalsOptions): voi
     elapsed = () => virtual.now() - origin
     followClock(() => Math.floor(virtual.now()))
     define(Math, 'random', random)
+    fixLocale()
   }
 
   defineTogether(['URL', 'URLSearchParams'], () => urlGlobals(callHost))
