@@ -11,6 +11,8 @@ const RUNS = [
   ['new', 'sample'],
   ['plugin', 'validate', mod],
   ['-p', '/sample', '--plugin-dir', mod, '--spend', 'none'],
+  // This time from the cache.
+  ['-p', '/sample', '--plugin-dir', mod, '--spend', 'none'],
   ['plugin', 'test', mod],
   ['plugin', 'test', path.join(root, 'templates/starter-mod')],
   ['simulate', mod, '--for', '10m'],

@@ -1,7 +1,9 @@
 import path from 'node:path'
 import { checkDenials } from '../api/denials.ts'
 import { Scheduler } from '../kernel/loop/scheduler.ts'
+import { openCache } from '../plugin/cache.ts'
 import { readMcpFlags } from '../plugin/mcp-config.ts'
+import { readPlugin } from '../plugin/plugin.ts'
 import { readSettings, type Settings } from '../plugin/settings.ts'
 import { environmentOf, parseSettingSources } from '../plugin/trust.ts'
 import { Session, type SessionOptions } from '../session/session.ts'
@@ -40,10 +42,12 @@ export async function openSession(
   const { settings = (): Settings => readSettings({ cwd, env, flag, named }) } = more
   const keys = usesApi ? { ...env, ...environmentOf(settings()) } : {}
   const model = await chooseModel({ scriptFile, env: keys, clock: realClock })
+  const cache = openCache(env)
   const session: Session = new Session({
     world: realWorld({ env, model, warn: text => session.kernel.trace.emit('notice', { text }) }),
     scheduler: new Scheduler({ stallMs: stallLimit && Math.round(stallLimit * 1000) }),
     dirs: [...pluginDir, ...listed],
+    readPlugin: dir => readPlugin(dir, cache),
     settings,
     transcripts: { continue: continues, resume, sessionId, sessionPersistence },
     mcp: { servers: readMcpFlags(mcpConfig, cwd), readsProject: true, isStrict },

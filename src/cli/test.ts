@@ -1,5 +1,6 @@
 import { InputError, messageOf } from '../base/errors.ts'
 import { outputFlushed } from '../headless/outlet.ts'
+import { openCache } from '../plugin/cache.ts'
 import { discover, parseShard } from '../testing/discover.ts'
 import { type RunOptions, runTests } from '../testing/run.ts'
 
@@ -28,6 +29,7 @@ export async function test(paths: readonly string[], flags: TestFlags): Promise<
   const shard = flags.shard === undefined ? undefined : parseShard(flags.shard)
   const options: RunOptions = {
     ...flags,
+    cache: openCache(process.env),
     pattern: flags.testNamePattern === undefined ? undefined : patternOf(flags.testNamePattern),
     coverageDir: flags.coverageDir ?? (flags.coverage ? 'coverage' : undefined),
     forbidsOnly: Boolean(process.env.CI),

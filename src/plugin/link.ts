@@ -3,6 +3,7 @@ import type { SourceMapInput, TraceMap } from '@jridgewell/trace-mapping'
 import type MagicString from 'magic-string'
 import { debugging } from '../base/debugging.ts'
 import { InputError } from '../base/errors.ts'
+import type { CompileCache } from './cache.ts'
 import { loadLazily } from './files.ts'
 import { type Builtins, type Graph, missingImports, readGraph } from './graph.ts'
 import type { CompiledModule, Program } from './program.ts'
@@ -51,7 +52,9 @@ export function linkGraph(graph: Graph): Program {
  * Compiles `entry`, a path that is absolute or from the plugin's folder, and all that it imports. Imports stay inside
  * the folder or name one of `builtins`. Throws an `InputError` at the first fault.
  */
-export function linkProgram(root: string | Sources, entry: string, builtins: Builtins): Program {
+export function linkProgram(root: string | Sources, entry: string, builtins: Builtins, cache?: CompileCache): Program {
   const sources = typeof root === 'string' ? new Sources(root) : root
-  return linkGraph(readGraph(sources, sources.read(path.resolve(sources.root, entry)), builtins))
+  const file = path.resolve(sources.root, entry)
+  const compile = (from: Sources) => ({ program: linkGraph(readGraph(from, from.read(file), builtins)) })
+  return (cache?.get(sources, [file, builtins], compile) ?? compile(sources)).program
 }

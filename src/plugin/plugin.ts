@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { isRecord } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
+import type { CompileCache } from './cache.ts'
 import { Document } from './document.ts'
 import { isFile, isFolder } from './files.ts'
 import { readGraph } from './graph.ts'
@@ -41,11 +42,24 @@ function readManifest(root: string): Manifest {
   return manifest as Manifest
 }
 
+function compileHooks(sources: Sources, document: Document, entry: string) {
+  const found = survey(readEntry(sources, document, entry))
+  for (const registration of found.registrations) refuseClosedTelemetry(registration)
+  const clients: Record<string, Program> = {}
+  for (const client of found.clients) {
+    const program = linkGraph(readClient(sources, client))
+    for (const file of [path.resolve(path.dirname(client.file), client.spelled), program.entry]) {
+      clients[path.relative(sources.root, file).replaceAll(path.sep, '/')] = program
+    }
+  }
+  return { clients, scan: summarize(found), program: linkGraph(found.graph) }
+}
+
 /**
  * Reads, scans and compiles the plugin in a folder. Throws an `InputError` at the first fault. Given `Sources`, it takes
  * its modules from there.
  */
-export function readPlugin(dir: string | Sources): Plugin {
+export function readPlugin(dir: string | Sources, cache?: CompileCache): Plugin {
   const sources = typeof dir === 'string' ? new Sources(dir) : dir
   const { root } = sources
   const manifest = readManifest(root)
@@ -59,16 +73,9 @@ export function readPlugin(dir: string | Sources): Plugin {
   const plugin = { name: manifest.name, root, manifest, commandHooks }
   const hooks = hooksFiles.find(({ entry }) => entry !== undefined)
   if (hooks?.entry === undefined) return { ...plugin, program: undefined, scan: EMPTY_SCAN }
-  const found = survey(readEntry(sources, hooks.document, hooks.entry))
-  for (const registration of found.registrations) refuseClosedTelemetry(registration)
-  const clients: Record<string, Program> = {}
-  for (const client of found.clients) {
-    const program = linkGraph(readClient(sources, client))
-    for (const file of [path.resolve(path.dirname(client.file), client.spelled), program.entry]) {
-      clients[path.relative(root, file).replaceAll(path.sep, '/')] = program
-    }
-  }
-  return { ...plugin, clients, scan: summarize(found), program: linkGraph(found.graph) }
+  const { document, entry } = hooks
+  const compile = (from: Sources) => compileHooks(from, document, entry)
+  return { ...plugin, ...(cache?.get(sources, [document.file, entry], compile) ?? compile(sources)) }
 }
 
 const METHOD_HEAD = /^(async\s+)?(?!(?:function|async)\b)(?:[\w$]+|'[^']*'|"[^"]*")\s*(?=[(<])/

@@ -76,7 +76,7 @@ export class FileRun {
 
   async #prepare(): Promise<Program> {
     const { file, modDir } = this.found
-    const program = linkProgram(modDir ?? path.parse(file).root, file, IMPORTABLE)
+    const program = linkProgram(modDir ?? path.parse(file).root, file, IMPORTABLE, this.plugins.cache)
     for (const module of program.modules) this.inputs.add(module.file)
     if (debugging.isOn && modDir) this.#compileEarly(modDir)
     // These are slow to load. They are left out where no test can need them, and otherwise spend no test's time.

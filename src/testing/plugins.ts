@@ -1,4 +1,5 @@
 import { entry } from '../base/maps.ts'
+import type { CompileCache } from '../plugin/cache.ts'
 import { inlinePlugin, type Plugin, readPlugin } from '../plugin/plugin.ts'
 import type { Realm } from '../realm/realm.ts'
 
@@ -8,6 +9,8 @@ export class Plugins {
   readonly spares = new Map<Plugin, Realm>()
   readonly #folders = new Map<string, Plugin>()
   readonly #inline = new Map<string, Plugin>()
+
+  constructor(readonly cache?: CompileCache) {}
 
   /** Those that came from a folder, which are what coverage is about. */
   get read(): Plugin[] {
@@ -21,7 +24,7 @@ export class Plugins {
   }
 
   fromFolder(dir: string): Plugin {
-    return entry(this.#folders, dir, () => readPlugin(dir))
+    return entry(this.#folders, dir, () => readPlugin(dir, this.cache))
   }
 
   fromSource(name: string, root: string, source: string): Plugin {

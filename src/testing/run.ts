@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.ts'
 import { elapsedMs } from '../base/stand-ins.ts'
 import { printable } from '../base/text.ts'
+import type { CompileCache } from '../plugin/cache.ts'
 import { inputFiles } from '../plugin/files.ts'
 import { readPlugin } from '../plugin/plugin.ts'
 import { writeReports } from '../plugin/reports.ts'
@@ -15,6 +16,7 @@ import { type FileResult, type RunResult, type TestResult, tally } from './resul
 const REPORTS = { json: jsonReport, junit: junitReport }
 
 export interface RunOptions extends FileOptions {
+  readonly cache?: CompileCache | undefined
   readonly bail?: boolean | undefined
   readonly reporter?: keyof typeof REPORTS | undefined
   /** Where the reporter writes. Without it the report takes the place of the usual output. */
@@ -49,7 +51,7 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
   const coverage = coverageDir === undefined ? undefined : await import('./coverage.ts')
   await coverage?.startCoverage()
   const startedAt = elapsedMs()
-  const plugins = new Plugins()
+  const plugins = new Plugins(options.cache)
   const inputs = new Map<string, ReadonlySet<string>>()
   const files: FileResult[] = []
   let hasBailed = false

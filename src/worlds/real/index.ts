@@ -1,5 +1,6 @@
 import os from 'node:os'
 import path from 'node:path'
+import { homeFolder } from '../../base/home.ts'
 import { randomUUID } from '../../base/stand-ins.ts'
 import type { Model } from '../model.ts'
 import type { Machine, World } from '../world.ts'
@@ -31,7 +32,7 @@ const request: World['network']['request'] = async given => (await import('./net
 const uname: Machine['uname'] = () => ({ sysname: os.type(), release: os.release(), machine: os.machine() })
 
 export function realWorld({ env, model, warn }: RealWorldOptions): RealWorld {
-  const home = env.TICKOVER_HOME ? path.resolve(env.TICKOVER_HOME) : path.join(os.homedir(), '.tickover')
+  const home = homeFolder(env)
   const files = new RealFiles()
   const processes = new RealProcesses()
   const store = new RealStore(path.join(home, 'store'), warn)
