@@ -67,7 +67,7 @@ export const RULES = {
   },
   'blank-after-reload': {
     severity: 'warning',
-    description: 'A live display goes blank at a reload',
+    description: 'A live display goes blank or stands still at a reload',
     fix: 'Keep what it is drawn from in $.state, which outlives a reload.',
   },
   'stuck-after-failure': {
@@ -119,6 +119,16 @@ export const RULES = {
     severity: 'warning',
     description: 'A tool call is refused after it has run',
     fix: 'Decide before calling next. To comment on a call that has run, add context to its result.',
+  },
+  'tool-run-twice': {
+    severity: 'error',
+    description: 'A tool call that worked is run again',
+    fix: 'Call next once, keep what it gives, and return that.',
+  },
+  'garbled-text': {
+    severity: 'warning',
+    description: 'undefined, NaN or [object Object] is shown in place of a value',
+    fix: 'Show nothing, or a default, while the value is missing. Await a promise, and print a field of an object.',
   },
   'command-unanswered': {
     severity: 'error',

@@ -81,6 +81,13 @@ const CASES = [
       ${ok ? hook('turn.complete', "$.ui.toast('Finished')") : ''}`,
   },
   {
+    when: 'only a classic hook tells of a wait for permission',
+    trial: 'tools, a permission, a subagent and a compaction, on a Team plan',
+    finding: { rule: 'classic-only' },
+    mod: ok => `${hook('classic.PermissionRequest', "$.ui.toast('Waiting') // here")}
+      ${ok ? hook('tool.check', "$.ui.toast('Waiting')") : ''}`,
+  },
+  {
     when: 'a list is saved from a variable that a reload empties',
     trial: '/note and a reload',
     finding: { rule: 'stored-data-lost', severity: 'error' },
@@ -95,6 +102,15 @@ const CASES = [
       ${start("$.clock.every(30000, () => $.ui.invalidate('ui.render'))")}
       ${hook('turn.complete', `last = Date.now(); await $.state.set(${ref('last')}, last)`)}
       ${band(`(at => at && String(Date.now() - at))(${ok ? `(await $.state.get(${ref('last')})).value` : 'last'})`)}`,
+  },
+  {
+    when: 'a countdown falls back to a placeholder',
+    trial: 'prompts and a reload',
+    finding: { rule: 'blank-after-reload' },
+    mod: ok => `let last = 0 // here
+      ${start("$.clock.every(30000, () => $.ui.invalidate('ui.render'))")}
+      ${hook('turn.complete', `last = Date.now(); await $.state.set(${ref('last')}, last)`)}
+      ${band(`(at => at ? String(Date.now() - at) : 'no turn yet')(${ok ? `(await $.state.get(${ref('last')})).value` : 'last'})`)}`,
   },
   {
     when: 'a failed call leaves a flag set',

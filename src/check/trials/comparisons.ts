@@ -5,6 +5,7 @@ import type { ComparisonName, Scenario } from '../../simulate/scenario/schema.ts
 import type { ScriptedCall } from '../../virtual/schema.ts'
 import { agent, bash, read } from '../../virtual/workday/calls.ts'
 import { type Action, inTurn, type Subject, type Trial, type TrialSet } from '../trial.ts'
+import { spaced, toolCallsFor } from './visit.ts'
 
 const MOST_COMMANDS = 6
 const MOST_CALLS = 3
@@ -97,6 +98,24 @@ function unusualTurns(): Trial[] {
   ]
 }
 
+/** What raises the classic.* hooks that a plain turn and /clear do not. */
+function teamPlan(subject: Subject): Trial {
+  const asking = {
+    ...bash('git push', 'Push the branch'),
+    permission: { answer: 'allow' as const, after: 10 * SECOND },
+  }
+  const helper = agent('Find callers', 'Find the callers', { text: 'There are two.' }, { run_in_background: false })
+  const actions = [
+    turn('Go ahead with the change', ...toolCallsFor(subject)),
+    turn('Push it', asking),
+    turn('Rename the function', helper),
+    { command: '/compact' },
+    LAST,
+  ]
+  const scenario = { for: 2 * MINUTE, skipClassic: true, answerAfter: SECOND, events: spaced(0, actions, 20 * SECOND) }
+  return trial('tools, a permission, a subagent and a compaction, on a Team plan', ['classic'], scenario)
+}
+
 /** The calls work, then fail for one prompt and one tick of the fastest timer, then work again. */
 function passingFailure({ audit }: Subject, pause: number): Trial {
   const periods = audit.paths.flatMap(({ periodMs }) => periodMs ?? [])
@@ -131,6 +150,7 @@ export const comparisons: TrialSet = async (subject, run) => {
   const pause = pauseFor(subject)
   const trials = lifeOfSession(subject, pause)
   if (hookOn(plugin, ...TURN_EVENTS) || classicHooks(plugin).length > 0) trials.push(...unusualTurns())
+  if (classicHooks(plugin).length > 0) trials.push(teamPlan(subject))
   if (FALLIBLE.some(method => plugin.scan.calls.includes(method))) trials.push(passingFailure(subject, pause))
   if (plugin.scan.calls.includes('store.set')) trials.push(sessionsInStep(pause))
   if (linesMatching(plugin, /getTimezoneOffset/).length > 0) {

@@ -1,8 +1,9 @@
 // A reload, a restart, a passing failure or a turn that ends early should leave no lasting difference.
+import { SECOND } from '../../base/units.ts'
 import { periodOf } from '../findings/wording.ts'
 import { classicHooks, hookOn, variableBehind } from './blame.ts'
 import { type Comparison, dataLost } from './comparison.ts'
-import { quoted, stoppedCall, storedLoss, wordsIn } from './facts.ts'
+import { quoted, shapeOf, stoppedCall, storedLoss, wordsIn } from './facts.ts'
 
 export const reload: Comparison = async ({ plugin, scenario: { events }, broken, behaviour }) => {
   const at = events.find(event => event.reload)?.at
@@ -17,8 +18,12 @@ export const reload: Comparison = async ({ plugin, scenario: { events }, broken,
   const until = Math.min(...events.filter(event => event.at > at).map(event => event.at))
   for (const [place, last] of twin.held('shown', until)) {
     const texts = twin.between(at, until, 'shown').flatMap(one => (one.place === place ? one.text : []))
-    if (!last.text || new Set(texts).size < 2 || run.held('shown', until).get(place)?.text) continue
-    const message = `After a reload ${place} stays empty, where it would have gone on to ${quoted(last.text)}`
+    const own = run.held('shown', until).get(place)?.text ?? ''
+    // A placeholder, such as "no turn yet", has other words and stands still.
+    const isStill = run.between(at + SECOND, until, 'shown').every(one => one.place !== place || one.text === own)
+    const isPlaceholder = isStill && texts.every(text => shapeOf(text) !== shapeOf(own))
+    if (!last.text || new Set(texts).size < 2 || (own && !isPlaceholder)) continue
+    const message = `After a reload ${place} stays ${own ? `at ${quoted(own)}` : 'empty'}, where it would have gone on to ${quoted(last.text)}`
     return { rule: 'blank-after-reload', at, position: variableBehind(plugin, last.position), message }
   }
   return undefined

@@ -1,6 +1,8 @@
+import { doubleRun } from './double-run.ts'
 import { lostDrawing, needlessRedraws } from './drawing.ts'
 import { failures } from './failures.ts'
 import type { Detector, Findings } from './findings.ts'
+import { garbledText } from './garbled.ts'
 import { lateDenial } from './late-denial.ts'
 import { lostTimer } from './lost-timer.ts'
 import { lostWrite } from './lost-write.ts'
@@ -27,6 +29,8 @@ const DETECTORS = [
   stuck,
   unanswered,
   lateDenial,
+  doubleRun,
+  garbledText,
   lostDrawing,
   tilde,
   brokenCache,
