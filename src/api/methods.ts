@@ -6,7 +6,7 @@ export type Fields = Record<string, unknown>
 /** Every method of `$`. */
 export const METHODS: Record<string, AnyRow> = {}
 ROWS.forEach((row, name) => {
-  if (row.params) METHODS[name] = row.isLiveMethod ? { ...row, support: 'live' } : row
+  if (row.params) METHODS[name] = row
 })
 
 export const nounOf = (name: string): string => name.slice(0, name.indexOf('.'))

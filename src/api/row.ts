@@ -49,8 +49,6 @@ export type Verify = (result: Fields, answered: unknown, e: Fields | undefined) 
 interface Facts<Arg extends string, Input extends string, Result extends string> {
   /** Set for a method of `$`. */
   params?: readonly Param<Arg>[]
-  /** The method works in a session, though the engine never raises the event. */
-  isLiveMethod?: true
   /** What the caller gets in place of a promise. A `notice` gives nothing; a `local` is answered inside the realm. */
   kind?: 'notice' | 'stream' | 'timer' | 'registration' | 'local'
   defaults?: Partial<Record<Arg, unknown>>

@@ -7,7 +7,7 @@ import { paintTree } from '../paint/tree.ts'
 import type { Session } from '../session/session.ts'
 import { Dialogs } from '../terminal/dialogs.ts'
 import { paintBeside, paintFooter, widest, withRight, withUnderlay } from '../terminal/footer.ts'
-import { FRAME, fill, frame, overlay } from '../terminal/frame.ts'
+import { FRAME, fill, frame, overlay, withBackground } from '../terminal/frame.ts'
 import type { Inspector } from '../terminal/inspector.ts'
 import { askDialog } from '../terminal/questions.ts'
 import { RowPainter } from '../terminal/row-painter.ts'
@@ -85,9 +85,8 @@ class ScreenPainter {
     const { chat, theme } = this.scene
     const width = paneLayout(pane, chat.viewport).bodyColumns + FRAME.columns
     const title = theme.bold(oneLine(this.#hide(pane.title)))
-    const { backgroundColor } = pane
     const body = this.#site(chat.display.pane(pane.id))
-    const filled = body.map(line => theme.style(pad(line, width - FRAME.columns), { backgroundColor }))
+    const filled = withBackground(body, width - FRAME.columns, pane.backgroundColor, theme)
     return frame(filled, { width, theme, title })
   }
 

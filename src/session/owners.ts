@@ -27,8 +27,8 @@ type Sending<Table> = { [N in keyof Table]: Table[N] extends { send: unknown } ?
 type Answered<O> =
   | (O extends { handlers: infer Table } ? keyof Table : never)
   | (O extends { methods: infer Table } ? Sending<Required<Table>> : never)
-/** `$.ui.render` asks a service, and raises no call. */
-type Missing<O> = Exclude<LiveName & MethodName, Answered<O> | keyof HeardAs | 'ui.render'>
+/** `$.ui.render` asks a service, and `$.ui.resolve` is answered in the realm. Neither raises a call. */
+type Missing<O> = Exclude<LiveName & MethodName, Answered<O> | keyof HeardAs | 'ui.render' | 'ui.resolve'>
 
 /** As `install`, but `tsc` names each live method that has neither a handler nor a `send`. */
 export function installAll<const O extends readonly Owner[]>(

@@ -27,6 +27,14 @@ export function frame(lines: readonly string[], { width, theme, title, footer, c
   ]
 }
 
+export const withBackground = (
+  lines: readonly string[],
+  width: number,
+  backgroundColor: string | undefined,
+  theme: Theme,
+): readonly string[] =>
+  backgroundColor ? lines.map(line => theme.style(pad(line, width), { backgroundColor })) : lines
+
 /** Exactly `height` lines. */
 export const fill = (lines: readonly string[], height: number): string[] =>
   Array.from({ length: Math.max(0, height) }, (_, row) => lines[row] ?? '')

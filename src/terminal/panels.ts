@@ -3,7 +3,7 @@ import { oneLine, pad, truncate } from '../paint/lines.ts'
 import { bandSite, type PaneLayout, paneSite } from '../ui/components.ts'
 import { Display } from '../ui/display.ts'
 import type { Pane, Screen, ScreenEvent } from '../ui/screen.ts'
-import { FRAME, fill, frame } from './frame.ts'
+import { FRAME, fill, frame, withBackground } from './frame.ts'
 import { type SiteHost, SiteView } from './site-view.ts'
 
 type Wish = Extract<ScreenEvent, { kind: 'focus' | 'scroll' }>
@@ -115,9 +115,8 @@ export class Panels {
     const title = tabs.map(each => (each.isShown ? theme.bold : theme.dim)(oneLine(each.title))).join(theme.dim(' │ '))
     const color = pane.isFocused ? 'suggestion' : undefined
     const footer = this.pane.scroller.hint
-    const { backgroundColor } = pane
     const lines = placement === 'inline' ? body : fill(body, bodyRows)
-    const filled = backgroundColor ? lines.map(line => theme.style(pad(line, bodyColumns), { backgroundColor })) : lines
+    const filled = withBackground(lines, bodyColumns, pane.backgroundColor, theme)
     return frame(filled, { width, theme, title, color, footer })
   }
 

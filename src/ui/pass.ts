@@ -8,6 +8,7 @@ import type { Kernel } from '../kernel/kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { finishTree } from './finish.ts'
+import { restyledBy, restylersIn } from './restyling.ts'
 import { checkTree } from './rules.ts'
 import { type Audience, audienceOf, type Site } from './site.ts'
 import { elementsOf, replaceIn } from './tree.ts'
@@ -129,7 +130,17 @@ export class Pass {
       return reason
     }
     // A tree arrives as data, with handles where the published type has functions. `check` holds it to the rules.
-    return this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check })
+    const drawn = this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check })
+    return this.kernel.isHooked('ui.resolve') ? this.#restyled(drawn) : drawn
+  }
+
+  /** An outer hook's constructor would call an inner one's, so the outermost has its turn first. */
+  #restyled(drawn: SyncPromise<Element>): SyncPromise<Element> {
+    const restyle = (mod: Mod, tree: Element): MaybeAsync<Element> => {
+      if (tree.type === 'engine' || [...this.authors].every(author => author === mod)) return tree
+      return restyledBy(mod, this.site, tree, { cause: this.#cause, judge: made => this.#judge(made, mod, false) })
+    }
+    return restylersIn(this.kernel).reduce((before, mod) => before.map(tree => restyle(mod, tree)), drawn)
   }
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */

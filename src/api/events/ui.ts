@@ -94,8 +94,7 @@ export const UI = {
     pinned: ['surface', 'component', 'requestId'],
     bareResult: is.anything,
   }),
-  'ui.resolve': testOnly.because("Elements are built inside each mod's realm").event(['unattended', 'indirect'], {
-    isLiveMethod: true,
+  'ui.resolve': live.event(['unattended', 'indirect'], {
     params: ['...'],
     kind: 'local',
     pinned: ['surface', 'component'],

@@ -82,6 +82,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
 
   function adapterFor(event: string): Adapter | undefined {
     if (event === 'ui.render') return { open: tree => ui.openResult(tree as never), seal: tree => ui.sealResult(tree) }
+    if (event === 'ui.resolve') return ui.tableAdapter
     return event === 'engine.create' ? engineCreateAdapter(setup) : undefined
   }
 

@@ -1,15 +1,18 @@
 import { SURFACES, type Surface } from '../../../api/elements.ts'
+import type { Fields } from '../../../api/methods.ts'
 import { watch } from '../changes.ts'
+import type { Adapter } from '../hooks.ts'
 import { buildTable, type Table } from './constructors.ts'
 import type { Draft } from './jsx.ts'
-import { type Listener, seal } from './seal.ts'
+import { restyle } from './restyle.ts'
+import { seal } from './seal.ts'
 import { fillSlots, withSlots } from './slots.ts'
 
 export { Fragment, h } from './jsx.ts'
 
 interface Runtime {
   readonly plugin: { readonly name: string; readonly root: string }
-  expose(listener: Listener): number
+  expose(listener: (...args: never[]) => unknown): number
   ask(service: string, args: unknown): Promise<unknown>
   site(): string | undefined
 }
@@ -23,6 +26,8 @@ export interface Ui {
   sealResult(tree: unknown): unknown
   /** What `next(e)` gives a `ui.render` hook. */
   openResult(tree: unknown): unknown
+  /** A table crosses as the handle of a function that applies it to a tree. */
+  readonly tableAdapter: Adapter
 }
 
 const stepsOf = (path: string): string[] => path.split(/[\\/]/).filter(step => step !== '' && step !== '.')
@@ -58,7 +63,20 @@ export function installUi(
     return buildTable(surface, path => pathFrom(plugin.root, site() ?? '', path), tellOnce)
   }
 
-  return {
+  const answered = new Map<unknown, Table>()
+  const ui: Ui = {
+    tableAdapter: {
+      open: result => answered.get((result as Fields).handle) ?? ui.resolve(result as Fields),
+      seal(table) {
+        if (typeof table !== 'object' || table === null) throw new TypeError('a ui.resolve hook returns a table')
+        const apply = (tree: Draft, surface: Surface): Draft =>
+          seal(restyle(tree, plugin.name, table, ui.resolve({ surface })), plugin.name, expose)
+        const handle = expose(apply)
+        answered.set(handle, table as Table)
+        return { handle }
+      },
+    },
+
     resolve(e) {
       const surface = e?.surface as Surface
       if (!SURFACES.includes(surface)) {
@@ -86,4 +104,5 @@ export function installUi(
       return tree
     },
   }
+  return ui
 }
