@@ -48,6 +48,18 @@ test('a hook draws its own tree, rewrites props, or wraps the engine’s look', 
   expect(failures()).toEqual([])
 })
 
+test('a reply beside a mod’s mark loses no word', async () => {
+  const reply =
+    'A long reply that goes on for a good while so that it must be wrapped at the edge of the window, surely.'
+  const hooks = `on('ui.render', { component: 'AssistantMessage' }, async ($, e, next) => {
+    const { Box, Text } = $.ui.resolve(e)
+    return <Box gap={1}>{await next(e)}<Text>[AssistantMessage]</Text></Box>
+  })`
+  const { session, text } = await open(hooks, { replies: [{ text: reply }] })
+  await session.submit('hi')
+  expect((await text('AssistantMessage')).split(/\s+/)).toEqual(expect.arrayContaining(reply.split(' ')))
+})
+
 test('a rewrite of the wrong kind, or of a prop that is read-only, changes nothing', async () => {
   const { session, text } = await open(rewrite('UserMessage', `text: 7, origin: { kind: 'plugin', name: 'other' }`))
   await session.submit('hi')

@@ -171,7 +171,12 @@ class Painter {
 
   #sized(element: Element, paint: (width: number) => string[]): ReactNode {
     const lines = paint(Math.max(1, this.#widthFor(element))).slice(0, MAX_ROWS)
-    return this.#box(element, {}, text(lines.join('\n'), 'truncate'))
+    // Beside another element, the second layout may give less room than the first. Prose must lose no word to that.
+    return this.#box(
+      element,
+      {},
+      text(lines.join('\n'), element.type === 'Markdown' && this.widths.has(element) ? 'wrap' : 'truncate'),
+    )
   }
 
   #text(element: Element): ReactNode {
