@@ -138,6 +138,7 @@ async function run(
     skipClassic,
     answerAfter,
     options: options.options,
+    sharesCode: true,
     layout: viewer?.layout,
   }
   const readers = { findings, detectors, recorder, drawingLog, behaviourLog, replay }
@@ -210,11 +211,16 @@ async function withSteeredDay(given: SimulateOptions, tz: string): Promise<Simul
   const day: SimulateOptions = withWorkday(given)
   const plugins = readPlugins(given)
   checkScenario(day, day.for ?? DAY, [...plugins.keys()], given.locate ?? nowhere)
-  const byRoot = new Map([...plugins.values()].map(plugin => [plugin.root, plugin]))
-  const options = { ...day, readPlugin: (dir: string) => byRoot.get(dir) as Plugin }
-  const quietly = { ...options, columns: 1, onProgress: undefined, mostWork: REHEARSAL_WORK }
+  const quietly = { ...day, columns: 1, onProgress: undefined, mostWork: REHEARSAL_WORK }
   const rehearse = async (scenario: Scenario) => (await run({ ...quietly, ...scenario }, tz)).report
-  return { ...options, events: await steered(day, given.events?.length ?? 0, [...plugins.values()], rehearse) }
+  return { ...day, events: await steered(day, given.events?.length ?? 0, [...plugins.values()], rehearse) }
+}
+
+/** Reads the mods, once for all the runs that follow, and writes out the working day. */
+async function prepared(given: SimulateOptions, tz: string): Promise<SimulateOptions> {
+  const byRoot = new Map([...readPlugins(given).values()].map(plugin => [plugin.root, plugin]))
+  const options = { ...given, dirs: [...byRoot.keys()], readPlugin: (dir: string) => byRoot.get(dir) as Plugin }
+  return given.workday ? await withSteeredDay(options, tz) : options
 }
 
 /** Runs mods in the virtual world. It sets the process's time zone meanwhile, so run one at a time. */
@@ -222,7 +228,7 @@ export async function simulateWithTimeline(given: SimulateOptions): Promise<{ re
   const tz = zoneNamed(given.tz ?? 'UTC') ?? 'UTC'
   const leaveZone = enterZone(tz)
   try {
-    const options = given.workday ? await withSteeredDay(given, tz) : given
+    const options = await prepared(given, tz)
     const first = await run(options, tz)
     const quietly = { ...options, columns: 1, onProgress: undefined }
     const alone = await recheck(first, variation => run({ ...quietly, ...variation }, tz))
@@ -244,7 +250,7 @@ export async function simulateUntil(given: SimulateOptions, at: number, viewer: 
   const tz = zoneNamed(given.tz ?? 'UTC') ?? 'UTC'
   const leaveZone = enterZone(tz)
   try {
-    const options = given.workday ? await withSteeredDay(given, tz) : given
+    const options = await prepared(given, tz)
     await run({ ...options, for: Math.max(options.for ?? DAY, at), stopAt: at }, tz, viewer)
   } finally {
     leaveZone()

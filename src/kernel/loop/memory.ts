@@ -9,7 +9,7 @@ export const LIMIT_MB = LIMITS.memoryBytes / MB
 const HEADROOM_MB = 64
 
 /** Reading the size is a system call, and costs as much as a short batch. */
-const LOOK_EVERY_MS = 8
+const LOOK_EVERY_MS = 24
 
 export const OVER_MEMORY = `it took more than ${LIMIT_MB} MB of memory`
 

@@ -18,6 +18,8 @@ interface Hook {
   readonly callback: Callback
   handler: Callback | undefined
   hasRun?: boolean
+  /** The latest `e` that it was asked to draw. */
+  drawn?: { readonly data: string; readonly e: Fields }
   /** The part of its matcher that the kernel does not try. */
   readonly patterns: Fields | undefined
 }
@@ -140,9 +142,15 @@ class RunningHook extends Task implements Proceeding, Watcher {
   }
 }
 
+/** A site is drawn again and again with the same `e`, so that is decoded once. */
+function siteFor(hook: Hook, data: string): Fields {
+  if (hook.drawn?.data !== data) hook.drawn = { data, e: deepFreeze(decode(data)) as Fields }
+  return Object.freeze({ ...hook.drawn.e })
+}
+
 export function runHook(message: HookMessage, dollar: unknown, adapter: Adapter | undefined): void {
   const hook = hooks.get(message.hook)
-  const e = deepFreeze(decode(message.data))
+  const e = hook && message.event === 'ui.render' ? siteFor(hook, message.data) : deepFreeze(decode(message.data))
   const callback = message.caught === undefined ? hook?.callback : hook?.handler
   if (!hook || !callback || (hook.patterns && !matches(hook.patterns, e))) {
     send({ op: 'unmatched', task: message.id })

@@ -9,7 +9,14 @@ type FileEntry =
 
 const MAX_REMEMBERED = 10_000
 
-const failure = (code: string, file: string): Error => Object.assign(new Error(`${code}: ${file}`), { code })
+/** It has no stack, which would cost a poller that looks for a missing file more than the rest of its call. */
+function failure(code: string, file: string): Error {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  const error = Object.assign(new Error(`${code}: ${file}`), { code })
+  Error.stackTraceLimit = stackTraceLimit
+  return error
+}
 
 /** Changes live in memory. What was never changed is read from the disk, within the `readable` folders only. */
 export class VirtualFiles implements Files {

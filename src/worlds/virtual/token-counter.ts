@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
 import { CACHE_MS } from '../../api/models.ts'
+import { entry } from '../../base/maps.ts'
 import { estimateTokens } from '../../base/tokens.ts'
 import type { Clock } from '../../kernel/loop/clock.ts'
 import type { ModelRequest } from '../model.ts'
@@ -11,7 +12,7 @@ type ResultTokens = (useId: string) => number | undefined
 
 /** A request from its start to the end of one part. */
 interface Prefix {
-  readonly key: string
+  readonly key: number
   readonly tokens: number
   /** Set where the part is marked for the cache. */
   readonly keptMs: number | undefined
@@ -20,23 +21,32 @@ interface Prefix {
 const blocksOf = (content: string | readonly object[] = []): readonly object[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content
 
+/** Every request repeats the conversation so far. */
+const measures = new WeakMap<Part, { readonly hash: number; readonly tokens: number }>()
+
+function measure({ cache_control: _, ...part }: Part) {
+  return { hash: crc32(JSON.stringify(part)), tokens: estimateTokens(part) }
+}
+
 /** In the order that the API caches them: tools, system prompt, messages. */
 function prefixesOf({ model, tools = [], system, messages }: ModelRequest, resultTokens?: ResultTokens): Prefix[] {
   const listed = tools.filter(tool => !('defer_loading' in tool))
   const parts = [...listed, ...blocksOf(system), ...messages.flatMap(({ content }) => blocksOf(content))] as Part[]
   let hash = crc32(model)
   let tokens = 0
-  return parts.map(({ cache_control: mark, ...part }) => {
-    hash = crc32(JSON.stringify(part), hash)
-    tokens += (part.tool_use_id && resultTokens?.(part.tool_use_id)) || estimateTokens(part)
-    return { key: `${hash} ${tokens}`, tokens, keptMs: mark ? CACHE_MS[mark.ttl ?? '5m'] : undefined }
+  return parts.map(part => {
+    const own = entry(measures, part, () => measure(part))
+    const mark = part.cache_control
+    hash = (Math.imul(hash, 31) + own.hash) >>> 0
+    tokens += (part.tool_use_id && resultTokens?.(part.tool_use_id)) || own.tokens
+    return { key: tokens * 2 ** 32 + hash, tokens, keptMs: mark ? CACHE_MS[mark.ttl ?? '5m'] : undefined }
   })
 }
 
 /** Counts a request's tokens as the API would, with a prompt cache that runs on `clock`. */
 export class TokenCounter {
   /** When each cached prefix expires, and how long a read keeps it. */
-  readonly #cache = new Map<string, { until: number; keptMs: number }>()
+  readonly #cache = new Map<number, { until: number; keptMs: number }>()
 
   constructor(
     private readonly clock: Clock,
