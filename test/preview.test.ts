@@ -86,6 +86,22 @@ test('a picture of a working day is the same wherever it is made', async () => {
   expect(picture).toMatch(/<g fill="#8fd19e">.*Worked for.*🎲 1\/5\/2026/s)
 })
 
+test('a picture has the colours of borders, backgrounds and wrapped text', async () => {
+  const dir = modWith(
+    'bubble',
+    `on('ui.render', { component: 'AbovePrompt' }, ($, e) => {
+      const { Box, Text } = $.ui.resolve(e)
+      return <Box width={5} borderStyle="round" borderColor="#010101" backgroundColor="#020202"><Text color="#030303">abcdef</Text></Box>
+    })`,
+  )
+  const cwd = folder()
+  await tickover(['preview', dir, '--picture', 'a.svg'], { cwd })
+  const picture = fs.readFileSync(path.join(cwd, 'a.svg'), 'utf8')
+  expect(picture).toContain('<path fill="#020202"')
+  const lettersIn = color => picture.match(`<g fill="${color}">.*`)?.[0].match(/<use/g).length
+  expect([lettersIn('#010101'), lettersIn('#030303')]).toEqual([14, 6])
+})
+
 test('a picture replaces neither an input, nor the last one when a mod does not load', async () => {
   const cwd = folder({ 'day.yaml': SCENARIO, 'old.svg': 'old' })
   fs.symlinkSync('day.yaml', path.join(cwd, 'link.svg'))

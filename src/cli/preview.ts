@@ -2,8 +2,8 @@ import path from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { InputError } from '../base/errors.ts'
 import { printable } from '../base/text.ts'
-import { loadInk } from '../paint/ink.ts'
-import { fullColorTheme, themeFor } from '../paint/theme.ts'
+import { loadInk, useFullColor } from '../paint/ink.ts'
+import { Theme, themeFor } from '../paint/theme.ts'
 import type { PictureOptions } from '../picture/index.ts'
 import { isFolder } from '../plugin/files.ts'
 import { writeReports } from '../plugin/reports.ts'
@@ -80,7 +80,8 @@ export async function preview(dirs: readonly string[], flags: PreviewFlags): Pro
   const columns = sizeOf('columns', flags.columns) ?? Math.max(SIZES.columns.least, fitting)
   const rows = sizeOf('rows', flags.rows)
   await loadInk()
-  const options = { typed, columns, rows, theme: picture ? fullColorTheme() : themeFor(process.stdout) }
+  if (picture) useFullColor()
+  const options = { typed, columns, rows, theme: picture ? new Theme(true) : themeFor(process.stdout) }
   const isVirtual = flags.workday || flags.scenario !== undefined || flags.at !== undefined
   const { lines, faults, advice, isWhole } = await (isVirtual ? showVirtual : showReal)(dirs, flags, options)
 

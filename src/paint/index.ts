@@ -1,18 +1,16 @@
 import { stripVTControlCharacters } from 'node:util'
-import chalk from 'chalk'
 import type { Node } from '../api/elements.ts'
-import { loadInk } from './ink.ts'
+import { loadInk, useFullColor } from './ink.ts'
 import { Theme } from './theme.ts'
 import { paintTree } from './tree.ts'
 
 const PLAIN = new Theme(false)
-const TRUE_COLOR = 3
 
 /** A drawn tree as the terminal lays it out, in plain text unless it is to have `color`. It is the same on every machine. */
 function paintToText(tree: Node | undefined, { columns = 80, color = false } = {}): string {
   if (tree === undefined) return ''
   if (color) {
-    chalk.level = TRUE_COLOR
+    useFullColor()
     return paintTree(tree, { columns, theme: new Theme(true) }).lines.join('\n')
   }
   const { lines } = paintTree(tree, { columns, theme: PLAIN })

@@ -64,3 +64,19 @@ export function align(rows: readonly (readonly string[])[], gap = '  '): string[
     row.map((cell, column) => (column < row.length - 1 ? pad(cell, widths[column] ?? 0) : cell)).join(gap),
   )
 }
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: styles begin with an escape
+const COLOR_CHANGE = /\x1b\[([34])(?:(8;[\d;]+)|\d)m/g
+
+export const hasExactColor = (text: string): boolean => text.includes('\x1b[38;') || text.includes('\x1b[48;')
+
+/** Gives a function for each line of a text in turn, which opens again an exact colour that the last one left open. */
+export function carryColors(): (line: string, index: number) => string {
+  let open: Record<string, string> = {}
+  return (line, index) => {
+    if (index === 0) open = {}
+    const carried = Object.values(open).join('') + line
+    for (const [change, layer = '', exact] of line.matchAll(COLOR_CHANGE)) open[layer] = exact ? change : ''
+    return carried
+  }
+}

@@ -84,9 +84,3 @@ export function themeFor(stream: NodeJS.WriteStream): Theme {
   chalk.level = depth >= 24 ? 3 : depth >= 8 ? 2 : 1
   return new Theme(depth > 1)
 }
-
-/** For a picture, which has every colour whatever the terminal has. */
-export function fullColorTheme(): Theme {
-  chalk.level = 3
-  return new Theme(true)
-}

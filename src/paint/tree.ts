@@ -7,7 +7,7 @@ import { paintCode } from './code.ts'
 import { type ButtonProps, buttonParts, type ControlState, paintInput, paintSelect } from './controls.ts'
 import { type ImageProps, paintImage } from './image.ts'
 import { ink } from './ink.ts'
-import { clean, oneLine, slice, truncate, widthOf, wrap } from './lines.ts'
+import { carryColors, clean, hasExactColor, oneLine, slice, truncate, widthOf, wrap } from './lines.ts'
 import { paintLink, paintMarkdown } from './markdown.ts'
 import { paintRaster } from './raster.ts'
 import type { Style, Theme } from './theme.ts'
@@ -182,6 +182,9 @@ class Painter {
   #text(element: Element): ReactNode {
     const { wrap: mode = 'wrap', maxLines } = propsOf<{ wrap?: string; maxLines?: number }>(element)
     const content = this.#inline(element)
+    // As Ink wraps a text, it carries only the sixteen named colours on to the next line.
+    if (maxLines === undefined && mode === 'wrap' && hasExactColor(content))
+      return ink.createElement(ink.Transform, { transform: carryColors() }, content)
     if (maxLines === undefined || /start|middle|clip/.test(mode)) {
       return text(content, WRAPS[mode] ?? (mode as TextProps['wrap']))
     }
