@@ -1,17 +1,19 @@
 // A compiled plugin as plain data, for a process that has no parser.
 import type { Plugin } from '../../plugin/plugin.ts'
 import { withProbes } from '../../plugin/probes.ts'
-import type { CompiledModule, Program, Usage } from '../../plugin/program.ts'
+import type { CompiledModule, Program } from '../../plugin/program.ts'
 
 /** From this column of the compiled code on, it stems from this line of the source. */
 type Mark = readonly [column: number, line: number | undefined]
 
-export interface SerializedPlugin {
-  readonly plugin: Omit<Plugin, 'program'>
-  readonly entry: string
-  readonly usage: Usage
-  readonly probes: Program['probes']
+interface SerializedProgram extends Omit<Program, 'modules'> {
   readonly modules: readonly { readonly file: string; readonly code: string; readonly marks: readonly Mark[][] }[]
+}
+
+export interface SerializedPlugin {
+  readonly plugin: Omit<Plugin, 'program' | 'clients'>
+  readonly program: SerializedProgram
+  readonly clients: readonly (readonly [path: string, program: SerializedProgram])[]
 }
 
 function marksOf({ code, locate }: CompiledModule): Mark[][] {
@@ -24,13 +26,11 @@ function marksOf({ code, locate }: CompiledModule): Mark[][] {
   })
 }
 
-export function serializePlugin(given: Plugin): SerializedPlugin | undefined {
-  const { program, ...plugin } = withProbes(given)
-  const modules = program?.modules.map(module => ({ file: module.file, code: module.code, marks: marksOf(module) }))
-  return program && modules && { plugin, entry: program.entry, usage: program.usage, probes: program.probes, modules }
+function serializeProgram({ modules, ...program }: Program): SerializedProgram {
+  return { ...program, modules: modules.map(each => ({ file: each.file, code: each.code, marks: marksOf(each) })) }
 }
 
-export function deserializePlugin({ plugin, entry, usage, probes, modules }: SerializedPlugin): Plugin {
+function deserializeProgram({ modules, ...program }: SerializedProgram): Program {
   const compiled = modules.map(({ file, code, marks }) => ({
     file,
     code,
@@ -39,5 +39,16 @@ export function deserializePlugin({ plugin, entry, usage, probes, modules }: Ser
       return { file, line: (onLine.findLast(([from]) => from <= column) ?? onLine[0])?.[1] }
     },
   }))
-  return { ...plugin, program: { entry, usage, probes, modules: compiled } }
+  return { ...program, modules: compiled }
+}
+
+export function serializePlugin(given: Plugin): SerializedPlugin | undefined {
+  const { program, clients = {}, ...plugin } = withProbes(given)
+  const modules = Object.entries(clients).map(([path, client]) => [path, serializeProgram(client)] as const)
+  return program && { plugin, program: serializeProgram(program), clients: modules }
+}
+
+export function deserializePlugin({ plugin, program, clients }: SerializedPlugin): Plugin {
+  const modules = clients.map(([path, client]) => [path, deserializeProgram(client)])
+  return { ...plugin, program: deserializeProgram(program), clients: Object.fromEntries(modules) }
 }

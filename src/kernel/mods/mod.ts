@@ -156,8 +156,8 @@ export class Mod implements Steppable {
     if (!this.isVirtual) this.kernel.budgets.forgive(lostMs)
     if (!this.isLoaded) return
     this.whyStopped = reason
-    // One that is still loading is reported as a mod that did not load.
-    if (!this.kernel.starting.has(this))
+    // One that is still loading is reported as a mod that did not load, and a realm of Clients by its Clients.
+    if (!this.kernel.starting.has(this) && this.kernel.mods.includes(this))
       this.report({ where: 'stopped', kind: 'timeout', error: { name: '', message: reason, stack: '' } })
     this.kernel.unload(this, 'stopped')
   }

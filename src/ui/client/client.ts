@@ -134,7 +134,9 @@ export class Client {
 
   /** Its plugin is told, and draws again, so that it can fall back on something else. */
   async #fail(phase: 'load' | 'render' | 'run', error: unknown): Promise<void> {
-    if (this.#hasEnded) return
+    const { isLoaded, whyStopped } = this.#realm.mod
+    // A reload takes its realm away a moment before it is replaced.
+    if (this.#hasEnded || !(isLoaded || whyStopped)) return
     const reason = messageOf(error)
     const position = error instanceof GuestError && this.#realm.mod.realm.locateStack(error.facts.stack).position
     this.fault = new Error(
