@@ -184,7 +184,7 @@ class Painter {
     const content = this.#inline(element)
     // As Ink wraps a text, it carries only the sixteen named colours on to the next line.
     if (maxLines === undefined && mode === 'wrap' && hasExactColor(content))
-      return ink.createElement(ink.Transform, { transform: carryColors() }, content)
+      return ink.createElement(ink.Transform, { transform: carryColors() }, text(content))
     if (maxLines === undefined || /start|middle|clip/.test(mode)) {
       return text(content, WRAPS[mode] ?? (mode as TextProps['wrap']))
     }
