@@ -42,6 +42,7 @@ function tryInstall(name, source) {
   }
   const answer = execFileSync(process.execPath, ['--input-type=module', '-e', HOST], options)
   assert.equal(answer, 'read-counter-example: Successful reads observed: 0\n')
+  assert.match(tickover('preview sample --at 1m --run /sample --picture sample.png'), /sample\.png/)
   console.log(`installed from ${name}, the README's commands and the links work`)
 }
 
