@@ -169,7 +169,7 @@ describe('the commands', () => {
       .poller
     expect(usd.unattended).toBeGreaterThan(0)
     expect((cost.day + cost.night) / usd.unattended).toBeCloseTo(1)
-    expect(cost.night / usd.unattended).toBeCloseTo(15 / 24, 1)
+    expect(cost.night / usd.unattended).toBeCloseTo(16 / 24, 1)
   }, 90_000)
 
   test('the README shows the table that these mods give', async () => {

@@ -1,6 +1,6 @@
 // What a mod costs over a simulated working day, and over the night after it.
 import type { ModAudit } from '../audit/report.ts'
-import { DAY, HOUR } from '../base/units.ts'
+import { DAY, MINUTE } from '../base/units.ts'
 import type { Plugin } from '../plugin/plugin.ts'
 import type { ModReport } from '../simulate/report.ts'
 import type { Scenario } from '../simulate/scenario/schema.ts'
@@ -12,9 +12,8 @@ import { serializePlugin } from './confined/serialize.ts'
 import type { Cost } from './report.ts'
 import { MOST_WORK } from './run-trials.ts'
 
-/** The last of eight hours' turns has ended by then. */
-const DAY_MS = 9 * HOUR
-const NIGHT_MS = DAY - DAY_MS
+/** The night begins this long after the last prompt, so what a mod does once the person has left counts for it. */
+const LEAVES_AFTER_MS = 5 * MINUTE
 
 const FREE: Cost = { day: 0, night: 0, unpriced: 0, isScaled: false }
 
@@ -36,14 +35,15 @@ export async function costOf(plugin: Plugin, { spend }: ModAudit): Promise<Cost 
       const { usd, unpriced } = mods[plugin.name] as ModReport
       return { usd, unpriced, total: usd.asked + usd.perTurn + usd.unattended, ms: Math.max(durationMs, 1) }
     }
+    const dayMs = Math.max(...events.map(({ at }) => at)) + LEAVES_AFTER_MS
     const whole = await run(DAY)
     // A run repeats exactly, so the longer one begins with the shorter.
-    const day = whole.total > 0 && whole.ms > DAY_MS ? await run(DAY_MS) : whole
+    const day = whole.total > 0 && whole.ms > dayMs ? await run(dayMs) : whole
     const nightRate =
-      whole.ms > DAY_MS ? (whole.total - day.total) / (whole.ms - DAY_MS) : whole.usd.unattended / whole.ms
+      whole.ms > dayMs ? (whole.total - day.total) / (whole.ms - dayMs) : whole.usd.unattended / whole.ms
     return {
-      day: day.total * (DAY_MS / day.ms),
-      night: Math.max(nightRate, 0) * NIGHT_MS,
+      day: day.total * (dayMs / day.ms),
+      night: Math.max(nightRate, 0) * (DAY - dayMs),
       unpriced: whole.unpriced,
       isScaled: whole.ms < DAY,
     }

@@ -37,7 +37,7 @@ function legendOf(mods: readonly ModCheck[]): string[] {
     spend !== 'never' && cost && cost.day + cost.night + cost.unpriced === 0
   const unseen = mods.filter(spendsUnseen).map(({ id = '' }) => id)
   return [
-    'Dollars are list prices, for a simulated working day and the 15 hours after it.',
+    'Dollars are list prices, for a simulated working day and the 16 hours after it.',
     ...(unseen.length > 0 ? [`Nothing in that day set off the spending of ${oneLine(unseen.join(', '))}.`] : []),
     ...(mods.some(({ cost }) => cost?.isScaled) ? ['~ is scaled up from a part of the day.'] : []),
     ...(mods.some(({ cost }) => cost?.unpriced) ? ['+ leaves out requests with no known price.'] : []),

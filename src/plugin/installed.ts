@@ -107,7 +107,7 @@ export function readInstallation({ cwd, env }: Places): Installation {
     const roots =
       market?.source.source === 'directory' ? [listed, install?.installPath] : [install?.installPath, listed]
     const root = roots.find(one => one !== undefined && isFolder(one))
-    return { id, root, isEnabled: Boolean(switches[id]), options: optionsAt(id), entry }
+    return { id, root: root && path.resolve(root), isEnabled: Boolean(switches[id]), options: optionsAt(id), entry }
   }
 
   function fromFolder(root: string, market: 'inline' | 'skills-dir'): InstalledPlugin {
