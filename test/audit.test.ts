@@ -134,16 +134,17 @@ describe('audit --run', { timeout: 120_000 }, () => {
     const busy = `{ plugin: 'stuck', key: 'busy' }`
     const tick = `async () => { if ((await $.state.get(${busy})).value) return; await $.state.set(${busy}, true); await $.process.run(['git']); await $.state.set(${busy}, false) }`
     const { findings } = await json('--run', mod('stuck', sourceOf({ start: `$.clock.every(60_000, ${tick})` })))
-    expect(findings).toContainEqual(
-      expect.objectContaining({ rule: 'stuck-after-reload', run: 'a reload during a call' }),
-    )
+    expect(findings).toMatchObject([
+      { rule: 'stuck-after-reload', severity: 'error', line: 4, run: 'a reload during a call' },
+      { rule: 'stuck-after-failure', severity: 'warning', line: 4, run: 'a passing failure' },
+    ])
   })
 
   test("so does one in the middle of a command's request", async () => {
     const busy = `{ plugin: 'stuck', key: 'busy' }`
     const command = `if ((await $.state.get(${busy})).value) return { text: 'busy' }; await $.state.set(${busy}, true); void $.http.fetch('https://example.com').then(() => $.state.set(${busy}, false))`
     const { findings } = await json('--run', mod('stuck', sourceOf({ command })))
-    expect(findings).toContainEqual(expect.objectContaining({ rule: 'stuck-after-reload', line: 8 }))
+    expect(findings).toMatchObject([{ rule: 'stuck-after-reload', severity: 'error', line: 8 }])
   })
 
   test('a key for each session is a finding, and a write that only a second session loses is a warning', async () => {

@@ -163,7 +163,11 @@ export class ScenarioRunner {
     const { session, findings, recorder, conditions, locate } = this.setup
     const { slow, fail, files, sleep, open, reload, clear, prompt, command, press, input, select, interrupt } = event
     // Reloads and clears are marked from the trace, since mods cause them too.
-    const kind = sleep ? 'sleep' : (prompt ?? command ?? press ?? input ?? select ?? interrupt) ? 'person' : 'other'
+    const kind = sleep
+      ? 'sleep'
+      : (prompt ?? command ?? press ?? input ?? select ?? interrupt ?? event.closePane)
+        ? 'person'
+        : 'other'
     if (!reload && !clear && command !== '/clear') recorder.mark(kind, labelOf(event), sleep)
 
     const spell = slow ?? fail

@@ -19,6 +19,7 @@ export const SESSION_ACTIONS = {
     v.strictObject({ key: Text, value: v.string() }),
     'The person chooses this value in the Select that has this key or label.',
   ),
+  closePane: field(v.literal(true), 'The person closes the pane that is on show.'),
   answer: field(Text, 'The person answers the open question.'),
   interrupt: field(v.literal(true), 'The person stops the turn that is running.'),
   clear: field(v.literal(true), 'The person runs /clear.'),

@@ -25,6 +25,13 @@ async function useControl({ display }: VirtualSession, action: SessionAction): P
   }
 }
 
+async function closePane({ session: { screen } }: VirtualSession): Promise<string | undefined> {
+  const { shown } = screen.panes
+  if (!shown) return 'no pane was on show'
+  await screen.closePane(shown.id)
+  return undefined
+}
+
 /** Does what the person does, and resolves when that is over. Says why, if it could not be done. */
 export async function perform(opened: VirtualSession, action: SessionAction): Promise<string | undefined> {
   const { session } = opened
@@ -37,6 +44,7 @@ export async function perform(opened: VirtualSession, action: SessionAction): Pr
   }
   await session.ready()
   if (controlOf(action)) return useControl(opened, action)
+  if (action.closePane) return closePane(opened)
   if (action.resume) return (await opened.resume()) ? undefined : 'no earlier conversation was saved'
   if (command !== undefined && !(await session.commands.resolve(command))) return 'no mod had registered that command'
   const line = prompt ?? command

@@ -1,4 +1,4 @@
-// No screen, a second session, sleep, a long session, and a model that keeps calling the mod's tools.
+// A closed pane, no screen, a second session, sleep, a long session, and a model that keeps calling the mod's tools.
 import { HOUR, MINUTE, SECOND } from '../../base/units.ts'
 import { inTurn, PROMPT, type Subject, type Trial, type TrialSet } from '../trial.ts'
 import { actionsFor, calls, commandsOf, hooks, spaced, toolCallsFor } from './visit.ts'
@@ -11,6 +11,14 @@ function toolCalls(subject: Subject): Trial | undefined {
   if (toolCallsFor(subject).length === 0) return undefined
   const events = spaced(0, actionsFor(subject))
   return { name: 'risky tool calls', scenario: { for: 20 * MINUTE, project: true, answerAfter: SECOND, events } }
+}
+
+/** The mod is not asked, so its timers and commands may still count on the pane. */
+function closedPane(subject: Subject): Trial | undefined {
+  if (!calls(subject, 'ui.open')) return undefined
+  const close = { closePane: true as const }
+  const actions = [close, ...subject.commands.flatMap(command => [{ command }, close, PROMPT, { command }, close])]
+  return { name: 'its pane closed by the person', scenario: { for: 3 * MINUTE, events: inTurn(0, actions) } }
 }
 
 function noScreen(subject: Subject): Trial | undefined {
@@ -94,7 +102,7 @@ function eagerModel(subject: Subject): Trial | undefined {
 }
 
 export const conditions: TrialSet = async (subject, run) => {
-  const trials = [toolCalls, noScreen, secondSession, sleep, longSession, eagerModel].flatMap(
+  const trials = [toolCalls, closedPane, noScreen, secondSession, sleep, longSession, eagerModel].flatMap(
     make => make(subject) ?? [],
   )
   await Promise.all(trials.map(run))

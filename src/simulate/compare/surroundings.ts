@@ -14,7 +14,9 @@ export const classic: Comparison = async ({ plugin, scenario, behaviour }) => {
   const around = plugin.scan.hooks.findLast(({ position }) => position.file === file && Number(position.line) <= line)
   const hook = hooks.find(each => each === around) ?? hooks[0]
   const instead = outcome.findLast(({ place }) => place === missing.place)
-  const what = `${missing.place} has ${quoted(instead?.text)} in place of ${quoted(missing.text)}`
+  const what = instead
+    ? `${missing.place} has ${quoted(instead.text)} in place of ${quoted(missing.text)}`
+    : `${missing.place} is missing: ${quoted(missing.text)}`
   const message = `Where ${hook?.event} is skipped, as on a Team plan, ${what}`
   return { rule: 'classic-only', at: missing.at, position: hook?.position, message }
 }
