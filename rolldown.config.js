@@ -4,6 +4,7 @@ import { defineConfig } from 'rolldown'
 import manifest from './package.json' with { type: 'json' }
 import { firstCallPlugin } from './scripts/first-call-plugin.js'
 import { guestPlugin } from './scripts/guest-plugin.js'
+import { inkPlugin } from './scripts/ink-plugin.js'
 import { noticesPlugin } from './scripts/notices-plugin.js'
 import { polyfillPlugin } from './scripts/polyfill-plugin.js'
 
@@ -48,7 +49,7 @@ const output = { dir: 'dist', comments: false }
 const program = {
   ...base,
   input: { main: 'src/cli/main.ts', engine: 'src/library/engine-process.ts' },
-  plugins: [guestPlugin(), polyfillPlugin(), noticesPlugin, firstCallPlugin, oxcAddons, launchable],
+  plugins: [guestPlugin(), polyfillPlugin(), inkPlugin, noticesPlugin, firstCallPlugin, oxcAddons, launchable],
   output: {
     ...output,
     format: 'cjs',

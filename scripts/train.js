@@ -16,6 +16,7 @@ const RUNS = [
   ['plugin', 'test', mod],
   ['plugin', 'test', path.join(root, 'templates/starter-mod')],
   ['simulate', mod, '--for', '10m'],
+  ['simulate', path.join(root, 'bench/mods/ticker'), '--for', '10m'],
 ]
 
 for (const args of RUNS) {

@@ -1,0 +1,28 @@
+import path from 'node:path'
+import { build } from 'rolldown'
+import { notePackages } from './notices-plugin.js'
+
+const FILE = 'ink.mjs'
+
+/**
+ * Ink, React and Yoga as one file, which loads in a third of the time of their hundreds. It is a module of its own
+ * because Yoga awaits at its top level.
+ */
+export const inkPlugin = {
+  name: 'ink',
+  resolveId: id => (id.endsWith('/ink-parts.ts') ? { id: `./${FILE}`, external: true } : null),
+  renderChunk: code => code.replaceAll(`import("./${FILE}")`, `__import("./${FILE}")`),
+  async generateBundle() {
+    const { output } = await build({
+      input: path.resolve('src/paint/ink-parts.ts'),
+      platform: 'node',
+      write: false,
+      plugins: [notePackages, { name: 'no-devtools', load: id => (/ink.build.devtools\.js$/.test(id) ? '' : null) }],
+      treeshake: { moduleSideEffects: false },
+      // Given `fetch`, Yoga would load Node's HTTP client to read its own data URL.
+      transform: { define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined' } },
+      output: { minify: true, comments: false, codeSplitting: false },
+    })
+    this.emitFile({ type: 'asset', fileName: FILE, source: output[0].code })
+  },
+}
