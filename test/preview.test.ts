@@ -70,6 +70,21 @@ test.each([
   expect((await tickover(['preview', dir, '--scenario', 'day.yaml', ...args], { cwd })).stdout).toMatch(screen)
 })
 
+test.each([
+  [`$.ui.ask('Ship it?', ['Now', 'Later'])`, /Ship it\?.*Now.*Later/s],
+  [`$.prompt.suggest({ text: 'run the tests' })`, /❯ run the tests/],
+])('a moment shows %s', async (call, screen) => {
+  const dir = modWith(
+    'asks',
+    `on('session.start', ($, e, next) => { $.clock.after(1000, () => ${call}); return next(e) })`,
+  )
+  expect(await tickover(['preview', dir, '--at', '2s'])).toEqual({
+    status: 0,
+    stderr: '',
+    stdout: expect.stringMatching(screen),
+  })
+})
+
 test('a picture of a working day is the same wherever it is made', async () => {
   const dir = band(
     'dice',

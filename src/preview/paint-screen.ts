@@ -93,7 +93,7 @@ class ScreenPainter {
   #prompt(): string[] {
     const { session, chat, theme } = this.scene
     const { promptArea } = chat
-    const { question, draft, statuses } = session.screen
+    const { question, draft, statuses, composer } = session.screen
     const [painter, width] = [this.#painter, this.#width]
     if (question) {
       const dialogs = new Dialogs(theme, () => {})
@@ -105,7 +105,8 @@ class ScreenPainter {
     }
     const beside = paintBeside(promptArea, painter)
     const boxWidth = beside.length > 0 ? width - widest(beside) - 1 : width
-    const [example = ''] = painter.paint(promptArea.rows.placeholder, boxWidth - 3)
+    const [placeholder = ''] = painter.paint(promptArea.rows.placeholder, boxWidth - 3)
+    const example = composer.suggestion ? theme.dim(oneLine(this.#hide(composer.suggestion))) : placeholder
     const rule = theme.dim('─'.repeat(boxWidth))
     const box = [rule, ...hangText(theme.bold('❯ '), clean(this.#hide(draft.text)) || example, boxWidth), rule]
     return [

@@ -4,6 +4,7 @@ import type { Element } from '../api/elements.ts'
 import { InputError } from '../base/errors.ts'
 import type { Chat } from '../chat/chat.ts'
 import type { Hook } from '../kernel/chain/hooks.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
 import type { Theme } from '../paint/theme.ts'
 import { FailureLog } from '../session/failures.ts'
 import type { Session } from '../session/session.ts'
@@ -36,6 +37,7 @@ export interface Shown {
 /** Lets time pass until the work is done, and then until the mods are quiet. */
 export type Wait = (work: Promise<unknown>) => Promise<void>
 
+const DRAFT_CALLS = ['prompt.fill', 'prompt.suggest']
 const NO_MODEL = 'A preview spends nothing, so add --model-script FILE, or --workday'
 
 /** Whether hooks drew something there, or rewrote the props of the engine's look. */
@@ -168,6 +170,10 @@ export class Preview {
       .hearing('ui.render')
       .filter(isDrawer)
       .map(({ mod }) => mod.name)
+    const hasDraft = Boolean(screen.draft.text || screen.composer.suggestion)
+    const writesDraft = ({ slot }: Mod): boolean =>
+      Boolean(slot.plugin?.scan.calls.some(call => DRAFT_CALLS.includes(call)))
+    if (hasDraft) drawers.push(...kernel.mods.filter(writesDraft).map(({ name }) => name))
     const owners = [...screen.panes.list, ...screen.toasts.list, ...(screen.question ? [screen.question] : [])]
     const seen = new Set([...this.#heard, ...drawers, ...screen.statuses.keys(), ...owners.map(({ plugin }) => plugin)])
     const unseen = kernel.mods.filter(mod => mod.isPlugin && !seen.has(mod.name))
