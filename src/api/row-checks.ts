@@ -27,7 +27,7 @@ export function checkInput(event: string, given: unknown, passed: unknown): stri
   const changed = row && given !== passed && changedField(row, given, passed)
   if (changed) return `passed next() a changed { ${changed} }, which a hook may not rewrite`
   const fault = checkFields(row?.input, passed)
-  return fault && `passed next() an event of the wrong shape: ${fault}`
+  return fault ? `passed next() an event of the wrong shape: ${fault}` : row?.rewrite?.check(given, passed)
 }
 
 /** What the rest of the chain gets: `passed`, with the fields put back that a hook may leave out but not remove. */
@@ -36,7 +36,8 @@ export function restoreInput(event: string, given: unknown, passed: unknown): un
   const row = ROWS.get(event)
   const restore = (whole: Fields, key: string): Fields =>
     whole[key] === undefined && given[key] !== undefined ? { ...whole, [key]: given[key] } : whole
-  const whole = row?.restored?.reduce(restore, passed) ?? passed
+  const inner = row?.rewrite?.restore(given, passed) ?? passed
+  const whole = row?.restored?.reduce(restore, inner) ?? inner
   return row?.kept?.reduce(restore, whole) ?? whole
 }
 

@@ -66,6 +66,8 @@ interface Facts<Arg extends string, Input extends string, Result extends string>
   written?: Arg
   /** What a hook may pass to `next`. The values of a call are checked by whoever answers it. */
   input?: Shapes<Input>
+  /** Rules like those below, for what lies deeper than the fields of `e`. */
+  rewrite?: { check(given: Fields, passed: Fields): string | undefined; restore(given: Fields, passed: Fields): Fields }
   /** A hook may not rewrite a `pinned` field. A `restored` one is put back if left out, and a `kept` one is both. */
   pinned?: readonly Input[]
   restored?: readonly Input[]

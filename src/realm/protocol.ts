@@ -83,7 +83,15 @@ export type GuestMessage = { frame?: Frame } & (
   | TaskMessage
   | RequestMessage
   | { op: 'pull' | 'cancel'; id: number }
-  | { op: 'on'; id: number; pattern: string; matcher: string; namesPlugin: boolean; site: string | undefined }
+  | {
+      op: 'on'
+      id: number
+      pattern: string
+      matcher: string
+      namesPlugin: boolean
+      namesComponent: boolean
+      site: string | undefined
+    }
   | { op: 'catch'; id: number }
   /** A hook, or a counted statement, runs for the first time. */
   | { op: 'entered'; id: number }

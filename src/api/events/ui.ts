@@ -1,4 +1,5 @@
 import * as is from '../checks.ts'
+import { checkProps, restoreProps } from '../component-props.ts'
 import { live, type Rows, testOnly } from '../row.ts'
 import { maybeCount, maybePositive, maybeText, name, nothing } from './shared.ts'
 import { WHY } from './why-test-only.ts'
@@ -92,6 +93,7 @@ export const UI = {
   'ui.render': live.event(['unattended', 'private', 'notedAsPrivate'], {
     params: ['...'],
     pinned: ['surface', 'component', 'requestId'],
+    rewrite: { check: checkProps, restore: restoreProps },
     bareResult: is.anything,
   }),
   'ui.resolve': live.event(['unattended', 'indirect'], {

@@ -16,6 +16,7 @@ export interface Hook {
   /** Without its RegExps, which the realm tries. Unset where that leaves nothing. */
   readonly matcher: Fields | undefined
   readonly namesPlugin: boolean
+  readonly namesComponent: boolean
   readonly site: string | undefined
   hasHandler: boolean
   /** Gives the answer that the hook would, without entering its realm. */
@@ -24,7 +25,7 @@ export interface Hook {
 
 /** Some render sites are heard only by a hook that asks for them. */
 function isAskedFor(hook: Hook, component: string): boolean {
-  if (COMPONENTS[component]) return !COMPONENTS[component].isHeardByName || hook.matcher?.component !== undefined
+  if (COMPONENTS[component]) return !COMPONENTS[component].isHeardByName || hook.namesComponent
   return hook.namesPlugin || !isOffered(component)
 }
 

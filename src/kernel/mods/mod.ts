@@ -269,9 +269,9 @@ export class Mod implements Steppable {
       if (hook) hook.hasHandler = true
       return
     }
-    const { id, pattern, namesPlugin, site } = message
+    const { id, pattern, namesPlugin, namesComponent, site } = message
     const matcher = message.matcher === '{}' ? undefined : (decode(message.matcher) as Fields)
-    this.hooks.push({ mod: this, id, pattern, matcher, namesPlugin, site, hasHandler: false })
+    this.hooks.push({ mod: this, id, pattern, matcher, namesPlugin, namesComponent, site, hasHandler: false })
     this.kernel.hooks.forget()
   }
 

@@ -49,11 +49,25 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
     const flag = stateful.global ? 'g' : 'y'
     throw new TypeError(`the matcher of on('${pattern}') holds ${stateful}: take out the ${flag} flag`)
   }
+  const { component } = matcher as Fields
+  if (pattern === 'ui.render' && component && matches({ component }, { component: 'PermissionRequest' })) {
+    throw new TypeError(
+      "no mod may draw a PermissionRequest, and this matcher takes it: draw above it with { component: 'Ask' }",
+    )
+  }
   const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
   const hook: Hook = { pattern, callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
   const id = newId()
   const site = siteOfHook(callback)
-  send({ op: 'on', id, pattern, matcher: encode(plain), namesPlugin: 'plugin' in matcher, site })
+  send({
+    op: 'on',
+    id,
+    pattern,
+    matcher: encode(plain),
+    namesPlugin: 'plugin' in matcher,
+    namesComponent: component !== undefined,
+    site,
+  })
   hooks.set(id, hook)
   return Object.freeze({
     catch(handler: unknown): void {
