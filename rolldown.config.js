@@ -4,7 +4,7 @@ import { defineConfig } from 'rolldown'
 import manifest from './package.json' with { type: 'json' }
 import { firstCallPlugin } from './scripts/first-call-plugin.js'
 import { guestPlugin } from './scripts/guest-plugin.js'
-import { inkPlugin } from './scripts/ink-plugin.js'
+import { inkImportPlugin, inkPlugin } from './scripts/ink-plugin.js'
 import { noticesPlugin } from './scripts/notices-plugin.js'
 import { polyfillPlugin } from './scripts/polyfill-plugin.js'
 
@@ -75,6 +75,7 @@ const launcher = (entryFileNames, target) => ({
 const library = {
   ...base,
   input: 'src/index.ts',
+  plugins: [inkImportPlugin],
   output: { ...output, entryFileNames: 'index.mjs', chunkFileNames: 'library-[hash].mjs' },
 }
 

@@ -4,13 +4,18 @@ import { notePackages } from './notices-plugin.js'
 
 const FILE = 'ink.mjs'
 
+/** Makes a bundle import Ink from the file that `inkPlugin` writes. */
+export const inkImportPlugin = {
+  name: 'ink-import',
+  resolveId: id => (id.endsWith('/ink-parts.ts') ? { id: `./${FILE}`, external: true } : null),
+}
+
 /**
  * Ink, React and Yoga as one file, which loads in a third of the time of their hundreds. It is a module of its own
  * because Yoga awaits at its top level.
  */
 export const inkPlugin = {
-  name: 'ink',
-  resolveId: id => (id.endsWith('/ink-parts.ts') ? { id: `./${FILE}`, external: true } : null),
+  ...inkImportPlugin,
   renderChunk: code => code.replaceAll(`import("./${FILE}")`, `__import("./${FILE}")`),
   async generateBundle() {
     const { output } = await build({
