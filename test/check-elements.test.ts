@@ -14,6 +14,6 @@ test('check runs a Client module and types into the prompt box', { timeout: 120_
   return s.elements.Text({ children: 'a' })
 }`
   const { stdout } = await tickover(['check', mod('m', hooks, { files: { 'hooks/view.js': view } })])
-  expect(stdout).toMatch(/view\.js:2.*Its Client hooks\/view\.js.*ticked/)
-  expect(stdout).toMatch(/mod\.tsx:6.*prompt\.autocomplete.*typed/)
+  expect(stdout).toMatch(/view\.js:2.*\n.*Its Client hooks\/view\.js.*ticked/)
+  expect(stdout).toMatch(/mod\.tsx:6.*\n.*prompt\.autocomplete.*typed/)
 })
