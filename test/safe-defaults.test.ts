@@ -21,7 +21,7 @@ describe('a flag', () => {
     const dir = starting(`for (const call of [$.process.run(['true']), $.fs.write('a', '')])
       await call.catch(() => $.ui.log('refused'))`)
     const { stdout } = await tickover(['--deny', 'process', 'preview', dir, '--deny', 'fs.write'])
-    expect(stdout.match(/refused/g)).toHaveLength(2)
+    expect(stdout).toContain('m: refused (2 times)')
   })
 
   test.each([
