@@ -50,7 +50,7 @@ const MEDIUM = { defaultEffort: 'medium' } as const
 
 /**
  * By id, without a date or a provider's prefix. The two numbers are the prices of input and of a cache read.
- * Prices, windows and efforts are those that Claude Code 2.1.358 reported on 2026-12-29: see docs/usage.md.
+ * Prices, windows and efforts are those that Claude Code 2.1.358 reported on 2026-12-29: see docs/spending.md.
  */
 const MODELS: ReadonlyMap<string, ModelFacts> = new Map([
   ['claude-fable-5-2', priced(CURRENT, 8, 0.2, MEDIUM)],
