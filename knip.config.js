@@ -11,8 +11,6 @@ export default {
   ],
   // Mods are not this package's code: their own engine finds and runs them.
   project: ['src/**', 'test/{*,support/*}.ts', 'scripts/*', 'bench/*.js', 'conformance/{*.js,lib/*}', 'examples/*.js'],
-  // scripts/test-install.js runs this package's own command, where it has installed it.
-  ignoreBinaries: ['tickover'],
   // Of the first, only types are imported, and types/claude-code declares them. The rest are fonts, read as files.
   ignoreDependencies: ['claude-code', 'dejavu-fonts-ttf', '@fontsource/unifontex', '@twemoji/svg'],
   ignoreExportsUsedInFile: { interface: true, type: true },

@@ -34,7 +34,6 @@ import { Tally } from './tally.ts'
 import type { Timeline } from './timeline.ts'
 
 export type { Report } from './report.ts'
-export type { ScenarioEvent } from './scenario/schema.ts'
 
 export interface SimulateOptions extends Scenario {
   /** The mods' folders, outermost first. */

@@ -38,7 +38,7 @@ export const oneLine = (text: string): string => printable(text).replace(/\s*\n\
 
 const at = (item: Unmet): string => (item.file === undefined ? '' : `${oneLine(placeOf(item))}: `)
 
-export function formatFinding(finding: Finding): string {
+function formatFinding(finding: Finding): string {
   const { rule, mod, message, fix } = finding
   return `${at(finding)}${paint('red', rule)}: ${oneLine(`${mod}: ${message}`)}\n  ${paint('dim', `Fix: ${fix}`)}`
 }
