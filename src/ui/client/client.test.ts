@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { mod } from '../../../test/support/cli.ts'
 import { openSession } from '../../../test/support/session.ts'
@@ -55,4 +56,13 @@ test('a module that throws is reported, and its mod draws something else', async
   const { text, failures } = await open(`s.every(100, () => { throw new Error('no') }); return Text({ children: 'a' })`)
   expect(await text(200)).toBe('render: no')
   expect(failures()).toMatchObject([{ mod: 'm', where: 'client', event: 'hooks/view.js', position: { line: 1 } }])
+})
+
+test('a reload starts the new module, and reports no failure', async () => {
+  const { text, session, failures } = await open(COUNTER)
+  await text(100)
+  const { root } = session.kernel.mods[0].slot.plugin
+  fs.writeFileSync(`${root}/hooks/view.js`, `export default (_, s) => s.elements.Text({ children: 'new' })`)
+  await session.reload()
+  expect([await text(100), failures()]).toEqual(['new', []])
 })
