@@ -42,8 +42,9 @@ export function environmentFor(
   inherited: Environment,
   own?: Environment,
 ): Environment {
-  if (!/(^|[\\/])git(\.exe)?$/i.test(program)) return { ...inherited, ...own }
+  // In Node 20, spreads of this many variables would be a tenth of a simulated poller's time.
+  if (!/(^|[\\/])git(\.exe)?$/i.test(program)) return Object.assign({}, inherited, own)
   // This is how git hands `-c` to its children. GIT_CONFIG_COUNT would do nothing before git 2.31.
   const config = [inherited.GIT_CONFIG_PARAMETERS, ...CONFIG.map(entry => `'${entry}'`), own?.GIT_CONFIG_PARAMETERS]
-  return { ...inherited, ...VARIABLES, ...own, GIT_CONFIG_PARAMETERS: config.filter(Boolean).join(' ') }
+  return Object.assign({}, inherited, VARIABLES, own, { GIT_CONFIG_PARAMETERS: config.filter(Boolean).join(' ') })
 }

@@ -79,14 +79,11 @@ export function launcher(world: World, baseOf: () => string): Launch {
       // Unloading ends the running ones first, which must not make room for those that wait.
       if (!call.mod.isLoaded) kill('its mod was unloaded')
       if (!isKilled) {
-        running = world.processes.start(
-          { ...request, ...(keepsInputOpen && { keepsInputOpen }) },
-          {
-            ...listener,
-            exit: (code, signal) => exited.resolve({ code, signal }),
-            error: error => exited.reject(call.error(`(${argv[0]}) failed to start: ${error.message}`)),
-          },
-        )
+        running = world.processes.start(keepsInputOpen ? { ...request, keepsInputOpen } : request, {
+          ...listener,
+          exit: (code, signal) => exited.resolve({ code, signal }),
+          error: error => exited.reject(call.error(`(${argv[0]}) failed to start: ${error.message}`)),
+        })
         started?.(running)
       }
       const leave = (): void => pool.leave()

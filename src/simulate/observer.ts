@@ -45,6 +45,9 @@ export class SessionObserver {
   readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
   readonly #handledReaders = new Map<string, ((record: TraceRecord<'handled'>) => void)[]>()
   readonly #callReaders: { readonly takes: (method: string) => boolean; readonly reader: CallReader }[] = []
+  /** By call: who waits for its answer. */
+  readonly #openCalls = new Map<number, ((answer: TraceRecord<'answered'>) => void)[]>()
+  #answerReaders = 0
   readonly #endCallbacks: (() => void)[] = []
   readonly #stops: (() => void)[] = []
 
@@ -123,12 +126,14 @@ export class SessionObserver {
     methods: readonly string[],
     reader: (call: TraceRecord<'call'>, answer: TraceRecord<'answered'>) => void,
   ): void {
-    const open = new Map<number, TraceRecord<'call'>>()
-    this.onCall(methods, call => void open.set(call.id, call))
-    this.on('answered', answer => {
-      const call = open.size > 0 && open.get(answer.id)
-      if (call && open.delete(answer.id)) reader(call, answer)
-    })
+    const open = this.#openCalls
+    if (this.#answerReaders++ === 0) {
+      this.on('answered', answer => {
+        const waiting = open.get(answer.id)
+        if (waiting && open.delete(answer.id)) for (const each of waiting) each(answer)
+      })
+    }
+    this.onCall(methods, call => entry(open, call.id, () => []).push(answer => reader(call, answer)))
   }
 
   /** The timer from whose tick the work descends. */

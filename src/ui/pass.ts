@@ -74,13 +74,16 @@ export class Pass {
 
   draw(): SyncPromise<Element> {
     const { site } = this
+    const audience = audienceOf(this.kernel, site)
     drawing.set(this.reads, this)
     const end = (tree: Element): Element => {
       drawing.delete(this.reads)
-      return finishTree(tree, site.surface)
+      const { sound } = audience
+      if (sound?.tree !== tree) return finishTree(tree, site.surface)
+      sound.finished ??= finishTree(tree, site.surface)
+      return sound.finished
     }
     const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
-    const audience = audienceOf(this.kernel, site)
     if (audience.isHooked) this.reads.add(HOOKS_KEY)
     const drawn = attempt(() =>
       isPerPlugin ? this.#drawRows(audience) : this.#raise(audience.events[0] as Packet<Site>),
@@ -145,6 +148,8 @@ export class Pass {
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
   #judge(tree: Element, mod: Mod, isPart: boolean): string | undefined {
+    const audience = audienceOf(this.kernel, this.site)
+    if (!isPart && audience.sound?.tree === tree) return undefined
     const presses = elementsOf(tree)
       .map(({ press }) => press)
       .filter(press => !!press)
@@ -154,6 +159,7 @@ export class Pass {
     // A hook may answer after the one above it has settled, and even after the pass was replaced.
     if (this.#isReleased) this.release()
     const fault = isForged ? 'it holds a control of another drawing' : checkTree(tree, this.site, isPart)
+    if (!fault && !isPart && presses.length === 0) audience.sound = { tree }
     return fault && `it returned a tree that ${this.site.component} refuses: ${fault}`
   }
 

@@ -1,5 +1,5 @@
 import type { RenderViewport } from 'claude-code'
-import { COMPONENTS } from '../api/elements.ts'
+import { COMPONENTS, type Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { accepts, type Hook } from '../kernel/chain/hooks.ts'
 import { Packet } from '../kernel/chain/packet.ts'
@@ -16,7 +16,7 @@ export interface Site extends Place {
   readonly viewport?: RenderViewport
 }
 
-/** Who hears of a draw. It stays the same until the site or the hooks change. */
+/** Who hears of a draw, and what they last drew. It stays the same until the site or the hooks change. */
 export interface Audience {
   readonly hooks: readonly Hook[]
   /** The site or, where each plugin draws apart, one event for each plugin that may. */
@@ -25,6 +25,8 @@ export interface Audience {
   readonly isHooked: boolean
   /** A hook may choose among the plugins' rows. */
   readonly isListHooked: boolean
+  /** The latest tree that kept the rules and held no control, and what it was finished to. */
+  sound?: { readonly tree: Element; finished?: Element }
 }
 
 const audiences = new WeakMap<Site, Audience>()

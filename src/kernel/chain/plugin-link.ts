@@ -115,7 +115,7 @@ export class PluginLink implements Cancellable {
       return
     }
     if (this.#author?.data !== data || run.caught !== undefined) this.#author = { run, data }
-    const result = Packet.from(data)
+    const result = event === 'ui.render' && !last ? treeOf(run, data) : Packet.from(data)
     const isChecked = !run.outer || data === ''
     const flaw = isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined
     const fault = flaw ?? check?.(result.value, this.#mod, run.e.value)
@@ -273,6 +273,12 @@ export class PluginLink implements Cancellable {
     const index = [...new Set(hooks.map(hook => hook.mod))].indexOf(this.#mod)
     return [{ index, plugin, tier, event, outcome, ms, received: this.e.value, returned: result?.value }, ...beneath]
   }
+}
+
+/** A tree that has not changed is the same packet as before, so it is not decoded or checked again. */
+function treeOf({ hook, e }: HookRun, data: string): Packet {
+  if (hook.drawn?.e !== e || hook.drawn.tree.text !== data) hook.drawn = { e, tree: Packet.from(data) }
+  return hook.drawn.tree
 }
 
 /** What a mod's subagent does is that mod's doing. What is said about the subagent is the engine's. */

@@ -40,6 +40,12 @@ export function lostDrawing(findings: Findings): Detector {
   }
 }
 
+/** Handlers and the engine's own nodes are numbered afresh in every draw. */
+const NUMBERS = /"(handle|ref)":\d+/g
+
+const isSameTree = (tree: string, before: string | undefined): boolean =>
+  tree === before || (tree.search(NUMBERS) >= 0 && tree.replace(NUMBERS, '') === before?.replace(NUMBERS, ''))
+
 interface Invalidations {
   readonly first: TraceRecord<'call'>
   count: number
@@ -55,7 +61,8 @@ export function needlessRedraws(findings: Findings): Detector {
       const bySite = new Map<string, Invalidations>()
       /** By mod, the line whose redraw has not yet changed anything. */
       const pending = new Map<string, Invalidations>()
-      const trees = new Map<string, string>()
+      /** By mod, component and id. */
+      const trees = new Map<string, Map<unknown, Map<unknown, string>>>()
       const drawers = new Set<string>()
 
       const isAllShown = (mod: string): boolean =>
@@ -77,12 +84,12 @@ export function needlessRedraws(findings: Findings): Detector {
         if (bySite.size === 0 || !result) return
         const isOwn = result.text !== beneath?.text
         if (isOwn) drawers.add(mod)
-        // Handlers and the engine's own nodes are numbered afresh in every draw.
-        const tree = isOwn ? result.text.replace(/"(handle|ref)":\d+/g, '') : ''
-        const place = `${mod} ${e.value.component} ${e.value.requestId}`
+        const tree = isOwn ? result.text : ''
+        const byComponent = entry(trees, mod, () => new Map())
+        const byId = entry(byComponent, e.value.component, () => new Map())
         const site = pending.get(mod)
-        if (site && tree !== trees.get(place) && pending.delete(mod)) site.useful++
-        trees.set(place, tree)
+        if (site && !isSameTree(tree, byId.get(e.value.requestId)) && pending.delete(mod)) site.useful++
+        byId.set(e.value.requestId, tree)
       })
       observer.atEnd(() => {
         for (const { first, count, lastAt, useful } of bySite.values()) {
