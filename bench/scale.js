@@ -1,10 +1,11 @@
-// Usage: npm run bench:scale [-- growth | night | reloads | ticks | idle | runaways]
+// Usage: npm run bench:scale [-- growth | audits | night | reloads | ticks | idle | runaways]
 // How cost grows with size, and whether a long session stays flat. It needs Linux and GNU time.
 import { spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import readline from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
+import { busMod } from './large-mod.js'
 import { copyMod, dirs, env, median, peakMb, suiteOf, TICKOVER, time, work } from './support.js'
 
 const STREAM = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose']
@@ -63,6 +64,18 @@ function growth() {
     console.log(
       `${name}: ${size} in ${small.toFixed(0)} ms, ${size * 10} in ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`,
     )
+  }
+}
+
+function audits() {
+  for (const isBroadcast of [false, true]) {
+    const figures = [1500, 5000, 15_000].map(lines => {
+      fs.writeFileSync(path.join(work, copyMod('calls', 'bus'), 'hooks/register.ts'), busMod(lines, isBroadcast))
+      const run = { args: ['audit', 'bus'], prints: /bus: unattended/ }
+      const ms = median(times(3, () => time(TICKOVER, run).ms))
+      return `${lines} lines in ${ms.toFixed(0)} ms and ${peakMb(TICKOVER, run).toFixed(0)} MB`
+    })
+    console.log(`audit, with a bus of ${isBroadcast ? 'one list' : 'topics'}: ${figures.join(', ')}`)
   }
 }
 
@@ -164,6 +177,6 @@ async function runaways() {
 }
 
 const chosen = process.argv.slice(2)
-for (const measure of [growth, night, reloads, ticks, idle, runaways]) {
+for (const measure of [growth, audits, night, reloads, ticks, idle, runaways]) {
   if (chosen.length === 0 || chosen.includes(measure.name)) await measure()
 }

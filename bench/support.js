@@ -45,6 +45,7 @@ export function time([program, ...lead], { args, prints }) {
     cwd: work,
     env,
     encoding: 'utf8',
+    maxBuffer: Infinity,
     stdio: ['ignore', 'pipe', 'pipe'],
   })
   const ms = performance.now() - began

@@ -1,7 +1,8 @@
 // Reads the arguments of a call out of the cells that the flow left.
 import { type Cell, isConstant, isShape, type ObjectValue, UNKNOWN } from './flow/values.ts'
 
-export const shapesIn = (cell?: Cell): ObjectValue[] => [...(cell?.values ?? [])].filter(isShape)
+export const shapesIn = (cell?: Cell): ObjectValue[] =>
+  [...(cell?.values ?? [])].filter(isShape).flatMap(shape => (shape.merges ? [...shape.merges.members] : shape))
 
 /** The texts that some cells may hold. It is never empty: what was not followed is `UNKNOWN`. */
 export function textsOf(...cells: (Cell | undefined)[]): string[] {

@@ -16,7 +16,7 @@ import { describePeriod, stopAt, toPath, type UsualPeriods } from './paths.ts'
 import { readsOf } from './reads.ts'
 import { EFFECT_KINDS, isWorse, type ModAudit, type Path, VERDICTS, type Verdict, worse } from './report.ts'
 import { Routes } from './routes.ts'
-import { Walk } from './walk.ts'
+import { arrivalsFrom } from './walk.ts'
 
 const timersIn = ({ sites }: Routes) =>
   sites.flatMap(({ node, activation: { module }, edges }) =>
@@ -44,7 +44,7 @@ function inspectModule(
     const routes = new Routes(flow, plugin)
     const usual =
       plugin.manifest === shipped.manifest ? new Map() : periodsIn(new Routes(followFlow(shipped, graph), shipped))
-    const arrivals = [...flow.entries.flatMap(entry => new Walk(routes, entry).arrivals), ...answerArrivals(routes)]
+    const arrivals = [...arrivalsFrom(routes, flow.entries), ...answerArrivals(routes)]
     return {
       paths: arrivals.map(one =>
         toPath(

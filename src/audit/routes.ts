@@ -92,13 +92,22 @@ export class Routes {
       commands: new Set([...registered, ...answered.filter(one => one !== 'compact')].filter(isKnown)),
     }
 
-    for (let isGrowing = true; isGrowing; ) {
-      isGrowing = false
-      for (const activation of flow.activations.toReversed()) {
-        const [before, load] = [this.loadOf(activation), this.measure(activation.steps)]
-        isGrowing ||= FIGURES.some(figure => load[figure] !== before[figure])
-        this.#loads.set(activation, load)
-      }
+    this.#measureAll(flow.activations)
+  }
+
+  /** Measures each function, and again whenever one that it reaches has grown. */
+  #measureAll(activations: readonly Activation[]): void {
+    const callers = new Map<Activation, Activation[]>()
+    for (const site of this.sites) {
+      for (const { to } of this.at(site).routes) entry(callers, to, () => []).push(site.activation)
+    }
+    const due = new Set(activations.toReversed())
+    for (const activation of due) {
+      due.delete(activation)
+      const [before, load] = [this.loadOf(activation), this.measure(activation.steps)]
+      if (FIGURES.every(figure => load[figure] === before[figure])) continue
+      this.#loads.set(activation, load)
+      for (const caller of callers.get(activation) ?? []) due.add(caller)
     }
   }
 

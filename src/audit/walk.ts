@@ -46,6 +46,8 @@ interface State {
 }
 
 const TOO_MANY_WAITS = AFTER_CLOSE.waits + 1
+/** Calls deeper than this are walked later, so that neither the stack nor a path grows with the mod. */
+const DEEPEST = 40
 const DELAY = { short: 0, unknown: 1, long: 2 } as const
 const oneMore = (waits: number): number => Math.min(waits + 1, TOO_MANY_WAITS)
 const resumed = (state: State): State =>
@@ -84,10 +86,29 @@ function judge(state: State): Pick<Arrival, 'class' | 'reason' | 'doubt'> {
     : { class: 'unattended', doubt: `its wait is computed, and could be ${limit}` }
 }
 
-export class Walk {
+/** A recursion that is still being walked may wait any number of times, and so may a call that is put off. */
+const unfinished = (state: State, timers: number): State =>
+  timers > 0 ? resumed({ ...state, armed: TOO_MANY_WAITS }) : state
+
+/** The trigger and the latest repeating timer, which decide what a path costs, and a mark for the rest. */
+function abridged(trail: readonly Waypoint[], { node, module }: Activation): Waypoint[] {
+  const timer = trail.findLast(({ label }) => label === 'every')
+  return [...trail.slice(0, 1), ...(timer ? [timer] : []), { label: '…', node, module }]
+}
+
+type Exits = Map<Activation, Map<string, State | undefined>>
+
+/** What each way into the mod leads to. Of the untraced ways to one effect, the first stands for all. */
+export function arrivalsFrom(routes: Routes, entries: readonly EntryPoint[]): Arrival[] {
+  const untraced: Exits = new Map()
+  return entries.flatMap(entry => new Walk(routes, entry, entry.kind === 'untraced' ? untraced : new Map()).arrivals)
+}
+
+class Walk {
   readonly arrivals: Arrival[] = []
-  readonly #exits = new Map<Activation, Map<string, State | undefined>>()
-  readonly #trail: Waypoint[] = []
+  #trail: Waypoint[] = []
+  #depth = 0
+  readonly #putOff: { activation: Activation; state: State; trail: Waypoint[] }[] = []
   /** While above 0, the walk only looks ahead and records nothing. */
   #scouting = 0
   #trigger: Trigger
@@ -97,13 +118,27 @@ export class Walk {
   constructor(
     private readonly routes: Routes,
     private readonly entry: EntryPoint,
+    private readonly exits: Exits,
   ) {
     this.#trigger = triggerOf(entry, routes.owner)
     const { site } = entry
     this.#trail.push({ label: this.#trigger.label, node: site.node, module: site.activation.module })
     const load = routes.measure([{ ...site, edges: [] }])
     this.#site({ ...site, edges: [] }, this.#opening(load), [])
-    for (const { to } of site.edges) this.#enter(to, this.#opening(routes.loadOf(to)))
+    this.#catchUp()
+    for (const { to } of site.edges) {
+      this.#enter(to, this.#opening(routes.loadOf(to)))
+      this.#catchUp()
+    }
+  }
+
+  #catchUp(): void {
+    const start = this.#trail
+    for (let next = this.#putOff.pop(); next; next = this.#putOff.pop()) {
+      this.#trail = next.trail
+      this.#enter(next.activation, next.state)
+    }
+    this.#trail = start
   }
 
   #opening({ ms, requests, lateRequests }: { ms: number; requests: number; lateRequests: number }): State {
@@ -132,17 +167,22 @@ export class Walk {
   #enter(activation: Activation, state: State): State {
     const { effects, timers } = this.routes.loadOf(activation)
     if (effects + timers === 0) return state
-    const exits = this.#exits.get(activation) ?? new Map<string, State | undefined>()
-    this.#exits.set(activation, exits)
+    const exits = this.exits.get(activation) ?? new Map<string, State | undefined>()
+    this.exits.set(activation, exits)
     const key = JSON.stringify([state, this.#scouting > 0, this.#trail[0]?.label])
-    // A recursion that is still being walked may wait any number of times.
-    if (exits.has(key)) return exits.get(key) ?? (timers > 0 ? resumed({ ...state, armed: TOO_MANY_WAITS }) : state)
+    if (exits.has(key)) return exits.get(key) ?? unfinished(state, timers)
+    if (this.#depth >= DEEPEST) {
+      if (this.#scouting === 0) this.#putOff.push({ activation, state, trail: abridged(this.#trail, activation) })
+      return unfinished(state, timers)
+    }
     exits.set(key, undefined)
 
     const label = this.#trail.length > 1 || !isHandler(activation.node) ? functionName(activation.node) : undefined
     const isShown = label !== undefined && label !== 'register'
     if (isShown) this.#trail.push({ label, node: activation.node, module: activation.module })
+    this.#depth++
     const exit = this.#steps(activation.steps, state, [])
+    this.#depth--
     if (isShown) this.#trail.pop()
     exits.set(key, exit)
     return exit
@@ -219,8 +259,8 @@ export class Walk {
   }
 
   /** How far the steps that follow can take the count of waits. Work left running shares that count. */
-  #rivalsOf({ node }: CodeSite, state: State, later: readonly (() => readonly Step[])[]): number {
-    if (this.#scouting > 0) return state.rivals
+  #rivalsOf({ node, activation }: CodeSite, state: State, later: readonly (() => readonly Step[])[]): number {
+    if (this.#scouting > 0 || this.routes.loadOf(activation).timers === 0) return state.rivals
     this.#scouting++
     // The `then` callbacks that are chained on the call come after it, not beside it.
     const isRival = (step: Step) => step.kind !== 'site' || step.node.start > node.start || step.node.end <= node.end

@@ -1,14 +1,17 @@
 // Calls and property access: how values reach functions, and which functions the engine may start.
+import { entry } from '../../base/maps.ts'
 import type { Node } from '../../plugin/ast.ts'
 import type { Module } from '../../plugin/graph.ts'
+import type { Agenda } from './agenda.ts'
 import { Heap } from './heap.ts'
+import { mergeObjects } from './merged.ts'
 import { ADDRESS_PARTS, partOfUrl } from './urls.ts'
 import {
   type Activation,
-  Agenda,
   type Cell,
   type Closure,
   type CodeSite,
+  CROWD,
   type FlowCall,
   isConstant,
   isKnown,
@@ -17,9 +20,11 @@ import {
   type Native,
   type ObjectValue,
   OPTION,
+  type Part,
   PROMISE,
   UNKNOWN,
   type Value,
+  writable,
 } from './values.ts'
 
 /** A way into the mod. The edges of `site` lead to the functions that it starts. */
@@ -57,6 +62,14 @@ export interface Semantics {
   callMethod(flow: Flow, method: Method, call: FlowCall): void
 }
 
+/** What one attempt gives up, to end sooner. */
+export interface Precision {
+  /** How many calls back a function's callers are told apart. */
+  readonly depth: number
+  /** Functions whose callers are not told apart. With these, a call of a crowd of functions merges its arguments. */
+  readonly hubs?: ReadonlySet<Node> | undefined
+}
+
 const HANDLER_PROPS = /^on(Press|Input|Submit|Select|LinkPress)$/
 /** The language calls these with no call in the source. */
 const IMPLICIT_METHODS = /^(then|toString|valueOf|toJSON)$/
@@ -71,17 +84,17 @@ export class Flow extends Heap {
   readonly changedUrls = this.cell()
   readonly #natives = new Map<string, Native>()
   readonly #siteIds = new Map<Node, number>()
+  readonly #mergedArguments = new Map<readonly Part[], ObjectValue>()
   readonly #escaped = new Set<Value>()
   readonly #instances = new Map<ObjectValue, Cell>()
 
   constructor(
     private readonly semantics: Semantics,
     readonly plugin: { readonly name: string; readonly root: string },
-    /** How many calls back a function's callers are told apart. */
-    private readonly depth: number,
-    budget: number,
+    private readonly precision: Precision,
+    agenda: Agenda,
   ) {
-    super(new Agenda(budget))
+    super(agenda)
   }
 
   native(name: string): Native {
@@ -106,7 +119,7 @@ export class Flow extends Heap {
     const [args, self, returned] = [this.cell(), this.cell(), this.cell()]
     const activation = { node, module, closure, context, variables: new Map(), args, self, returned, steps: [] }
     this.activations.push(activation)
-    this.agenda.add(() => this.semantics.runBody(this, activation))
+    this.agenda.add({ owner: activation, add: () => this.semantics.runBody(this, activation) }, UNKNOWN)
     return activation
   }
 
@@ -134,7 +147,7 @@ export class Flow extends Heap {
       if (isConstant(value) || this.#escaped.has(value)) return
       this.#escaped.add(value)
       if (isShape(value)) {
-        value.anywhere.add(UNKNOWN)
+        writable(value).anywhere.add(UNKNOWN)
         this.escape(value.contents, from, value)
       } else this.escape(this.enterUntraced(this.cell(value), from, this.cell(owner ?? UNKNOWN)), from)
     })
@@ -165,12 +178,13 @@ export class Flow extends Heap {
 
   #applyClosure(closure: Closure, call: FlowCall): void {
     const { site, args, self, result, timing = { when: 'now' } } = call
-    const context = [site.id, ...site.activation.context].slice(0, this.depth)
+    const { depth, hubs } = this.precision
+    const context = hubs?.has(closure.node) ? [] : [site.id, ...site.activation.context].slice(0, depth)
     const key = context.join()
     const to = closure.activations.get(key) ?? this.activate(closure.node, closure.outer.module, closure, context)
     closure.activations.set(key, to)
     site.edges.push({ ...timing, to })
-    to.args.add(this.list(args))
+    to.args.add(hubs && site.edges.length > CROWD ? this.#merged(args) : this.list(args))
     self?.into(to.self)
 
     const { async, generator } = closure.node as { async?: boolean; generator?: boolean }
@@ -179,6 +193,11 @@ export class Flow extends Heap {
     // A generator's body runs when it is iterated. Unless that is right here, it could be from anywhere.
     if (!call.isIterated)
       this.entries.push({ kind: 'untraced', site: { ...site, uses: [], edges: [{ when: 'now', to }] } })
+  }
+
+  #merged(args: readonly Part[]): ObjectValue {
+    const merge = (part: Part): Part => ({ ...part, cell: mergeObjects(this, part.cell) })
+    return entry(this.#mergedArguments, args, () => this.list(args.map(merge)))
   }
 
   instancesOf(shape: ObjectValue): Cell {
@@ -266,7 +285,7 @@ export class Flow extends Heap {
   spread(source: Cell, target: ObjectValue): void {
     source.each(value => {
       if (isShape(value)) this.copy(value, target)
-      else if (!isPromise(value)) this.read(this.cell(value), this.cell(UNKNOWN)).into(target.anywhere)
+      else if (!isPromise(value)) this.read(this.cell(value), this.cell(UNKNOWN)).into(writable(target).anywhere)
     })
   }
 }

@@ -1,6 +1,6 @@
 // Objects, lists and maps, and arithmetic on constants.
+import type { Agenda } from './agenda.ts'
 import {
-  type Agenda,
   Cell,
   type Constant,
   isConstant,
@@ -13,6 +13,7 @@ import {
   type Part,
   UNKNOWN,
   type Value,
+  writable,
 } from './values.ts'
 
 export class Heap {
@@ -82,15 +83,21 @@ export class Heap {
   }
 
   put(shape: ObjectValue, key: Value, value: Cell): void {
-    value.into(isKnown(key) ? this.field(shape, String(key)) : shape.anywhere)
+    value.into(isKnown(key) ? this.field(writable(shape), String(key)) : writable(shape).anywhere)
+  }
+
+  /** Hears each field that a shape has now or later. */
+  eachField(shape: ObjectValue, listener: (name: string, cell: Cell) => unknown): void {
+    shape.keys.each(key => {
+      const { name } = key as { name: string }
+      listener(name, this.field(shape, name))
+    })
   }
 
   /** `{ ...source }`, for all that `source` holds now or later. */
-  copy(source: ObjectValue, target: ObjectValue): void {
-    source.keys.each(key => {
-      const { name } = key as { name: string }
-      this.field(source, name).into(this.field(target, name))
-    })
+  copy(source: ObjectValue, to: ObjectValue): void {
+    const target = writable(to)
+    this.eachField(source, (name, cell) => cell.into(this.field(target, name)))
     source.anywhere.into(target.anywhere)
     source.tail.into(target.anywhere)
   }

@@ -4,22 +4,27 @@ import { InputError } from '../../base/errors.ts'
 import { eachChild, isCallable, isErased, type Node, uncast } from '../../plugin/ast.ts'
 import { type Graph, type Module, originOf } from '../../plugin/graph.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
+import { Agenda, TooMuchWork } from './agenda.ts'
 import { callNative, readNative } from './engine.ts'
 import { Evaluation, type NodeRule, type NodeRules } from './evaluation.ts'
 import { EXPRESSIONS } from './expressions.ts'
-import { Flow } from './flow.ts'
+import { Flow, type Precision } from './flow.ts'
 import { callMethod } from './methods.ts'
 import { OBJECTS } from './objects.ts'
 import { assign, assignItems } from './patterns.ts'
 import { STATEMENTS } from './statements.ts'
-import { type Activation, type Cell, OPTION, TooMuchWork, UNKNOWN } from './values.ts'
+import { type Activation, type Cell, OPTION, UNKNOWN } from './values.ts'
 
 /** A mod too large for one attempt gets the next, which merges more callers: it may say more, but never less. */
 const ATTEMPTS = [
-  { depth: 3, budget: 1_000_000 },
-  { depth: 1, budget: 2_000_000 },
-  { depth: 0, budget: 6_000_000 },
+  { depth: 3, budget: 2_500_000 },
+  { depth: 1, budget: 4_000_000 },
+  { depth: 0, budget: 10_000_000 },
 ]
+/** The budgets are for this much source, and grow in step with more. */
+const BUDGETED_CHARACTERS = 300_000
+/** An attempt that met hubs is made again with only those merged, this many times in all. */
+const MOST_REPEATS = 6
 
 const RULES: NodeRules = { ...EXPRESSIONS, ...STATEMENTS, ...OBJECTS }
 
@@ -64,11 +69,11 @@ function enterUncalled(flow: Flow): boolean {
   return uncalled.length > 0
 }
 
-function attempt(plugin: Plugin, { entry, modules }: Graph, depth: number, budget: number): Flow {
+function attempt(plugin: Plugin, { entry, modules }: Graph, precision: Precision, agenda: Agenda): Flow {
   const tops = new Map<Module, Activation>()
   const frameOf = (activation: Activation): Evaluation => new Evaluation(flow, activation, tops, ruleFor)
   const semantics = { callMethod, callNative, readNative, runBody: (_: Flow, one: Activation) => runBody(frameOf(one)) }
-  const flow: Flow = new Flow(semantics, plugin, depth, budget)
+  const flow: Flow = new Flow(semantics, plugin, precision, agenda)
 
   for (const module of modules) {
     const top = flow.activate(module.ast, module)
@@ -93,12 +98,20 @@ function attempt(plugin: Plugin, { entry, modules }: Graph, depth: number, budge
 }
 
 export function followFlow(plugin: Plugin, graph: Graph): Flow {
+  const scale = Math.max(1, graph.modules.reduce((sum, { text }) => sum + text.length, 0) / BUDGETED_CHARACTERS)
+  let hubs: Set<Node> | undefined
+  let repeats = 0
   for (const { depth, budget } of ATTEMPTS) {
-    try {
-      return attempt(plugin, graph, depth, budget)
-    } catch (error) {
-      if (!(error instanceof TooMuchWork)) throw error
-    }
+    let agenda: Agenda
+    do {
+      agenda = new Agenda(budget * scale, hubs)
+      try {
+        return attempt(plugin, graph, { depth, hubs }, agenda)
+      } catch (error) {
+        if (!(error instanceof TooMuchWork)) throw error
+      }
+      hubs = new Set([...(hubs ?? []), ...agenda.newHubs])
+    } while (agenda.newHubs.size > 0 && repeats++ < MOST_REPEATS)
   }
   throw new InputError('the mod is too large to audit; assume that it spends unattended', { file: graph.entry.file })
 }

@@ -1,7 +1,17 @@
 // The methods of promises, collections, strings and functions. Any that is not here lets its arguments escape.
 import type { Flow, Method } from './flow.ts'
 import { concatenate, sizeOf } from './heap.ts'
-import { type Cell, type FlowCall, isShape, OPTION, type Part, PROMISE, type Timing, UNKNOWN } from './values.ts'
+import {
+  type Cell,
+  type FlowCall,
+  isShape,
+  OPTION,
+  type Part,
+  PROMISE,
+  type Timing,
+  UNKNOWN,
+  writable,
+} from './values.ts'
 
 const names = (text: string): Set<string> => new Set(text.split(' '))
 
@@ -126,8 +136,8 @@ const list: Family = (flow, method, call) => {
   if (name === 'join') join(flow, receivers, call.args[0]?.cell ?? flow.cell(','), result)
   receivers.each(receiver => {
     if (!isShape(receiver)) return
-    if (ADDING.has(name)) given.into(receiver.tail)
-    if (REORDERING.has(name)) receiver.contents.into(receiver.anywhere)
+    if (ADDING.has(name)) given.into(writable(receiver).tail)
+    if (REORDERING.has(name)) receiver.contents.into(writable(receiver).anywhere)
     if (/^(add|copyWithin|fill|reverse|sort)$/.test(name)) result.add(receiver)
   })
   return (
@@ -138,16 +148,16 @@ const list: Family = (flow, method, call) => {
 const map: Family = (flow, method, call) => {
   const { name, receivers } = method
   const key = flow.orUnknown(flow.argument(call, 0))
-  const values = flow.read(receivers, flow.cell(UNKNOWN))
+  const values = () => flow.read(receivers, flow.cell(UNKNOWN))
   if (name === 'get') flow.read(receivers, key).into(call.result)
   else if (name === 'set') {
     flow.escape(key, call.site)
     flow.write(receivers, key, flow.argument(call, 1), call.site)
     receivers.into(call.result)
-  } else if (name === 'values') call.result.add(flow.bag(values))
+  } else if (name === 'values') call.result.add(flow.bag(values()))
   else if (name === 'entries') call.result.add(flow.bag(flow.items(receivers)))
   else if (name === 'keys') call.result.add(UNKNOWN)
-  else if (name === 'forEach') iterate(flow, method, values, call)
+  else if (name === 'forEach') iterate(flow, method, values(), call)
   else return false
 }
 

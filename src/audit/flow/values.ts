@@ -1,7 +1,7 @@
 // What the analysis knows of values: each expression has a cell, which holds all that it could evaluate to.
-import Queue from 'yocto-queue'
 import type { Node } from '../../plugin/ast.ts'
 import type { Module } from '../../plugin/graph.ts'
+import type { Agenda, Listener } from './agenda.ts'
 
 /** Data from outside, or any value that was not followed. Inside a string it stands for unknown text. */
 export const UNKNOWN = '\uFDD0'
@@ -24,7 +24,12 @@ export interface ObjectValue {
   readonly known: number
   /** All of the above. */
   readonly contents: Cell
+  /** Where it stands for many objects: those, and what is written to them through it. See merged.ts. */
+  readonly merges?: { readonly members: Set<ObjectValue>; readonly written: ObjectValue }
 }
+
+/** What takes the writes to an object that came out of a cell. */
+export const writable = (shape: ObjectValue): ObjectValue => shape.merges?.written ?? shape
 
 /** A function of the mod, with the variables that it closes over. A class body counts as one: it sets the fields. */
 export interface Closure {
@@ -118,52 +123,55 @@ export interface FlowCall {
 
 const MOST_CONSTANTS = 24
 const LONGEST_CONSTANT = 4000
+/** This many values in one place are the mark of a bus or a registry. */
+export const CROWD = 32
+const NO_VALUES: ReadonlySet<Value> = new Set()
 
-export class TooMuchWork extends Error {}
-
-/** Runs reactions to new values until there are none. */
-export class Agenda {
-  readonly #jobs = new Queue<() => void>()
-
-  constructor(private budget: number) {}
-
-  add(job: () => void): void {
-    if (this.budget-- < 0) throw new TooMuchWork()
-    this.#jobs.enqueue(job)
-  }
-
-  run(): void {
-    for (const job of this.#jobs.drain()) job()
-  }
-}
-
-/** A set of values that only grows. */
-export class Cell {
-  readonly values = new Set<Value>()
-  readonly #listeners: ((value: Value) => void)[] = []
+/** A set of values that only grows. Most hold one value or none, and have as few listeners, so room is made on demand. */
+export class Cell implements Listener {
+  readonly owner: Activation | undefined
+  #values: Set<Value> | Value | undefined
+  #listeners: Listener[] | undefined
   #constants = 0
 
-  constructor(private readonly agenda: Agenda) {}
+  constructor(private readonly agenda: Agenda) {
+    this.owner = agenda.owner
+    agenda.spend()
+  }
+
+  get values(): ReadonlySet<Value> {
+    const held = this.#values
+    return held instanceof Set ? held : held === undefined ? NO_VALUES : new Set([held])
+  }
 
   add(value: Value): this {
-    if (this.values.has(value)) return this
+    const held = this.#values
+    if (held instanceof Set ? held.has(value) : Object.is(held, value)) return this
     // Without a limit, `count += 1` would never settle.
     if (isConstant(value) && value !== UNKNOWN) {
       if (this.#constants++ >= MOST_CONSTANTS || String(value).length > LONGEST_CONSTANT) return this.add(UNKNOWN)
     }
-    this.values.add(value)
-    for (const listener of this.#listeners) this.agenda.add(() => listener(value))
+    if (!(held instanceof Set)) this.#values = held === undefined ? value : new Set([held, value])
+    else if (held.add(value).size === CROWD && this.owner) this.agenda.noteCrowd(this.owner)
+    if (this.#listeners) for (const listener of this.#listeners) this.agenda.add(listener, value)
     return this
   }
 
   /** Hears each value once, whether it is here already or comes later. */
-  each(listener: (value: Value) => void): void {
-    this.#listeners.push(listener)
-    for (const value of this.values) this.agenda.add(() => listener(value))
+  each(add: (value: Value) => void): void {
+    this.#listen({ add, owner: this.agenda.owner })
   }
 
   into(target: Cell): Cell {
-    this.each(value => target.add(value))
+    this.#listen(target)
     return target
+  }
+
+  #listen(listener: Listener): void {
+    if (this.#listeners) this.#listeners.push(listener)
+    else this.#listeners = [listener]
+    const held = this.#values
+    if (held instanceof Set) for (const value of held) this.agenda.add(listener, value)
+    else if (held !== undefined) this.agenda.add(listener, held)
   }
 }
