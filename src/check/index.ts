@@ -7,6 +7,7 @@ import { isMarketplace } from '../plugin/marketplace.ts'
 import { type Plugin, readPlugin } from '../plugin/plugin.ts'
 import { applyAcceptances } from './accept.ts'
 import { findClashes } from './clashes.ts'
+import { acrossCores } from './confined/cores.ts'
 import { TrialCrash } from './confined/pool.ts'
 import { costOf } from './cost.ts'
 import { type CheckFinding, type CheckReport, findingOf } from './report.ts'
@@ -35,6 +36,55 @@ function addError(report: CheckReport, root: string, error: unknown): void {
 }
 
 /**
+ * Each mod writes to a part of the report, so that the order does not depend on which ends first. `work` must enter the
+ * mod in `mods` before it first waits.
+ */
+async function reportEach<T>(
+  report: CheckReport,
+  mods: readonly ModTarget[],
+  onMod: CheckOptions['onMod'],
+  work: (part: CheckReport, mod: ModTarget) => Promise<T>,
+): Promise<(T | undefined)[]> {
+  const ends = await acrossCores(mods, async mod => {
+    const part = { ...emptyReport(), mods: report.mods }
+    onMod?.(mod.id ?? mod.root)
+    return { part, result: await work(part, mod).catch(error => void addError(part, mod.root, error)) }
+  })
+  for (const { part } of ends) {
+    report.findings.push(...part.findings)
+    report.accepted.push(...part.accepted)
+    report.notes.push(...part.notes)
+    report.errors.push(...part.errors)
+  }
+  return ends.map(({ result }) => result)
+}
+
+/** Gives the plugin if it is installed, and fit to run beside the others. */
+async function auditMod(
+  report: CheckReport,
+  { root, id, options: given }: ModTarget,
+  run: boolean,
+): Promise<Plugin | undefined> {
+  const { plugin, audit: found, options } = inspect(root, given)
+  const name = nameIn(report, plugin.name, root)
+  const known = { ...(id && { id, options }), ...found }
+  report.mods[name] = known
+  if (!run) return undefined
+  const { mod, findings, notes, error } = await tryMod(plugin, known)
+  report.mods[name] = mod
+  report.findings.push(...findings.map(finding => ({ ...finding, mod: name })))
+  report.notes.push(...notes)
+  if (error) throw error
+  if (!id || findings.some(({ rule }) => rule === 'runaway')) return undefined
+  try {
+    report.mods[name] = { ...mod, cost: await costOf(plugin, mod) }
+  } catch (error) {
+    addError(report, root, error)
+  }
+  return plugin
+}
+
+/**
  * With `run`, each mod is also put through the trials. Its comments accept nothing, since it may be a stranger's.
  * Installed mods are then priced, and run together.
  */
@@ -43,29 +93,10 @@ export async function audit(
   { run = false, onMod }: { run?: boolean } & Pick<CheckOptions, 'onMod'> = {},
 ): Promise<CheckReport> {
   const report = emptyReport()
-  const installed: Plugin[] = []
-  for (const { root, id, options: given } of distinctMods(targets.flatMap(target => modsIn(target, report.notes)))) {
-    onMod?.(id ?? root)
-    try {
-      const { plugin, audit: found, options } = inspect(root, given)
-      const name = nameIn(report, plugin.name, root)
-      const known = { ...(id && { id, options }), ...found }
-      report.mods[name] = known
-      if (!run) continue
-      const { mod, findings, notes, error } = await tryMod(plugin, known)
-      report.mods[name] = mod
-      report.findings.push(...findings.map(finding => ({ ...finding, mod: name })))
-      report.notes.push(...notes)
-      if (error) throw error
-      if (!id || findings.some(({ rule }) => rule === 'runaway')) continue
-      installed.push(plugin)
-      report.mods[name] = { ...mod, cost: await costOf(plugin, mod) }
-    } catch (error) {
-      addError(report, root, error)
-    }
-  }
+  const mods = distinctMods(targets.flatMap(target => modsIn(target, report.notes)))
+  const installed = await reportEach(report, mods, onMod, (part, mod) => auditMod(part, mod, run))
   try {
-    report.findings.push(...(await findClashes(installed)))
+    report.findings.push(...(await findClashes(installed.filter(plugin => plugin !== undefined))))
   } catch (error) {
     addError(report, 'the mods together', error)
   }
@@ -147,13 +178,9 @@ export async function check(targets: readonly Target[], options: CheckOptions = 
       return []
     }
   })
-  for (const mod of distinctMods(mods)) {
-    options.onMod?.(mod.id ?? mod.root)
-    try {
-      report.findings.push(...(await checkMod(report, mod, options)).sort(byPlace))
-    } catch (error) {
-      addError(report, mod.root, error)
-    }
-  }
+  await reportEach(report, distinctMods(mods), options.onMod, async (part, mod) => {
+    const findings = await checkMod(part, mod, options)
+    part.findings.push(...findings.sort(byPlace))
+  })
   return report
 }

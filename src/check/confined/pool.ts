@@ -1,17 +1,15 @@
 // Runs a mod, which may be a stranger's, in processes that have no secrets and may change nothing.
 import { type ChildProcess, fork } from 'node:child_process'
 import fs from 'node:fs'
-import os from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { InputError } from '../../base/errors.ts'
 import type { Answer, Job, Outcome } from './child.ts'
+import { shareOfCores } from './cores.ts'
 import type { SerializedPlugin } from './serialize.ts'
 
 const HEAP_MB = 512
 const TIME_LIMIT_S = 120
-/** More processes than this would take longer to start than their share of the trials takes to run. */
-const MOST_PROCESSES = 8
 
 /** Node's flags for a process that may read these folders, and may not write, spawn, or load an addon. */
 export function confinement(readable: readonly string[]): string[] {
@@ -74,20 +72,32 @@ class ConfinedProcess {
   }
 }
 
-/** A process for each core. After a crash, every later job fails too. */
+/** A process for each core that is its share. After a crash, every later job fails too. */
 export class Pool {
-  readonly #all: readonly ConfinedProcess[]
-  readonly #free: ConfinedProcess[]
+  readonly #all: ConfinedProcess[] = []
+  readonly #free: ConfinedProcess[] = []
   readonly #waiting: ((freed: ConfinedProcess) => void)[] = []
   #crash: unknown
 
-  constructor(plugins: readonly SerializedPlugin[]) {
+  constructor(private readonly plugins: readonly SerializedPlugin[]) {
     // To Node, a star in a readable path stands for anything.
     if (plugins.some(({ plugin }) => plugin.root.includes('*')))
       throw new TrialCrash('a folder with * in its path cannot be confined; rename it')
-    const length = Math.min(os.availableParallelism(), MOST_PROCESSES)
-    this.#all = Array.from({ length }, () => new ConfinedProcess(plugins))
-    this.#free = [...this.#all]
+    this.#grow()
+  }
+
+  #grow(): void {
+    while (this.#all.length < shareOfCores() && !this.#crash) {
+      const child = new ConfinedProcess(this.plugins)
+      this.#all.push(child)
+      this.#release(child)
+    }
+  }
+
+  #release(child: ConfinedProcess): void {
+    const next = this.#waiting.shift()
+    if (next) next(child)
+    else this.#free.push(child)
   }
 
   /** Rejects with an `InputError` if the mod does not load. */
@@ -102,9 +112,8 @@ export class Pool {
       this.#crash ??= error
       throw this.#crash
     } finally {
-      const next = this.#waiting.shift()
-      if (next) next(child)
-      else this.#free.push(child)
+      this.#release(child)
+      if (this.#waiting.length > 0) this.#grow()
     }
     if ('reason' in answer) throw new InputError(answer.reason, answer.position)
     return answer
