@@ -100,6 +100,11 @@ export const RULES = {
     description: 'The time is an hour out after the clocks change',
     fix: 'Read the offset from UTC each time that it is used, or format with Intl.DateTimeFormat.',
   },
+  'stale-after-midnight': {
+    severity: 'warning',
+    description: "Yesterday's date is still used after midnight",
+    fix: 'Work out the date each time that it is used, since a session may stay open for days.',
+  },
   'start-aborted': {
     severity: 'error',
     description: 'session.start ends early',
@@ -154,6 +159,11 @@ export const RULES = {
     severity: 'error',
     description: 'A path starts with ~, which nothing expands',
     fix: "Build the path from await $.env.get('HOME').",
+  },
+  'shell-syntax': {
+    severity: 'warning',
+    description: 'A program is started as if through a shell',
+    fix: "Give the program and each argument as an item of their own. For a pipe or a redirection, run ['sh', '-c', line].",
   },
   'cache-broken': {
     severity: 'warning',

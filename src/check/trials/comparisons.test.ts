@@ -141,6 +141,19 @@ const CASES = [
     finding: { rule: 'subagent-as-main' },
     mod: ok => hook('turn.complete', `${ok ? MAIN : ''} $.ui.toast('Your turn') // here`),
   },
+  ...["$.process.run(['afplay', 'done.aiff'])", "$.audio.play({ asset: 'done.wav' })"].map(ring => ({
+    when: `a subagent's end is rung by ${ring}`,
+    trial: 'a subagent',
+    finding: { rule: 'subagent-as-main', message: expect.stringContaining('done.') },
+    mod: ok => hook('turn.complete', `${ok ? MAIN : ''} ${ring}.catch(() => {}) // here`),
+  })),
+  {
+    when: "today's date is read once",
+    trial: 'midnight',
+    finding: { rule: 'stale-after-midnight' },
+    mod: ok => `const today = () => new Date().toISOString().slice(0, 10), first = today() // here
+      ${hook('turn.complete', `await $.store.set('day:' + ${ok ? 'today()' : 'first'}, { since: new Date().toISOString() })`)}`,
+  },
   {
     when: 'a notification is saved as a prompt',
     trial: 'a background task',

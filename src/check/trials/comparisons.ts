@@ -1,6 +1,7 @@
 // Short scenarios that are each compared with a twin. One is run only for a mod that it could touch.
 import { HOUR, MINUTE, SECOND } from '../../base/units.ts'
 import { classicHooks, hookOn, linesMatching } from '../../simulate/compare/blame.ts'
+import { READS_DATE } from '../../simulate/compare/surroundings.ts'
 import type { ComparisonName, Scenario } from '../../simulate/scenario/schema.ts'
 import type { ScriptedCall } from '../../virtual/schema.ts'
 import { agent, bash, read } from '../../virtual/workday/calls.ts'
@@ -145,6 +146,13 @@ function sessionsInStep(pause: number): Trial {
   }
 }
 
+/** Midnight in UTC and in the local zone at once, whichever the mod goes by. */
+function midnight({ commands }: Subject): Trial {
+  const use = [...commands.slice(0, MOST_COMMANDS).map(command => ({ command })), FIRST]
+  const events = [...inTurn(0, use), ...inTurn(2 * MINUTE, use)]
+  return trial('midnight', ['clocks'], { tz: 'UTC', from: '2026-11-19T23:59Z', for: 3 * MINUTE + 5 * SECOND, events })
+}
+
 export const comparisons: TrialSet = async (subject, run) => {
   const { plugin } = subject
   const pause = pauseFor(subject)
@@ -157,5 +165,6 @@ export const comparisons: TrialSet = async (subject, run) => {
     const spring = { tz: 'Europe/London', from: '2026-03-29T00:59Z', for: 6 * MINUTE }
     trials.push(trial('a change of the clocks', ['clocks'], spring))
   }
+  if (linesMatching(plugin, READS_DATE).length > 0) trials.push(midnight(subject))
   await Promise.all(trials.map(run))
 }

@@ -22,6 +22,9 @@ const SAYINGS: Record<string, string> = {
   'prompt.submit': 'a prompt',
 }
 
+/** These reach the person as a toast does. */
+const ANNOUNCERS = /(^|\/)(afplay|aplay|paplay|say|espeak|notify-send|terminal-notifier)$/
+
 function textOf(node: Node): string {
   if (typeof node === 'string') return node
   const { label, value, text } = node.props ?? {}
@@ -35,10 +38,11 @@ const partsOf = (node: Node): Exclude<Node, string>[] =>
 /** The place and the text of a call that reaches the person or the machine. */
 function effectOf({ method, e }: TraceRecord<'call'>): [EffectKind, string, string] | undefined {
   const argv = argvOf(method, e)
-  if (argv) return ['called', `the run of ${argv[0]}`, argv.join(' ')]
+  if (argv) return [ANNOUNCERS.test(argv[0] ?? '') ? 'said' : 'called', `the run of ${argv[0]}`, argv.join(' ')]
   if (method === 'ui.status') return ['shown', 'the status', String(e.text ?? '')]
   if (method.startsWith('http.')) return ['called', 'a request', String(e.url)]
   if (method === 'fs.write') return ['stored', `the file ${e.path}`, JSON.stringify(String(e.text).split('\n'))]
+  if (method === 'audio.play') return ['said', 'a sound', String(Object(e.clip).asset ?? 'a clip')]
   const place = SAYINGS[method]
   return place && e.to !== 'debug' ? ['said', place, String(e.text ?? '')] : undefined
 }

@@ -1,7 +1,8 @@
-// A mod should do the same on a Team plan, and after the clocks change.
+// A mod should do the same on a Team plan, after the clocks change, and after midnight.
 import { MINUTE } from '../../base/units.ts'
+import type { Behaviour, Effect } from './behaviour.ts'
 import { classicHooks, linesMatching } from './blame.ts'
-import type { Comparison } from './comparison.ts'
+import type { Comparing, Comparison, Difference } from './comparison.ts'
 import { missingFrom, quoted, shapeOf } from './facts.ts'
 
 export const classic: Comparison = async ({ plugin, scenario, behaviour }) => {
@@ -21,13 +22,36 @@ export const classic: Comparison = async ({ plugin, scenario, behaviour }) => {
   return { rule: 'classic-only', at: missing.at, position: hook?.position, message }
 }
 
+export const READS_DATE = /getDate|getUTCDate|toDateString|toLocaleDateString|toISOString\(\)\.(slice|substring|split)/
+
 const minutesIn = (text: string): number[] =>
   [...text.matchAll(/(\d\d?):(\d\d)/g)].map(([, hours, minutes]) => Number(hours) * 60 + Number(minutes))
 
-/** The twin is loaded anew two thirds of the way through, by when the clocks should have changed. */
-export const clocks: Comparison = async ({ plugin, scenario, behaviour }) => {
+/** A date with no time of day, which would make it the record of a moment. */
+const DATE = /(\d{4}-\d\d?-\d\d?|[A-Z][a-z]{2} [A-Z][a-z]{2} \d\d \d{4})(?![T\d]| \d\d?:)/g
+
+const datesIn = ({ place, text }: Effect): string[] => `${place}\n${text}`.match(DATE) ?? []
+
+function oldDate({ plugin }: Comparing, run: Behaviour, twin: Behaviour, at: number): Difference | undefined {
+  const own = run.since(at, 'stored', 'shown', 'answered')
+  const used = new Set(own.flatMap(datesIn))
+  for (const effect of twin.since(at, 'stored', 'shown', 'answered')) {
+    const today = datesIn(effect).find(date => !used.has(date))
+    const stale = today && own.findLast(one => shapeOf(one.place) === shapeOf(effect.place) && datesIn(one).length > 0)
+    if (!stale) continue
+    const message = `After midnight, ${stale.place} still has ${datesIn(stale).at(-1)}, where a reload gives ${today}`
+    const [read] = linesMatching(plugin, READS_DATE)
+    return { rule: 'stale-after-midnight', at, position: read?.position ?? stale.position, message }
+  }
+  return undefined
+}
+
+/** The twin is loaded anew two thirds of the way through, by when the clocks or the date should have changed. */
+export const clocks: Comparison = async comparing => {
+  const { plugin, scenario, behaviour } = comparing
   const at = Math.floor((scenario.for * 2) / 3 / MINUTE) * MINUTE
-  const shown = (await behaviour()).held('shown')
+  const run = await behaviour()
+  const shown = run.held('shown')
   const twin = await behaviour({ events: [...scenario.events, { at, reload: true }] })
   for (const [place, { text, position }] of twin.held('shown')) {
     const own = shown.get(place)?.text ?? ''
@@ -38,5 +62,5 @@ export const clocks: Comparison = async ({ plugin, scenario, behaviour }) => {
     const [offset] = linesMatching(plugin, /getTimezoneOffset/)
     return { rule: 'stale-after-clock-change', at, position: offset?.position ?? position, message }
   }
-  return undefined
+  return oldDate(comparing, run, twin, at)
 }

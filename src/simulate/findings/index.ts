@@ -12,6 +12,7 @@ import { brokenCache, lateSpend } from './prompt-cache.ts'
 import { promptLoop } from './prompt-loop.ts'
 import { noBackoff, repeatedToast } from './repeats.ts'
 import { runaway } from './runaway.ts'
+import { shellSyntax } from './shell-syntax.ts'
 import { slow } from './slow.ts'
 import { spending } from './spending.ts'
 import { storeGrowth } from './store-growth.ts'
@@ -33,6 +34,7 @@ const DETECTORS = [
   garbledText,
   lostDrawing,
   tilde,
+  shellSyntax,
   brokenCache,
   lateSpend,
   slow,
