@@ -16,15 +16,18 @@ test.each([...SHIPPED, 'test/mods'])('the tests of %s pass, and no tick or hook 
   expect(status).toBe(0)
 })
 
-test('audit --run finds nothing in them', async () => {
-  const { status, stdout } = await run('audit', '--run', '--json', '.', 'templates/starter-mod')
-  const { mods, findings, errors } = JSON.parse(stdout)
-  expect({ status, findings, errors }).toEqual({ status: 0, findings: [], errors: [] })
-  expect(Object.entries(mods).map(([name, { spend }]) => `${name} ${spend}`)).toEqual([
-    'guard never',
-    'longrun never',
-    'quote never',
-    'wake unattended',
-    'read-counter-example never',
-  ])
+test.each([
+  ['mods/guard', 'never', []],
+  ['mods/longrun', 'never', []],
+  ['mods/quote', 'never', []],
+  // The prompt that the person asks for with --auto.
+  ['mods/wake', 'unattended', [{ rule: 'unattended-spend', message: expect.stringContaining('$.prompt.submit') }]],
+  ['templates/starter-mod', 'never', []],
+  ['templates/new-mod', 'never', []],
+])('check finds no fault in %s', { timeout: 180_000 }, async (dir, spend, expected) => {
+  const { status, stdout } = await run('check', '--json', '--max-spend', spend, dir)
+  const { mods, findings, accepted, notes, errors } = JSON.parse(stdout)
+  expect({ status, findings, accepted, errors }).toEqual({ status: 0, findings: [], accepted: [], errors: [] })
+  expect(notes.filter(({ rule }) => rule === 'unattended-spend')).toMatchObject(expected)
+  expect(Object.values(mods)).toMatchObject([{ spend }])
 })
