@@ -7,9 +7,20 @@ import type {
 } from '@anthropic-ai/sdk/resources/messages'
 import { isRecord } from '../api/checks.ts'
 
+const MOST_PIECES = 20
+
+/** A word at a time or, as the API sends a long text, several. Each piece passes through every hook on the stream. */
+function piecesOf(text: string): string[] {
+  const words = text.split(/(?<=\s)(?=\S)/)
+  const size = Math.ceil(words.length / MOST_PIECES)
+  return Array.from({ length: Math.ceil(words.length / size) }, (_, at) =>
+    words.slice(at * size, (at + 1) * size).join(''),
+  )
+}
+
 function split(block: ContentBlock): [opening: ContentBlock, deltas: RawContentBlockDelta[]] {
   if (block.type === 'text') {
-    return [{ ...block, text: '' }, block.text.split(/(?<=\s)(?=\S)/).map(text => ({ type: 'text_delta', text }))]
+    return [{ ...block, text: '' }, piecesOf(block.text).map(text => ({ type: 'text_delta', text }))]
   }
   if (block.type === 'tool_use') {
     return [{ ...block, input: {} }, [{ type: 'input_json_delta', partial_json: JSON.stringify(block.input) }]]
