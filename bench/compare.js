@@ -18,6 +18,7 @@ const reference = [path.resolve(given)]
 
 const relays = Array.from({ length: 10 }, (_, n) => copyMod('relay', `relay-${n}`))
 const calls = copyMod('calls')
+const oneHour = { args: ['plugin', 'test', copyMod('ticker')], prints: / 1 pass/ }
 const workloads = {
   start: { args: ['-p', '/reads', ...dirs([suiteOf(10, 'counter')])], prints: /counter: 0 reads/, target: 0.45 },
   // A JavaScript mod: on TypeScript, Claude Code also runs type diagnostics, which is other work.
@@ -30,6 +31,9 @@ const workloads = {
     prints: /answered(, 3000 heard){10}/,
     target: 0.25,
   },
+  // Claude Code cannot simulate, so these two stand against one hour of the same mod in its test kit.
+  redraws: { args: ['simulate', 'ticker', '--for', '24h'], prints: /86400 s since/, theirs: oneHour, target: 0.6 },
+  check: { args: ['check', 'ticker'], prints: /trials ran/, theirs: oneHour, target: 1 },
 }
 
 function compare(name, measure, unit, target) {
@@ -43,7 +47,8 @@ function compare(name, measure, unit, target) {
 
 const isChosen = name => chosen.length === 0 || chosen.includes(name)
 for (const [name, workload] of Object.entries(workloads)) {
-  if (isChosen(name)) compare(name, command => time(command, workload).ms, 'ms', workload.target)
+  const measure = command => time(command, (command === reference && workload.theirs) || workload).ms
+  if (isChosen(name)) compare(name, measure, 'ms', workload.target)
 }
 if (isChosen('memory') && process.platform === 'linux' && fs.existsSync(GNU_TIME)) {
   compare('memory', command => peakMb(command, workloads.start), 'MB', 0.6)
