@@ -18,7 +18,9 @@ function findingsIn(mod: string, { file, errors, warnings }: Section): CheckFind
         isField ? `${one.path}: ${one.message}` : one.message,
       )
       // State works the same whether or not the types declare it.
-      return errors.includes(one) && one.code !== 'undeclared-state' ? finding : { ...finding, severity: 'warning' }
+      if (one.code === 'undeclared-state')
+        return { ...finding, severity: 'warning', message: `${finding.message}. The mod runs, but fails validation` }
+      return errors.includes(one) ? finding : { ...finding, severity: 'warning' }
     })
 }
 
