@@ -103,6 +103,40 @@ describe.each(Object.keys(SPENDS))('the class of a %s', spend => {
   })
 })
 
+describe.each(['first', 'last'])('loaded %s', place => {
+  const seated = hook => open(place === 'first' ? [guard, spender(hook)] : [spender(hook), guard])
+  const sent = tallies => tallies().flatMap(({ requests, class: name }) => (requests ? [[name, requests]] : []))
+
+  test('it stops the timers of a mod that has a command, and lets that command spend', async () => {
+    const { after, tallies } = seated(`
+      ${TRIGGERS.start(`$.clock.every(1200, () => ${SPENDS.prompt}); setInterval(() => ${SPENDS.complete}, 6000)`)}
+      ${TRIGGERS.command(`void ${SPENDS.complete}`)}`)
+    await after(19_300, session => session.start())
+    expect(sent(tallies)).toEqual([])
+    await after(5000, session => session.submit('/go'))
+    expect(sent(tallies)).toEqual([['asked', 1]])
+  })
+
+  test.each(['prompt', 'subagent'])("a command's %s goes through just after a tick that could spend", async spend => {
+    const { after, tallies } = seated(`
+      ${TRIGGERS.start('$.clock.every(10_000, () => {})')}
+      ${TRIGGERS.command(PATHS['after(0)'](SPENDS[spend]))}`)
+    await after(10_100, session => session.start())
+    await after(MINUTE, session => session.submit('/go'))
+    expect(sent(tallies)).toEqual([['asked', 1]])
+  })
+
+  test.each([
+    ['prompt', 1],
+    ['subagent', 10],
+  ])('a chain of one %s after another ends', async (spend, count) => {
+    const { after, tallies } = seated(`on('turn.complete', ($, e, next) => { void ${SPENDS[spend]}; return next(e) })`)
+    await after(MINUTE, session => session.start())
+    await after(5 * MINUTE, session => session.submit('hello'))
+    expect(sent(tallies)).toEqual([['perTurn', count]])
+  })
+})
+
 test('the strict rule refuses a request with each turn', async () => {
   const { after, tallies } = open([guard, spender(TRIGGERS.turn(`void ${SPENDS.complete}`))], { mode: 'strict' })
   await after(MINUTE, session => session.start())

@@ -1,5 +1,6 @@
 // Estimates why a mod is making a call. No engine tells a hook that, so it goes by what has just happened.
 import type { SpendClass } from '../types/index.d.ts'
+import { type Silence, Silences } from './unheard.ts'
 
 /** Work may go on for this long after what caused it, or after its last call was answered. */
 const GRACE_MS = 1000
@@ -20,7 +21,9 @@ export interface Cause {
   readonly late?: Map<string, number>
   readonly hasWaited?: boolean
   /** Of the repeating timer whose tick it is. */
-  readonly period?: number
+  readonly period?: number | undefined
+  /** Where a command that the guard cannot hear may be the real cause. */
+  readonly silence?: Silence
 }
 
 interface ModCauses {
@@ -38,12 +41,21 @@ const lasting = (spendClass: SpendClass): Cause => ({ class: spendClass, until: 
 const ended = (spendClass: SpendClass): Cause => ({ class: spendClass, until: Date.now() + GRACE_MS, late: new Map() })
 
 export const UNATTENDED = lasting('unattended')
-/** The session is busy and no turn runs, so some command does, which the guard is too far in to hear. */
+/** The session is busy with nothing that the guard hears, so it must be a command of a mod further out. */
 export const UNHEARD_COMMAND = lasting('asked')
 const ASKED = lasting('asked')
 const PER_TURN = lasting('perTurn')
 
+/** The cause, now that more is known of its silence. */
+export function inHindsight(mod: string, cause: Cause): Cause {
+  if (!cause.silence) return cause
+  const { outcome } = cause.silence
+  if (!outcome || outcome.commandOf === mod) return UNHEARD_COMMAND
+  return outcome.isPersonsPrompt ? PER_TURN : cause
+}
+
 export class Attention {
+  readonly silences = new Silences()
   /** Mods that have commands and may be further out than the guard. */
   readonly #unheard = new Set<string>()
   readonly #inside = new Set<string>()
@@ -52,44 +64,49 @@ export class Attention {
   readonly #turns = new Map<string | undefined, boolean>()
   #openTurnEvents = 0
   #afterTurn: Cause | undefined
-  #afterCommand: Cause | undefined
-  #isBusy = false
-  #hasStarted = false
 
   causeOf(mod: string): Cause {
+    return this.#orUnheard(mod, this.#heardCauseOf(mod))
+  }
+
+  #orUnheard(mod: string, cause: Cause): Cause {
+    const silence = this.#unheard.has(mod) && cause.class !== 'asked' && this.silences.current
+    return silence ? { ...cause, silence } : cause
+  }
+
+  #heardCauseOf(mod: string): Cause {
     const { openActs, act, timer, tick, periods } = this.#of(mod)
     const holds = (cause: Cause | undefined): cause is Cause =>
       cause !== undefined && Date.now() <= cause.until && (cause.late?.get(mod) ?? 0) < MOST_LATE_REQUESTS
-    const isUnheard = this.#unheard.has(mod)
     // Where in doubt between the person and a tick, the person wins: a broken command is worse than one request.
     if (openActs > 0) return ASKED
     if (holds(timer)) return timer
     if (this.#openTurnEvents > 0) return holds(act) ? act : PER_TURN
     if (holds(tick) && (tick.period === undefined || periods.get(tick.period))) return tick
-    if (isUnheard && this.#isCommandRunning) return UNHEARD_COMMAND
     if (holds(act)) return act
     if ([...this.#turns.values()].includes(true)) return PER_TURN
     if (holds(this.#afterTurn)) return this.#afterTurn
-    if (isUnheard && holds(this.#afterCommand)) return this.#afterCommand
     return holds(tick) ? tick : UNATTENDED
   }
 
   /** As `causeOf`, for a call that spends. */
   spend(mod: string): Cause {
-    const cause = this.causeOf(mod)
+    const cause = this.#heardCauseOf(mod)
     const causes = this.#of(mod)
     cause.late?.set(mod, (cause.late.get(mod) ?? 0) + 1)
     // A tick explains one request, so that the next can be a turn's.
     if (cause === causes.tick) causes.tick = undefined
     if (cause.period !== undefined && causes.periods.has(cause.period)) causes.periods.set(cause.period, true)
-    return cause
+    return this.#orUnheard(mod, cause)
   }
 
   /** A slow call has been answered, and the work that made it goes on. */
-  answered(mod: string, cause: Cause): void {
+  answered(mod: string, estimate: Cause): void {
+    const cause = inHindsight(mod, estimate)
     const causes = this.#of(mod)
     if (cause.class === 'unattended') {
-      if (cause !== UNATTENDED) causes.tick = { ...cause, until: Date.now() + TICK_MS }
+      if (cause.until !== Infinity)
+        causes.tick = { class: cause.class, period: cause.period, until: Date.now() + TICK_MS }
     } else if (cause.late) {
       // Or a timer that polls would keep a command of long ago alive.
       if ((causes.tick?.until ?? 0) - TICK_MS < cause.until - GRACE_MS) cause.until = Date.now() + GRACE_MS
@@ -97,7 +114,8 @@ export class Attention {
   }
 
   /** A one-shot timer or a sleep, set for `cause`, has run its course. The person's asking lasts for one. */
-  fired(mod: string, cause: Cause, ms: number): void {
+  fired(mod: string, estimate: Cause, ms: number): void {
+    const cause = inHindsight(mod, estimate)
     const causes = this.#of(mod)
     const isTooLate = cause.hasWaited || (cause.class === 'perTurn' && ms > MOST_PER_TURN_WAIT_MS)
     if (cause.class !== 'unattended' && !isTooLate) {
@@ -112,7 +130,7 @@ export class Attention {
   periodBegan(mod: string, ms: number): void {
     const { periods } = this.#of(mod)
     if (periods.has(ms) || periods.size >= MOST_PERIODS) return
-    periods.set(ms, ms >= RARE_PERIOD_MS || this.causeOf(mod).class !== 'unattended')
+    periods.set(ms, ms >= RARE_PERIOD_MS || inHindsight(mod, this.causeOf(mod)).class !== 'unattended')
   }
 
   ticked(mod: string, period: number): void {
@@ -127,8 +145,21 @@ export class Attention {
       return await work()
     } finally {
       causes.openActs--
-      causes.act = ended('asked')
+      this.#acted(mod)
     }
+  }
+
+  #acted(mod: string): void {
+    const causes = this.#of(mod)
+    causes.act = ended('asked')
+    // The prompt that a command has queued comes now, and is not the work of an earlier tick.
+    causes.tick = undefined
+  }
+
+  /** The conversation shows that the person has run a command. */
+  commandRan(owner: string | undefined): void {
+    this.silences.explain({ commandOf: owner })
+    if (owner && this.#unheard.has(owner)) this.#acted(owner)
   }
 
   /** The person has answered the mod's question. */
@@ -149,9 +180,10 @@ export class Attention {
 
   turnBegan(agentId: string | undefined, isAttended: boolean): void {
     this.#turns.set(agentId, isAttended)
+    this.silences.began(agentId ?? 'turn')
     if (isAttended || agentId !== undefined) return
     // What follows is this turn's doing, however soon it comes after the person's.
-    this.#afterTurn = this.#afterCommand = undefined
+    this.#afterTurn = undefined
     for (const causes of this.#mods.values()) causes.act = causes.timer = undefined
   }
 
@@ -161,19 +193,7 @@ export class Attention {
 
   turnEnded(agentId: string | undefined): void {
     this.#turns.delete(agentId)
-    // The session stays busy a little longer, and that is no command.
-    if (!this.#afterTurn && this.#turns.size === 0) this.#isBusy = false
-  }
-
-  setBusy(isBusy: boolean): void {
-    if (this.#isCommandRunning && !isBusy && (this.#afterTurn?.until ?? 0) < Date.now()) {
-      this.#afterCommand = ended('asked')
-    }
-    this.#isBusy = isBusy
-  }
-
-  started(): void {
-    this.#hasStarted = true
+    this.silences.ended(agentId ?? 'turn')
   }
 
   hasCommand(mod: string): void {
@@ -187,10 +207,6 @@ export class Attention {
 
   get unheardMods(): string[] {
     return [...this.#unheard]
-  }
-
-  get #isCommandRunning(): boolean {
-    return this.#hasStarted && this.#isBusy && !this.#turns.has(undefined)
   }
 
   #of(mod: string): ModCauses {

@@ -2,7 +2,7 @@
 import type { EngineInterface, ModelUsage, NextOrigin, PluginOptions } from 'claude-code'
 import type { SpendClass } from '../types/index.d.ts'
 import { note } from './activity.ts'
-import { type Attention, type Cause, UNHEARD_COMMAND } from './attention.ts'
+import { type Attention, type Cause, inHindsight, UNHEARD_COMMAND } from './attention.ts'
 import { count, sum, talliesOf, verdictOn } from './ledger.ts'
 import { costOf, tokensIn } from './prices.ts'
 import { seatingAdvice } from './words.ts'
@@ -52,7 +52,10 @@ function tellOnce($: EngineInterface, { told }: Guard, text: string): void {
 }
 
 export async function judge($: EngineInterface, guard: Guard, mod: string, call: string): Promise<Ruling> {
-  const cause = guard.attention.spend(mod)
+  const estimate = guard.attention.spend(mod)
+  const doubtMs = (estimate.silence?.trustedAt ?? 0) - Date.now()
+  if (doubtMs > 0) await $.clock.sleep(doubtMs)
+  const cause = inHindsight(mod, estimate)
   const payer = { mod, class: cause.class }
   const refusal = await refusalOf($, guard.options, payer)
   if (refusal !== undefined) {

@@ -62,7 +62,7 @@ export const register: Register = (on, options) => {
       if (plugin && plugin !== 'guard' && !name.includes(':') && !owners.has(name)) owners.set(name, plugin)
     }
     for (const mod of owners.values()) attention.hasCommand(mod)
-    attention.started()
+    attention.silences.ended('start')
     return answer
   })
 
@@ -77,8 +77,11 @@ export const register: Register = (on, options) => {
   }))
 
   on('command.run', async ($, e, next) => {
-    const answer = async () => traced(guard, await next(e), next.trace)
     const owner = owners.get(e.command)
+    const answer = async () => {
+      attention.silences.began(e, { commandOf: owner })
+      return traced(guard, await next(e).finally(() => attention.silences.ended(e)), next.trace)
+    }
     if (e.origin?.kind !== 'plugin') return owner ? attention.act(owner, answer) : answer()
     const mod = modOf(next.origin)
     if (!mod || e.command !== 'compact') return answer()
@@ -86,6 +89,14 @@ export const register: Register = (on, options) => {
     if (ruling.refusal) return { text: ruling.refusal }
     charge($, ruling, {})
     return answer()
+  })
+
+  // This row is written once a command has ended, whoever answered it.
+  on('session.append', { door: 'command' }, (_, e, next) => {
+    const [block] = e.message.content
+    const name = block?.type === 'text' && /^<command-name>\/([^<]+)/.exec(String(block.text))?.[1]
+    if (name) attention.commandRan(e.origin.kind === 'plugin' ? undefined : owners.get(name))
+    return next(e)
   })
 
   on('ui.render', { component: 'Pane', requestId: PANE }, async ($, e) => {

@@ -7,6 +7,8 @@ import { traced } from './watching.ts'
 
 /** Prompts that the engine sends at a time when nobody need be there. */
 const UNATTENDED_ORIGINS = ['scheduled-trigger', 'peer', 'peer-send-message', 'channel']
+/** Or a mod that starts a subagent whenever one ends would never stop. */
+const MOST_SUBAGENTS_PER_TURN = 10
 
 interface Prompt {
   /** Unset where it is not a mod's. */
@@ -23,18 +25,28 @@ export function watchTurns(on: On, guard: Guard): void {
   /** By mod: the class of the subagent that it is starting or waking. */
   const spawning = new Map<string, Payer>()
   let wasAttended = true
+  /** Those that mods have started since the person last did something. */
+  let subagents = 0
 
   on('prompt.submit', async ($, e, next) => {
     const mod = e.origin?.kind === 'plugin' ? modOf({ ...next.origin, plugin: e.origin.name }) : undefined
-    const payer = mod ? await judge($, guard, mod, 'prompt.submit') : undefined
-    if (payer?.refusal) return { drop: payer.refusal }
     const isPersons =
       e.origin?.kind === 'task-notification' ? wasAttended : !UNATTENDED_ORIGINS.includes(e.origin?.kind)
+    attention.silences.began(e, { isPersonsPrompt: !mod && isPersons })
+    const payer = mod ? await judge($, guard, mod, 'prompt.submit') : undefined
+    if (payer?.refusal) {
+      attention.silences.ended(e)
+      return { drop: payer.refusal }
+    }
+    if (payer?.class === 'asked' || (!mod && isPersons && e.origin?.kind !== 'task-notification')) subagents = 0
     // Only the person's asking carries over to a mod's turn, so a chain of prompts is soon unattended.
     const prompt = { payer, isAttended: payer ? payer.class === 'asked' : isPersons }
     prompts.add(prompt)
     const enter = async () => traced(guard, await next(e), next.trace)
-    return (!payer && isPersons ? attention.turnEvent(enter) : enter()).finally(() => prompts.delete(prompt))
+    return (!payer && isPersons ? attention.turnEvent(enter) : enter()).finally(() => {
+      prompts.delete(prompt)
+      attention.silences.ended(e)
+    })
   })
 
   on('turn.start', async (_, e, next) => {
@@ -42,7 +54,9 @@ export function watchTurns(on: On, guard: Guard): void {
     const waiting = [...prompts]
     const prompt = agentId ? undefined : (waiting.find(({ payer }) => !payer) ?? waiting[0])
     const payer = agentId ? spawning.get(modOf(next.origin) ?? '') : prompt?.payer
-    const isAttended = agentId ? (payer ? payer.class !== 'unattended' : wasAttended) : (prompt?.isAttended ?? true)
+    if (agentId && payer) subagents = payer.class === 'asked' ? 0 : subagents + 1
+    const carriesOver = payer?.class !== 'unattended' && subagents < MOST_SUBAGENTS_PER_TURN
+    const isAttended = agentId ? (payer ? carriesOver : wasAttended) : (prompt?.isAttended ?? true)
     // One mod's prompts that waited together are one turn.
     for (const each of waiting) if (prompt && each.payer?.mod === prompt.payer?.mod) prompts.delete(each)
     if (!agentId) wasAttended = isAttended

@@ -24,7 +24,7 @@ export function watchMods(on: On, guard: Guard): void {
   })
 
   on('session.state', (_, e, next) => {
-    attention.setBusy(e.status !== 'idle')
+    attention.silences.setBusy(e.status !== 'idle')
     return next(e)
   })
 
