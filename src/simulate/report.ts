@@ -119,12 +119,21 @@ export interface Change {
   readonly examples: readonly { readonly at: number; readonly toolUseId?: string | undefined; readonly text: string }[]
 }
 
+/** A line of a transcript that could not be read in full. */
+export interface Damage {
+  readonly file: string
+  readonly line: number
+  /** `JSON` for the whole line. */
+  readonly field: string
+}
+
 /** What was played of the transcripts. */
 export interface Replayed
   extends Record<'sessions' | 'prompts' | 'replies' | 'toolCalls' | 'subagents' | 'compactions', number> {
   /** False where the run ended first. */
   readonly isWhole: boolean
   readonly changes: readonly Change[]
+  readonly damaged?: { readonly count: number; readonly first: Damage } | undefined
 }
 
 /** What `--json` prints. */

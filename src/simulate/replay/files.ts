@@ -4,6 +4,8 @@ import path from 'node:path'
 import type { Fields } from '../../api/methods.ts'
 import { InputError } from '../../base/errors.ts'
 import { jsonLines } from '../../base/json-lines.ts'
+import type { Damage } from '../report.ts'
+import { damageIn } from './damage.ts'
 import { isMessage, recordOf, stringOf, wordsOf } from './entries.ts'
 
 const CHUNK_BYTES = 256 * 1024
@@ -28,7 +30,11 @@ function* chunksOf(file: string): Generator<Uint8Array> {
   }
 }
 
-export const linesOf = (file: string): AsyncGenerator<Fields> => jsonLines(chunksOf(file))
+export const linesOf = (file: string, onDamage?: (damage: Damage) => void): AsyncGenerator<Fields> =>
+  jsonLines(chunksOf(file), (object, line) => {
+    const field = onDamage && damageIn(object)
+    if (field) onDamage({ file: path.basename(file), line, field })
+  })
 
 export const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile()
 

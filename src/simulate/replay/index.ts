@@ -5,7 +5,7 @@ import type { VirtualWorld } from '../../worlds/virtual/index.ts'
 import type { Detector, Findings } from '../findings/findings.ts'
 import type { SessionObserver } from '../observer.ts'
 import type { Recorder } from '../recorder.ts'
-import type { Replayed } from '../report.ts'
+import type { Damage, Replayed } from '../report.ts'
 import { Changes } from './changes.ts'
 import { limitTranscripts } from './memory.ts'
 import { type Counts, Player } from './player.ts'
@@ -20,6 +20,7 @@ export class Replay implements Detector {
   /** The numbers of the sessions that are open. */
   readonly #numbers = new Set<number>()
   #unfinished: number
+  #damaged: Replayed['damaged']
 
   constructor(
     private readonly recording: Recording,
@@ -43,7 +44,7 @@ export class Replay implements Detector {
   }
 
   report(): Replayed {
-    return { ...this.#counts, isWhole: this.#unfinished === 0, changes: this.#changes.list() }
+    return { ...this.#counts, isWhole: this.#unfinished === 0, changes: this.#changes.list(), damaged: this.#damaged }
   }
 
   async #play(parts: readonly Part[], open: Open): Promise<void> {
@@ -53,7 +54,15 @@ export class Replay implements Detector {
     this.#numbers.add(number)
     this.#counts.sessions++
     const shiftMs = findings.from - recording.from
-    const player = new Player({ shiftMs, counts: this.#counts, mark: (kind, label) => recorder.mark(kind, label) })
+    const onDamage = (damage: Damage): void => {
+      this.#damaged = { count: (this.#damaged?.count ?? 0) + 1, first: this.#damaged?.first ?? damage }
+    }
+    const player = new Player({
+      shiftMs,
+      counts: this.#counts,
+      onDamage,
+      mark: (kind, label) => recorder.mark(kind, label),
+    })
     const session = await open(number, player, opened => player.attach(opened, parts[0]?.model))
     for (const [index, part] of parts.entries()) {
       if (index > 0) await player.clear(part.from)

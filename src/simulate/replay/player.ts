@@ -13,6 +13,7 @@ import { Cause } from '../../kernel/cause.ts'
 import type { Session } from '../../session/session.ts'
 import { type Model, ModelError, type SendOptions } from '../../worlds/model.ts'
 import { wait } from '../../worlds/wait.ts'
+import type { Damage } from '../report.ts'
 import {
   type Compaction,
   type Entry,
@@ -35,15 +36,16 @@ export interface PlayerOptions {
   /** What is added to a recorded time to give the clock's. */
   readonly shiftMs: number
   readonly counts: Counts
+  readonly onDamage: (damage: Damage) => void
   /** Hears each line of the person's, and each compaction. */
   mark(kind: 'person' | 'other', label: string): void
 }
 
 const NEVER = new AbortController().signal
 
-async function* linesIn({ file, skipped }: Part): AsyncGenerator<Fields> {
+async function* linesIn({ file, skipped }: Part, onDamage: PlayerOptions['onDamage']): AsyncGenerator<Fields> {
   let count = 0
-  for await (const line of linesOf(file)) if (++count > skipped) yield line
+  for await (const line of linesOf(file, onDamage)) if (++count > skipped) yield line
 }
 
 const isInTurn = ({ kind }: Entry): boolean => kind === 'step' || kind === 'interrupt'
@@ -80,7 +82,7 @@ export class Player implements Playback {
   async play(part: Part): Promise<void> {
     const { kernel } = this.#session
     const { queue, main } = this.#agent
-    const track = new Track(linesIn(part), kernel.scheduler)
+    const track = new Track(linesIn(part, this.options.onDamage), kernel.scheduler)
     this.#files = new SubagentFiles(part.file)
     this.#tracks.clear()
     for (let entry = await track.peek(); entry; entry = await track.peek()) {
@@ -240,7 +242,11 @@ export class Player implements Playback {
     if (!found && !sidechain && (!outcome || outcome.isError)) return
     const id =
       found?.id ?? stringOf(result.agentId) ?? stringOf(sidechain?.[0]?.agentId) ?? `a${recorded.id.slice(-16)}`
-    const track = new Track(found ? linesOf(found.file) : (sidechain ?? reportAlone(recorded)), scheduler, true)
+    const track = new Track(
+      found ? linesOf(found.file, this.options.onDamage) : (sidechain ?? reportAlone(recorded)),
+      scheduler,
+      true,
+    )
     const first = await track.skip(({ kind }) => kind !== 'step')
     const subagents = await this.#agent.loadSubagents()
     const name = stringOf(input.subagent_type) ?? DEFAULT_TYPE

@@ -264,6 +264,17 @@ describe('recent', () => {
   })
 })
 
+test('damaged lines are counted and the first is named, unlike unknown, blank and cut-off ones', async () => {
+  const sound = `${jsonl([user(0, 'go'), { type: 'new-kind', message: 7 }])}\r\n`
+  const damaged = jsonl([calls(1, 7, 'Bash', {}), user(2, null), says(3, 'x', {}, { input_tokens: '5' })])
+  const end = `${jsonl([says(5, 'done')])}{"type":"us`
+  expect((await replay(sound + end, TURNS)).played.damaged).toBeUndefined()
+  const { report } = await replay(`${sound}${damaged}{"type":"user",\n${end}`, TURNS)
+  expect(formatReport(report).replace(/\s+/g, ' ')).toContain(
+    '4 damaged lines could not be read in full: first the message.content at s.jsonl:4.',
+  )
+})
+
 test('a file that is no transcript is refused', async () => {
   const root = folder({ 'a.jsonl': 'hello\n{"a":1}\n' })
   await expect(readRecording(path.join(root, 'a.jsonl'))).rejects.toThrow(/this is no transcript/)
