@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { inspect } from '../src/audit/inspect.ts'
 import { findClashes } from '../src/check/clashes.ts'
 import { installedAs, readInstallation } from '../src/plugin/installed.ts'
+import { readManagedSettings } from '../src/plugin/managed.ts'
 import { readPlugin } from '../src/plugin/plugin.ts'
 import { folder, mod, ROOT, tickover, writeFiles } from './support/cli.ts'
 
@@ -53,6 +54,24 @@ describe("Claude Code's folder", () => {
     expect(idsIn(env)).toEqual(['a@m'])
     expect(idsIn(env, project)).toEqual(['c@m', 'd@m'])
     expect(idsIn(env, path.join(project, 'sub'))).toEqual(['a@m', 'd@m'])
+  })
+
+  test("an organisation's files go over the person's, and take over the order", () => {
+    const env = claude(
+      { 'a@m': quiet('a'), 'b@m': quiet('b'), 'c@m': quiet('c') },
+      { enabledPlugins: { 'c@m': false }, prependPlugins: ['b@m'] },
+    )
+    const managed = folder({
+      'managed-settings.json': JSON.stringify({ enabledPlugins: { 'a@m': false, 'c@m': false } }),
+      'managed-settings.d/1.json': JSON.stringify({ enabledPlugins: { 'c@m': true }, prependPlugins: ['c@m'] }),
+    })
+    const { plugins } = readInstallation({ cwd: folder(), env }, readManagedSettings(managed))
+    expect(plugins.filter(({ isEnabled }) => isEnabled).map(({ id }) => id)).toEqual(['c@m', 'b@m'])
+  })
+
+  test('bare audit says that disableAllHooks has turned the mods off', async () => {
+    const { stderr } = await tickover(['audit'], { env: claude({ 'a@m': quiet('a') }, { disableAllHooks: true }) })
+    expect(stderr).toMatch(/disableAllHooks in .*settings\.json turns your mods off/)
   })
 
   test("a project's own install is taken in that project", () => {

@@ -26,11 +26,15 @@ interface Flags {
 }
 
 function enabledPlugins(): Target[] {
-  const { folder, plugins } = readInstallation({ cwd: process.cwd(), env: process.env })
+  const { folder, plugins, hooksDisabledBy } = readInstallation({ cwd: process.cwd(), env: process.env })
   const enabled = plugins.filter(({ isEnabled }) => isEnabled)
   if (enabled.length === 0) {
     console.error(
       `tickover: no plugin is enabled in ${printable(folder)}. For a mod's folder, name it: tickover audit .`,
+    )
+  } else if (hooksDisabledBy) {
+    console.error(
+      `tickover: disableAllHooks in ${printable(hooksDisabledBy)} turns your mods off. This is what they would do without it.`,
     )
   }
   return enabled

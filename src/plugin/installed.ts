@@ -9,9 +9,10 @@ import { Document } from './document.ts'
 import { isFile, isFolder, isInside, readExactText } from './files.ts'
 import { type JsonObject, parseJsonObject } from './json.ts'
 import { manifestFile } from './layout.ts'
+import { readManagedSettings } from './managed.ts'
 import { isMarketplace, listingsOf, Marketplace, marketplaceFile } from './marketplace.ts'
 import type { Options } from './options.ts'
-import { readSettings, type SettingsPlaces } from './settings.ts'
+import { configFolder, hooksDisabledBy, readSettings, type SettingsPlaces } from './settings.ts'
 
 type Places = Pick<SettingsPlaces, 'cwd' | 'env'>
 
@@ -21,7 +22,7 @@ export interface InstalledPlugin {
   /** The folder that Claude Code loads it from, unless it has none. */
   readonly root: string | undefined
   readonly isEnabled: boolean
-  /** From the user's settings. A project cannot set them. */
+  /** From the user's settings, and the organisation's. A project cannot set them. */
   readonly options: Options
   /** Its entry in its marketplace. */
   readonly entry?: JsonObject | undefined
@@ -32,6 +33,8 @@ export interface Installation {
   readonly folder: string
   /** Outermost first. */
   readonly plugins: readonly InstalledPlugin[]
+  /** The file whose `disableAllHooks` keeps their hooks from loading. */
+  readonly hooksDisabledBy: string | undefined
 }
 
 const Install = v.looseObject({ installPath: v.string(), projectPath: v.optional(v.string()) })
@@ -79,18 +82,27 @@ const pluginsUnder = (dir: string): string[] =>
     .filter(root => isFile(manifestFile(root)))
 
 /** What a session that starts in `cwd` would find. Throws on a file that is broken. */
-export function readInstallation({ cwd, env }: Places): Installation {
-  const { bySource, files } = readSettings({ cwd, env })
-  const folder = path.dirname(files.user as string)
+export function readInstallation({ cwd, env }: Places, managed = readManagedSettings()): Installation {
+  const own = readSettings({ cwd, env })
+  const { bySource } = own
+  const folder = configFolder(env, cwd)
+  const policies = managed.map(({ settings }) => settings)
   const user = bySource.user ?? {}
   // Claude Code takes a project's shared settings from the working folder, and its local ones from the repository too.
-  const { local } = readSettings({ cwd: repositoryOf(cwd) ?? cwd, env, only: ['local'] }).bySource
+  const repository = readSettings({ cwd: repositoryOf(cwd) ?? cwd, env, only: ['local'] })
   const switches: JsonObject = Object.assign(
     {},
-    ...[user, bySource.project, local, bySource.local].map(settings => settings?.enabledPlugins),
+    ...[user, bySource.project, repository.bySource.local, bySource.local, ...policies].map(
+      settings => settings?.enabledPlugins,
+    ),
   )
   const optionsAt = (...keys: string[]): Options =>
-    Object.assign({}, ...keys.map(key => recordOf(recordOf(user.pluginConfigs)[key]).options))
+    Object.assign(
+      {},
+      ...[user, ...policies].flatMap(({ pluginConfigs }) =>
+        keys.map(key => recordOf(recordOf(pluginConfigs)[key]).options),
+      ),
+    )
 
   const installs = readRecords(path.join(folder, 'plugins', 'installed_plugins.json'), Installs).plugins
   const markets = readRecords(path.join(folder, 'plugins', 'known_marketplaces.json'), KnownMarketplaces)
@@ -128,9 +140,17 @@ export function readInstallation({ cwd, env }: Places): Installation {
     ...[...ids].filter(id => !/@(inline|skills-dir|builtin)$/.test(id)).map(fromMarketplace),
     ...[...skills].flatMap(pluginsUnder).map(root => fromFolder(root, 'skills-dir')),
   ]
-  const isIn = (list: unknown, id: string): number => Number([list].flat().includes(id))
-  const tierOf = ({ id }: InstalledPlugin): number => isIn(user.appendPlugins, id) - isIn(user.prependPlugins, id)
-  return { folder, plugins: plugins.sort((one, other) => tierOf(one) - tierOf(other)) }
+  const seating = policies.length > 0 ? policies : [user]
+  const isIn = (list: string, id: string): number => Number(seating.flatMap(settings => settings[list]).includes(id))
+  const tierOf = ({ id }: InstalledPlugin): number => isIn('appendPlugins', id) - isIn('prependPlugins', id)
+  return {
+    folder,
+    plugins: plugins.sort((one, other) => tierOf(one) - tierOf(other)),
+    hooksDisabledBy:
+      managed.find(({ settings }) => settings.disableAllHooks)?.file ??
+      hooksDisabledBy(own) ??
+      hooksDisabledBy(repository),
+  }
 }
 
 export const isPluginId = (argument: string): boolean => /^[^@/\\:]+@[\w.-]+$/.test(argument)

@@ -78,7 +78,7 @@ function parseSettings(text: string, file: string): JsonObject {
   return settings
 }
 
-function readFile(file: string): JsonObject {
+export function readSettingsFile(file: string): JsonObject {
   const text = readExactText(file)
   return text.trim() === '' ? {} : parseSettings(text, file)
 }
@@ -97,13 +97,13 @@ export function readSettings({ cwd, env, flag, named, only = FILE_SOURCES }: Set
   const bySource: Partial<Record<SettingsSource, JsonObject>> = {}
   for (const source of only) {
     const file = files[source]
-    if (file && isFile(file)) bySource[source] = readFile(file)
+    if (file && isFile(file)) bySource[source] = readSettingsFile(file)
   }
   if (flag?.trim().startsWith('{')) {
     bySource.flag = parseSettings(flag.trim(), '--settings')
   } else if (flag !== undefined) {
     files.flag = path.resolve(cwd, flag)
-    bySource.flag = readFile(files.flag)
+    bySource.flag = readSettingsFile(files.flag)
   }
   return settingsOf(bySource, { files, named })
 }
