@@ -1,7 +1,8 @@
 // Turns and subagents: whose each one is, and so who pays for it.
 import type { On } from 'claude-code'
 import { runsAgentCli } from './agent-cli.ts'
-import { charge, type Guard, judge, modOf, type Payer } from './judge.ts'
+import { UNHEARD_COMMAND } from './attention.ts'
+import { charge, type Guard, judge, modOf, type Payer, type Ruling } from './judge.ts'
 import { judgeProgram } from './spending.ts'
 import { traced } from './watching.ts'
 
@@ -12,7 +13,7 @@ const MOST_SUBAGENTS_PER_TURN = 10
 
 interface Prompt {
   /** Unset where it is not a mod's. */
-  readonly payer?: Payer
+  readonly payer?: Ruling
   readonly isAttended: boolean
 }
 
@@ -23,7 +24,7 @@ export function watchTurns(on: On, guard: Guard): void {
   /** By agent id. */
   const payers = new Map<string | undefined, Payer>()
   /** By mod: the class of the subagent that it is starting or waking. */
-  const spawning = new Map<string, Payer>()
+  const spawning = new Map<string, Ruling>()
   let wasAttended = true
   /** Those that mods have started since the person last did something. */
   let subagents = 0
@@ -54,8 +55,8 @@ export function watchTurns(on: On, guard: Guard): void {
     const waiting = [...prompts]
     const prompt = agentId ? undefined : (waiting.find(({ payer }) => !payer) ?? waiting[0])
     const payer = agentId ? spawning.get(modOf(next.origin) ?? '') : prompt?.payer
-    if (agentId && payer) subagents = payer.class === 'asked' ? 0 : subagents + 1
-    const carriesOver = payer?.class !== 'unattended' && subagents < MOST_SUBAGENTS_PER_TURN
+    if (agentId && payer) subagents = payer.class === 'asked' && payer.cause !== UNHEARD_COMMAND ? 0 : subagents + 1
+    const carriesOver = payer?.class === 'asked' || (payer?.class === 'perTurn' && subagents < MOST_SUBAGENTS_PER_TURN)
     const isAttended = agentId ? (payer ? carriesOver : wasAttended) : (prompt?.isAttended ?? true)
     // One mod's prompts that waited together are one turn.
     for (const each of waiting) if (prompt && each.payer?.mod === prompt.payer?.mod) prompts.delete(each)
