@@ -5,7 +5,7 @@ import type { RenderPropsOf } from 'claude-code'
 import type { Element, Node } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { printable } from '../base/text.ts'
-import { formatDuration } from '../base/units.ts'
+import { formatDuration, plural } from '../base/units.ts'
 import { splitFences } from './fences.ts'
 
 /** What a look shows and no prop carries. */
@@ -51,7 +51,6 @@ const column = (children: readonly Element[]): Element => ({
   children,
 })
 const markdown = (source: string): Element => ({ type: 'Markdown', props: { text: printable(source) } })
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`
 
 export const spinnerMark = (ms: number): string => SPINNER.charAt((ms / SPINNER_MS) % SPINNER.length)
 export const wholeSeconds = (ms: number): string => formatDuration(Math.max(1_000, ms - (ms % 1_000)))
@@ -106,7 +105,7 @@ const LOOKS: Looks = {
   AgentRow({ type, label, status, body, isHidden }, { toolUses = 0, doing, cwd }) {
     if (isHidden || body === '') return NOTHING
     if (body !== undefined) return marked('  ◇ ', DIM, [text(CUT, stripVTControlCharacters(body))])
-    const head = dimLine(`${type}: ${label} · ${status} · ${count(toolUses, 'tool call')}`)
+    const head = dimLine(`${type}: ${label} · ${status} · ${plural(toolUses, 'tool call')}`)
     return marked('  ◇ ', DIM, doing ? [head, callLook(text(DIM, '○'), doing.tool, doing.input, cwd)] : [head])
   },
 

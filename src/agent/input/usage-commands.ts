@@ -1,14 +1,13 @@
+import { formatCount } from '../../base/units.ts'
 import type { BuiltIn } from '../../nouns/commands.ts'
 import type { Context } from '../context.ts'
-
-const count = (tokens: number): string => tokens.toLocaleString('en-US')
 
 function describeContext({ meter, model }: Context): string {
   const { tokens, window, percent } = meter.read().context
   const held =
     tokens === undefined
-      ? `none counted yet, of ${count(window)}`
-      : `${count(tokens)} of ${count(window)} (${percent}%)`
+      ? `none counted yet, of ${formatCount(window)}`
+      : `${formatCount(tokens)} of ${formatCount(window)} (${percent}%)`
   return `Model: ${model()}\nTokens: ${held}`
 }
 
