@@ -1,3 +1,4 @@
+import { entry } from '../base/maps.ts'
 import { oneLine, paint } from '../simulate/print.ts'
 import { placeOf } from '../simulate/summary.ts'
 import type { EffectKind, ModAudit, Path, Verdict } from './report.ts'
@@ -26,7 +27,7 @@ function pathLines({ kind, class: spendClass, isUnsure, text, steps, targets, re
 function groupLines(paths: readonly Path[]): string[] {
   const callOf = (path: Path) => (path.kind === 'spend' ? path : JSON.stringify([path.steps.at(-1), path.targets]))
   const groups = new Map<unknown, Path[]>()
-  for (const path of paths) groups.set(callOf(path), [...(groups.get(callOf(path)) ?? []), path])
+  for (const path of paths) entry(groups, callOf(path), () => []).push(path)
   return [...groups.values()].flatMap(([first, ...others]) => {
     const triggerOf = ({ steps }: Path) => steps.filter(({ label }, index) => index === 0 || label.startsWith('every '))
     const triggers = new Set(

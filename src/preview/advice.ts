@@ -1,4 +1,5 @@
 // What to tell an author whose preview is empty.
+import { entry } from '../base/maps.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { Session } from '../session/session.ts'
 
@@ -39,7 +40,7 @@ export function adviceOn(session: Session, mod: Mod, typed: readonly string[]): 
     return WAYS.find(([parts]) => parts.test(part))?.[1] ?? (runs ? `add ${runs}; or ${WITH_DATA}` : WITH_DATA)
   }
   const parts = new Map<string, string[]>()
-  for (const part of drawn) parts.set(wayTo(part), [...(parts.get(wayTo(part)) ?? []), part])
+  for (const part of drawn) entry(parts, wayTo(part), () => []).push(part)
   return [
     `${mod.name} shows nothing here. It draws:`,
     ...[...parts].map(([way, names]) => `  ${names.join(', ')}: ${way}`),

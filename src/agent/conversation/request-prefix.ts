@@ -1,4 +1,5 @@
 import type { EventOf, PromptComposeInput, PromptComposeResult } from 'claude-code'
+import { entry } from '../../base/maps.ts'
 import type { Cause } from '../../kernel/cause.ts'
 import type { Answer } from '../../kernel/events.ts'
 import { type Context, loopOf } from '../context.ts'
@@ -107,8 +108,7 @@ export class RequestPrefix {
   ): Promise<Answer<N>> {
     const { kernel } = this.context
     if (!kernel.isHooked(event)) return core(e)
-    const answers = this.#answers.get(event) ?? new Map<string, unknown>()
-    this.#answers.set(event, answers)
+    const answers = entry(this.#answers, event, () => new Map())
     const key = JSON.stringify(e)
     if (!answers.has(key)) answers.set(key, await kernel.raise(event, e, { cause, core }))
     return answers.get(key) as Answer<N>
