@@ -1,15 +1,10 @@
+import { anything, boolean, either, oneOf, type Shape, shape, string, strings } from '../api/checks.ts'
 import type { Fields } from '../api/methods.ts'
 
-type Fits = (value: unknown) => boolean
-
-const anything: Fits = () => true
-const string: Fits = value => typeof value === 'string'
-const boolean: Fits = value => typeof value === 'boolean'
-const stringOrNull: Fits = value => value === null || string(value)
-const strings: Fits = value => Array.isArray(value) && value.every(string)
+const stringOrNull = either(string, oneOf(null))
 
 /** The props that a hook may change on their way to the engine's own look. */
-const REWRITABLE: Readonly<Record<string, Readonly<Record<string, Fits>>>> = {
+const REWRITABLE: Readonly<Record<string, Readonly<Record<string, Shape>>>> = {
   AgentRow: { label: string, body: string, isHidden: boolean },
   AssistantMessage: { text: string, isFirstOfReply: boolean },
   CodeBlock: { language: string, source: string },
@@ -31,13 +26,13 @@ const REWRITABLE: Readonly<Record<string, Readonly<Record<string, Fits>>>> = {
     isErrored: boolean,
     isInterrupted: boolean,
   },
-  TurnDuration: { word: string, durationMs: Number.isFinite },
+  TurnDuration: { word: string, durationMs: shape('a finite number', Number.isFinite) },
   UserMessage: { text: string },
 }
 
 /** The props as they were raised, with each change that the component takes. */
 export function rewritten(component: string, raised: Fields, passed: unknown): Fields {
-  const changes = Object.entries(REWRITABLE[component] ?? {}).flatMap(([name, fits]) => {
+  const changes = Object.entries(REWRITABLE[component] ?? {}).flatMap(([name, { fits }]) => {
     const value = Object(passed)[name]
     return value !== undefined && fits(value) ? [[name, value]] : []
   })
