@@ -1,4 +1,4 @@
-import { clean, oneLine } from './lines.ts'
+import { clean, graphemes, oneLine } from './lines.ts'
 import type { Theme } from './theme.ts'
 
 /** What the person has done to a control, which the tree does not know. */
@@ -32,7 +32,6 @@ export interface SelectProps {
 }
 
 const OPTIONS_SHOWN = 7
-const graphemes = new Intl.Segmenter()
 
 /** `paint` styles a piece of the button, and `opening` and `closing` go around its label. */
 export function buttonParts(props: ButtonProps, { isFocused }: ControlState, theme: Theme) {

@@ -1,9 +1,7 @@
 import type { PromptBox, PromptDecoration } from 'claude-code'
 import { withCursor } from './controls.ts'
-import { clean } from './lines.ts'
+import { clean, graphemes } from './lines.ts'
 import type { Style, Theme } from './theme.ts'
-
-const graphemes = new Intl.Segmenter()
 
 /** The prompt's text with its cursor, under the runs that mods painted. Of two that overlap, the later wins. */
 export function paintDraft(

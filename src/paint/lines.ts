@@ -5,6 +5,8 @@ import { printable } from '../base/text.ts'
 
 export { sliceAnsi as slice, stringWidth as widthOf }
 
+export const graphemes = new Intl.Segmenter()
+
 // Finding the characters of a line takes time by the square of its length, so no line is left very long.
 const LINE_CHARACTERS = 1_000
 const LONG_LINE = new RegExp(`^.{${LINE_CHARACTERS + 1},}`, 'gmu')

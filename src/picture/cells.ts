@@ -1,5 +1,5 @@
 // Painted lines, read back as a terminal would read them.
-import { widthOf } from '../paint/lines.ts'
+import { graphemes, widthOf } from '../paint/lines.ts'
 
 /** A place in the terminal's 256 colours, or `#rrggbb`. */
 export type Color = number | string
@@ -60,8 +60,6 @@ function restyled(before: Look, codes: number[]): Look {
   return look
 }
 
-const characters = new Intl.Segmenter('en')
-
 export function cellsOf(line: string): Cell[] {
   const cells: Cell[] = []
   let look: Look = {}
@@ -69,7 +67,7 @@ export function cellsOf(line: string): Cell[] {
   for (const [at, part] of line.split(STYLE).entries()) {
     if (at % 2 === 1) look = restyled(look, part.split(';').map(Number))
     else {
-      for (const { segment: text } of characters.segment(part)) {
+      for (const { segment: text } of graphemes.segment(part)) {
         const width = widthOf(text)
         if (width > 0) cells.push({ text, column, width, look })
         column += width

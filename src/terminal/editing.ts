@@ -1,3 +1,4 @@
+import { graphemes } from '../paint/lines.ts'
 import type { Key } from './input.ts'
 
 export interface Field {
@@ -10,8 +11,6 @@ export interface Field {
 type Motion = (field: Field) => number
 
 export const fieldOf = (text: string): Field => ({ text, cursor: text.length })
-
-const graphemes = new Intl.Segmenter()
 
 const left: Motion = ({ text, cursor }) => graphemes.segment(text).containing(cursor - 1)?.index ?? 0
 const right: Motion = ({ text, cursor }) => {
