@@ -20,7 +20,7 @@ import type { AnyMethod, HandlerOf, Handlers, Methods } from './events.ts'
 import type { Clock } from './loop/clock.ts'
 import type { Scheduler } from './loop/scheduler.ts'
 import { type MaybeAsync, SyncPromise, whenDone } from './loop/sync-promise.ts'
-import { BudgetMonitor } from './loop/time-budget.ts'
+import { BudgetMonitor, type TimeBudget } from './loop/time-budget.ts'
 import { addedHandler, assemble, type LoadRequest, load } from './mods/loading.ts'
 import { Mod, type ModSlot } from './mods/mod.ts'
 import { RealmTask } from './mods/realm-task.ts'
@@ -100,9 +100,7 @@ export class Kernel {
     this.onDeadHook = onDeadHook
     // Suites compare this message whole, so it gets no prefix.
     this.unanswered = unanswered ?? (event => new HooksError(`no implementation for ${event}`))
-    this.budgets = new BudgetMonitor(clock, () =>
-      [...this.mods, ...this.starting].flatMap(mod => [...mod.tasks.values()].map(task => task.budget)),
-    )
+    this.budgets = new BudgetMonitor(clock, () => this.#openBudgets())
     followFrames(tellOfUnhandled)
   }
 
@@ -265,6 +263,13 @@ export class Kernel {
 
   newId(): number {
     return ++this.#lastId
+  }
+
+  #openBudgets(): TimeBudget[] {
+    const open: TimeBudget[] = []
+    for (const mods of [this.mods, this.starting])
+      for (const { tasks } of mods) for (const { budget } of tasks.values()) open.push(budget)
+    return open
   }
 
   #setMods(mods: readonly Mod[]): void {

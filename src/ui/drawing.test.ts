@@ -168,3 +168,15 @@ test('focus and scroll reach the front end only for what is drawn', async () => 
     { kind: 'scroll', requestId: 'a', to: { key: 'k' } },
   ])
 })
+
+test('a tree that has not changed is kept, and the next one is still held to the rules', async () => {
+  const { drawing, text } = await mount(`draws < 3 ? <Text>same</Text> : <Text nope>same</Text>`)
+  const first = drawing.tree
+  drawing.invalidate()
+  await drawing.settled()
+  expect(text()).toBe('same')
+  expect(drawing.tree).toBe(first)
+  drawing.invalidate()
+  await drawing.settled()
+  expect(drawing.refusal).toContain('"nope" is not allowed')
+})
