@@ -269,8 +269,8 @@ test('damaged lines are counted and the first is named, unlike unknown, blank an
   const damaged = jsonl([calls(1, 7, 'Bash', {}), user(2, null), says(3, 'x', {}, { input_tokens: '5' })])
   const end = `${jsonl([says(5, 'done')])}{"type":"us`
   expect((await replay(sound + end, TURNS)).played.damaged).toBeUndefined()
-  const { report } = await replay(`${sound}${damaged}{"type":"user",\n${end}`, TURNS)
-  expect(formatReport(report).replace(/\s+/g, ' ')).toContain(
+  const { report, timeline } = await replay(`${sound}${damaged}{"type":"user",\n${end}`, TURNS)
+  expect(formatReport(report, timeline).replace(/\s+/g, ' ')).toContain(
     '4 damaged lines could not be read in full: first the message.content at s.jsonl:4.',
   )
 })
