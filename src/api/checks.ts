@@ -16,6 +16,9 @@ export const shape = (name: string, fits: Shape['fits']): Shape => ({ name, fits
 export const isRecord = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
+/** For data from outside: anything but an object counts as one with no fields. */
+export const recordOf = (value: unknown): Fields => (isRecord(value) ? value : {})
+
 export const anything = shape('any value', value => value !== undefined)
 export const boolean = shape('true or false', value => typeof value === 'boolean')
 export const number = shape('a number', value => typeof value === 'number')

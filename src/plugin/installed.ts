@@ -1,9 +1,10 @@
 // The plugins of a person's own Claude Code. Its folder is only read.
+
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import * as v from 'valibot'
-import { isRecord } from '../api/checks.ts'
+import { recordOf } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
 import { Document } from './document.ts'
 import { isFile, isFolder, isInside, readExactText } from './files.ts'
@@ -53,8 +54,6 @@ function readRecords<S extends v.GenericSchema>(file: string, schema: S): v.Infe
   if (success) return output
   throw new InputError(`${v.getDotPath(issues[0])} is not as Claude Code writes it: ${issues[0].message}`, { file })
 }
-
-const recordOf = (value: unknown): JsonObject => (isRecord(value) ? value : {})
 
 function repositoryOf(dir: string): string | undefined {
   if (fs.existsSync(path.join(dir, '.git'))) return dir

@@ -3,7 +3,7 @@
 import type { ApiContentBlock } from 'claude-code'
 import { type MessageRow, textBlock } from '../../agent/conversation/history.ts'
 import { sumUsage } from '../../agent/spending/usage.ts'
-import { isRecord } from '../../api/checks.ts'
+import { recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
 
@@ -36,21 +36,19 @@ export function lineOf(row: MessageRow): Fields {
   return { type, uuid, ...bodyOf(row), ...(name !== undefined && { pluginRow: { plugin, name, data } }) }
 }
 
-export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {})
-
 function blocksOf(content: unknown): ApiContentBlock[] {
   if (typeof content === 'string') return content ? [textBlock(content)] : []
-  return Array.isArray(content) ? content.filter(block => typeof fieldsOf(block).type === 'string') : []
+  return Array.isArray(content) ? content.filter(block => typeof recordOf(block).type === 'string') : []
 }
 
 /** Gives nothing for a line of another type. Anyone may have edited the file, so no field is taken on trust. */
 export function rowOf(line: Fields): MessageRow | undefined {
   const { type, uuid } = line
   if (typeof uuid !== 'string' || (type !== 'user' && type !== 'assistant' && type !== 'system')) return undefined
-  const { name, data } = fieldsOf(line.pluginRow)
+  const { name, data } = recordOf(line.pluginRow)
   return {
     ...{ uuid, type, result: line.toolUseResult },
-    content: blocksOf(type === 'system' ? line.content : fieldsOf(line.message).content),
+    content: blocksOf(type === 'system' ? line.content : recordOf(line.message).content),
     ...(line.isMeta === true && { isMeta: true }),
     ...(typeof name === 'string' && { name, data }),
   }

@@ -5,11 +5,12 @@ import * as v from 'valibot'
 import type { MessageRow } from '../../agent/conversation/history.ts'
 import { type SavedPlan, STATUSES } from '../../agent/plan.ts'
 import { sumUsage, type Usage } from '../../agent/spending/usage.ts'
+import { recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { InputError, messageOf } from '../../base/errors.ts'
 import { jsonLines } from '../../base/json-lines.ts'
 import type { World } from '../../worlds/world.ts'
-import { BOUNDARY, fieldsOf, NO_MODEL, rowOf } from './format.ts'
+import { BOUNDARY, NO_MODEL, rowOf } from './format.ts'
 import { KEPT } from './lasting-state.ts'
 import { isSessionId, projectFolder, transcriptFile } from './paths.ts'
 
@@ -60,13 +61,13 @@ function conversationOf(chain: readonly Fields[]): Pick<SavedSession, 'rows' | '
   let rows = new Set<MessageRow | undefined>()
   let reply: SavedSession['reply']
   for (const line of chain) {
-    const { model, usage } = fieldsOf(line.message)
+    const { model, usage } = recordOf(line.message)
     if (line.subtype !== BOUNDARY) rows.add(all.get(String(line.uuid)))
     if (line.type === 'assistant' && model !== NO_MODEL) {
-      const counts = Object.entries(fieldsOf(usage)).map(([name, count]) => [name, numberOr(count, 0)])
+      const counts = Object.entries(recordOf(usage)).map(([name, count]) => [name, numberOr(count, 0)])
       reply = { at: numberOr(Date.parse(String(line.timestamp)), 0), usage: sumUsage(Object.fromEntries(counts)) }
     }
-    const { rowUuids } = fieldsOf(line.compactMetadata)
+    const { rowUuids } = recordOf(line.compactMetadata)
     // A compaction whose summary never reached the disk did not happen.
     if (!Array.isArray(rowUuids) || !rowUuids.every(uuid => all.has(uuid))) continue
     rows = new Set(rowUuids.map(uuid => all.get(uuid)))
@@ -76,8 +77,8 @@ function conversationOf(chain: readonly Fields[]): Pick<SavedSession, 'rows' | '
 }
 
 function writeIn({ pluginRow }: Fields): StateWrite[] {
-  const { plugin, name, data } = fieldsOf(pluginRow)
-  const { key, id, value } = fieldsOf(data)
+  const { plugin, name, data } = recordOf(pluginRow)
+  const { key, id, value } = recordOf(data)
   if (name !== KEPT || typeof plugin !== 'string' || typeof key !== 'string') return []
   return [{ plugin, key, ...(typeof id === 'string' && { id }), value }]
 }
@@ -123,7 +124,7 @@ async function read(world: World, folder: string, id: string): Promise<SavedSess
   const chain = chainTo(leaf)
   return {
     ...{ id, meter, plan, root: chain[0]?.projectRoot, leaf: String(leaf.line.uuid), ...conversationOf(chain) },
-    turns: chain.reduce((turns, line) => numberOr(fieldsOf(line.turnPosition).turnIndex, turns), 0),
+    turns: chain.reduce((turns, line) => numberOr(recordOf(line.turnPosition).turnIndex, turns), 0),
     state: chain.flatMap(writeIn),
   }
 }

@@ -1,5 +1,7 @@
 // What the mods would have changed in the recorded sessions.
+
 import { isDeepStrictEqual } from 'node:util'
+import { recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { entry } from '../../base/maps.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
@@ -7,7 +9,6 @@ import type { Detector, Findings } from '../findings/findings.ts'
 import { shortened } from '../findings/wording.ts'
 import type { SessionObserver } from '../observer.ts'
 import type { Change } from '../report.ts'
-import { recordOf } from './entries.ts'
 
 const EVENTS = [
   ...['prompt.submit', 'classic.UserPromptSubmit', 'turn.step', 'session.compact', 'classic.PreCompact'],

@@ -1,7 +1,7 @@
 // Tells a damaged line of a known type from a line that is only of a type or a release that is not known.
-import { isRecord } from '../../api/checks.ts'
+import { isRecord, recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
-import { recordOf, timeOf } from './entries.ts'
+import { timeOf } from './entries.ts'
 
 function isSoundBlock(block: unknown): boolean {
   const { type, text, id, name, input, tool_use_id } = recordOf(block)

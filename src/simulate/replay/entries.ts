@@ -1,8 +1,9 @@
 // A transcript's lines, as the things that happened in one conversation. Nothing about a line is taken on trust.
+
 import type { PromptOrigin } from 'claude-code'
 import { INTERRUPT_NOTE } from '../../agent/conversation/history.ts'
 import { maxUsage, sumUsage, type Usage } from '../../agent/spending/usage.ts'
-import { isRecord } from '../../api/checks.ts'
+import { isRecord, recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
 
@@ -73,7 +74,6 @@ const INTERRUPTION = '[Request interrupted by user'
 /** What a command or a `!` line printed, and the `!` line itself. None starts a turn. */
 const NO_PROMPT = /^<(local-command-\w+|bash-(input|stdout|stderr)|user-memory-input)>/
 
-export const recordOf = (value: unknown): Fields => (isRecord(value) ? value : {})
 export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
 const countOf = (value: unknown): number => (typeof value === 'number' && value > 0 ? value : 0)
 

@@ -1,12 +1,14 @@
 // Reads transcripts from the disk, a piece at a time. It writes nothing.
+
 import fs from 'node:fs'
 import path from 'node:path'
+import { recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { InputError } from '../../base/errors.ts'
 import { jsonLines } from '../../base/json-lines.ts'
 import type { Damage } from '../report.ts'
 import { damageIn } from './damage.ts'
-import { isMessage, recordOf, stringOf, wordsOf } from './entries.ts'
+import { isMessage, stringOf, wordsOf } from './entries.ts'
 
 const CHUNK_BYTES = 256 * 1024
 

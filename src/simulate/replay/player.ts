@@ -7,6 +7,7 @@ import type { Playback } from '../../agent/playback.ts'
 import { sumUsage } from '../../agent/spending/usage.ts'
 import { DEFAULT_TYPE } from '../../agent/subagents/built-in-types.ts'
 import type { Tool, ToolContext } from '../../agent/tools/tool.ts'
+import { recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
 import { Cause } from '../../kernel/cause.ts'
@@ -14,15 +15,7 @@ import type { Session } from '../../session/session.ts'
 import { type Model, ModelError, type SendOptions } from '../../worlds/model.ts'
 import { wait } from '../../worlds/wait.ts'
 import type { Damage } from '../report.ts'
-import {
-  type Compaction,
-  type Entry,
-  type Prompt,
-  type RecordedCall,
-  recordOf,
-  type Step,
-  stringOf,
-} from './entries.ts'
+import { type Compaction, type Entry, type Prompt, type RecordedCall, type Step, stringOf } from './entries.ts'
 import { linesOf, SubagentFiles } from './files.ts'
 import { trim } from './memory.ts'
 import { replayModel } from './model.ts'
