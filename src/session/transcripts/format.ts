@@ -8,7 +8,7 @@ import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
 
 /** The `model` of a reply that no model finished: a hook's, or one that was interrupted. */
-export const NO_MODEL = '<synthetic>'
+export const SYNTHETIC_MODEL = '<synthetic>'
 
 export const BOUNDARY = 'compact_boundary'
 
@@ -18,7 +18,7 @@ function bodyOf({ uuid, type, content, isMeta, name, origin, reply, result, isRe
     return { subtype: subtype ?? 'informational', content: textOf(content), level: 'info', isMeta: false }
   }
   if (type === 'assistant') {
-    const made = { id: uuid, type: 'message', model: NO_MODEL, stop_reason: null, stop_sequence: null }
+    const made = { id: uuid, type: 'message', model: SYNTHETIC_MODEL, stop_reason: null, stop_sequence: null }
     const usage = { ...reply?.usage, ...sumUsage(reply?.usage) }
     return { message: { ...made, ...reply, role: type, content, usage } }
   }

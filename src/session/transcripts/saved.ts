@@ -10,7 +10,7 @@ import type { Fields } from '../../api/methods.ts'
 import { InputError, messageOf } from '../../base/errors.ts'
 import { jsonLines } from '../../base/json-lines.ts'
 import type { World } from '../../worlds/world.ts'
-import { BOUNDARY, NO_MODEL, rowOf } from './format.ts'
+import { BOUNDARY, rowOf, SYNTHETIC_MODEL } from './format.ts'
 import { KEPT } from './lasting-state.ts'
 import { isSessionId, projectFolder, transcriptFile } from './paths.ts'
 
@@ -63,7 +63,7 @@ function conversationOf(chain: readonly Fields[]): Pick<SavedSession, 'rows' | '
   for (const line of chain) {
     const { model, usage } = recordOf(line.message)
     if (line.subtype !== BOUNDARY) rows.add(all.get(String(line.uuid)))
-    if (line.type === 'assistant' && model !== NO_MODEL) {
+    if (line.type === 'assistant' && model !== SYNTHETIC_MODEL) {
       const counts = Object.entries(recordOf(usage)).map(([name, count]) => [name, numberOr(count, 0)])
       reply = { at: numberOr(Date.parse(String(line.timestamp)), 0), usage: sumUsage(Object.fromEntries(counts)) }
     }

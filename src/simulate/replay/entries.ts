@@ -6,6 +6,7 @@ import { maxUsage, sumUsage, type Usage } from '../../agent/spending/usage.ts'
 import { isRecord, recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { textOf } from '../../base/text.ts'
+import { BOUNDARY, SYNTHETIC_MODEL } from '../../session/transcripts/format.ts'
 
 export type Lines = Iterable<Fields> | AsyncIterable<Fields>
 
@@ -87,7 +88,7 @@ export const wordsOf = ({ message }: Fields): string => textOf(recordOf(message)
 
 export function modelOf({ requestedModel, message }: Fields): string | undefined {
   const { model } = recordOf(message)
-  return model === '<synthetic>' ? undefined : (stringOf(requestedModel) ?? stringOf(model))
+  return model === SYNTHETIC_MODEL ? undefined : (stringOf(requestedModel) ?? stringOf(model))
 }
 
 /** The line that was typed, where this text stands for a command. */
@@ -171,7 +172,7 @@ function compactionOf(line: Fields, at: number): Compaction {
 
 /** What a line says that is no part of a reply. */
 function entryOf(line: Fields, at: number): Entry | undefined {
-  if (line.subtype === 'compact_boundary') return compactionOf(line, at)
+  if (line.subtype === BOUNDARY) return compactionOf(line, at)
   const attachment = recordOf(line.attachment)
   if (attachment.type === 'queued_command') {
     const text = textOf(attachment.prompt)
@@ -206,7 +207,7 @@ export async function* entriesOf(lines: Lines, isSubagent = false): AsyncGenerat
     let next: Entry | undefined
     if (line.type === 'assistant' && isMessage(line)) {
       const { id, model } = recordOf(line.message)
-      if (model === '<synthetic>' && wordsOf(line) === 'No response requested.') continue
+      if (model === SYNTHETIC_MODEL && wordsOf(line) === 'No response requested.') continue
       next = step && id !== undefined && step.id === id ? step : stepOf(line, at)
       addBlocks(next, line, at)
     } else if (line.isCompactSummary === true) {
