@@ -8,7 +8,7 @@ import type { Recorder } from '../recorder.ts'
 import type { Damage, Replayed } from '../report.ts'
 import { Changes } from './changes.ts'
 import { limitTranscripts } from './memory.ts'
-import { type Counts, Player } from './player.ts'
+import { type Counts, TranscriptPlayer } from './player.ts'
 import type { Part, Recording } from './recording.ts'
 
 /** Opens the session of that number, and resolves once it has started. `prepare` gets it before that. */
@@ -57,7 +57,7 @@ export class Replay implements Detector {
     const onDamage = (damage: Damage): void => {
       this.#damaged = { count: (this.#damaged?.count ?? 0) + 1, first: this.#damaged?.first ?? damage }
     }
-    const player = new Player({
+    const player = new TranscriptPlayer({
       shiftMs,
       counts: this.#counts,
       onDamage,

@@ -15,13 +15,13 @@ import type { Session } from '../../session/session.ts'
 import { type Model, ModelError, type SendOptions } from '../../worlds/model.ts'
 import { wait } from '../../worlds/wait.ts'
 import type { Damage } from '../report.ts'
+import { Cursor } from './cursor.ts'
 import { type Compaction, type Entry, type Prompt, type RecordedCall, type Step, stringOf } from './entries.ts'
 import { linesOf, SubagentFiles } from './files.ts'
 import { trim } from './memory.ts'
 import { replayModel } from './model.ts'
 import type { Part } from './recording.ts'
 import { resultOf } from './results.ts'
-import { Track } from './track.ts'
 
 export type Counts = Record<'sessions' | 'prompts' | 'replies' | 'toolCalls' | 'subagents' | 'compactions', number>
 
@@ -44,11 +44,11 @@ async function* linesIn({ file, skipped }: Part, onDamage: PlayerOptions['onDama
 const isInTurn = ({ kind }: Entry): boolean => kind === 'step' || kind === 'interrupt'
 
 /** Plays recorded conversations in one session. The real agent runs, with the recording as its model and its tools. */
-export class Player implements Playback {
+export class TranscriptPlayer implements Playback {
   #session!: Session
   #files!: SubagentFiles
   /** By agent id. The main loop has one only during a recorded turn, so a mod's own turn takes nothing from it. */
-  readonly #tracks = new Map<string | undefined, Track>()
+  readonly #cursors = new Map<string | undefined, Cursor>()
   /** By agent id: the calls of the latest reply. */
   readonly #calls = new Map<string | undefined, readonly RecordedCall[]>()
   /** By agent id: the compaction that is under way. */
@@ -75,17 +75,17 @@ export class Player implements Playback {
   async play(part: Part): Promise<void> {
     const { kernel } = this.#session
     const { queue, main } = this.#agent
-    const track = new Track(linesIn(part, this.options.onDamage), kernel.scheduler)
+    const cursor = new Cursor(linesIn(part, this.options.onDamage), kernel.scheduler)
     this.#files = new SubagentFiles(part.file)
-    this.#tracks.clear()
-    for (let entry = await track.peek(); entry; entry = await track.peek()) {
+    this.#cursors.clear()
+    for (let entry = await cursor.peek(); entry; entry = await cursor.peek()) {
       await this.#until(entry.at)
       await this.#session.ready()
-      if (entry.kind !== 'step') track.advance()
+      if (entry.kind !== 'step') cursor.advance()
       if (entry.kind === 'compaction')
         await queue.run(() => this.#compact(main, entry, Cause.perTurn(`${entry.trigger} compaction`)))
-      else if (entry.kind === 'command') await this.#command(track, entry.text, entry.at)
-      else if (entry.kind !== 'interrupt') await this.#turn(track, entry.kind === 'step' ? undefined : entry)
+      else if (entry.kind === 'command') await this.#command(cursor, entry.text, entry.at)
+      else if (entry.kind !== 'interrupt') await this.#turn(cursor, entry.kind === 'step' ? undefined : entry)
     }
   }
 
@@ -124,17 +124,17 @@ export class Player implements Playback {
   }
 
   isRecorded(agentId: string): boolean {
-    return this.#tracks.has(agentId)
+    return this.#cursors.has(agentId)
   }
 
   async beforeRequest(loop: AgentLoop, cause: Cause): Promise<void> {
     trim(loop.conversation)
-    const track = this.#tracks.get(loop.id)
-    for (let entry = await track?.peek(); track && entry; entry = await track.peek()) {
+    const cursor = this.#cursors.get(loop.id)
+    for (let entry = await cursor?.peek(); cursor && entry; entry = await cursor.peek()) {
       if (entry.kind === 'step' || entry.kind === 'prompt' || entry.kind === 'interrupt') return
       if (entry.kind === 'compaction' ? entry.trigger === 'manual' : loop.parent) return
       if (entry.kind === 'command' && !loop.turn?.steps) return
-      track.advance()
+      cursor.advance()
       await this.#until(entry.at, loop.turn?.signal)
       if (entry.kind === 'compaction') await this.#compact(loop, entry, cause)
       else if (entry.kind === 'command') await this.#commandInTurn(entry.text)
@@ -155,13 +155,13 @@ export class Player implements Playback {
   }
 
   /** Only a mod's command runs again. A turn that any other one started is played with the line as its prompt. */
-  async #command(track: Track, text: string, at: number): Promise<void> {
+  async #command(cursor: Cursor, text: string, at: number): Promise<void> {
     const { command } = (await this.#session.commands.resolve(text)) ?? {}
     if (command?.mod && !command.markdown) {
       this.options.mark('person', `/${command.name}`)
       await this.#session.submit(text)
-    } else if ((await track.peek())?.kind === 'step') {
-      await this.#turn(track, { kind: 'prompt', at, text, origin: { kind: 'composer' } })
+    } else if ((await cursor.peek())?.kind === 'step') {
+      await this.#turn(cursor, { kind: 'prompt', at, text, origin: { kind: 'composer' } })
     }
   }
 
@@ -172,20 +172,20 @@ export class Player implements Playback {
   }
 
   /** With no prompt, it plays replies that followed the end of a turn, as when a Stop hook sent the model back. */
-  async #turn(track: Track, prompt: Prompt | undefined): Promise<void> {
+  async #turn(cursor: Cursor, prompt: Prompt | undefined): Promise<void> {
     const { queue, prompts, main } = this.#agent
-    const { position } = track
+    const { position } = cursor
     const run = async (): Promise<Outcome> => {
-      const first = await track.peek()
+      const first = await cursor.peek()
       main.model = (first?.kind === 'step' && first.model) || main.model
-      this.#tracks.set(undefined, track)
+      this.#cursors.set(undefined, cursor)
       if (prompt) return await prompts.runTyped(this.#noted(prompt).text, prompt.origin)
       const cause = Cause.perTurn('prompt')
       return await main.run({ text: '', origin: { kind: 'composer' }, cause, enter: async () => undefined })
     }
-    const { ending } = await queue.run(() => run().finally(() => this.#tracks.delete(undefined)))
+    const { ending } = await queue.run(() => run().finally(() => this.#cursors.delete(undefined)))
     // A mod has stopped the turn, or has answered in the model's place.
-    if (ending === 'dropped' || ending === 'aborted' || track.position === position) await track.skip(isInTurn)
+    if (ending === 'dropped' || ending === 'aborted' || cursor.position === position) await cursor.skip(isInTurn)
   }
 
   async #compact(loop: AgentLoop, compaction: Compaction, cause: Cause): Promise<void> {
@@ -201,20 +201,20 @@ export class Player implements Playback {
   async #reply({ agentId, purpose, signal }: SendOptions): Promise<Step | undefined> {
     const compaction = purpose === 'compaction' && this.#compactions.get(agentId)
     if (compaction) return summaryOf(compaction)
-    const track = purpose === 'step' ? this.#tracks.get(agentId) : undefined
-    if (!track) return undefined
+    const cursor = purpose === 'step' ? this.#cursors.get(agentId) : undefined
+    if (!cursor) return undefined
     const { turn } = this.#agent.loops.get(agentId) ?? {}
     const isStart = turn?.steps === 0
     const hadEnded = !isStart && !this.#calls.get(agentId)?.length
     // A subagent has had its prompts already, from the calls that started and resumed it.
-    const entry = await track.skip(each => agentId !== undefined && !hadEnded && !isInTurn(each))
+    const entry = await cursor.skip(each => agentId !== undefined && !hadEnded && !isInTurn(each))
     if (!entry || !isInTurn(entry)) {
       // Only a mod can want a reply after the last one. Otherwise the recorded turn broke off here.
       if (hadEnded) return undefined
       turn?.abort('other')
     } else await this.#until(entry.at, signal)
     signal.throwIfAborted()
-    track.advance()
+    cursor.advance()
     if (entry?.kind !== 'step') {
       if (agentId === undefined) this.#agent.interrupt()
       turn?.abort('other')
@@ -235,12 +235,12 @@ export class Player implements Playback {
     if (!found && !sidechain && (!outcome || outcome.isError)) return
     const id =
       found?.id ?? stringOf(result.agentId) ?? stringOf(sidechain?.[0]?.agentId) ?? `a${recorded.id.slice(-16)}`
-    const track = new Track(
+    const cursor = new Cursor(
       found ? linesOf(found.file, this.options.onDamage) : (sidechain ?? reportAlone(recorded)),
       scheduler,
       true,
     )
-    const first = await track.skip(({ kind }) => kind !== 'step')
+    const first = await cursor.skip(({ kind }) => kind !== 'step')
     const subagents = await this.#agent.loadSubagents()
     const name = stringOf(input.subagent_type) ?? DEFAULT_TYPE
     // The recorded session may have had types that this one lacks.
@@ -252,14 +252,14 @@ export class Player implements Playback {
       background: outcome?.result ? result.isAsync === true : input.run_in_background === true,
       ...Object.fromEntries(['name', 'model'].flatMap(key => (stringOf(input[key]) ? [[key, input[key]]] : []))),
     }
-    this.#tracks.set(id, track)
+    this.#cursors.set(id, cursor)
     this.#starting.set(recorded.id, { id, model: (first as Step | undefined)?.model })
     const run = await subagents
       .spawn({ ...type, isolation: undefined }, asked, { ...origin, call })
       .finally(() => this.#starting.delete(recorded.id))
     this.options.counts.subagents++
     const over = run.report.then(async () => {
-      if (!(await track.peek())) this.#tracks.set(id, new Track([], scheduler))
+      if (!(await cursor.peek())) this.#cursors.set(id, new Cursor([], scheduler))
     })
     if (run.isBackground) over.catch(() => undefined)
     else await over

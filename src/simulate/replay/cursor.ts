@@ -2,7 +2,7 @@ import type { Scheduler } from '../../kernel/loop/scheduler.ts'
 import { type Entry, entriesOf, type Lines } from './entries.ts'
 
 /** How far one conversation has been played. */
-export class Track {
+export class Cursor {
   readonly #entries: AsyncGenerator<Entry>
   #next: Promise<IteratorResult<Entry, undefined>> | undefined
   /** How many entries have been played or passed over. */
