@@ -6,6 +6,7 @@ import path from 'node:path'
 import * as v from 'valibot'
 import { recordOf } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
+import { configFolder } from '../base/home.ts'
 import { Document } from './document.ts'
 import { isFile, isFolder, isInside, readExactText } from './files.ts'
 import { type JsonObject, parseJsonObject } from './json.ts'
@@ -13,7 +14,7 @@ import { manifestFile } from './layout.ts'
 import { readManagedSettings } from './managed.ts'
 import { isMarketplace, listingsOf, Marketplace, marketplaceFile } from './marketplace.ts'
 import type { Options } from './options.ts'
-import { configFolder, hooksDisabledBy, readSettings, type SettingsPlaces } from './settings.ts'
+import { hooksDisabledBy, readSettings, type SettingsPlaces } from './settings.ts'
 
 type Places = Pick<SettingsPlaces, 'cwd' | 'env'>
 

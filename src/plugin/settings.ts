@@ -1,7 +1,7 @@
-import os from 'node:os'
 import path from 'node:path'
 import { isRecord } from '../api/checks.ts'
 import { InputError } from '../base/errors.ts'
+import { configFolder } from '../base/home.ts'
 import { isFile, readExactText } from './files.ts'
 import { type JsonObject, type JsonPath, parseJsonObject, positionOfField } from './json.ts'
 import type { Options } from './options.ts'
@@ -82,10 +82,6 @@ export function readSettingsFile(file: string): JsonObject {
   const text = readExactText(file)
   return text.trim() === '' ? {} : parseSettings(text, file)
 }
-
-/** Claude Code's own folder, which tickover only reads. */
-export const configFolder = (env: SettingsPlaces['env'], cwd: string): string =>
-  path.resolve(cwd, env.CLAUDE_CONFIG_DIR || path.join(env.HOME || env.USERPROFILE || os.homedir(), '.claude'))
 
 /** Reads Claude Code's settings files, which tickover never writes. Throws on one that is broken. */
 export function readSettings({ cwd, env, flag, named, only = FILE_SOURCES }: SettingsPlaces): Settings {

@@ -4,6 +4,7 @@ import path from 'node:path'
 import type { InstructionFile, InstructionFileKind } from 'claude-code'
 import ignore from 'ignore'
 import { decodeText } from '../../base/decode.ts'
+import { configFolder } from '../../base/home.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { attempt } from '../../kernel/loop/sync-promise.ts'
 import { foldersDownTo } from '../../nouns/fs-ancestors.ts'
@@ -36,7 +37,7 @@ class Search {
 
   async addPersonal(): Promise<void> {
     const { world, cwd } = this.context
-    const folder = path.resolve(cwd, world.env.CLAUDE_CONFIG_DIR || path.join(world.machine.home, '.claude'))
+    const folder = configFolder(world.env, cwd, world.machine.home)
     await this.#add(path.join(folder, 'CLAUDE.md'), { kind: 'user' })
     await this.#addRules(path.join(folder, 'rules'), { kind: 'user' })
   }
