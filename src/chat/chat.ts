@@ -8,10 +8,10 @@ import type { Session } from '../session/session.ts'
 import type { Display } from '../ui/display.ts'
 import type { ScreenEvent } from '../ui/screen.ts'
 import { PromptArea } from './prompt-area.ts'
-import type { ComponentContent, Row, RowHost } from './row.ts'
+import type { ChatRow, ComponentContent, RowHost } from './row.ts'
 import { SubagentRows } from './subagent-rows.ts'
 import { Transcript, type TranscriptRow } from './transcript.ts'
-import { site, Turns } from './turns.ts'
+import { site, TurnRows } from './turns.ts'
 
 export interface ChatOptions {
   readonly viewport: RenderViewport
@@ -24,7 +24,7 @@ export interface ChatOptions {
 /** The transcript and the components around the prompt, unpainted. It follows a session's events. */
 export class Chat implements RowHost {
   readonly transcript: Transcript
-  readonly turns: Turns
+  readonly turns: TurnRows
   readonly promptArea: PromptArea
   readonly cwd: string
   viewport: RenderViewport
@@ -43,7 +43,7 @@ export class Chat implements RowHost {
     this.cwd = cwd
     this.viewport = options.viewport
     this.transcript = new Transcript(this, options.followedRows)
-    this.turns = new Turns(this.transcript, display)
+    this.turns = new TurnRows(this.transcript, display)
     this.promptArea = new PromptArea(session, this)
     this.#subagents = new SubagentRows(this.transcript, agent)
     this.#stops = [
@@ -75,7 +75,7 @@ export class Chat implements RowHost {
   /** The trees of the whole `transcript`, or of each instance of one component. It rejects if a tree was refused. */
   async trees(place: string): Promise<Element[]> {
     const { transcript, promptArea } = this
-    const isMeant = (row: Row | undefined): row is Row => row?.component === place
+    const isMeant = (row: ChatRow | undefined): row is ChatRow => row?.component === place
     const rows = place === 'transcript' ? [...transcript.rows] : transcript.rows.filter(isMeant)
     for (const row of rows) transcript.bringIntoView(row)
     await this.settled()

@@ -4,7 +4,7 @@ import type { AgentEvent } from '../agent/events.ts'
 import type { Session } from '../session/session.ts'
 import type { Question } from '../ui/screen.ts'
 import { SPINNER_MS } from './looks.ts'
-import { type ComponentContent, Row, type RowHost } from './row.ts'
+import { ChatRow, type ComponentContent, type RowHost } from './row.ts'
 import { site } from './turns.ts'
 
 type Mode = RenderPropsOf['Spinner']['mode']
@@ -35,9 +35,9 @@ function questionSite({ question, header, options, descriptions, multiSelect }: 
 
 /** The components around the prompt. One that is not on the screen now has no row. */
 export class PromptArea {
-  readonly rows: { [N in Name]?: Row } = {}
+  readonly rows: { [N in Name]?: ChatRow } = {}
   /** The commands that the menu shows now, by name. */
-  readonly menu = new Map<string, Row>()
+  readonly menu = new Map<string, ChatRow>()
   #layout: PromptLayout = { hint: '/ commands · /inspect · /help' }
   #turn: { readonly since: number; mode: Mode } | undefined
   #hasHadTurn = false
@@ -98,9 +98,9 @@ export class PromptArea {
     for (const row of Object.values(this.rows)) row?.hide()
   }
 
-  #show(row: Row | undefined, content: ComponentContent): Row {
+  #show(row: ChatRow | undefined, content: ComponentContent): ChatRow {
     if (row && !isDeepStrictEqual(row.content, content)) row.content = content
-    return (row ?? new Row(this.host, content)).show()
+    return (row ?? new ChatRow(this.host, content)).show()
   }
 
   #followTurn({ kind }: AgentEvent): void {

@@ -24,12 +24,12 @@ export interface RowHost {
 }
 
 /** One thing on the screen. It costs no draw unless it is in view and a hook takes it. */
-export class Row {
+export class ChatRow {
   /** Set while mods draw it. */
   drawing: Drawing | undefined
   #isInView = false
   /** Rows inside this one: a reply's code blocks, or the calls of an unfolded group. */
-  #parts: Row[] = []
+  #parts: ChatRow[] = []
   #built: { readonly from: readonly unknown[]; readonly tree: Element } | undefined
 
   constructor(
@@ -114,7 +114,7 @@ export class Row {
     const wanted = this.#wantedParts()
     for (const part of this.#parts.splice(wanted.length)) part.hide()
     for (const [at, content] of wanted.entries()) {
-      const part = this.#parts[at] ?? new Row(this.host, content)
+      const part = this.#parts[at] ?? new ChatRow(this.host, content)
       if (!isDeepStrictEqual(part.content, content)) part.content = content
       this.#parts[at] = part.show()
     }

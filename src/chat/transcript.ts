@@ -1,9 +1,9 @@
 import { noteLook } from './looks.ts'
-import { type Content, Row, type RowHost } from './row.ts'
+import { ChatRow, type Content, type RowHost } from './row.ts'
 
 const MOST_ROWS = 1_000
 
-export class TranscriptRow extends Row {
+export class TranscriptRow extends ChatRow {
   /** A blank line sets it off from the row above. */
   isSpaced = true
   isNote = false

@@ -35,7 +35,7 @@ function callOf({ id, tool, input }: ToolUse, end?: ToolEnd): ToolGroupCall & { 
 }
 
 /** Writes the main conversation's turns and commands into the transcript as they happen. */
-export class Turns {
+export class TurnRows {
   #lastId = 0
   #reply: { readonly row: TranscriptRow; readonly id: string; text: string } | undefined
   /** Shown before they were stored, so their hooks do not know them by their `uuid` yet. */

@@ -1,5 +1,5 @@
 // What a host has on show: the panes, the band, and components for its own rows.
-import { Row, type RowHost } from '../chat/row.ts'
+import { ChatRow, type RowHost } from '../chat/row.ts'
 import type { Session } from '../session/session.ts'
 import type { Act } from '../ui/acts.ts'
 import { Display, type Layout, plainLayout } from '../ui/display.ts'
@@ -30,7 +30,7 @@ const SUBJECTS: Readonly<Record<string, string>> = {
 interface HostRow {
   readonly component: string
   readonly id: string
-  readonly row: Row
+  readonly row: ChatRow
   /** Calls of `draw` that are open. Their answer tells the host of the tree, so no event need. */
   openDraws: number
 }
@@ -82,7 +82,7 @@ export class HostScreen {
       throw new TypeError(`draw: a ${component} needs props.${subject}`)
     const address = addressOf(component, id)
     const content = { component, requestId: id, props: { ...USUAL_PROPS[component], ...props } }
-    const shown = this.#rows.get(address) ?? { component, id, row: new Row(this.#rowHost(), content), openDraws: 0 }
+    const shown = this.#rows.get(address) ?? { component, id, row: new ChatRow(this.#rowHost(), content), openDraws: 0 }
     this.#rows.set(address, shown)
     shown.openDraws++
     try {

@@ -2,14 +2,14 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { CommandInfo } from 'claude-code'
 import { INDENT, type PromptArea } from '../chat/prompt-area.ts'
-import type { Row } from '../chat/row.ts'
+import type { ChatRow } from '../chat/row.ts'
 import { pad, slice, widthOf } from '../paint/lines.ts'
 import type { RowPainter } from './row-painter.ts'
 
 const HINT_ROWS = 3
 
 const indent = (line: string): string => ' '.repeat(INDENT) + line
-const limitOf = (row: Row | undefined, prop: string): number =>
+const limitOf = (row: ChatRow | undefined, prop: string): number =>
   typeof row?.content === 'object' ? Number(row.content.props[prop]) : 0
 
 export const widest = (lines: readonly string[]): number => Math.max(0, ...lines.map(line => widthOf(line)))

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Element } from '../api/elements.ts'
-import type { Row } from '../chat/row.ts'
+import type { ChatRow } from '../chat/row.ts'
 import type { TranscriptRow } from '../chat/transcript.ts'
 import { Hover, holds } from '../paint/hover.ts'
 import { hang } from '../paint/lines.ts'
@@ -12,7 +12,7 @@ import type { Point } from './selection.ts'
 export type PaintLines = (width: number) => string[]
 
 /** Each layer of the underlay is laid out in the whole window, and the first is on top. */
-function layered({ content }: Row, tree: Element): Element {
+function layered({ content }: ChatRow, tree: Element): Element {
   if (!tree.children?.length || typeof content === 'function') return tree
   const props = { position: 'absolute', width: '100%', height: '100%' }
   const children = tree.children.toReversed().map((layer): Element => ({ type: 'Box', props, children: [layer] }))
@@ -24,9 +24,9 @@ export class RowPainter {
   /** The terminal's sites share it, since a scope reaches across them. */
   readonly hover = new Hover()
   /** For rows that need the width to know what they hold, such as a failure's line of source. */
-  readonly custom = new WeakMap<Row, PaintLines>()
+  readonly custom = new WeakMap<ChatRow, PaintLines>()
   readonly #painted = new WeakMap<
-    Row,
+    ChatRow,
     Painting & { readonly tree: Element; readonly width: number; readonly lit: readonly Element[] }
   >()
 
@@ -37,7 +37,7 @@ export class RowPainter {
   ) {}
 
   /** None while it waits for its hooks' first answer. */
-  paint(row: Row | undefined, width: number): readonly string[] {
+  paint(row: ChatRow | undefined, width: number): readonly string[] {
     const tree = row?.tree
     if (!row || !tree || width < 1) return []
     let painted = this.#painted.get(row)
@@ -70,18 +70,18 @@ export class RowPainter {
   }
 
   /** As it was last painted. */
-  heightOf(row: Row): number | undefined {
+  heightOf(row: ChatRow): number | undefined {
     return this.#painted.get(row)?.lines.length
   }
 
   /** Lights what the pointer is on. */
-  point(row: Row, { column, row: line }: Point): void {
+  point(row: ChatRow, { column, row: line }: Point): void {
     const painted = this.#painted.get(row)
     if (painted) this.hover.move(row, painted, column, line)
   }
 
   /** Presses the button at that point of the row, if there is one. */
-  click(row: Row, point: Point): void {
+  click(row: ChatRow, point: Point): void {
     for (const [{ type, press, props }, area] of this.#painted.get(row)?.areas ?? []) {
       if (type !== 'Button' || !press || !holds(area, point.column, point.row)) continue
       const drawing = row.drawings.find(each => each.controls().some(({ element }) => element.press === press))
@@ -90,13 +90,13 @@ export class RowPainter {
     }
   }
 
-  #paint(row: Row, tree: Element, width: number, lit: readonly Element[]): Painting {
+  #paint(row: ChatRow, tree: Element, width: number, lit: readonly Element[]): Painting {
     const lines = this.custom.get(row)?.(width) ?? this.#paintPlainReply(row, width)
     return lines ? { lines, areas: new Map() } : paintTree(this.hide(tree), { columns: width, theme: this.theme, lit })
   }
 
   /** A reply is painted again at each piece that streams in, and may be taller than a tree can be. */
-  #paintPlainReply({ content, drawings }: Row, width: number): string[] | undefined {
+  #paintPlainReply({ content, drawings }: ChatRow, width: number): string[] | undefined {
     if (typeof content === 'function' || content.component !== 'AssistantMessage' || drawings.length > 0)
       return undefined
     return hang('● ', paintMarkdown(this.hide(String(content.props.text)), width - 2, this.theme))

@@ -1,11 +1,10 @@
 // `gh`, for a repository whose checks run for some minutes after each push.
+import type { Fields } from '../../api/methods.ts'
 import { HOUR, MINUTE } from '../../base/units.ts'
 import { BUG_MARK, PERSON, REPO } from './files.ts'
 import { countsOf, subjectOf } from './git-output.ts'
 import { type Answer, Args, failure, lines } from './program.ts'
 import { type Commit, changesBetween, type Repository } from './repository.ts'
-
-type Row = Readonly<Record<string, unknown>>
 
 const CHECKS_MS = 6 * MINUTE
 const TAKES_MS = 400
@@ -37,15 +36,15 @@ function jq(value: unknown, filter: string): string | undefined {
   if (!/^(\.\w*|\[\d*\])+$/.test(filter)) return undefined
   let values = [value]
   for (const [step] of filter.matchAll(/\w+|\[\]/g))
-    values = step === '[]' ? values.flat() : values.map(each => (each as Row | undefined)?.[step])
+    values = step === '[]' ? values.flat() : values.map(each => (each as Fields | undefined)?.[step])
   return lines(values.map(each => (typeof each === 'object' ? JSON.stringify(each) : String(each ?? ''))))
 }
 
 /** As JSON with the fields that `--json` names, or else as a table of `columns`. */
-function print(data: Row | Row[], args: Args, columns: readonly string[]): string | undefined {
+function print(data: Fields | Fields[], args: Args, columns: readonly string[]): string | undefined {
   const fields = args.value('--json')?.split(',')
   if (!fields) return lines([data].flat().map(row => columns.map(column => row[column]).join('\t')))
-  const pick = (row: Row): Row => Object.fromEntries(fields.map(field => [field, row[field] ?? null]))
+  const pick = (row: Fields): Fields => Object.fromEntries(fields.map(field => [field, row[field] ?? null]))
   return printJson(Array.isArray(data) ? data.map(pick) : pick(data), args)
 }
 
@@ -92,7 +91,7 @@ export class GitHub {
       return print({ ...REPO, ...facts }, args, ['nameWithOwner'])
     }
     if (verb !== 'list' && verb !== 'view') return undefined
-    const listed = (row: Row): Row | Row[] => (verb === 'list' ? [row] : row)
+    const listed = (row: Fields): Fields | Fields[] => (verb === 'list' ? [row] : row)
     if (noun === 'run')
       return print(listed(this.#runOf(this.repo.upstream)), args, [
         'status',
@@ -114,7 +113,8 @@ export class GitHub {
   #pr(verb: string, which: string | undefined, args: Args): Answer {
     const { branch, head, now } = this.repo
     const columns = ['number', 'title', 'headRefName', 'state']
-    const open = (): Row[] => this.#pulls.filter(({ isMerged }) => !isMerged).map(pull => this.#describe(pull.number))
+    const open = (): Fields[] =>
+      this.#pulls.filter(({ isMerged }) => !isMerged).map(pull => this.#describe(pull.number))
     if (verb === 'create') {
       const number = 41 + this.#pulls.length
       this.#pulls.unshift({
@@ -177,7 +177,7 @@ export class GitHub {
     }
   }
 
-  #common(number: number, folder: string, at: number): Row {
+  #common(number: number, folder: string, at: number): Fields {
     const author = { login: PERSON.login, name: PERSON.name }
     const lists = { labels: [], assignees: [], comments: [] }
     return {
@@ -191,7 +191,7 @@ export class GitHub {
     }
   }
 
-  #describe(number: number): Row {
+  #describe(number: number): Fields {
     const { refs } = this.repo
     const { title = '', branch = '', at = 0, isMerged = false } = this.#pulls.find(pull => pull.number === number) ?? {}
     const tip = refs.get(`origin/${branch}`)
