@@ -7,7 +7,7 @@ import * as v from 'valibot'
 import { decodeText } from '../base/decode.ts'
 import { messageOf } from '../base/errors.ts'
 import { checkBySchema, formatMistake } from '../base/schema.ts'
-import { isFile, isFolder } from './files.ts'
+import { isFile, isFolder, isInside } from './files.ts'
 import { parseFrontMatter } from './front-matter.ts'
 import type { Plugin } from './plugin.ts'
 
@@ -55,7 +55,7 @@ function markdownUnder(root: string): { file: string; folders: string[] }[] {
 /** Those in its `agents/`, or else where its manifest says. Like its modules, they are read from the machine. */
 export function pluginAgents({ root, manifest }: Plugin, warn: (text: string) => void): AgentSpec[] {
   const places = [manifest.agents ?? 'agents'].flat().map(place => path.resolve(root, place))
-  const inside = places.filter(place => !path.relative(root, place).startsWith('..'))
+  const inside = places.filter(place => isInside(root, place))
   return inside.flatMap(markdownUnder).flatMap(({ file, folders }) => {
     try {
       const spec = parseAgentFile(decodeText(fs.readFileSync(file)), file)
