@@ -1,4 +1,4 @@
-import { tokensIn } from '../agent/spending/usage.ts'
+import { totalTokens } from '../agent/spending/usage.ts'
 import { isAgentCli, isModelApi } from '../api/agent-cli.ts'
 import { type Fields, METHODS } from '../api/methods.ts'
 import { entry } from '../base/maps.ts'
@@ -82,7 +82,7 @@ export class Tally implements Detector {
     observer.on('usage', ({ mod, class: spendClass, usage, usd }) => {
       if (!mod || !spendClass) return
       const counts = this.#countsOf(mod)
-      const tokens = tokensIn(usage) + usage.output_tokens
+      const tokens = totalTokens(usage)
       counts.tokens[spendClass] += tokens
       counts.usd[spendClass] += usd ?? 0
       if (usd === undefined && tokens > 0) counts.unpriced++

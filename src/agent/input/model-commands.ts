@@ -6,13 +6,13 @@ import type { Cause } from '../../kernel/cause.ts'
 import { raiseClassic } from '../context.ts'
 import type { AgentLoop } from '../loop/agent-loop.ts'
 import { effortNamed } from '../model-choice.ts'
-import { sumUsage, tokensIn } from '../spending/usage.ts'
+import { sumUsage, totalTokens } from '../spending/usage.ts'
 
 /** What a switch would forfeit, as its two events tell it. */
 function factsOfSwitch({ model, conversation }: AgentLoop, name: string, to: string) {
   const usage = conversation.cache.usage ?? sumUsage()
   const { isWarm = false, ttl = '5m' } = conversation.cache.read() ?? {}
-  const tokens = tokensIn(usage) + usage.output_tokens
+  const tokens = totalTokens(usage)
   const usd = costOf(to, sumUsage({ cache_creation_input_tokens: tokens }), ttl === '1h' ? tokens : 0)
   return {
     ...{ from_model: model, to_model: to, requested_model: name.toLowerCase() === 'default' ? null : name },

@@ -2,12 +2,12 @@ import type { SessionCost, SessionMeters, SessionRateLimit, UsageUnit } from 'cl
 import type { Cause } from '../../kernel/cause.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
-import { tokensIn } from './usage.ts'
+import { totalTokens } from './usage.ts'
 
 /** Adds one request to a cost. Tokens with no price add nothing, and leave a mark. */
 export function withCost(cost: SessionCost, { usd, usage }: TraceRecord<'usage'>): SessionCost {
   if (usd !== undefined) return { ...cost, usd: cost.usd + usd }
-  return tokensIn(usage) + usage.output_tokens > 0 ? { ...cost, hasUnknownPrice: true } : cost
+  return totalTokens(usage) > 0 ? { ...cost, hasUnknownPrice: true } : cost
 }
 
 /** A window has moved when it passes a whole point. */

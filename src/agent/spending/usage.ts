@@ -16,6 +16,9 @@ export function sumUsage(...parts: Reported[]): Usage {
 export const tokensIn = (usage: Usage): number =>
   usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens
 
+/** A request and its reply together. */
+export const totalTokens = (usage: Usage): number => tokensIn(usage) + usage.output_tokens
+
 /** The API's counts are running totals, and an event may leave some out. */
 export const maxUsage = (known: Usage, reported: Reported): Usage =>
   Object.fromEntries(COUNTS.map(count => [count, Math.max(known[count], reported?.[count] ?? 0)])) as Usage

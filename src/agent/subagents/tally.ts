@@ -6,7 +6,7 @@ import type { Clock } from '../../kernel/loop/clock.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
 import type { AgentEvent } from '../events.ts'
 import { withCost } from '../spending/meter.ts'
-import { sumUsage, tokensIn } from '../spending/usage.ts'
+import { sumUsage, tokensIn, totalTokens } from '../spending/usage.ts'
 
 const SAMPLES = 16
 const SAMPLE_MS = 5000
@@ -41,7 +41,7 @@ export class Tally {
 
   /** Of its latest request, which held the whole conversation. */
   get latestTokens(): number {
-    return tokensIn(this.#latest) + this.#latest.output_tokens
+    return totalTokens(this.#latest)
   }
 
   hear(event: AgentEvent): void {

@@ -1,5 +1,5 @@
 import type { ClassicOwnFields } from 'claude-code'
-import { sumUsage, tokensIn } from '../../agent/spending/usage.ts'
+import { sumUsage, tokensIn, totalTokens } from '../../agent/spending/usage.ts'
 import { CACHE_MS, costOf } from '../../api/models.ts'
 import { InputError } from '../../base/errors.ts'
 import { estimateTokens } from '../../base/tokens.ts'
@@ -81,7 +81,7 @@ export class Transcripts {
     if (!reply) return rows && { source: 'resume' }
     const { usage, at } = reply
     const idleMs = Math.max(0, this.session.world.clock.now() - at)
-    const tokens = usage ? tokensIn(usage) + usage.output_tokens : estimateTokens(rows?.map(row => row.content))
+    const tokens = usage ? totalTokens(usage) : estimateTokens(rows?.map(row => row.content))
     const usd = costOf(this.session.agent.main.model, sumUsage({ cache_creation_input_tokens: tokens }))
     return {
       source: 'resume',
