@@ -9,6 +9,9 @@ const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d)/g
 export const DURATION = /^(0|(\d+(\.\d+)? ?(ms|s|m|h|d) ?)+)$/
 export const DURATION_HINT = 'a number with a unit, such as 500ms, 30s, 5m, 1h30m or 7d'
 
+/** `setTimeout` fires at once for anything longer. */
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1
+
 /** The longest run. */
 export const MAX_DURATION = 366 * DAY
 

@@ -1,4 +1,5 @@
 import { LIMITS } from '../base/limits.ts'
+import { MAX_TIMEOUT_MS } from '../base/units.ts'
 import { SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { ProcessRequest, World } from './world.ts'
 
@@ -8,9 +9,6 @@ export interface Exit {
   readonly stdout: string
   readonly stderr: string
 }
-
-/** A timer of Node's that is longer fires at once. */
-const MAX_MS = 2 ** 31 - 1
 
 /** Runs a program for the engine. It rejects when the program cannot start, runs too long or is aborted. */
 export async function runToEnd(
@@ -34,7 +32,7 @@ export async function runToEnd(
     child.kill()
   }
   const abort = (): void => stop('it was interrupted')
-  const cancel = world.clock.after(Math.min(seconds * 1000, MAX_MS), () =>
+  const cancel = world.clock.after(Math.min(seconds * 1000, MAX_TIMEOUT_MS), () =>
     stop(`it was still running after ${seconds} s`),
   )
   signal?.addEventListener('abort', abort)

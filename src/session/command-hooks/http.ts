@@ -3,6 +3,7 @@
 import { untilAborted } from '../../agent/context.ts'
 import type { Fields } from '../../api/methods.ts'
 import { LIMITS } from '../../base/limits.ts'
+import { MAX_TIMEOUT_MS } from '../../base/units.ts'
 import type { Exit } from '../../worlds/run-to-end.ts'
 import type { CommandHookHost } from './index.ts'
 import type { HttpHook } from './matching.ts'
@@ -27,7 +28,7 @@ export async function post(
   const ending = new AbortController()
   const signal = AbortSignal.any([ending.signal, ...(given ? [given] : [])])
   const late = (): void => ending.abort(new Error(`no reply after ${seconds} s`))
-  const cancel = world.clock.after(Math.min(seconds * 1000, 2 ** 31 - 1), late)
+  const cancel = world.clock.after(Math.min(seconds * 1000, MAX_TIMEOUT_MS), late)
   const headers = { 'content-type': 'application/json', ...Object.fromEntries(headersOf(hook, world.env)) }
   const ask = async (): Promise<Exit> => {
     const request = { url: hook.url, method: 'POST', headers, body: JSON.stringify(input), signal }

@@ -1,8 +1,6 @@
 import { debugging } from '../../base/debugging.ts'
+import { MAX_TIMEOUT_MS } from '../../base/units.ts'
 import type { Clock } from '../../kernel/loop/clock.ts'
-
-/** `setTimeout` fires at once for anything longer. */
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1
 
 export const realClock: Clock = {
   now: Date.now,
@@ -10,7 +8,7 @@ export const realClock: Clock = {
   after(ms, callback) {
     let timeout: NodeJS.Timeout
     const wait = (left: number): void => {
-      const [part, pausedBefore] = [Math.min(left, LONGEST_TIMEOUT_MS), debugging.pausedMs()]
+      const [part, pausedBefore] = [Math.min(left, MAX_TIMEOUT_MS), debugging.pausedMs()]
       timeout = setTimeout(() => {
         const rest = left - part + Math.min(debugging.pausedMs() - pausedBefore, part)
         if (rest > 0) wait(rest)

@@ -1,15 +1,15 @@
 import { Client } from '@modelcontextprotocol/client'
 import manifest from '../../../package.json' with { type: 'json' }
 import { messageOf } from '../../base/errors.ts'
+import { MAX_TIMEOUT_MS } from '../../base/units.ts'
 import type { Mcp, McpReply, McpTool } from '../mcp.ts'
 import { ProcessTransport, remoteTransport } from './mcp-transports.ts'
 
 const CONNECT_MS = 30_000
 const CALL_MS = 600_000
-const MAX_TIMER_MS = 2 ** 31 - 1
 
 const timeoutOf = (given: string | undefined, fallback: number): number =>
-  Number(given) > 0 ? Math.min(Number(given), MAX_TIMER_MS) : fallback
+  Number(given) > 0 ? Math.min(Number(given), MAX_TIMEOUT_MS) : fallback
 
 export const connect: Mcp['connect'] = async (
   { config, cwd, env, signal, onClose, elicit },
