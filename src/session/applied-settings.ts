@@ -3,17 +3,20 @@ import type { Kernel } from '../kernel/kernel.ts'
 import { layersOf, type Settings } from '../plugin/settings.ts'
 import { defaultModeOf, describeLeftOut, environmentOf } from '../plugin/trust.ts'
 import type { World } from '../worlds/world.ts'
+import { noticeOnce } from './notice-once.ts'
 
 export const permissionModeOf = (settings: Settings): PermissionMode | undefined =>
   PERMISSION_MODES.find(mode => mode === defaultModeOf(settings))
 
 /** Puts the settings' `env` in force, and tells the person once of what does not apply. */
 export class AppliedSettings {
-  readonly #told = new Set<string>()
+  readonly #tell: (text: string) => void
   /** What each variable held before the settings set it. */
   #replaced: World['env'] = {}
 
-  constructor(private readonly host: { readonly kernel: Kernel; readonly world: World; readonly settings: Settings }) {}
+  constructor(private readonly host: { readonly kernel: Kernel; readonly world: World; readonly settings: Settings }) {
+    this.#tell = noticeOnce(host)
+  }
 
   /** Before anything reads a variable, and whenever the settings have been read again. */
   setEnv(): void {
@@ -29,7 +32,8 @@ export class AppliedSettings {
 
   tellLeftOut(): void {
     const { settings } = this.host
-    this.#tell(describeLeftOut(settings))
+    const leftOut = describeLeftOut(settings)
+    if (leftOut !== undefined) this.#tell(leftOut)
     const mode = defaultModeOf(settings)
     if (mode !== undefined && !permissionModeOf(settings)) {
       this.#tell(
@@ -44,11 +48,5 @@ export class AppliedSettings {
     if (!kernel.isHooked('settings.read')) return
     // A hook's refusal arrives as a rejection.
     await Promise.allSettled([kernel.raiseUnchecked('settings.read', { layers: layersOf(settings) })])
-  }
-
-  #tell(text: string | undefined): void {
-    if (text === undefined || this.#told.has(text)) return
-    this.#told.add(text)
-    this.host.kernel.trace.emit('notice', { text })
   }
 }

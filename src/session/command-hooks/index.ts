@@ -1,4 +1,5 @@
 // The `hooks` of settings and of hooks/hooks.json: programs at the bottom of the `classic.*` events.
+
 import type { Fields } from '../../api/methods.ts'
 import type { CommandHookAnswer, CommandHookRunner } from '../../kernel/command-hooks.ts'
 import type { Kernel } from '../../kernel/kernel.ts'
@@ -6,6 +7,7 @@ import type { JsonObject } from '../../plugin/json.ts'
 import type { Settings } from '../../plugin/settings.ts'
 import { trustedLayers } from '../../plugin/trust.ts'
 import type { HookEnvHost } from '../hook-env.ts'
+import { noticeOnce } from '../notice-once.ts'
 import type { PluginEntry, PluginList } from '../plugin-list.ts'
 
 export interface CommandHookHost extends HookEnvHost {
@@ -25,9 +27,10 @@ export class CommandHooks implements CommandHookRunner {
   /** What `async` hooks have said since the last prompt. */
   readonly lateContext: string[] = []
   envFiles: readonly string[] = []
-  readonly #told = new Set<string>()
+  readonly tellOnce: (text: string) => void
 
   constructor(readonly host: CommandHookHost) {
+    this.tellOnce = noticeOnce(host)
     host.kernel.trace.listen(() => {
       this.envFiles = []
     }, ['clear'])
@@ -40,12 +43,6 @@ export class CommandHooks implements CommandHookRunner {
   async run(event: string, input: Fields, signal: AbortSignal): Promise<CommandHookAnswer> {
     const { runHooks } = await this.host.kernel.scheduler.track(import('./run.ts'))
     return runHooks(this, this.#declared(event), input, signal)
-  }
-
-  /** For what would otherwise be said at every event. */
-  tellOnce(text: string): void {
-    if (!this.#told.has(text)) this.host.kernel.trace.emit('notice', { text })
-    this.#told.add(text)
   }
 
   #declared(event: string): Declared[] {

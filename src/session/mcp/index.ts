@@ -2,6 +2,7 @@ import type { EngineState, EventOf, Origin } from 'claude-code'
 import type { ToolSource } from '../../agent/tools/sources.ts'
 import type { Handlers, Methods } from '../../kernel/events.ts'
 import type { Mod } from '../../kernel/mods/mod.ts'
+import { noticeOnce } from '../notice-once.ts'
 import { type Declaration, declarationsOf } from './declarations.ts'
 import type { McpHost, McpOptions } from './host.ts'
 import type { Servers } from './servers.ts'
@@ -19,7 +20,7 @@ export const mcpMethods = (providerOf?: (server: string, mod: Mod) => Origin | u
 
 /** A session's MCP servers. The rest of this folder is loaded only once there is one, or a mod asks for one. */
 export class McpServers {
-  readonly #warned = new Set<string>()
+  readonly #warn: (text: string) => void
   #declarations: readonly Declaration[] | undefined
   #loading: Promise<Servers> | undefined
   #servers: Servers | undefined
@@ -37,7 +38,9 @@ export class McpServers {
   constructor(
     private readonly host: McpHost,
     private readonly options: McpOptions = {},
-  ) {}
+  ) {
+    this.#warn = noticeOnce(host)
+  }
 
   /** Reads what is declared, ends the servers that are gone, and offers the new ones to the hooks. It waits for no dial. */
   async sync(): Promise<void> {
@@ -63,10 +66,7 @@ export class McpServers {
   }
 
   #read(): Declaration[] {
-    return declarationsOf(this.host, this.options, text => {
-      if (!this.#warned.has(text)) this.host.kernel.trace.emit('notice', { text })
-      this.#warned.add(text)
-    })
+    return declarationsOf(this.host, this.options, this.#warn)
   }
 
   /** A key of the caller's own comes first. */
