@@ -6,6 +6,7 @@ import { firstCallPlugin } from './scripts/first-call-plugin.js'
 import { guestPlugin } from './scripts/guest-plugin.js'
 import { inkImportPlugin, inkPlugin } from './scripts/ink-plugin.js'
 import { noticesPlugin } from './scripts/notices-plugin.js'
+import { plainExportsPlugin } from './scripts/plain-exports-plugin.js'
 import { polyfillPlugin } from './scripts/polyfill-plugin.js'
 
 const isDependency = id => Object.keys(manifest.dependencies).some(name => id === name || id.startsWith(`${name}/`))
@@ -49,7 +50,16 @@ const output = { dir: 'dist', comments: false }
 const program = {
   ...base,
   input: { main: 'src/cli/main.ts', engine: 'src/library/engine-process.ts' },
-  plugins: [guestPlugin(), polyfillPlugin(), inkPlugin, noticesPlugin, firstCallPlugin, oxcAddons, launchable],
+  plugins: [
+    guestPlugin(),
+    polyfillPlugin(),
+    inkPlugin,
+    noticesPlugin,
+    firstCallPlugin,
+    oxcAddons,
+    launchable,
+    plainExportsPlugin,
+  ],
   output: {
     ...output,
     format: 'cjs',
