@@ -39,6 +39,8 @@ export interface EngineContext {
 /** Those that load first judge the later ones in `plugin.register`, so the person's own come last. */
 const LOAD_ORDER = ['prepend', 'append', 'builtin', 'user']
 
+const ADMITTING = namesWith('admitsTool')
+
 function requestsFor(testPlugins: TestPlugins, { plugins, modDir, cwd }: EngineContext): LoadRequest[] {
   const requests: Required<Pick<LoadRequest, 'plugin' | 'tier' | 'options'>>[] = []
   if (modDir !== undefined) {
@@ -86,7 +88,7 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
     const scanned = requests.flatMap(({ plugin }) => plugin.scan.hooks.map(hook => hook.event))
     const patterns = [...scanned, ...testMod.hooks.map(hook => hook.pattern)]
     // The gate is the test's first hook. With nothing to raise it would only be a stranger in `next.trace`.
-    if (!namesWith('admitsTool').some(event => patterns.some(pattern => hears(pattern, event)))) testMod.hooks.shift()
+    if (!ADMITTING.some(event => patterns.some(pattern => hears(pattern, event)))) testMod.hooks.shift()
 
     const state = new State()
     const baseOf = (mod: Mod): string => mod.slot.plugin?.root ?? context.cwd
@@ -110,7 +112,10 @@ export function serveEngine(kernel: Kernel, context: EngineContext): () => void 
       ...(event === 'session.append' && { core: storeRaised(e as SessionAppendInput) }),
     }
     const raise = (): SyncPromise<unknown> => kernel.raiseUnchecked(event, complete(event, e, envelope), options)
-    const afterCalls = <T>(work: () => MaybeAsync<T>): SyncPromise<T> => attempt(() => callsAnswered(kernel)).map(work)
+    const afterCalls = <T>(work: () => MaybeAsync<T>): MaybeAsync<T> => {
+      const answered = callsAnswered(kernel)
+      return answered ? answered.map(work) : work()
+    }
     return loaded.map(() => afterCalls(raise)).map(result => afterCalls(() => result))
   })
 

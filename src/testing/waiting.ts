@@ -18,9 +18,10 @@ export function atRest({ scheduler }: Kernel, isEnough = (): boolean => false): 
 
 /** Waits for the calls that the plugins have made so far and, as in Claude Code, not for those that follow from them. */
 export function callsAnswered(kernel: Kernel): SyncPromise<void> | undefined {
-  const plugins = kernel.mods.filter(mod => mod.isPlugin)
+  const plugins = kernel.mods.filter(mod => mod.isPlugin && mod.requests.size > 0)
+  if (plugins.length === 0) return undefined
   const open = plugins.flatMap(({ requests }) => Array.from(requests.keys(), id => ({ requests, id })))
-  return open.length > 0 ? atRest(kernel, () => !open.some(({ requests, id }) => requests.has(id))) : undefined
+  return atRest(kernel, () => !open.some(({ requests, id }) => requests.has(id)))
 }
 
 /** Waits for the work that an act set going, awaited or not. Work that is asleep on a mock clock is left to the test. */

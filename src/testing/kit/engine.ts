@@ -1,6 +1,7 @@
 import { EVENT_NAMES, RAISED_IN_TESTS } from '../../api/guest-data.ts'
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
+import { entry } from '../../base/maps.ts'
 import { promiseOf } from '../../realm/guest/promise-of.ts'
 import type { Runtime } from '../../realm/protocol.ts'
 import { ENDED, type PluginTier, type TestPlugins } from '../protocol.ts'
@@ -8,7 +9,8 @@ import { checkTier, type TestOptions } from './declare.ts'
 import { isObject } from './equality.ts'
 import { kitUi } from './ui.ts'
 
-const RAISED_NOUNS = new Set(RAISED_IN_TESTS.map(event => event.slice(0, event.indexOf('.'))))
+const RAISED_BY_NOUN = new Map<string, string[]>()
+for (const event of RAISED_IN_TESTS) entry(RAISED_BY_NOUN, event.slice(0, event.indexOf('.')), () => []).push(event)
 
 function checkShape(pattern: string, rest: readonly unknown[], unmatched: ReadonlySet<string>): string | undefined {
   if (rest.length < 2 && unmatched.has(pattern)) {
@@ -59,7 +61,7 @@ export class Engine {
   /** A noun is built when it is first read, since a test uses few. */
   buildDollar(): Fields {
     const dollar: Fields = {}
-    for (const noun of RAISED_NOUNS) {
+    for (const noun of RAISED_BY_NOUN.keys()) {
       let built: Fields | undefined
       const get = (): Fields => {
         built ??= this.#buildNoun(noun)
@@ -72,7 +74,7 @@ export class Engine {
 
   #buildNoun(noun: string): Fields {
     const methods: Fields = noun === 'ui' ? kitUi({ ask: this.#askLoaded }) : {}
-    for (const event of RAISED_IN_TESTS.filter(event => event.startsWith(`${noun}.`))) {
+    for (const event of RAISED_BY_NOUN.get(noun) ?? []) {
       methods[event.slice(noun.length + 1)] ??= isStreamingEvent(event)
         ? (e: unknown) => this.#stream(event, e)
         : (e: unknown) => promiseOf(() => this.runtime.ask('kit.raise', this.#request(event, e)))

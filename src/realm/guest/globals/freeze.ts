@@ -12,6 +12,11 @@ const CLASSES: { prototype: unknown }[] = [
   ...ERRORS,
 ]
 
+const INTL =
+  'Collator DateTimeFormat DisplayNames ListFormat Locale NumberFormat PluralRules RelativeTimeFormat Segmenter'.split(
+    ' ',
+  )
+
 const OBJECT_MEMBERS = [
   'constructor',
   'toString',
@@ -39,7 +44,8 @@ export function freezeBuiltIns(): void {
     allowOverride(prototype, 'name')
     allowOverride(prototype, 'message')
   }
-  for (const builtIn of [...CLASSES, Date]) freeze(freeze(builtIn).prototype)
+  const intl = INTL.map(name => Reflect.get(Intl, name))
+  for (const builtIn of [...CLASSES, Date, ...intl]) freeze(freeze(builtIn).prototype)
   const iterators = [Reflect.get(globalThis, 'Iterator'), iteratorPrototype, getPrototypeOf([].values())]
   for (const builtIn of [Math, JSON, Reflect, Proxy, Intl, ...iterators]) freeze(builtIn)
 }

@@ -135,6 +135,7 @@ describe('freezing', () => {
     'TypeError.prototype.name = 1',
     'Set.prototype.union = 1',
     'Object.groupBy = 1',
+    'Intl.NumberFormat.prototype.last = 1',
     'Date.now = 1',
     'Math.random = 1',
   ])('refuses %s', expression => {
