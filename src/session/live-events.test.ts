@@ -5,10 +5,10 @@ import { ROOT } from '../../test/support/cli.ts'
 import { openSession } from '../../test/support/session.ts'
 import { ROWS } from '../api/events/index.ts'
 
-/** The code of a session. `Client` modules run in tests alone. */
+/** The code of a session. */
 const sources = fs
   .readdirSync(path.join(ROOT, 'src'), { recursive: true })
-  .filter(file => /^(agent|kernel|mcp|nouns|session|ui)[\\/](?!client).*(?<!\.test)\.ts$/.test(file))
+  .filter(file => /^(agent|kernel|mcp|nouns|session|ui)[\\/].*(?<!\.test)\.ts$/.test(file))
   .map(file => fs.readFileSync(path.join(ROOT, 'src', file), 'utf8'))
 const raising = sources.filter(text => /\b(raise\w*|dispatchCall)(<.*>)?\(/.test(text)).join('\n')
 

@@ -40,7 +40,8 @@ function nameWarning({ method }: CallSite, mayBeAdded: (noun: string) => boolean
   }
   const methods = Object.keys(METHODS).flatMap(name => (nounOf(name) === noun ? name.slice(noun.length + 1) : []))
   const hint =
-    suggestion(method.slice(noun.length + 1), methods, `$.${noun}.`) || `; $.${noun} has ${methods.join(', ')}`
+    suggestion(method.slice(noun.length + 1), methods, `$.${noun}.`) ||
+    `; $.${noun} has ${methods.toSorted().join(', ')}`
   return `$.${method} does not exist${hint}`
 }
 

@@ -239,6 +239,7 @@ const CASES = [
     rule: 'stale-after-clear',
     when: 'a timer reads what only the start wrote',
     events: [CLEAR],
+    also: ['garbled-text'],
     faulty: start(`await $.state.set(${ref('cwd')}, e.cwd) // here
     $.clock.every(60000, async () => $.ui.status(String((await $.state.get(${ref('cwd')})).value)))`),
     repaired: `${start(`await $.state.set(${ref('cwd')}, e.cwd)
