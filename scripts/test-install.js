@@ -42,7 +42,8 @@ function tryInstall(name, source) {
   }
   const answer = execFileSync(process.execPath, ['--input-type=module', '-e', HOST], options)
   assert.equal(answer, 'read-counter-example: Successful reads observed: 0\n')
-  assert.match(tickover('preview sample --at 1m --run /sample --picture sample.png'), /sample\.png/)
+  const preview = 'npx --no -- tickover preview my-mod --at 1m --run /my-mod --picture sample.png'
+  assert.match(execSync(preview, options), /sample\.png/)
   console.log(`installed from ${name}, the README's commands and the links work`)
 }
 
