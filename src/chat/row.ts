@@ -107,7 +107,7 @@ export class ChatRow {
 
   #propsAt(node: Element, { component, props }: ComponentContent): Fields {
     const pass = this.drawing?.pass
-    return rewritten(component, pass?.site.props ?? props, pass?.passed.get(node.ref))
+    return rewritten(component, pass?.site.props ?? props, pass?.propsOf(node))
   }
 
   #showParts(): void {

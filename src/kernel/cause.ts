@@ -39,8 +39,8 @@ export interface Tick {
 
 /** Why a piece of a mod's work is happening, which decides whether it may spend the person's quota. */
 export class Cause {
-  /** Set while drawing: collects the keys of the state that is read. */
-  reads: Set<string> | undefined
+  /** Set for the work of a draw, which depends on the state that it reads. */
+  draw: { read(key: string): void } | undefined
   /** How many waits, one after another, have ended since the root closed. */
   waits = 0
   /** For a hook's `perTurn` work: how long it has waited. Going by the clock covers every way to wait. */
@@ -94,7 +94,7 @@ export class Cause {
   fork(clock: Clock): Cause {
     const cause = new Cause(this.root, this.tick)
     cause.waits = this.waits
-    cause.reads = this.reads
+    cause.draw = this.draw
     if (this.root.class === 'perTurn') cause.stopwatch = new Stopwatch(clock, this.stopwatch?.ms)
     return cause
   }

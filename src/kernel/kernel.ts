@@ -6,20 +6,22 @@ import { encode } from '../realm/codec.ts'
 import { followFrames } from '../realm/frames.ts'
 import type { NounTable } from '../realm/protocol.ts'
 import type { Realm, RealmOptions } from '../realm/realm.ts'
-import { Cause } from './cause.ts'
+import type { Cause } from './cause.ts'
 import { type Call, type Handler, HooksError } from './chain/call.ts'
-import { bottomOf, type Interceptor } from './chain/call-path.ts'
+import { bottomOf } from './chain/call-path.ts'
 import { type Dispatch, descend } from './chain/chain.ts'
 import type { Frame } from './chain/frame.ts'
 import { HookTable } from './chain/hooks.ts'
 import { Packet } from './chain/packet.ts'
+import { RaisedEvent, type RaiseOptions } from './chain/raise.ts'
 import { NO_NOUNS } from './chain/refusal.ts'
+import { type Interceptor, Routes } from './chain/routes.ts'
 import { NOWHERE, type Sink } from './chain/sink.ts'
 import { NO_COMMAND_HOOKS } from './command-hooks.ts'
 import type { AnyMethod, HandlerOf, Handlers, Methods } from './events.ts'
 import type { Clock } from './loop/clock.ts'
 import type { Scheduler } from './loop/scheduler.ts'
-import { type MaybeAsync, SyncPromise, whenDone } from './loop/sync-promise.ts'
+import { type MaybeAsync, SyncPromise } from './loop/sync-promise.ts'
 import { BudgetMonitor, type TimeBudget } from './loop/time-budget.ts'
 import { addedHandler, assemble, type LoadRequest, load } from './mods/loading.ts'
 import { Mod, type ModSlot } from './mods/mod.ts'
@@ -41,24 +43,8 @@ export interface KernelOptions extends Omit<RealmOptions, 'name' | 'root'> {
   readonly onDeadHook?: (mod: Mod, message: string) => void
 }
 
-export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'only' | 'check' | 'onLetter'>> {
-  readonly cause?: Cause
-  /** Answers at the bottom, in place of what is served. */
-  readonly core?: Core
-  /** The next chunk waits for what it returns. */
-  readonly onChunk?: (chunk: never) => MaybeAsync<unknown>
-  readonly signal?: AbortSignal
-}
-
 const byPlace = ({ slot: a }: Mod, { slot: b }: Mod): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || Math.sign(a.rank - b.rank)
-
-function addOnce<T>(known: Map<string, T>, table: Record<string, T>): void {
-  for (const name in table) {
-    if (known.has(name)) throw new Error(`${name} has two owners`)
-    known.set(name, table[name] as T)
-  }
-}
 
 /** The mods and the chain that runs through them. What lies at the bottom is for others to `serve`. */
 export class Kernel {
@@ -74,6 +60,7 @@ export class Kernel {
   readonly onDeadHook: KernelOptions['onDeadHook']
   readonly budgets: BudgetMonitor
   readonly hooks = new HookTable(() => this.mods)
+  readonly routes = new Routes()
   /** Mods whose `register` is still running. */
   readonly starting = new Set<Mod>()
   /** Outermost first. */
@@ -81,10 +68,7 @@ export class Kernel {
   nouns: NounTable = NO_NOUNS
   commandHooks = NO_COMMAND_HOOKS
 
-  readonly #handlers = new Map<string, Handler>()
-  readonly #methods = new Map<string, AnyMethod>()
   readonly #services = new Map<string, Handler>()
-  readonly #interceptors = new Map<string, Interceptor>()
   #lastId = 0
 
   constructor(options: KernelOptions) {
@@ -161,34 +145,8 @@ export class Kernel {
    * raised again and again may come as a `Packet`, to be encoded once.
    */
   raiseUnchecked<Result = Fields>(event: string, e: object, options: RaiseOptions = {}): SyncPromise<Result> {
-    const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
-    const done = new SyncPromise<Result>()
-    const id = this.newId()
     const packet = e instanceof Packet ? (e as Packet<Fields>) : Packet.of(e as Fields)
-    this.trace.emit('dispatch', { id, event, e: packet.value, cause })
-
-    const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
-    const hooks = this.hooks.hearing(event)
-    const bottom = bottomOf(this, event, facts, core)
-    const dispatch = { event, hooks, cause, caller: undefined, only, check, onLetter, bottom }
-    const link = descend(dispatch, 0, 0, packet, {
-      chunk: (chunk, resume) => whenDone(() => onChunk?.(chunk.value as never), resume, done.reject),
-      answer: result => done.resolve(result.value as Result),
-      fail: done.reject,
-    })
-
-    const cancel = (): void => link.cancel()
-    if (signal?.aborted) cancel()
-    signal?.addEventListener('abort', cancel)
-    const finish = (error?: string, value?: Result): void => {
-      signal?.removeEventListener('abort', cancel)
-      this.trace.emit('dispatched', { id, event, cause, value, error })
-    }
-    done.listen(
-      value => finish(undefined, value),
-      error => finish((error as Error).message),
-    )
-    return done
+    return new RaisedEvent<Result>(this, event, packet, options).done
   }
 
   /** Sends an event down the given hooks as a part of a mod's call, with which it ends. */
@@ -227,17 +185,17 @@ export class Kernel {
 
   /** Says what each event does at the bottom of the chain. */
   serve(handlers: Handlers): void {
-    addOnce<Handler>(this.#handlers, handlers)
+    this.routes.add('handler', handlers as Record<string, Handler>)
   }
 
   /** Says what happens to a mod's call before and after the chain. */
   define(methods: Methods): void {
-    addOnce(this.#methods, methods as Record<string, AnyMethod>)
+    this.routes.add('method', methods as Record<string, AnyMethod>)
   }
 
   /** For what cuts across owners, such as a simulated outage. It runs before the method's own `prepare`. */
   intercept(interceptors: Record<string, Interceptor>): void {
-    addOnce(this.#interceptors, interceptors)
+    this.routes.add('interceptor', interceptors)
   }
 
   /** Answers `runtime.ask(service)`. A service that nobody provides answers `undefined`. */
@@ -246,19 +204,11 @@ export class Kernel {
   }
 
   handlerOf(event: string): Handler | undefined {
-    return this.#handlers.get(event) ?? addedHandler(this, event)
-  }
-
-  methodOf(name: string): AnyMethod | undefined {
-    return this.#methods.get(name)
+    return this.routes.handlerOf(event) ?? addedHandler(this, event)
   }
 
   serviceOf(name: string): Handler | undefined {
     return this.#services.get(name)
-  }
-
-  interceptorOf(method: string): Interceptor | undefined {
-    return this.#interceptors.get(method)
   }
 
   newId(): number {

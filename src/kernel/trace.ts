@@ -133,13 +133,12 @@ export class Trace {
     return this.#readers[type].length > 0
   }
 
-  /** `fields` becomes the record: a copy would cost more than most readers do. */
   emit<T extends RecordType>(type: T, fields: Records[T]): void {
-    const readers = this.#readers[type]
-    if (readers.length === 0) return
-    const record = fields as { type?: T; time?: number }
-    record.type = type
-    record.time = this.clock.now()
-    for (const reader of readers) reader(record as never)
+    if (this.hears(type)) this.write(Object.assign(fields, { type, time: this.clock.now() }) as unknown as TraceRecord)
+  }
+
+  /** For the records of every call, tick and event: made whole at once, they cost less than with `emit`. */
+  write(record: TraceRecord): void {
+    for (const reader of this.#readers[record.type]) reader(record as never)
   }
 }

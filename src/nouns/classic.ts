@@ -9,8 +9,9 @@ import type {
 import type { Fields } from '../api/methods.ts'
 import { inputOf } from '../api/tool-calls.ts'
 import type { Call } from '../kernel/chain/call.ts'
+import type { RaiseOptions } from '../kernel/chain/raise.ts'
 import type { CommandHookAnswer } from '../kernel/command-hooks.ts'
-import type { Kernel, RaiseOptions } from '../kernel/kernel.ts'
+import type { Kernel } from '../kernel/kernel.ts'
 import type { SyncPromise } from '../kernel/loop/sync-promise.ts'
 
 /** What every classic event says of its session. Those of a turn add `permission_mode`. */

@@ -10,8 +10,14 @@ export interface StateEntry extends StateAddress {
   readonly size: number
 }
 
-/** The form in which `Cause.reads` and `onChange` name an address. */
-export const stateKey = ({ plugin, key, id }: StateAddress): string => JSON.stringify([plugin, key, id])
+let latest: { readonly address: StateAddress; readonly text: string } | undefined
+
+/** The form in which `Cause.draw` and `onChange` name an address. One call names the same address several times. */
+export function stateKey({ plugin, key, id }: StateAddress): string {
+  if (!latest || latest.address.key !== key || latest.address.plugin !== plugin || latest.address.id !== id)
+    latest = { address: { plugin, key, id }, text: JSON.stringify([plugin, key, id]) }
+  return latest.text
+}
 
 /** `$.state`: values that outlive a reload and end with the conversation. */
 export class State {
@@ -27,7 +33,7 @@ export class State {
   readonly methods = {
     'state.get': {
       prepare(e, { cause }) {
-        cause.reads?.add(stateKey(e))
+        cause.draw?.read(stateKey(e))
         return e
       },
     },
@@ -107,7 +113,7 @@ export class State {
 
   #prepareWrite(e: StateWrite, call: Call): StateWrite {
     if (e.plugin !== call.mod.name) throw new Error(`${e.plugin}.${e.key} is for ${e.plugin} alone to write`)
-    if (call.cause.reads && call.isInside('ui.render')) throw new Error('state cannot be written while drawing')
+    if (call.cause.draw && call.isInside('ui.render')) throw new Error('state cannot be written while drawing')
     const entry = this.get(e)
     const value = e.value === undefined ? undefined : jsonCopy(e.value, e.lasts ? LIMITS.lastingValueSize : undefined)
     return { ...e, value, ...(entry && { previous: entry.value }) }

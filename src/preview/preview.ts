@@ -45,7 +45,7 @@ function isChanged(drawing: Drawing | undefined): boolean {
   const { tree, pass } = drawing ?? {}
   if (!tree || !pass) return false
   if (tree.type !== 'engine') return elementsOf(tree).some(({ type }) => type !== 'Box' && type !== 'engine')
-  return !isDeepStrictEqual(pass.passed.get(tree.ref) ?? pass.site.props, pass.site.props)
+  return !isDeepStrictEqual(pass.propsOf(tree) ?? pass.site.props, pass.site.props)
 }
 
 /** Types into a session with nobody at the keys, and keeps what a person would have seen. */

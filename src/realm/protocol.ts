@@ -1,4 +1,5 @@
-// What the kernel and a realm say to each other. Every `data` is text from `encode`.
+// What the kernel and a realm say to each other. Every `data` is text from `encode`, or a `Parcel` where it says so.
+import type { Parcel } from './parcel.ts'
 
 /** The kernel's note of why some guest code is running. A realm only carries it from a host message to the guest's. */
 export type Frame = object
@@ -68,7 +69,7 @@ export type HostMessage =
   | { readonly op: 'invoke'; readonly id: number; readonly handle: number; readonly data: string }
   | { readonly op: 'abort' | 'resume'; readonly id: number }
   // Requests
-  | { readonly op: 'answer'; readonly id: number; readonly data: string; readonly trail: string | undefined }
+  | { readonly op: 'answer'; readonly id: number; readonly data: Parcel; readonly trail: string | undefined }
   | { readonly op: 'chunk'; readonly id: number; readonly data: string }
   | Rejection
   // Timers
@@ -104,7 +105,8 @@ export type GuestMessage = { frame?: Frame } & (
 )
 
 export type TaskMessage =
-  | { op: 'return' | 'yield'; task: number; data: string }
+  | { op: 'return'; task: number; data: Parcel }
+  | { op: 'yield'; task: number; data: string }
   | { op: 'throw'; task: number; error: ErrorFacts; thrown: Thrown; blame: Blame; isSync: boolean }
   | { op: 'unmatched'; task: number }
   /** Without `data`, `e` goes on as it came. */
@@ -118,7 +120,7 @@ export interface RequestMessage {
   op: 'call' | 'ask'
   id: number
   name: string
-  data: string
+  data: Parcel
   isStreamed: boolean
   site: string | undefined
 }

@@ -3,6 +3,7 @@ import { entry } from '../base/maps.ts'
 import type { Cause, Root, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
+import { type Caller, type CallerReader, CallReaders } from './call-readers.ts'
 
 /** A timer, with nothing in it that would keep the timers before it in memory. */
 export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position'> {
@@ -20,8 +21,13 @@ export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position
 export type Wait = Omit<Timer, 'kind'> & { readonly kind: Timer['kind'] | 'clock.sleep' }
 
 type Phase = TraceRecord<'timer'>['phase']
-type CallReader = (call: TraceRecord<'call'>) => void
+type Names = readonly string[] | RegExp
+/** The records that are about one event. */
+type OfEvent = 'dispatch' | 'dispatched' | 'handled'
 type TimerReader = (timer: Timer, record: TraceRecord<'timer'>) => void
+
+const isAmong = (names: Names, name: string): boolean =>
+  names instanceof RegExp ? names.test(name) : names.includes(name)
 
 const NOWHERE: Position = { file: '' }
 const sites = new WeakMap<Position, Map<string, string>>()
@@ -43,11 +49,8 @@ export class SessionObserver {
   isStopping = false
   readonly #timers = new WeakMap<TimerFacts, Timer>()
   readonly #timerReaders: Record<Phase, TimerReader[]> = { armed: [], fired: [], ticked: [], cancelled: [] }
-  readonly #handledReaders = new Map<string, ((record: TraceRecord<'handled'>) => void)[]>()
-  readonly #callReaders: { readonly takes: (method: string) => boolean; readonly reader: CallReader }[] = []
-  /** By call: who waits for its answer. */
-  readonly #openCalls = new Map<number, ((answer: TraceRecord<'answered'>) => void)[]>()
-  #answerReaders = 0
+  readonly #eventReaders = new Map<OfEvent, Map<string, ((record: never) => void)[]>>()
+  readonly #calls = new CallReaders()
   readonly #endCallbacks: (() => void)[] = []
   readonly #stops: (() => void)[] = []
 
@@ -59,9 +62,12 @@ export class SessionObserver {
     this.on('dispatch', ({ cause, time }) => {
       if (!cause.tick) cause.root.beganAt ??= time
     })
+    this.on('call', call => this.#calls.called(call))
+    this.on('answered', answer => this.#calls.answered(answer))
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record
-      const timer = entry(this.#timers, facts, () => this.#describe(record.mod, facts, cause))
+      if (!this.#timers.has(facts)) this.#timers.set(facts, this.#describe(record.mod, facts, cause))
+      const timer = this.#timers.get(facts) as Timer
       if (phase === 'fired' && cause.tick) cause.tick.source = timer
       for (const reader of this.#timerReaders[phase]) reader(timer, record)
     })
@@ -71,32 +77,40 @@ export class SessionObserver {
     this.#stops.push(this.kernel.trace.listen(reader, [type]))
   }
 
-  /** Hears the calls of some methods. Each method is tried once, so the others cost the reader nothing. */
-  onCall(methods: readonly string[] | RegExp, reader: CallReader): void {
-    if (this.#callReaders.length === 0) {
-      const byMethod = new Map<string, CallReader[]>()
-      const readersOf = (method: string) =>
-        this.#callReaders.filter(({ takes }) => takes(method)).map(({ reader }) => reader)
-      this.on('call', call => {
-        for (const each of entry(byMethod, call.method, () => readersOf(call.method))) each(call)
-      })
-    }
-    const takes = (method: string) => (methods instanceof RegExp ? methods.test(method) : methods.includes(method))
-    this.#callReaders.push({ takes, reader })
+  /** `choose` is asked once for each place that calls, so that its readers can look things up once too. */
+  onCaller(choose: (caller: Caller) => CallerReader | undefined): void {
+    this.#calls.add(choose)
+  }
+
+  onCall(methods: Names, onCall: CallerReader['onCall']): void {
+    this.onCaller(({ method }) => (isAmong(methods, method) ? { onCall } : undefined))
+  }
+
+  /** Hears each answer beside the call that it answers. */
+  onAnswer(methods: Names, onAnswer: CallerReader['onAnswer']): void {
+    this.onCaller(({ method }) => (isAmong(methods, method) ? { onAnswer } : undefined))
   }
 
   onTimer(phase: Phase, reader: TimerReader): void {
     this.#timerReaders[phase].push(reader)
   }
 
+  /** As `on`, for some events only. The others cost the reader nothing. */
+  onEvent<T extends OfEvent>(type: T, events: readonly string[], reader: (record: TraceRecord<T>) => void): void {
+    const readers = entry(this.#eventReaders, type, () => {
+      const byEvent = new Map<string, ((record: never) => void)[]>()
+      this.on<OfEvent>(type, record => {
+        const heard = byEvent.get(record.event)
+        if (heard) for (const each of heard) each(record as never)
+      })
+      return byEvent
+    })
+    for (const event of events) entry(readers, event, () => []).push(reader)
+  }
+
   /** Hears each mod finish with one event. */
   onHandled(event: string, reader: (record: TraceRecord<'handled'>) => void): void {
-    if (this.#handledReaders.size === 0) {
-      this.on('handled', record => {
-        for (const each of this.#handledReaders.get(record.event) ?? []) each(record)
-      })
-    }
-    entry(this.#handledReaders, event, () => []).push(reader)
+    this.onEvent('handled', [event], reader)
   }
 
   /** The line of the hook. */
@@ -115,25 +129,10 @@ export class SessionObserver {
       sleeps.set(id, sleep)
       begin(sleep, cause)
     })
-    this.on('answered', ({ id, error }) => {
+    this.onAnswer(['clock.sleep'], ({ id }, { error }) => {
       const sleep = sleeps.get(id)
       if (sleep && sleeps.delete(id)) end(sleep, error !== undefined)
     })
-  }
-
-  /** Hears each answer to one of `methods` beside the call that it answers. */
-  onAnswer(
-    methods: readonly string[],
-    reader: (call: TraceRecord<'call'>, answer: TraceRecord<'answered'>) => void,
-  ): void {
-    const open = this.#openCalls
-    if (this.#answerReaders++ === 0) {
-      this.on('answered', answer => {
-        const waiting = open.get(answer.id)
-        if (waiting && open.delete(answer.id)) for (const each of waiting) each(answer)
-      })
-    }
-    this.onCall(methods, call => entry(open, call.id, () => []).push(answer => reader(call, answer)))
   }
 
   /** The timer from whose tick the work descends. */

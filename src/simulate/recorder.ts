@@ -1,6 +1,7 @@
 import type { Position } from '../base/errors.ts'
 import { entry } from '../base/maps.ts'
 import type { Cause, Tick } from '../kernel/cause.ts'
+import type { TraceRecord } from '../kernel/trace.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { Detector, Findings } from './findings/findings.ts'
 import { errorOf, nameOf, periodOf } from './findings/wording.ts'
@@ -20,6 +21,7 @@ interface OpenLane extends Pick<Lane, 'mod' | 'session' | 'position'> {
   ms?: number
   /** By kind and line, then by label. */
   readonly tracks: Map<string, Map<string, OpenTrack>>
+  tickTrack?: OpenTrack
   readonly starts: Span[]
   readonly changes: Series
   ticks: number
@@ -80,15 +82,14 @@ export class Recorder implements Detector {
       noteChange()
     })
     const spans = new Map<number, { to: number }>()
-    observer.on('dispatch', ({ id, event }) => {
-      if (event !== 'session.start') return
+    observer.onEvent('dispatch', ['session.start'], ({ id, event }) => {
       // It lasts to the end, unless it is heard to finish.
       const span = { label: event, from: findings.elapsed, to: findings.durationMs }
       for (const mod of starting) hooksOf(mod).starts.push(span)
       starting.clear()
       spans.set(id, span)
     })
-    observer.on('dispatched', ({ id }) => {
+    observer.onEvent('dispatched', ['session.start'], ({ id }) => {
       const span = spans.get(id)
       if (span && spans.delete(id)) span.to = findings.elapsed
     })
@@ -104,22 +105,31 @@ export class Recorder implements Detector {
     observer.onTimer('fired', (timer, { cause }) => {
       const lane = laneOf(timer.mod, cause)
       if (cause.tick && this.grain === 0) this.#tickNumbers.set(cause.tick, ++lane.ticks)
-      this.#add(lane, 'tick', 'tick', { cause })
+      lane.tickTrack ??= this.#trackOf(lane, 'tick', 'tick', undefined)
+      this.#add(lane, lane.tickTrack, cause)
     })
-    const labels = new Map<string, string>()
-    observer.on('call', call => {
-      const { mod, method, e, cause } = call
-      if (this.grain > 0 && cause.tick) return
-      const argv = argvOf(method, e)
-      const label = entry(labels, method, () => `$.${method}`)
-      this.#add(laneOf(mod, cause), 'call', argv ? `${label} ${programOf(argv)}`.trim() : label, call)
+    observer.onCaller(({ mod, method, position }) => {
+      let last: { lane: OpenLane; program: string | undefined; track: OpenTrack } | undefined
+      const onCall = ({ e, cause }: TraceRecord<'call'>): void => {
+        if (this.grain > 0 && cause.tick) return
+        const lane = laneOf(mod, cause)
+        const argv = argvOf(method, e)
+        const program = argv && programOf(argv)
+        if (last?.lane !== lane || last.program !== program)
+          last = { lane, program, track: this.#trackOf(lane, 'call', `$.${method} ${program ?? ''}`.trim(), position) }
+        this.#add(lane, last.track, cause)
+      }
+      return { onCall }
     })
-    observer.on('spend', spend => {
-      this.#add(laneOf(spend.mod, spend.cause), 'spend', `${nameOf(spend.method)}, ${spend.class}`, spend)
+    observer.on('spend', ({ mod, method, class: spendClass, cause, position }) => {
+      const lane = laneOf(mod, cause)
+      this.#add(lane, this.#trackOf(lane, 'spend', `${nameOf(method)}, ${spendClass}`, position), cause)
     })
     observer.on('failure', failure => {
+      const { mod, cause, position } = failure
+      const lane = laneOf(mod, cause)
       const at = observer.timeOf(failure) - findings.from
-      this.#add(laneOf(failure.mod, failure.cause), 'failure', errorOf(failure), failure, at)
+      this.#add(lane, this.#trackOf(lane, 'failure', errorOf(failure), position), cause, at)
     })
   }
 
@@ -155,17 +165,19 @@ export class Recorder implements Detector {
     }
   }
 
-  #add(
-    lane: OpenLane,
-    kind: Track['kind'],
-    given: string,
-    { cause, position }: { cause?: Cause | undefined; position?: Position | undefined },
-    at = this.findings.elapsed,
-  ): void {
+  #trackOf(lane: OpenLane, kind: Track['kind'], given: string, position: Position | undefined): OpenTrack {
     const byLabel = entry(lane.tracks, position ? siteOf(kind, position) : kind, () => new Map<string, OpenTrack>())
     const label = byLabel.has(given) || byLabel.size < MAX_LABELS ? given : OTHERS
-    const make = () => ({ kind, label, position, series: new Series(this.grain), owners: new Series(0) })
-    const { series, owners } = entry(byLabel, label, make)
+    return entry(byLabel, label, () => ({
+      kind,
+      label,
+      position,
+      series: new Series(this.grain),
+      owners: new Series(0),
+    }))
+  }
+
+  #add(lane: OpenLane, { series, owners }: OpenTrack, cause: Cause | undefined, at = this.findings.elapsed): void {
     series.add(at)
     if (lane.ticks > 0) owners.add((cause?.tick && this.#tickNumbers.get(cause.tick)) ?? 0)
   }

@@ -1,9 +1,11 @@
 import { totalTokens } from '../agent/spending/usage.ts'
 import { isAgentCli, isModelApi } from '../api/agent-cli.ts'
-import { type Fields, METHODS } from '../api/methods.ts'
+import { namesWhere } from '../api/events.ts'
+import type { Fields } from '../api/methods.ts'
 import { entry } from '../base/maps.ts'
 import { DAY } from '../base/units.ts'
 import type { SpendClass } from '../kernel/cause.ts'
+import type { TraceRecord } from '../kernel/trace.ts'
 import { sizeOf } from '../nouns/store.ts'
 import { programOf } from '../worlds/virtual/processes.ts'
 import type { ModStore } from '../worlds/world.ts'
@@ -18,17 +20,20 @@ const MAX_NAMES = 200
 const TURN_WORK = 100
 
 class Counts {
-  readonly #counts = new Map<string, number>()
-  total = 0
+  readonly #counters = new Map<string, { count: number }>()
 
-  add(name: string): void {
-    const key = this.#counts.has(name) || this.#counts.size < MAX_NAMES ? name : '(others)'
-    this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1)
-    this.total++
+  counterOf(name: string): { count: number } {
+    const key = this.#counters.has(name) || this.#counters.size < MAX_NAMES ? name : '(others)'
+    return entry(this.#counters, key, () => ({ count: 0 }))
+  }
+
+  get total(): number {
+    return [...this.#counters.values()].reduce((sum, { count }) => sum + count, 0)
   }
 
   toObject(): Record<string, number> {
-    return Object.fromEntries([...this.#counts].sort(([a], [b]) => (a < b ? -1 : 1)))
+    const sorted = [...this.#counters].sort(([a], [b]) => (a < b ? -1 : 1))
+    return Object.fromEntries(sorted.map(([name, { count }]) => [name, count]))
   }
 }
 
@@ -75,8 +80,8 @@ export class Tally implements Detector {
       this.work++
       this.#countsOf(mod).ticks++
     })
-    observer.on('dispatch', ({ event }) => {
-      if (event === 'turn.start') this.work += TURN_WORK
+    observer.onEvent('dispatch', ['turn.start'], () => {
+      this.work += TURN_WORK
     })
     observer.on('spend', spend => void this.#countsOf(spend.mod).spend[spend.class]++)
     observer.on('usage', ({ mod, class: spendClass, usage, usd }) => {
@@ -92,24 +97,36 @@ export class Tally implements Detector {
       const { tools } = this.#countsOf(mod)
       if (name && tools.size < MAX_NAMES) tools.set(name, e.inputSchema)
     })
-    observer.on('call', ({ mod, method, e, cause, position }) => {
-      const counts = this.#countsOf(mod)
-      const argv = argvOf(method, e)
-      this.work++
-      counts.calls.add(method)
-      if (argv) counts.processes.add(programOf(argv))
-      if (method === 'command.register' && counts.commands.size < MAX_NAMES)
-        counts.commands.set(String(e.name), String(e.argumentHint ?? ''))
-      // The session knows only of the requests that it sends itself. In Claude Code these spend too.
-      const row = METHODS[method]
-      const isElsewhere = argv
-        ? isAgentCli(argv)
-        : method.startsWith('http.') && isModelApi(String(e.url), Object(e.init).body !== undefined)
-      if (isElsewhere || (row?.spends && row.support === 'test-only')) {
-        counts.unpriced++
-        observer.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
+    observer.onCaller(({ mod, method }) => {
+      const counter = this.#countsOf(mod).calls.counterOf(method)
+      const onCall = (): void => {
+        this.work++
+        counter.count++
       }
+      return { onCall }
     })
+    observer.onCall(['command.register'], ({ mod, e }) => {
+      const { commands } = this.#countsOf(mod)
+      if (commands.size < MAX_NAMES) commands.set(String(e.name), String(e.argumentHint ?? ''))
+    })
+    // The session knows only of the requests that it sends itself. In Claude Code these spend too.
+    const spendElsewhere = ({ mod, method, cause, position }: TraceRecord<'call'>): void => {
+      this.#countsOf(mod).unpriced++
+      observer.kernel.trace.emit('spend', { mod, method, class: cause.spend(mod), isAllowed: true, cause, position })
+    }
+    observer.onCall(/^process\./, call => {
+      const argv = argvOf(call.method, call.e)
+      if (!argv) return
+      this.#countsOf(call.mod).processes.counterOf(programOf(argv)).count++
+      if (isAgentCli(argv)) spendElsewhere(call)
+    })
+    observer.onCall(/^http\./, call => {
+      if (isModelApi(String(call.e.url), Object(call.e.init).body !== undefined)) spendElsewhere(call)
+    })
+    observer.onCall(
+      namesWhere(row => row.spends && row.support === 'test-only'),
+      spendElsewhere,
+    )
   }
 
   reportOf(mod: string): Omit<ModReport, keyof Coverage | 'drawn' | 'gone' | 'controls' | 'drawnControls'> {

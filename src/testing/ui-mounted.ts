@@ -159,14 +159,14 @@ export class Mounted {
   }
 
   get #hasTestDrawn(): boolean {
-    return [...(this.drawing.pass?.authors ?? [])].some(mod => !mod.isPlugin)
+    return this.drawing.pass?.authors.some(mod => !mod.isPlugin) ?? false
   }
 
   /** A session goes on without a tree that breaks the rules. A test that mounted that plugin should know. */
   #requireTree(): Element {
     const { tree, pass, site } = this.drawing
     const refusal = pass?.refusals.find(({ plugin }) => plugin === this.plugin)
-    if (refusal && !this.#hasTestDrawn && !pass?.recovered.has(this.plugin)) {
+    if (refusal && !this.#hasTestDrawn && !refusal.isRecovered) {
       throw new Error(`${this.plugin} drew nothing on the ${site.surface} surface: ${refusal.reason}`)
     }
     return tree as Element

@@ -57,7 +57,7 @@ export class Drawing {
   #isStale = true
   #running: SyncPromise<void> | undefined
   /** Those of the latest draw, finished or not. */
-  #reads: Reads | undefined
+  readonly #reads: Reads
   #startedAt = -Infinity
   #cancelDue: (() => void) | undefined
   /** Passes whose handlers an act is about to run. They outlive a redraw. */
@@ -67,6 +67,7 @@ export class Drawing {
     private readonly host: DrawingHost,
     public site: Site,
   ) {
+    this.#reads = new Reads(host.readers, () => this.invalidate())
     this.#schedule()
   }
 
@@ -147,7 +148,7 @@ export class Drawing {
     this.clients?.end()
     this.pass = undefined
     this.#cancelDue?.()
-    this.#reads?.release()
+    this.#reads.release()
     this.#retire(pass)
     this.host.unmounted(this)
   }
@@ -188,8 +189,6 @@ export class Drawing {
   }
 
   #draw(): SyncPromise<void> {
-    this.#reads?.release()
-    this.#reads = new Reads(this.host.readers, () => this.invalidate())
     const pass = new Pass(this.host.kernel, this.site, this.#reads)
     const done = new SyncPromise<void>()
     this.#cancelDue?.()

@@ -82,7 +82,7 @@ export class Drawings {
   }
 
   #changed(key: string): void {
-    for (const reads of [...(this.#host.readers.get(key) ?? [])]) reads.changed()
+    for (const reads of this.#host.readers.get(key) ?? []) reads.changed(key)
   }
 
   #listen(): void {

@@ -8,8 +8,9 @@ import type { Kernel } from '../kernel/kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import { finishTree } from './finish.ts'
+import type { Reads } from './reads.ts'
 import { restyledBy, restylersIn } from './restyling.ts'
-import { checkTree } from './rules.ts'
+import { checkTree, isSoundLike } from './rules.ts'
 import { type Audience, audienceOf, type Site } from './site.ts'
 import { elementsOf, replaceIn } from './tree.ts'
 
@@ -17,6 +18,8 @@ import { elementsOf, replaceIn } from './tree.ts'
 export interface Refusal {
   readonly plugin: string
   readonly reason: string
+  /** The plugin's `.catch` handler made up for it. */
+  isRecovered: boolean
 }
 
 /** Read by every draw that a hook may take part in. The other draws are the engine's alone. */
@@ -26,9 +29,6 @@ interface BandRow {
   readonly plugin: string
   readonly tree: Element
 }
-
-/** The passes that are drawing, by the set in which their cause collects the state that is read. */
-const drawing = new WeakMap<Set<string>, Pass>()
 
 function stack(component: string, rows: readonly BandRow[]): Element {
   const children = rows.map(({ tree }) => tree)
@@ -47,48 +47,50 @@ function stack(component: string, rows: readonly BandRow[]): Element {
 /** One drawing of a site, from the first hook to the finished tree. It owns the handlers that were exposed for it. */
 export class Pass {
   readonly refusals: Refusal[] = []
-  /** The plugins whose `.catch` handler made up for a refusal. */
-  readonly recovered = new Set<string>()
   /** The mods whose hooks drew, where others only passed on. */
-  readonly authors = new Set<Mod>()
-  /** The props that reached the engine, by the `ref` of the node that it answered with. */
-  readonly passed = new Map<unknown, unknown>()
+  readonly authors: Mod[] = []
+  /** The props that reached the engine, in the order of the nodes that it answered with. */
+  readonly #passed: unknown[] = []
   readonly #cause = Cause.unattended('ui.render')
-  readonly #handles = new Map<Mod, Set<number>>()
-  #lastRef = 0
+  readonly #number: number
+  #handles: Map<Mod, Set<number>> | undefined
+  #isDrawing = true
   #isReleased = false
 
   constructor(
     private readonly kernel: Kernel,
     readonly site: Site,
-    /** Collects the keys of the state that its hooks read. */
-    private readonly reads: Set<string>,
+    private readonly reads: Reads,
   ) {
-    this.#cause.reads = this.reads
+    this.#number = reads.begin()
+    this.#cause.draw = this
   }
 
   /** The pass that the calling code is drawing for. */
   static of({ cause }: Call): Pass | undefined {
-    return cause.reads && drawing.get(cause.reads)
+    return cause.draw instanceof Pass && cause.draw.#isDrawing ? cause.draw : undefined
+  }
+
+  read(key: string): void {
+    this.reads.add(key, this.#number)
+  }
+
+  /** The props that had reached the engine when it answered with this node. */
+  propsOf({ ref = 0 }: Element): unknown {
+    return this.#passed[ref - 1]
   }
 
   draw(): SyncPromise<Element> {
-    const { site } = this
-    const audience = audienceOf(this.kernel, site)
-    drawing.set(this.reads, this)
+    const audience = audienceOf(this.kernel, this.site)
     const end = (tree: Element): Element => {
-      drawing.delete(this.reads)
-      const { sound } = audience
-      if (sound?.tree !== tree) return finishTree(tree, site.surface)
-      sound.finished ??= finishTree(tree, site.surface)
-      return sound.finished
+      this.#isDrawing = false
+      if (audience.latest?.tree !== tree) audience.latest = { tree, finished: finishTree(tree, this.site.surface) }
+      return audience.latest.finished
     }
-    const isPerPlugin = COMPONENTS[site.component]?.isPerPlugin
-    if (audience.isHooked) this.reads.add(HOOKS_KEY)
-    const drawn = attempt(() =>
-      isPerPlugin ? this.#drawRows(audience) : this.#raise(audience.events[0] as Packet<Site>),
-    )
-    return drawn.map(end, () => end(this.#engineNode()))
+    if (audience.isHooked) this.read(HOOKS_KEY)
+    const answers = audience.events.map(e => this.#raise(e))
+    const drawn = audience.isPerPlugin ? attempt(() => this.#gatherRows(audience, answers)) : answers[0]
+    return (drawn as SyncPromise<Element>).map(end, () => end(this.#engineNode()))
   }
 
   /** `$.ui.render`: a component that a mod offers. That mod's own hooks run last, so that others can wrap it. */
@@ -109,28 +111,30 @@ export class Pass {
 
   /** The mod in whose realm a handler of this pass lives. */
   ownerOf({ plugin, handle }: Press): Mod | undefined {
-    for (const [mod, handles] of this.#handles) if (mod.name === plugin && handles.has(handle)) return mod
+    for (const [mod, handles] of this.#handles ?? []) if (mod.name === plugin && handles.has(handle)) return mod
     return undefined
   }
 
   release(): void {
     this.#isReleased = true
-    for (const [mod, handles] of this.#handles) for (const handle of handles) mod.post({ op: 'release', handle })
-    this.#handles.clear()
+    for (const [mod, handles] of this.#handles ?? []) for (const handle of handles) mod.post({ op: 'release', handle })
+    this.#handles = undefined
   }
 
   #engineNode(props?: unknown): Element {
-    this.passed.set(this.#lastRef + 1, props)
-    return { type: 'engine', ref: ++this.#lastRef }
+    return { type: 'engine', ref: this.#passed.push(props) }
   }
 
   #raise(e: Packet<Site>, core: (e: Site) => Element = ({ props }) => this.#engineNode(props)): SyncPromise<Element> {
     const check = (tree: unknown, mod: Mod): string | undefined => {
       const reason = this.#judge(tree as Element, mod, false)
-      if (!reason && this.refusals.some(({ plugin }) => plugin === mod.name)) this.recovered.add(mod.name)
-      if (reason) this.refusals.push({ plugin: mod.name, reason })
-      else if ((tree as Element).type !== 'engine') this.authors.add(mod)
-      return reason
+      if (reason) {
+        this.refusals.push({ plugin: mod.name, reason, isRecovered: false })
+        return reason
+      }
+      for (const refusal of this.refusals) refusal.isRecovered ||= refusal.plugin === mod.name
+      if ((tree as Element).type !== 'engine') this.authors.push(mod)
+      return undefined
     }
     // A tree arrives as data, with handles where the published type has functions. `check` holds it to the rules.
     const drawn = this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check })
@@ -140,7 +144,7 @@ export class Pass {
   /** An outer hook's constructor would call an inner one's, so the outermost has its turn first. */
   #restyled(drawn: SyncPromise<Element>): SyncPromise<Element> {
     const restyle = (mod: Mod, tree: Element): MaybeAsync<Element> => {
-      if (tree.type === 'engine' || [...this.authors].every(author => author === mod)) return tree
+      if (tree.type === 'engine' || this.authors.every(author => author === mod)) return tree
       return restyledBy(mod, this.site, tree, { cause: this.#cause, judge: made => this.#judge(made, mod, false) })
     }
     return restylersIn(this.kernel).reduce((before, mod) => before.map(tree => restyle(mod, tree)), drawn)
@@ -148,35 +152,37 @@ export class Pass {
 
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
   #judge(tree: Element, mod: Mod, isPart: boolean): string | undefined {
-    const audience = audienceOf(this.kernel, this.site)
-    if (!isPart && audience.sound?.tree === tree) return undefined
-    const presses = elementsOf(tree)
-      .map(({ press }) => press)
-      .filter(press => !!press)
-    for (const { plugin, handle } of presses)
-      if (plugin === mod.name) entry(this.#handles, mod, () => new Set()).add(handle)
-    const isForged = presses.some(press => !this.ownerOf(press))
-    // A hook may answer after the one above it has settled, and even after the pass was replaced.
-    if (this.#isReleased) this.release()
-    const fault = isForged ? 'it holds a control of another drawing' : checkTree(tree, this.site, isPart)
-    if (!fault && !isPart && presses.length === 0) audience.sound = { tree }
+    const { sound } = audienceOf(this.kernel, this.site)
+    const before = isPart ? undefined : sound.get(mod)
+    const isLike = before !== undefined && isSoundLike(tree, before.tree, this.site)
+    const presses = isLike && !before.hasControls ? [] : elementsOf(tree).flatMap(({ press }) => press || [])
+    const isForged = presses.length > 0 && !this.#own(presses, mod)
+    const broken = isLike ? undefined : checkTree(tree, this.site, isPart)
+    const fault = isForged ? 'it holds a control of another drawing' : broken
+    if (!fault && !isPart) sound.set(mod, { tree, hasControls: presses.length > 0 })
     return fault && `it returned a tree that ${this.site.component} refuses: ${fault}`
   }
 
-  /** Each plugin that may draw here gets a chain of its own, so one cannot blank another's row. */
-  #drawRows({ events, isListHooked }: Audience): MaybeAsync<Element> {
-    const answers = events.map(e => this.#raise(e))
-    const rows: BandRow[] = []
-    const gatherFrom = (at: number): MaybeAsync<Element> => {
-      const answer = answers[at]
-      if (!answer && isListHooked) return this.#list(rows)
-      if (!answer) return rows.length > 0 ? stack(this.site.component, rows) : this.#engineNode()
-      return answer.map(tree => {
-        if (tree.type !== 'engine') rows.push({ plugin: events[at]?.value.plugin as string, tree })
-        return gatherFrom(at + 1)
-      })
-    }
-    return gatherFrom(0)
+  /** Takes over the mod's handlers, and says whether all the others are this pass's too. */
+  #own(presses: readonly Press[], mod: Mod): boolean {
+    this.#handles ??= new Map()
+    for (const { plugin, handle } of presses)
+      if (plugin === mod.name) entry(this.#handles, mod, () => new Set()).add(handle)
+    const isAllOwned = presses.every(press => this.ownerOf(press))
+    // A hook may answer after the one above it has settled, and even after the pass was replaced.
+    if (this.#isReleased) this.release()
+    return isAllOwned
+  }
+
+  /** Each plugin that may draw here has a chain of its own, so one cannot blank another's row. */
+  #gatherRows(audience: Audience, answers: SyncPromise<Element>[], at = 0, rows: BandRow[] = []): MaybeAsync<Element> {
+    const answer = answers[at]
+    if (!answer && audience.isListHooked) return this.#list(rows)
+    if (!answer) return rows.length > 0 ? stack(this.site.component, rows) : this.#engineNode()
+    return answer.map(tree => {
+      if (tree.type !== 'engine') rows.push({ plugin: audience.events[at]?.value.plugin as string, tree })
+      return this.#gatherRows(audience, answers, at + 1, rows)
+    })
   }
 
   /** Hooks on the list component choose among the rows. The engine node that they get stands for their choice. */

@@ -4,6 +4,7 @@ import type { Fields } from '../api/methods.ts'
 import { accepts, type Hook } from '../kernel/chain/hooks.ts'
 import { Packet } from '../kernel/chain/packet.ts'
 import type { Kernel } from '../kernel/kernel.ts'
+import type { Mod } from '../kernel/mods/mod.ts'
 import { matches } from '../realm/matcher.ts'
 import type { Place } from './rules.ts'
 
@@ -21,12 +22,15 @@ export interface Audience {
   readonly hooks: readonly Hook[]
   /** The site or, where each plugin draws apart, one event for each plugin that may. */
   readonly events: readonly Packet<Site>[]
+  readonly isPerPlugin: boolean
   /** A change of hooks, or an invalidation, may change what is drawn. */
   readonly isHooked: boolean
   /** A hook may choose among the plugins' rows. */
   readonly isListHooked: boolean
-  /** The latest tree that kept the rules and held no control, and what it was finished to. */
-  sound?: { readonly tree: Element; finished?: Element }
+  /** Each mod's latest tree that kept the rules. */
+  readonly sound: Map<Mod, { readonly tree: Element; readonly hasControls: boolean }>
+  /** The site's latest tree, and what it was finished to. */
+  latest: { readonly tree: Element; readonly finished: Element } | undefined
 }
 
 const audiences = new WeakMap<Site, Audience>()
@@ -51,8 +55,11 @@ export function audienceOf(kernel: Kernel, site: Site): Audience {
   const audience = {
     hooks,
     events: (isPerPlugin ? [...plugins].map(plugin => ({ ...site, plugin })) : [site]).map(e => Packet.of(e)),
+    isPerPlugin,
     isHooked: isPerPlugin || plugins.size > 0,
     isListHooked: hooks.some(hook => mayTake(hook, list)),
+    sound: new Map(),
+    latest: undefined,
   }
   audiences.set(site, audience)
   return audience

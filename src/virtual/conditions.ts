@@ -1,6 +1,6 @@
 import { METHODS, nounOf } from '../api/methods.ts'
 import { hears } from '../api/patterns.ts'
-import type { Interceptor } from '../kernel/chain/call-path.ts'
+import type { Interceptor } from '../kernel/chain/routes.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { Clock } from '../kernel/loop/clock.ts'
 import { SyncPromise, whenDone } from '../kernel/loop/sync-promise.ts'

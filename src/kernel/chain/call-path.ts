@@ -1,5 +1,5 @@
 import { hasTrait, isEngineEvent } from '../../api/events.ts'
-import { type Fields, METHODS } from '../../api/methods.ts'
+import type { Fields } from '../../api/methods.ts'
 import { isStreamingEvent } from '../../api/patterns.ts'
 import { checkCall } from '../../api/row-checks.ts'
 import { messageOf } from '../../base/errors.ts'
@@ -10,14 +10,8 @@ import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
 import { Packet } from './packet.ts'
 import { refusalOf } from './refusal.ts'
+import type { Route } from './routes.ts'
 import type { Cancellable, Sink } from './sink.ts'
-
-/** Wraps a call on `$`, to delay or refuse it. */
-export type Interceptor<E = never> = (
-  e: E,
-  call: Call,
-  proceed: (e: object) => MaybeAsync<unknown>,
-) => MaybeAsync<unknown>
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
 
@@ -54,12 +48,12 @@ export function dispatchCall(
   core?: Handler,
 ): SyncPromise<unknown> {
   const { facts } = call
-  const event = METHODS[facts.method]?.event ?? facts.method
+  const { event } = kernel.routes.of(facts.method)
   const answered = new SyncPromise<unknown>()
   // Only a streaming event's hooks see chunks. Those of `model.stream` go straight to the caller.
   const bottom = bottomOf(kernel, event, facts, core, isStreamingEvent(event) ? undefined : caller)
   const hooks = kernel.hooks.hearing(event)
-  const { prepare, preparesRewrites } = kernel.methodOf(event) ?? {}
+  const { prepare, preparesRewrites } = kernel.routes.of(event).method ?? {}
   const again = preparesRewrites && prepare && ((passed: Fields) => prepare(passed, call))
   const { cause, frame } = facts
   const dispatch = { event, hooks, cause, caller: frame, only: undefined, check: undefined, prepare: again, bottom }
@@ -78,20 +72,34 @@ export function dispatchCall(
 }
 
 /** With no hook to hear it, a call goes straight to its handler. */
-export function toHooks(kernel: Kernel, call: Call, caller: Sink, e: Fields, core?: Handler): MaybeAsync<unknown> {
-  const event = METHODS[call.method]?.event ?? call.method
-  const handler = kernel.isHooked(event) ? undefined : (core ?? kernel.handlerOf(event))
+export function toHooks(
+  kernel: Kernel,
+  call: Call,
+  caller: Sink,
+  e: Fields,
+  core?: Handler,
+  route = kernel.routes.of(call.method),
+): MaybeAsync<unknown> {
+  const handler = kernel.isHooked(route.event) ? undefined : (core ?? route.handler ?? kernel.handlerOf(route.event))
   return handler ? handler(e as never, call) : dispatchCall(kernel, call, e, caller, core)
 }
 
-function runMethod(kernel: Kernel, call: Call, caller: Sink, args: Fields): MaybeAsync<unknown> {
-  const method = kernel.methodOf(call.method)
-  if (!method) return toHooks(kernel, call, caller, args)
-  const { prepare, send, finish } = method
+function runMethod(kernel: Kernel, route: Route, call: Call, caller: Sink, args: Fields): MaybeAsync<unknown> {
+  if (!route.method) return toHooks(kernel, call, caller, args, undefined, route)
+  const { prepare, send, finish } = route.method
   const e = prepare ? prepare(args, call) : args
-  const proceed = (sent: Fields, core?: Handler): MaybeAsync<unknown> => toHooks(kernel, call, caller, sent, core)
+  const proceed = (sent: Fields, core?: Handler): MaybeAsync<unknown> =>
+    toHooks(kernel, call, caller, sent, core, route)
   const answer = send ? send(e, call, proceed, args) : proceed(e)
   return finish ? attempt(() => answer).map(value => finish(value, args, call)) : answer
+}
+
+function runCall(kernel: Kernel, call: Call, caller: Sink, e: Fields): MaybeAsync<unknown> {
+  const refusal = refusalOf(kernel, call) ?? checkCall(call.method, e)
+  if (refusal !== undefined) throw new Error(refusal)
+  const route = kernel.routes.of(call.method)
+  if (!route.interceptor) return runMethod(kernel, route, call, caller, e)
+  return route.interceptor(e as never, call, passed => runMethod(kernel, route, call, caller, passed as Fields))
 }
 
 let lastCallId = 0
@@ -100,21 +108,17 @@ let lastCallId = 0
 export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: Sink): Cancellable {
   const call = new Call(facts, caller)
   const { method, cause } = facts
-  const { trace } = kernel
+  const { trace, clock } = kernel
   const mod = call.mod.name
   const id = ++lastCallId
-  if (trace.hears('call')) trace.emit('call', { id, mod, method, e, cause, position: call.position })
+  if (trace.hears('call'))
+    trace.write({ id, mod, method, e, cause, position: call.position, type: 'call', time: clock.now() })
 
   whenDone(
-    () => {
-      const refusal = refusalOf(kernel, call) ?? checkCall(method, e)
-      if (refusal !== undefined) throw new Error(refusal)
-      const interceptor = kernel.interceptorOf(method)
-      if (!interceptor) return runMethod(kernel, call, caller, e)
-      return interceptor(e as never, call, passed => runMethod(kernel, call, caller, passed as Fields))
-    },
+    () => runCall(kernel, call, caller, e),
     value => {
-      if (trace.hears('answered')) trace.emit('answered', { id, mod, method, e, cause, value })
+      if (trace.hears('answered'))
+        trace.write({ id, mod, method, e, cause, value, type: 'answered', time: clock.now() })
       caller.answer(Packet.of(value))
     },
     thrown => {

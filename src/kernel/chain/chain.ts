@@ -52,7 +52,14 @@ export function descend(
     while (hooks[end]?.mod === mod && !isStreamingEvent(event)) end++
     const beneath: Beneath = (passed, to, least = tier) =>
       descend(dispatch, end, least, passed, to, isTraced || mod.readsTrace)
-    return new PluginLink(dispatch, hooks.slice(at, end), e, sink, beneath, isTraced)
+    return new PluginLink(
+      dispatch,
+      end - at === hooks.length ? hooks : hooks.slice(at, end),
+      e,
+      sink,
+      beneath,
+      isTraced,
+    )
   }
   return dispatch.bottom(e, sink)
 }

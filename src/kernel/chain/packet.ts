@@ -1,4 +1,5 @@
 import { decode, encode } from '../../realm/codec.ts'
+import { type Parcel, pack, unpack } from '../../realm/parcel.ts'
 
 const UNDECODED = Symbol()
 
@@ -16,8 +17,15 @@ export class Packet<T = unknown> {
     return new Packet(undefined, value)
   }
 
-  static from<T>(text: string): Packet<T> {
-    return new Packet<T>(text, UNDECODED)
+  /** It is `earlier` if nothing has changed, and otherwise shares with that what it can. */
+  static from<T>(data: Parcel, earlier?: Packet<T>): Packet<T> {
+    if (typeof data === 'string') return earlier && earlier.#text === data ? earlier : new Packet<T>(data, UNDECODED)
+    const value = unpack(data, earlier?.value) as T
+    return earlier && earlier.value === value ? earlier : Packet.of(value)
+  }
+
+  get parcel(): Parcel {
+    return this.#text ?? pack(this.#value, 'drop')
   }
 
   get text(): string {
@@ -28,5 +36,9 @@ export class Packet<T = unknown> {
   get value(): T {
     if (this.#value === UNDECODED) this.#value = decode(this.#text as string) as T
     return this.#value
+  }
+
+  equals(other: Packet | undefined): boolean {
+    return other !== undefined && (other === this || other.text === this.text)
   }
 }

@@ -2,6 +2,7 @@ import { hasTrait } from '../../api/events.ts'
 import type { Fields } from '../../api/methods.ts'
 import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { checkResult } from '../../api/row-checks.ts'
+import type { Parcel } from '../../realm/parcel.ts'
 import type { TaskMessage } from '../../realm/protocol.ts'
 import type { Mod } from '../mods/mod.ts'
 import type { RealmReply } from '../mods/realm-reply.ts'
@@ -40,7 +41,7 @@ export class PluginLink implements Cancellable {
   #isCancelled = false
   #isOver = false
   /** The run that first gave the latest answer, which those outside it may only have passed on. */
-  #author: { readonly run: HookRun; readonly data: string } | undefined
+  #author: { readonly run: HookRun; readonly result: Packet } | undefined
   /** The latest that an inner hook's `next` was rejected with. */
   #innerFault: Fault | undefined
   /** Set once the outermost hook has failed. From then on only handlers may answer. */
@@ -102,7 +103,7 @@ export class PluginLink implements Cancellable {
     else this.#stepAside(undefined)
   }
 
-  returned(run: HookRun, data: string): void {
+  returned(run: HookRun, data: Parcel): void {
     const { event, check } = this.dispatch
     const { last } = this.#downstream
     if (last?.result?.text === data && !check) {
@@ -114,8 +115,8 @@ export class PluginLink implements Cancellable {
       this.#stepAside('returned')
       return
     }
-    if (this.#author?.data !== data || run.caught !== undefined) this.#author = { run, data }
     const result = event === 'ui.render' && !last ? treeOf(run, data) : Packet.from(data)
+    if (!this.#author?.result.equals(result) || run.caught !== undefined) this.#author = { run, result }
     const isChecked = !run.outer || data === ''
     const flaw = isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined
     const fault = flaw ?? check?.(result.value, this.#mod, run.e.value)
@@ -219,7 +220,9 @@ export class PluginLink implements Cancellable {
     const { name: mod, kernel } = this.#mod
     if (!kernel.trace.hears('handled')) return
     const { last, passed } = this.#downstream
-    kernel.trace.emit('handled', {
+    kernel.trace.write({
+      type: 'handled',
+      time: kernel.clock.now(),
       mod,
       event: this.dispatch.event,
       e: this.e,
@@ -275,9 +278,9 @@ export class PluginLink implements Cancellable {
   }
 }
 
-/** A tree that has not changed is the same packet as before, so it is not decoded or checked again. */
-function treeOf({ hook, e }: HookRun, data: string): Packet {
-  if (hook.drawn?.e !== e || hook.drawn.tree.text !== data) hook.drawn = { e, tree: Packet.from(data) }
+/** What has not changed in a tree is the same objects as before, so it need not be checked again. */
+function treeOf({ hook, e }: HookRun, data: Parcel): Packet {
+  hook.drawn = { e, tree: Packet.from(data, hook.drawn?.e === e ? hook.drawn.tree : undefined) }
   return hook.drawn.tree
 }
 

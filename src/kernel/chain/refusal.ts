@@ -7,7 +7,7 @@ import type { Call } from './call.ts'
 export const NO_NOUNS: NounTable = {}
 
 /** Why a mod may not make a call at all. This comes before the chain, so no hook can undo it. */
-export function refusalOf(kernel: Kernel, { method, mod }: Call): string | undefined {
+export function refusalOf(kernel: Kernel, { method, mod }: Pick<Call, 'method' | 'mod'>): string | undefined {
   if (mod.slot.callRefusal) return mod.slot.callRefusal
   if (kernel.denied.length > 0) {
     const names = [method, ...(METHODS[method]?.amountsTo ?? [])].flatMap(name => [name, nounOf(name)])

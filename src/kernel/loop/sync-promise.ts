@@ -1,16 +1,21 @@
-type Settlement<T> = { isDone: true; value: T } | { isDone: false; error: unknown }
-type Listener<T> = (outcome: Settlement<T>) => void
+interface Listener {
+  readonly onValue: (value: never) => unknown
+  readonly onError: (error: never) => unknown
+  /** Takes on the outcome of whichever of the two is called. */
+  readonly mapped: SyncPromise<unknown> | undefined
+}
 
 /**
  * A value that is not ready yet. Unlike a promise it tells its listener at once, with no microtask, so that work in the
  * virtual world never has to leave the scheduler's loop. It is a thenable: `await` works on it.
  */
 export class SyncPromise<T> {
-  #outcome: Settlement<T> | undefined
-  #listeners: Listener<T>[] | undefined
+  #state: 'open' | 'done' | 'failed' = 'open'
+  #outcome: unknown
+  #listeners: Listener[] | undefined
 
-  readonly resolve = (value: T): void => this.#settle({ isDone: true, value })
-  readonly reject = (error: unknown): void => this.#settle({ isDone: false, error })
+  readonly resolve = (value: T): void => this.#settle('done', value)
+  readonly reject = (error: unknown): void => this.#settle('failed', error)
 
   /** For `await`. Code that can go on at once uses `listen` or `whenDone`, which keep the scheduler in its loop. */
   // biome-ignore lint/suspicious/noThenProperty: it is meant to be awaited
@@ -19,20 +24,13 @@ export class SyncPromise<T> {
   }
 
   listen(onValue: (value: T) => void, onError: (error: unknown) => void): void {
-    const listener = (outcome: Settlement<T>): void =>
-      outcome.isDone ? onValue(outcome.value) : onError(outcome.error)
-    if (this.#outcome) listener(this.#outcome)
-    else if (this.#listeners) this.#listeners.push(listener)
-    else this.#listeners = [listener]
+    this.#add({ onValue, onError, mapped: undefined })
   }
 
   /** Like `promise.then`, but it waits no longer than the work makes it. */
   map<U>(next: (value: T) => MaybeAsync<U>, recover: (error: unknown) => MaybeAsync<U> = rethrow): SyncPromise<U> {
     const mapped = new SyncPromise<U>()
-    this.listen(
-      value => whenDone(() => next(value), mapped.resolve, mapped.reject),
-      error => whenDone(() => recover(error), mapped.resolve, mapped.reject),
-    )
+    this.#add({ onValue: next, onError: recover, mapped: mapped as SyncPromise<unknown> })
     return mapped
   }
 
@@ -40,17 +38,34 @@ export class SyncPromise<T> {
     return this.map<T | U>(value => value, recover as (error: unknown) => MaybeAsync<T | U>)
   }
 
-  #settle(outcome: Settlement<T>): void {
-    if (this.#outcome) return
+  #add(listener: Listener): void {
+    if (this.#state !== 'open') this.#tell(listener)
+    else if (this.#listeners) this.#listeners.push(listener)
+    else this.#listeners = [listener]
+  }
+
+  #tell({ onValue, onError, mapped }: Listener): void {
+    const hear = this.#state === 'done' ? onValue : onError
+    const outcome = this.#outcome as never
+    if (mapped) whenDone(() => hear(outcome), mapped.resolve, mapped.reject)
+    else hear(outcome)
+  }
+
+  #settle(state: 'done' | 'failed', outcome: unknown): void {
+    if (this.#state !== 'open') return
+    this.#state = state
     this.#outcome = outcome
     const listeners = this.#listeners
     this.#listeners = undefined
-    if (listeners) for (const listener of listeners) listener(outcome)
+    if (listeners) for (const listener of listeners) this.#tell(listener)
   }
 }
 
 /** An answer that may take time. Failure is a throw or a rejection. */
 export type MaybeAsync<T> = T | SyncPromise<T> | Promise<T>
+
+export const isPending = <T>(answer: MaybeAsync<T>): answer is SyncPromise<T> | Promise<T> =>
+  answer instanceof SyncPromise || answer instanceof Promise
 
 /** Calls back with the outcome of `work`: at once where it is there already. */
 export function whenDone<T>(
@@ -65,8 +80,7 @@ export function whenDone<T>(
     onError(error)
     return
   }
-  if (answer instanceof SyncPromise) answer.listen(onValue, onError)
-  else if (answer instanceof Promise) answer.then(onValue, onError)
+  if (isPending(answer)) answer.then(onValue, onError)
   else onValue(answer)
 }
 

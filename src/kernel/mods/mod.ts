@@ -3,9 +3,11 @@ import Queue from 'yocto-queue'
 import { hasTrait } from '../../api/events.ts'
 import type { Fields } from '../../api/methods.ts'
 import type { Tier } from '../../api/patterns.ts'
+import { IdTable } from '../../base/id-table.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { Plugin } from '../../plugin/plugin.ts'
 import { decode, encode } from '../../realm/codec.ts'
+import { unpack } from '../../realm/parcel.ts'
 import type { GuestMessage, HostMessage, RequestMessage, TaskMessage, TimerKind } from '../../realm/protocol.ts'
 import type { Realm } from '../../realm/realm.ts'
 import { Cause } from '../cause.ts'
@@ -72,7 +74,7 @@ export class Mod implements Steppable {
   /** `next.trace` is costly, so only the links beneath a mod that reads it are recorded. */
   readonly readsTrace: boolean
   readonly hooks: Hook[] = []
-  readonly tasks = new Map<number, Task>()
+  readonly tasks = new IdTable<Task>()
   readonly requests = new Map<number, Pipe>()
   readonly timers = new Map<number, Timer>()
   /** The characters in the arguments of its open calls. */
@@ -134,12 +136,12 @@ export class Mod implements Steppable {
   }
 
   openTask(task: Task): number {
-    this.tasks.set(++lastTaskId, task)
+    this.tasks.add(++lastTaskId, task)
     return lastTaskId
   }
 
   closeTask(id: number): void {
-    this.tasks.delete(id)
+    this.tasks.take(id)
   }
 
   step(): boolean {
@@ -169,7 +171,7 @@ export class Mod implements Steppable {
     this.#messages = NO_MESSAGES
     this.#messagesRead = 0
     for (const timer of [...this.timers.values()]) timer.cancel()
-    for (const task of [...this.tasks.values()]) task.abandon()
+    for (const task of this.tasks.values()) task.abandon()
     for (const pipe of [...this.requests.values()]) if (!pipe.isTakenOver) pipe.cancel()
     const { plugin } = this.slot
     const { spares } = this.kernel
@@ -240,10 +242,15 @@ export class Mod implements Steppable {
           this.kernel.trace.emit('console', { mod: this.name, level: message.level, text: message.text })
         return
       default:
-        if (this.tasks.has(message.task)) this.tasks.get(message.task)?.receive(message)
-        else if (message.op === 'next')
-          this.post({ op: 'reject', id: message.id, data: 'next was called after its hook ended' })
+        return this.#tell(message)
     }
+  }
+
+  #tell(message: TaskMessage): void {
+    const task = this.tasks.get(message.task)
+    if (task) task.receive(message)
+    else if (message.op === 'next')
+      this.post({ op: 'reject', id: message.id, data: 'next was called after its hook ended' })
   }
 
   #entered(id: number): void {
@@ -287,9 +294,9 @@ export class Mod implements Steppable {
     const pipe = new Pipe(reply)
     const facts = { method, cause: frame.cause, frame, site, isStreamed }
     const start = op === 'call' ? startCall : startAsk
-    pipe.source = start(this.kernel, facts, decode(data) as Fields, pipe)
+    pipe.source = start(this.kernel, facts, unpack(data) as Fields, pipe)
     if (!isNotice && !hasTrait(method, 'usesBudget') && frame.run?.isOpen) reply.hold(frame.run.budget)
-    reply.follow(pipe, data.length)
+    reply.follow(pipe, data)
     if (!this.isLoaded) pipe.cancel()
   }
 }

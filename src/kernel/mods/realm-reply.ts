@@ -1,4 +1,5 @@
 import { encode } from '../../realm/codec.ts'
+import { type Parcel, sizeOf } from '../../realm/parcel.ts'
 import { InnerFault } from '../chain/fault.ts'
 import type { Packet } from '../chain/packet.ts'
 import type { Pipe } from '../chain/pipe.ts'
@@ -32,11 +33,11 @@ export class RealmReply implements Sink {
   }
 
   /** Lets the realm pull from the pipe that feeds this reply, for as long as it is open. */
-  follow(pipe: Pipe, size = 0): void {
+  follow(pipe: Pipe, args: Parcel = ''): void {
     if (this.#isOver) return
     this.#isFollowed = true
-    this.#size = size
-    this.mod.openSize += size
+    this.#size = sizeOf(args)
+    this.mod.openSize += this.#size
     this.mod.requests.set(this.id, pipe)
   }
 
@@ -49,7 +50,7 @@ export class RealmReply implements Sink {
     this.#end()
     if (this.id < 0) return
     const shown = trail && this.mod.readsTrace ? encode(trail, 'drop') : undefined
-    this.mod.post({ op: 'answer', id: this.id, data: result.text, trail: shown })
+    this.mod.post({ op: 'answer', id: this.id, data: result.parcel, trail: shown })
   }
 
   fail(error: Error): void {

@@ -60,18 +60,22 @@ export class Timer implements TimerFacts {
     if (!this.#isLive) return
     const { kernel } = this.mod
     this.dueAt = kernel.clock.now() + this.ms
-    if (!this.kind.startsWith('clock.')) {
-      this.#stopWaiting = kernel.clock.after(this.ms, this.#fire)
-      return
-    }
+    const isCall = this.kind === 'clock.after' || this.kind === 'clock.every'
+    if (isCall && refusalOf(kernel, { method: this.kind, mod: this.mod }) !== undefined) this.#refused()
+    // With no hook to hear the call, the engine's handler would only wait.
+    else if (isCall && (kernel.isHooked(this.kind) || !kernel.handlerOf(this.kind))) this.#call()
+    else this.#stopWaiting = kernel.clock.after(this.ms, this.#fire)
+  }
+
+  #call(): void {
+    const { kernel } = this.mod
     const cause = this.repeats ? Cause.unattended('tick') : this.#setter.cause
     const call = new Call(
       { method: this.kind, cause, frame: this.#setter, site: this.site, isStreamed: false },
       NOWHERE,
     )
     this.#stopWaiting = () => call.cancel()
-    if (refusalOf(kernel, call) !== undefined) this.#refused()
-    else whenDone(() => toHooks(kernel, call, NOWHERE, { ms: this.ms }), this.#fire, this.#refused)
+    whenDone(() => toHooks(kernel, call, NOWHERE, { ms: this.ms }), this.#fire, this.#refused)
   }
 
   ticked(): void {
@@ -115,7 +119,8 @@ export class Timer implements TimerFacts {
   }
 
   #emit(phase: TraceRecord<'timer'>['phase']): void {
-    const { trace } = this.mod.kernel
-    if (trace.hears('timer')) trace.emit('timer', { mod: this.mod.name, phase, timer: this, cause: this.#latest })
+    const { trace, clock } = this.mod.kernel
+    if (trace.hears('timer'))
+      trace.write({ mod: this.mod.name, phase, timer: this, cause: this.#latest, type: 'timer', time: clock.now() })
   }
 }

@@ -1,6 +1,7 @@
 import { NOUNS, SIGNATURES, type Signature } from '../../api/guest-data.ts'
 import type { Fields } from '../../api/methods.ts'
 import { encode } from '../codec.ts'
+import { type Parcel, pack } from '../parcel.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { type CallSite, takeCallSite } from './call-sites.ts'
 import { HooksError, site } from './errors.ts'
@@ -25,12 +26,13 @@ function inputOf({ params = [], defaults }: Signature, args: unknown[]): { e: Fi
   params.forEach((param, index) => {
     const given = args[index]
     if (param === '...' || typeof param !== 'string') {
-      const { signal: its, ...fields } = ((typeof given === 'object' && given) || {}) as Fields
+      if (typeof given !== 'object' || given === null) return
+      const fields = given as Fields
       // `$.process.signal` takes the name of one under the same key.
-      if (typeof its === 'string') fields.signal = its
-      else signal ??= its as AbortSignal | undefined
-      if (param === '...') Object.assign(e, fields)
-      else for (const key of param) if (key in fields) e[key] = fields[key]
+      const isAbortSignal = typeof fields.signal !== 'string'
+      if (isAbortSignal) signal ??= fields.signal as AbortSignal | undefined
+      for (const key of param === '...' ? Object.keys(fields) : param)
+        if (Object.hasOwn(fields, key) && !(key === 'signal' && isAbortSignal)) e[key] = fields[key]
     } else if (given !== undefined || (index < args.length && index === 0)) {
       e[param] = given
     }
@@ -97,7 +99,7 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
     const callSite = takeCallSite()
     return notesSite ? locate(callSite) : undefined
   }
-  const post = (id: number, data: string, at: string | undefined): void =>
+  const post = (id: number, data: Parcel, at: string | undefined): void =>
     send({ op: 'call', id, name, data, isStreamed: kind === 'stream', site: at })
 
   /** Takes the arguments as they are now, and gives a way to make the call. */
@@ -105,7 +107,7 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
     const at = siteNow()
     const { e, signal } = isAdded ? { e: args[0] ?? {}, signal: (args[1] as Fields)?.signal } : inputOf(row, args)
     checkArguments(name, args, signal)
-    const data = encode(e, functions)
+    const data = pack(e, functions)
     return () => {
       const id = newId()
       const answered = expectAnswer(id)
@@ -154,7 +156,7 @@ function methodOf(name: string, row: Signature, setup: DollarSetup, isAdded = fa
     return (...args) => {
       const at = siteNow()
       refuseFlood()
-      post(0, encode(inputOf(row, args).e, 'drop'), at)
+      post(0, pack(inputOf(row, args).e, 'drop'), at)
     }
   }
   if (kind === 'stream') {

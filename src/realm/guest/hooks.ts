@@ -3,6 +3,7 @@ import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { decode, deepFreeze, encode } from '../codec.ts'
 import { matches, regExpsIn } from '../matcher.ts'
+import { type Parcel, pack } from '../parcel.ts'
 import type { Blame, HookMessage, Runtime } from '../protocol.ts'
 import { siteOfHook } from './hook-sites.ts'
 import { importModule } from './modules.ts'
@@ -108,6 +109,7 @@ export function register(id: number, entry: string, options: string): void {
 class RunningHook extends Task implements Proceeding, Watcher {
   trail: string | undefined
   #rejections: unknown[] | undefined
+  #hasProceeded = false
 
   constructor(
     readonly message: HookMessage,
@@ -128,6 +130,7 @@ class RunningHook extends Task implements Proceeding, Watcher {
   }
 
   #send(data: string | undefined, tier: string | undefined): [id: number, answered: Promise<unknown>] {
+    this.#hasProceeded = true
     const id = newId()
     const answered = expectAnswer(id, this)
     send({ op: 'next', task: this.id, id, data, tier })
@@ -142,8 +145,10 @@ class RunningHook extends Task implements Proceeding, Watcher {
     this.#rejections = [...(this.#rejections ?? []), error]
   }
 
-  protected override seal(result: unknown): string {
-    return encode(this.adapter && result !== undefined ? this.adapter.seal(result) : result)
+  protected override seal(result: unknown): Parcel {
+    if (!this.adapter || result === undefined) return encode(result)
+    // By its text the kernel knows a result that was only passed on.
+    return (this.#hasProceeded ? encode : pack)(this.adapter.seal(result))
   }
 
   protected override blame(error: unknown): Blame {

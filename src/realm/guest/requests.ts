@@ -1,4 +1,6 @@
+import { IdTable } from '../../base/id-table.ts'
 import { decode } from '../codec.ts'
+import { type Parcel, unpack } from '../parcel.ts'
 import type { Rejection, Stream } from '../protocol.ts'
 import { HooksError } from './errors.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
@@ -16,13 +18,13 @@ interface Request {
   readonly watcher: Watcher | undefined
 }
 
-const requests = new Map<number, Request>()
+const requests = new IdTable<Request>()
 
 /** Opens a request. The caller then sends the message that carries `id`. */
 export function expectAnswer(id: number, watcher?: Watcher): Promise<unknown> {
   refuseFlood()
   return new Promise((resolve, reject) => {
-    requests.set(id, { resolve, reject, chunk: undefined, watcher })
+    requests.add(id, { resolve, reject, chunk: undefined, watcher })
   })
 }
 
@@ -30,20 +32,14 @@ export function clearRequests(): void {
   requests.clear()
 }
 
-function take(id: number): Request | undefined {
-  const request = requests.get(id)
-  requests.delete(id)
-  return request
-}
-
-export function answer(id: number, data: string, trail: string | undefined): void {
-  const request = take(id)
+export function answer(id: number, data: Parcel, trail: string | undefined): void {
+  const request = requests.take(id)
   if (trail !== undefined) request?.watcher?.traced(trail)
-  request?.resolve(decode(data))
+  request?.resolve(unpack(data))
 }
 
 export function reject({ id, data, name, thrown }: Rejection): void {
-  const request = take(id)
+  const request = requests.take(id)
   const fail = (): never => {
     const error = thrown ? thrown.value : Object.assign(new HooksError(data), name && { name })
     request?.watcher?.rejected(error)
@@ -61,8 +57,8 @@ export function chunk(id: number, data: string): void {
 export function cancelOn(signal: AbortSignal, id: number, answered: Promise<unknown>, instead?: () => unknown): void {
   const cancel = (): void => {
     send({ op: 'cancel', id })
-    if (instead) take(id)?.resolve(instead())
-    else take(id)?.reject(signal.reason)
+    if (instead) requests.take(id)?.resolve(instead())
+    else requests.take(id)?.reject(signal.reason)
   }
   if (signal.aborted) cancel()
   signal.addEventListener('abort', cancel)

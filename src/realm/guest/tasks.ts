@@ -1,9 +1,11 @@
+import { IdTable } from '../../base/id-table.ts'
 import { decode, encode } from '../codec.ts'
+import type { Parcel } from '../parcel.ts'
 import type { Blame } from '../protocol.ts'
 import { factsOf } from './errors.ts'
 import { newId, send } from './outbox.ts'
 
-const tasks = new Map<number, Task>()
+const tasks = new IdTable<Task>()
 
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
@@ -37,7 +39,7 @@ export class Task {
 
   /** Runs `work` and reports its end. With `mayStream`, a generator that it gives is read out first. */
   perform(work: () => unknown, mayStream = false): void {
-    tasks.set(this.id, this)
+    tasks.add(this.id, this)
     try {
       const outcome = mayStream ? this.#pump(work) : work()
       if (!isThenable(outcome)) this.#return(outcome)
@@ -51,7 +53,7 @@ export class Task {
     }
   }
 
-  protected seal(result: unknown): string {
+  protected seal(result: unknown): Parcel {
     return encode(result)
   }
 
@@ -60,7 +62,7 @@ export class Task {
   }
 
   protected end(): void {
-    tasks.delete(this.id)
+    tasks.take(this.id)
   }
 
   async #pump(work: () => unknown): Promise<unknown> {

@@ -77,11 +77,11 @@ export class BehaviourLog implements Detector {
 
   observe(observer: SessionObserver): void {
     this.#secrets = observer.kernel.trace.secrets
-    observer.on('call', call => {
-      const { mod, method, e, cause, position } = call
+    observer.onCall(/./, call => {
       const effect = effectOf(call)
-      if (effect) this.#add(mod, ...effect, position)
-      if (method !== 'state.set') return
+      if (effect) this.#add(call.mod, ...effect, call.position)
+    })
+    observer.onCall(['state.set'], ({ mod, e, cause, position }) => {
       const isFromStart = isStart(cause) && !cause.tick
       this.of(mod).stateWrites.push({ key: String(e.key), at: this.findings.elapsed, position, isFromStart })
     })

@@ -10,15 +10,14 @@ export function doubleRun(findings: Findings): Detector {
       const repeated = new Set<unknown>()
       const heard = new Set<string>()
 
-      observer.on('dispatch', ({ id, event, e }) => {
-        if (event !== 'tool.run') return
+      observer.onEvent('dispatch', ['tool.run'], ({ id, e }) => {
         const run = { useId: e.tool_use_id, input: JSON.stringify(e) }
         if (worked.get(run.useId) === run.input) repeated.add(run.useId)
         running.set(id, run)
       })
-      observer.on('dispatched', ({ id, event, value, error }) => {
+      observer.onEvent('dispatched', ['tool.run'], ({ id, value, error }) => {
         const run = running.get(id)
-        if (event !== 'tool.run' || !run || !running.delete(id)) return
+        if (!run || !running.delete(id)) return
         const { deny, isError } = Object(value)
         if (error === undefined && deny === undefined && !isError) worked.set(run.useId, run.input)
       })

@@ -1,4 +1,4 @@
-import type { Element } from '../../api/elements.ts'
+import type { Element, Node } from '../../api/elements.ts'
 import type { Fields } from '../../api/methods.ts'
 import type { Position } from '../../base/errors.ts'
 import { elementsOf } from '../../ui/tree.ts'
@@ -9,7 +9,7 @@ import { shortened } from './wording.ts'
 const SLIP = /\bundefined|NaN|\[object [A-Z]\w+\]|Invalid Date/
 const SAYINGS = ['ui.status', 'ui.toast', 'ui.notify', 'prompt.submit', 'prompt.fill']
 /** Text from outside, which a mod may quote. */
-const INPUT_EVENTS = /^(prompt\.submit|command\.run|tool\.run|turn\.complete|ui\.input)$/
+const INPUT_EVENTS = ['prompt.submit', 'command.run', 'tool.run', 'turn.complete', 'ui.input']
 const INPUT_CALLS = ['fs.read', 'process.run', 'http.fetch', 'mcp.call', 'model.complete', 'model.fork', 'ui.ask']
 /** An error's message, or prose about values, which the mod shows on purpose. */
 const PROSE = /(of|is|be|not|or|got|received|reading|to) undefined|undefined (is|reference|symbol|variable)/i
@@ -18,6 +18,16 @@ const linesOf = (tree: Element): string[] =>
   elementsOf(tree).map(({ props, children = [] }) =>
     [props?.label, props?.text, ...children].filter(part => typeof part === 'string').join(''),
   )
+
+/** A part that it shares with a `clean` tree is not read again. */
+function hasSlip(node: Node, clean: Node | undefined): boolean {
+  if (node === clean) return false
+  if (typeof node === 'string') return SLIP.test(node)
+  const before = typeof clean === 'object' ? clean : undefined
+  const { props, children = [] } = node
+  if (props !== before?.props && SLIP.test(`${props?.label ?? ''} ${props?.text ?? ''}`)) return true
+  return children.some((child, at) => hasSlip(child, before?.children?.[at]))
+}
 
 /** `garbled-text`: `undefined`, `NaN` or `[object Object]` is shown in place of a value. */
 export function garbledText(findings: Findings): Detector {
@@ -42,27 +52,28 @@ export function garbledText(findings: Findings): Detector {
   return {
     observe(observer) {
       const toolRuns = new Set<number>()
-      observer.on('dispatch', ({ id, event, e }) => {
-        if (!INPUT_EVENTS.test(event) || Object(e.origin).kind === 'plugin') return
+      observer.onEvent('dispatch', INPUT_EVENTS, ({ id, event, e }) => {
+        if (Object(e.origin).kind === 'plugin') return
         hear(e)
         if (event === 'tool.run') toolRuns.add(id)
       })
-      observer.on('dispatched', ({ id, value }) => void (toolRuns.delete(id) && hear(value)))
+      observer.onEvent('dispatched', ['tool.run'], ({ id, value }) => void (toolRuns.delete(id) && hear(value)))
       observer.onAnswer(INPUT_CALLS, (_, { value }) => hear(value))
 
       observer.onCall(SAYINGS, call => read(call, `The text of $.${call.method}`, call.e.text))
       observer.onHandled('command.run', handled => {
         const { e, result, beneath } = handled
-        if (result?.text === beneath?.text) return
-        read(
-          observer.placeOf(handled),
-          `The answer to /${e.value.command}`,
-          (result?.value as Fields | undefined)?.text,
-        )
+        if (!result || result.equals(beneath)) return
+        read(observer.placeOf(handled), `The answer to /${e.value.command}`, (result.value as Fields).text)
       })
+      /** Each mod's latest tree with no slip in it. */
+      const clean = new Map<string, Element>()
       observer.onHandled('ui.render', handled => {
-        const { e, result, beneath } = handled
-        if (!result || !SLIP.test(result.text) || SLIP.test(beneath?.text ?? '') || SLIP.test(e.text)) return
+        const { mod, e, result, beneath } = handled
+        if (!result) return
+        const before = clean.get(mod)
+        if (!hasSlip(result.value as Element, before)) return void clean.set(mod, result.value as Element)
+        if (SLIP.test(beneath?.text ?? '') || SLIP.test(e.text)) return
         for (const line of linesOf(result.value as Element))
           read(observer.placeOf(handled), `Its ${e.value.component}`, line)
       })

@@ -98,7 +98,7 @@ export function overlap(findings: Findings): Detector {
           calls.set(id, begin(cause.tick, timer, `$.${method}`, position))
         }
       })
-      observer.on('answered', ({ id }) => end(calls, id))
+      observer.onAnswer(WORK, ({ id }) => end(calls, id))
 
       // A timeout is a wait only while some tick has not returned. Otherwise it is work put off for later.
       const ticking = new WeakMap<Timer, number>()

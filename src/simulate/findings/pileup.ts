@@ -84,9 +84,7 @@ export function pileup(findings: Findings): Detector {
         if ((counts.get(timer.mod) ?? 0) > MAX_TIMERS || (isGrowing && group.live.size > MAX_PILE)) stop(timer, group)
       }
 
-      observer.on('dispatch', ({ event, e, cause }) => {
-        if (event === 'command.run') argsOf.set(cause.root, e.args)
-      })
+      observer.onEvent('dispatch', ['command.run'], ({ e, cause }) => void argsOf.set(cause.root, e.args))
       observer.onWait(arm, (timer, isCancelled) => {
         const group = pileOf(timer)
         const member = group?.live.get(timer)

@@ -24,7 +24,7 @@ export function brokenCache(findings: Findings): Detector {
       for (const event of CACHED_EVENTS) {
         observer.onHandled(event, handled => {
           const { mod, e, result, beneath } = handled
-          if (!result || result.text === beneath?.text) return
+          if (!result || result.equals(beneath)) return
           const part = entry(parts, `${mod} ${event} ${e.value.name ?? e.value.tool}`, () => ({
             answer: result.text,
             turn,

@@ -28,8 +28,8 @@ interface LoopStep {
 
 /** A `turn.step` hook that never calls `next` spends nothing, and can still keep a turn from ending. */
 function stopEndlessReplies(findings: Findings, observer: SessionObserver): void {
-  observer.on('dispatch', ({ event, e }) => {
-    if (event !== 'turn.step' || Number(e.index) <= MAX_REPLIES) return
+  observer.onEvent('dispatch', ['turn.step'], ({ event, e }) => {
+    if (Number(e.index) <= MAX_REPLIES) return
     const [hook] = observer.kernel.hooks.hearing(event)
     if (!hook) return
     const place = { mod: hook.mod.name, position: hook.mod.realm.locate(hook.site) }
@@ -85,8 +85,8 @@ export function promptLoop(findings: Findings): Detector {
       }
 
       observer.onTimer('armed', (timer, { cause }) => void timers.set(timer, linkOf(cause)))
-      observer.on('dispatch', ({ event, cause }) => {
-        if (event !== 'turn.start' || cause.root.label === 'prompt' || !waiting) return
+      observer.onEvent('dispatch', ['turn.start'], ({ cause }) => {
+        if (cause.root.label === 'prompt' || !waiting) return
         turns.set(cause.root, waiting)
         waiting = undefined
       })

@@ -23,31 +23,36 @@ export function runaway(findings: Findings): Detector {
     observe(observer) {
       const bursts = new Map<string, Burst>()
 
-      function burstOf(mod: string, time: number): Burst {
-        const burst = entry(bursts, mod, () => ({ time, messages: 0, loads: 0 }))
+      const burstOf = (mod: string): Burst => entry(bursts, mod, () => ({ time: 0, messages: 0, loads: 0 }))
+
+      function moveTo(time: number, burst: Burst): void {
         if (burst.time !== time) burst.messages = burst.loads = 0
         burst.time = time
-        return burst
       }
 
-      function stop(mod: string, { position }: Burst, what: string): void {
-        bursts.delete(mod)
+      function stop(mod: string, burst: Burst, what: string): void {
+        const { position } = burst
+        Object.assign(burst, { messages: 0, loads: 0, position: undefined })
         findings.find('runaway', { mod, position }, () => `The mod was stopped, because ${what} with no time passing`, {
           doubt: 'reply',
         })
         observer.stopMod(mod, what)
       }
 
-      function count(mod: string, time: number, position: Position | undefined): void {
-        const burst = burstOf(mod, time)
+      function count(mod: string, burst: Burst, time: number, position: Position | undefined): void {
+        moveTo(time, burst)
         burst.position = position
         if (++burst.messages > MAX_AT_ONCE) stop(mod, burst, `it made ${formatCount(MAX_AT_ONCE)} calls and ticks`)
       }
 
-      observer.on('call', ({ mod, time, position }) => count(mod, time, position))
-      observer.onTimer('fired', ({ mod, position }, { time }) => count(mod, time, position))
+      observer.onCaller(({ mod, position }) => {
+        const burst = burstOf(mod)
+        return { onCall: ({ time }) => count(mod, burst, time, position) }
+      })
+      observer.onTimer('fired', ({ mod, position }, { time }) => count(mod, burstOf(mod), time, position))
       observer.on('load', ({ mod, time }) => {
-        const burst = burstOf(mod, time)
+        const burst = burstOf(mod)
+        moveTo(time, burst)
         if (++burst.loads > MAX_LOADS_AT_ONCE) stop(mod, burst, `it reloaded ${MAX_LOADS_AT_ONCE} times`)
       })
       observer.on('failure', ({ mod, where, error, time, position }) => {

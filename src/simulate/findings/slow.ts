@@ -18,33 +18,38 @@ const AWAITED = [
 export function slow(findings: Findings): Detector {
   return {
     observe(observer) {
+      /** The calls that `session.end` led to, until they are answered. */
       const open = new Map<number, Call>()
       /** Of the calls that each event led to, the one that took longest. */
       const longest = new WeakMap<Root, { readonly call: Call; readonly ms: number }>()
       const endings = new Map<number, () => void>()
-      const labels = new Set(['session.end', ...AWAITED.map(({ event }) => event)])
+      const labels = new Set<string>(AWAITED.map(({ event }) => event))
 
-      observer.on('call', call => {
-        if (!call.cause.tick && labels.has(call.cause.root.label)) open.set(call.id, call)
-      })
-      observer.on('answered', ({ id, time, cause: { root } }) => {
-        const call = open.get(id)
-        if (!call || !open.delete(id) || call.method === 'ui.ask') return
-        if (time - call.time > (longest.get(root)?.ms ?? 0)) longest.set(root, { call, ms: time - call.time })
-      })
+      observer.onCaller(({ method }) => ({
+        onCall(call) {
+          if (!call.cause.tick && call.cause.root.label === 'session.end') open.set(call.id, call)
+        },
+        onAnswer(call, { time }) {
+          const { root, tick } = call.cause
+          const ms = time - call.time
+          if (open.size > 0) open.delete(call.id)
+          if (ms === 0 || tick || method === 'ui.ask' || !labels.has(root.label)) return
+          if (ms > (longest.get(root)?.ms ?? 0)) longest.set(root, { call, ms })
+        },
+      }))
       observer.on('unload', ({ mod }) => {
         for (const call of open.values()) if (call.mod === mod) open.delete(call.id)
       })
       for (const { event, rule, held } of AWAITED) {
         observer.onHandled(event, ({ mod, time, since, cause }) => {
+          if (time - since < NOTICED_MS) return
           const { call } = longest.get(cause.root) ?? {}
-          if (time - since < NOTICED_MS || call?.mod !== mod) return
+          if (call?.mod !== mod) return
           const message = `Its ${event} hook awaits $.${call.method}, which held back ${held} for ${formatDuration(time - since)}`
           findings.find(rule, call, () => message)
         })
       }
-      observer.on('dispatch', ({ id, event, cause }) => {
-        if (event !== 'session.end') return
+      observer.onEvent('dispatch', ['session.end'], ({ id, cause }) => {
         const cancel = findings.clock.after(END_MS - 1, () => {
           for (const call of open.values()) {
             if (call.cause.root !== cause.root) continue
@@ -58,7 +63,7 @@ export function slow(findings: Findings): Detector {
         })
         endings.set(id, cancel)
       })
-      observer.on('dispatched', ({ id }) => endings.get(id)?.())
+      observer.onEvent('dispatched', ['session.end'], ({ id }) => endings.get(id)?.())
     },
   }
 }

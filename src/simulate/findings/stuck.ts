@@ -24,7 +24,8 @@ interface Candidate {
   reads: number
 }
 
-const WRITES = new Set(['state.set', 'store.set', 'store.delete'])
+const WRITES = ['state.set', 'store.set', 'store.delete']
+const READS = ['state.get', 'store.get']
 
 const addressOf = ({ mod, method, e }: OpenCall): string => `${mod} ${method.split('.')[0]} ${e.key} ${e.id}`
 
@@ -61,30 +62,33 @@ export function stuck(findings: Findings): Detector {
       function pause(id: number, cut: Pause, cause: Cause): void {
         const set = flags.get(workOf(cause))
         if (set?.size) waits.set(id, { cut, flags: set })
+        if (candidates.size === 0) return
         for (const [address, candidate] of candidates) if (candidate.cut.site === cut.site) candidates.delete(address)
       }
 
       observer.onTimer('armed', ({ id, mod, kind, site, repeats }, { cause }) => {
         if (!repeats) pause(id, { mod, site, what: kind === 'setTimeout' ? kind : `$.${kind}` }, cause)
       })
-      for (const phase of ['fired', 'cancelled'] as const) observer.onTimer(phase, ({ id }) => void waits.delete(id))
-      observer.on('call', call => {
-        const { id, mod, method, e, cause, position } = call
-        if (WRITES.has(method)) {
-          const address = addressOf(call)
-          candidates.delete(address)
-          if (!isBlank(e.value)) entry(flags, workOf(cause), () => new Map()).set(address, call)
-          else if (flags.get(workOf(cause))?.delete(address)) locks.add(`${mod} ${e.key}`)
-        } else if (method === 'state.get' || method === 'store.get') {
-          const candidate = candidates.size > 0 ? candidates.get(addressOf(call)) : undefined
-          const isSameTrigger =
-            candidate &&
-            (triggerOf(call) === triggerOf(candidate.write) || (cause.tick && isStart(candidate.write.cause)))
-          if (isSameTrigger) candidate.reads++
-        } else if (candidates.size > 0 || flags.has(workOf(cause)))
-          pause(id, { mod, what: `$.${method}`, site: siteOf(mod, position) }, cause)
+      const resume = ({ id }: { id: number }): void => void (waits.size > 0 && waits.delete(id))
+      for (const phase of ['fired', 'cancelled'] as const) observer.onTimer(phase, resume)
+      observer.onCall(WRITES, call => {
+        const { mod, e, cause } = call
+        const address = addressOf(call)
+        candidates.delete(address)
+        if (!isBlank(e.value)) entry(flags, workOf(cause), () => new Map()).set(address, call)
+        else if (flags.get(workOf(cause))?.delete(address)) locks.add(`${mod} ${e.key}`)
       })
-      observer.on('answered', ({ id }) => void waits.delete(id))
+      observer.onCall(READS, call => {
+        const candidate = candidates.size > 0 ? candidates.get(addressOf(call)) : undefined
+        if (!candidate) return
+        const { write } = candidate
+        if (triggerOf(call) === triggerOf(write) || (call.cause.tick && isStart(write.cause))) candidate.reads++
+      })
+      observer.onCaller(({ mod, method, position }) => {
+        if (WRITES.includes(method) || READS.includes(method)) return undefined
+        const cut = { mod, what: `$.${method}`, site: siteOf(mod, position) }
+        return { onCall: ({ id, cause }) => pause(id, cut, cause), onAnswer: resume }
+      })
       observer.on('unload', ({ mod, reason }) => {
         for (const [id, { cut, flags: set }] of waits) {
           if (cut.mod !== mod) continue

@@ -8,7 +8,7 @@ const UNEXPANDED = /^(~|\$HOME|\$\{HOME\})\//
 /** These hand their arguments to a shell, or expand them themselves. */
 const EXPANDING =
   /^((ba|z|da|fi)?sh|pwsh|powershell|cmd|env|ssh|scp|rsync|tmux|wsl|git|python3?|node|osascript)(\.exe)?$/
-const INPUT_EVENTS = new Set(['tool.call', 'command.run', 'prompt.submit', 'ui.input'])
+const INPUT_EVENTS = ['tool.call', 'command.run', 'prompt.submit', 'ui.input']
 const WRITES = new Set(['fs.write', 'fs.copy', 'fs.rename'])
 
 function pathsOf({ method, e }: TraceRecord<'call'>): unknown[] {
@@ -24,8 +24,7 @@ export function tilde(findings: Findings): Detector {
     observe(observer) {
       /** A path that the person or the model gave is not the mod's mistake. */
       const inputs = new Set<string>()
-      observer.on('dispatch', ({ event, e }) => {
-        if (!INPUT_EVENTS.has(event)) return
+      observer.onEvent('dispatch', INPUT_EVENTS, ({ e }) => {
         for (const [path] of JSON.stringify(e).matchAll(/(~|\$\{?HOME\}?)\/[^\s"'\\]*/g)) inputs.add(path)
       })
       observer.onCall(/^(fs|process)\./, call => {

@@ -13,8 +13,8 @@ export function unanswered(findings: Findings): Detector {
       const running = new Map<Root, { readonly id: number; readonly name: string }>()
 
       observer.onCall(['command.register'], call => void registrations.set(call.e.name, call))
-      observer.on('dispatch', ({ id, event, e, cause }) => {
-        if (event === 'command.run') running.set(cause.root, { id, name: String(e.command) })
+      observer.onEvent('dispatch', ['command.run'], ({ id, e, cause }) => {
+        running.set(cause.root, { id, name: String(e.command) })
       })
       observer.onHandled('command.run', ({ e, result, cause }) => {
         if ((result?.value as Fields | undefined)?.text !== unansweredText(String(e.value.command)))
@@ -29,7 +29,7 @@ export function unanswered(findings: Findings): Detector {
         'failure',
         ({ cause, event }) => void (cause && event === 'command.run' && running.delete(cause.root)),
       )
-      observer.on('dispatched', ({ id, cause }) => {
+      observer.onEvent('dispatched', ['command.run'], ({ id, cause }) => {
         const run = running.get(cause.root)
         const registration = run?.id === id ? registrations.get(run.name) : undefined
         if (run?.id === id) running.delete(cause.root)
