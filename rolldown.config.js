@@ -8,6 +8,7 @@ import { inkImportPlugin, inkPlugin } from './scripts/ink-plugin.js'
 import { noticesPlugin } from './scripts/notices-plugin.js'
 import { plainExportsPlugin } from './scripts/plain-exports-plugin.js'
 import { polyfillPlugin } from './scripts/polyfill-plugin.js'
+import { stringWidthPlugin } from './scripts/string-width-plugin.js'
 
 const isDependency = id => Object.keys(manifest.dependencies).some(name => id === name || id.startsWith(`${name}/`))
 // Their JavaScript is bundled, since loading it takes longer than parsing a mod. So their versions are pinned.
@@ -56,6 +57,7 @@ const program = {
     inkPlugin,
     noticesPlugin,
     firstCallPlugin,
+    stringWidthPlugin,
     oxcAddons,
     launchable,
     plainExportsPlugin,

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { build } from 'rolldown'
 import { notePackages } from './notices-plugin.js'
+import { stringWidthPlugin } from './string-width-plugin.js'
 
 const FILE = 'ink.mjs'
 
@@ -22,7 +23,11 @@ export const inkPlugin = {
       input: path.resolve('src/paint/ink-parts.ts'),
       platform: 'node',
       write: false,
-      plugins: [notePackages, { name: 'no-devtools', load: id => (/ink.build.devtools\.js$/.test(id) ? '' : null) }],
+      plugins: [
+        notePackages,
+        stringWidthPlugin,
+        { name: 'no-devtools', load: id => (/ink.build.devtools\.js$/.test(id) ? '' : null) },
+      ],
       treeshake: { moduleSideEffects: false },
       // Given `fetch`, Yoga would load Node's HTTP client to read its own data URL.
       transform: { define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined' } },

@@ -1,10 +1,11 @@
 // Stand-ins for two of Node's functions whose modules take a twentieth of a short run to load.
 
-const [firstSecond] = process.hrtime()
+const { hrtime } = process
+const [firstSecond] = hrtime()
 
 /** As `performance.now()`. */
 export function elapsedMs(): number {
-  const time = process.hrtime()
+  const time = hrtime()
   return (time[0] - firstSecond) * 1000 + time[1] / 1e6
 }
 

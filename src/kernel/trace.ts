@@ -97,7 +97,18 @@ const RECORD_TYPES: readonly RecordType[] = [
 /** For the simulator's rules. Only a reader that names one of these hears it. */
 const BY_NAME: readonly RecordType[] = ['handled', 'undrawable', 'ran']
 
-type TraceListener = (record: never) => void
+/** The records of one type. */
+class Channel<Item> {
+  readers: readonly ((record: Item) => void)[] = []
+
+  get isHeard(): boolean {
+    return this.readers.length > 0
+  }
+
+  write(record: Item): void {
+    for (const reader of this.readers) reader(record)
+  }
+}
 
 /** The fields of a record that can hold a mod's data. */
 const DATA_FIELDS = ['e', 'value', 'error', 'text']
@@ -105,18 +116,21 @@ const DATA_FIELDS = ['e', 'value', 'error', 'text']
 /** All that happens, as one stream of records. It keeps none, and a record that nobody reads is never built. */
 export class Trace {
   readonly secrets = new Secrets()
-  readonly #readers = Object.fromEntries(
-    [...RECORD_TYPES, ...BY_NAME].map(type => [type, [] as TraceListener[]]),
-  ) as Record<RecordType, TraceListener[]>
+  /** For the records of every call, tick and event. Made whole at once, they cost less than with `emit`. */
+  readonly channels = Object.fromEntries([...RECORD_TYPES, ...BY_NAME].map(type => [type, new Channel()])) as {
+    readonly [Type in RecordType]: Channel<TraceRecord<Type>>
+  }
 
   constructor(private readonly clock: Clock) {}
 
   /** Gives a way to stop listening. */
   listen<T extends RecordType>(reader: (record: TraceRecord<T>) => void, types?: readonly T[]): () => void {
-    const heard = types ?? RECORD_TYPES
-    for (const type of heard) this.#readers[type] = [...this.#readers[type], reader]
+    const channels = (types ?? RECORD_TYPES).map(
+      type => this.channels[type] as Channel<unknown> as Channel<TraceRecord<T>>,
+    )
+    for (const channel of channels) channel.readers = [...channel.readers, reader]
     return () => {
-      for (const type of heard) this.#readers[type] = this.#readers[type].filter(other => other !== reader)
+      for (const channel of channels) channel.readers = channel.readers.filter(other => other !== reader)
     }
   }
 
@@ -130,15 +144,11 @@ export class Trace {
   }
 
   hears(type: RecordType): boolean {
-    return this.#readers[type].length > 0
+    return this.channels[type].isHeard
   }
 
   emit<T extends RecordType>(type: T, fields: Records[T]): void {
-    if (this.hears(type)) this.write(Object.assign(fields, { type, time: this.clock.now() }) as unknown as TraceRecord)
-  }
-
-  /** For the records of every call, tick and event: made whole at once, they cost less than with `emit`. */
-  write(record: TraceRecord): void {
-    for (const reader of this.#readers[record.type]) reader(record as never)
+    const channel = this.channels[type] as Channel<unknown>
+    if (channel.isHeard) channel.write(Object.assign(fields, { type, time: this.clock.now() }))
   }
 }

@@ -8,12 +8,19 @@ type Fields = Record<string, unknown>
 export type Parcel = string | { readonly copy: unknown }
 
 // Taken now, because a mod may replace the globals themselves.
-const { getPrototypeOf, keys, prototype: objectPrototype } = Object
+const { defineProperty, getPrototypeOf, prototype: objectPrototype } = Object
 const { isArray } = Array
 
 const NOT_PLAIN = Symbol()
 /** Anything deeper may be a cycle. */
 const MAX_DEPTH = 48
+
+/** Assigning a name that every object inherits, such as `__proto__`, would run a setter. */
+export function put(fields: Fields, key: string, value: unknown): void {
+  if (key in objectPrototype)
+    defineProperty(fields, key, { value, writable: true, enumerable: true, configurable: true })
+  else fields[key] = value
+}
 
 function copyOf(value: unknown, depth: number): unknown {
   if (typeof value === 'function' || typeof value === 'symbol' || depth > MAX_DEPTH) return NOT_PLAIN
@@ -31,10 +38,9 @@ function copyOf(value: unknown, depth: number): unknown {
   if (getPrototypeOf(value) !== objectPrototype) return NOT_PLAIN
   const fields: Fields = {}
   for (const key in value) {
-    // Setting a name that every object inherits, such as `__proto__`, would run a setter.
-    const item = key in objectPrototype ? NOT_PLAIN : copyOf((value as Fields)[key], depth + 1)
+    const item = copyOf((value as Fields)[key], depth + 1)
     if (item === NOT_PLAIN) return item
-    fields[key] = item
+    put(fields, key, item)
   }
   return fields
 }
@@ -45,35 +51,20 @@ export function pack(value: unknown, functions?: 'refuse' | 'drop'): Parcel {
   return copy === NOT_PLAIN ? encode(value, functions) : { copy }
 }
 
-/** A copy made of this side's objects, in which each part that equals that of `earlier` is that part. */
-function adopt(value: unknown, earlier: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value
-  if (isArray(value)) {
-    const before = isArray(earlier) ? earlier : undefined
+/** The same data, made of this side's objects. */
+export function adopt(copy: unknown): unknown {
+  if (typeof copy !== 'object' || copy === null) return copy
+  if (isArray(copy)) {
     const items: unknown[] = []
-    let isSame = before?.length === value.length
-    for (let index = 0; index < value.length; index++) {
-      items.push(adopt(value[index], before?.[index]))
-      isSame &&= items[index] === before?.[index]
-    }
-    return isSame ? before : items
+    for (let index = 0; index < copy.length; index++) items.push(adopt(copy[index]))
+    return items
   }
-  const before = typeof earlier === 'object' && earlier !== null && !isArray(earlier) ? (earlier as Fields) : undefined
-  const names = before && keys(before)
   const fields: Fields = {}
-  let [count, same] = [0, 0]
-  for (const key in value) {
-    const was = before?.[key]
-    const item = adopt((value as Fields)[key], was)
-    fields[key] = item
-    if (names?.[count++] === key && item === was) same++
-  }
-  return names?.length === same && same === count ? before : fields
+  for (const key in copy) put(fields, key, adopt((copy as Fields)[key]))
+  return fields
 }
 
-/** With `earlier`, the value shares with it every part that is the same, and is it if all are. */
-export const unpack = (parcel: Parcel, earlier?: unknown): unknown =>
-  typeof parcel === 'string' ? decode(parcel) : adopt(parcel.copy, earlier)
+export const unpack = (parcel: Parcel): unknown => (typeof parcel === 'string' ? decode(parcel) : adopt(parcel.copy))
 
 function sizeOfCopy(value: unknown): number {
   if (typeof value !== 'object' || value === null) return String(value).length

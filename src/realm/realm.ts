@@ -6,7 +6,7 @@ import { debugging } from '../base/debugging.ts'
 import { formatPosition, InputError, type Position } from '../base/errors.ts'
 import type { CompiledModule, Program, Usage } from '../plugin/program.ts'
 import { createContext } from './contexts.ts'
-import { running } from './frames.ts'
+import { mayHaveMicrotasks, running, watchMicrotasks } from './frames.ts'
 import type { Guest, Setup } from './guest/main.ts'
 import bootstrap from './guest/main.ts?guest'
 import type { ModuleBody } from './guest/modules.ts'
@@ -122,9 +122,12 @@ export class Realm {
     running.frame = frame
     running.now = now
     try {
-      this.#open.guest.receive(message)
-      drainMicrotasks.runInContext(this.context)
-      return this.#open.guest.takeMessages()
+      const { guest, context } = this.#open
+      const isNewFrame = message.op === 'hook' || message.op === 'fire'
+      watchMicrotasks(isNewFrame ? guest.promisePrototype : undefined)
+      guest.receive(message)
+      if (mayHaveMicrotasks()) drainMicrotasks.runInContext(context)
+      return guest.takeMessages()
     } catch {
       return undefined
     } finally {

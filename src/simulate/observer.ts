@@ -64,10 +64,11 @@ export class SessionObserver {
     })
     this.on('call', call => this.#calls.called(call))
     this.on('answered', answer => this.#calls.answered(answer))
+    let last: Timer | undefined
     this.on('timer', record => {
       const { phase, timer: facts, cause } = record
-      if (!this.#timers.has(facts)) this.#timers.set(facts, this.#describe(record.mod, facts, cause))
-      const timer = this.#timers.get(facts) as Timer
+      if (last?.id !== facts.id) last = entry(this.#timers, facts, () => this.#describe(record.mod, facts, cause))
+      const timer = last
       if (phase === 'fired' && cause.tick) cause.tick.source = timer
       for (const reader of this.#timerReaders[phase]) reader(timer, record)
     })

@@ -82,7 +82,7 @@ export class Drawing {
   }
 
   controls(): Control[] {
-    return controlsOf(this.tree)
+    return this.pass?.isInteractive ? controlsOf(this.tree) : []
   }
 
   update(change: Partial<Pick<Site, 'props' | 'viewport'>>): void {
@@ -204,9 +204,9 @@ export class Drawing {
         this.hooksTree = tree
         this.#show()
         const { runClients } = this.host
-        if (runClients && (this.clients?.running.length || elementsOf(tree).some(({ client }) => client))) {
+        const hasClients = pass.isInteractive && elementsOf(tree).some(({ client }) => client)
+        if (runClients && (hasClients || this.clients?.running.length))
           this.clientsStarted = this.#syncClients(runClients)
-        }
       }
       this.#retire(replaced)
       this.#schedule()

@@ -7,10 +7,12 @@ import { Packet } from '../kernel/chain/packet.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import { attempt, type MaybeAsync, type SyncPromise } from '../kernel/loop/sync-promise.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
+import { adopt } from '../realm/parcel.ts'
 import { finishTree } from './finish.ts'
 import type { Reads } from './reads.ts'
+import { reworded } from './redraw.ts'
 import { restyledBy, restylersIn } from './restyling.ts'
-import { checkTree, isSoundLike } from './rules.ts'
+import { checkTree } from './rules.ts'
 import { type Audience, audienceOf, type Site } from './site.ts'
 import { elementsOf, replaceIn } from './tree.ts'
 
@@ -49,10 +51,13 @@ export class Pass {
   readonly refusals: Refusal[] = []
   /** The mods whose hooks drew, where others only passed on. */
   readonly authors: Mod[] = []
+  /** Some hook's tree held a control or a `Client`. */
+  isInteractive = false
   /** The props that reached the engine, in the order of the nodes that it answered with. */
   readonly #passed: unknown[] = []
   readonly #cause = Cause.unattended('ui.render')
   readonly #number: number
+  readonly #audience: Audience
   #handles: Map<Mod, Set<number>> | undefined
   #isDrawing = true
   #isReleased = false
@@ -63,6 +68,7 @@ export class Pass {
     private readonly reads: Reads,
   ) {
     this.#number = reads.begin()
+    this.#audience = audienceOf(kernel, site)
     this.#cause.draw = this
   }
 
@@ -81,7 +87,7 @@ export class Pass {
   }
 
   draw(): SyncPromise<Element> {
-    const audience = audienceOf(this.kernel, this.site)
+    const audience = this.#audience
     const end = (tree: Element): Element => {
       this.#isDrawing = false
       if (audience.latest?.tree !== tree) audience.latest = { tree, finished: finishTree(tree, this.site.surface) }
@@ -89,7 +95,7 @@ export class Pass {
     }
     if (audience.isHooked) this.read(HOOKS_KEY)
     const answers = audience.events.map(e => this.#raise(e))
-    const drawn = audience.isPerPlugin ? attempt(() => this.#gatherRows(audience, answers)) : answers[0]
+    const drawn = audience.isPerPlugin ? attempt(() => this.#gatherRows(answers)) : answers[0]
     return (drawn as SyncPromise<Element>).map(end, () => end(this.#engineNode()))
   }
 
@@ -137,7 +143,8 @@ export class Pass {
       return undefined
     }
     // A tree arrives as data, with handles where the published type has functions. `check` holds it to the rules.
-    const drawn = this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check })
+    const adopt = (copy: unknown, mod: Mod): unknown => this.#adopt(copy as Element, mod)
+    const drawn = this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check, adopt })
     return this.kernel.isHooked('ui.resolve') ? this.#restyled(drawn) : drawn
   }
 
@@ -150,16 +157,27 @@ export class Pass {
     return restylersIn(this.kernel).reduce((before, mod) => before.map(tree => restyle(mod, tree)), drawn)
   }
 
+  #adopt(copy: Element, mod: Mod): unknown {
+    const sound = this.#audience.sound.get(mod)
+    // A dialog's texts are held to a number of rows.
+    const tree = sound && !this.#audience.isDialog ? reworded(copy, sound.tree) : undefined
+    if (sound && tree) sound.tree = tree as Element
+    return tree ?? adopt(copy)
+  }
+
   /** Sees every hook's tree, even one that a hook above will drop, so no handler goes unreleased. */
   #judge(tree: Element, mod: Mod, isPart: boolean): string | undefined {
-    const { sound } = audienceOf(this.kernel, this.site)
-    const before = isPart ? undefined : sound.get(mod)
-    const isLike = before !== undefined && isSoundLike(tree, before.tree, this.site)
-    const presses = isLike && !before.hasControls ? [] : elementsOf(tree).flatMap(({ press }) => press || [])
+    const sound = isPart ? undefined : this.#audience.sound.get(mod)
+    const isSound = sound?.tree === tree
+    if (isSound && !sound.isInteractive) return undefined
+    const elements = elementsOf(tree)
+    const presses = elements.flatMap(({ press }) => press || [])
+    const isInteractive = presses.length > 0 || elements.some(({ client }) => client)
+    this.isInteractive ||= isInteractive
     const isForged = presses.length > 0 && !this.#own(presses, mod)
-    const broken = isLike ? undefined : checkTree(tree, this.site, isPart)
+    const broken = isSound ? undefined : checkTree(tree, this.site, isPart)
     const fault = isForged ? 'it holds a control of another drawing' : broken
-    if (!fault && !isPart) sound.set(mod, { tree, hasControls: presses.length > 0 })
+    if (!fault && !isPart) this.#audience.sound.set(mod, { tree, isInteractive })
     return fault && `it returned a tree that ${this.site.component} refuses: ${fault}`
   }
 
@@ -175,13 +193,14 @@ export class Pass {
   }
 
   /** Each plugin that may draw here has a chain of its own, so one cannot blank another's row. */
-  #gatherRows(audience: Audience, answers: SyncPromise<Element>[], at = 0, rows: BandRow[] = []): MaybeAsync<Element> {
+  #gatherRows(answers: SyncPromise<Element>[], at = 0, rows: BandRow[] = []): MaybeAsync<Element> {
+    const audience = this.#audience
     const answer = answers[at]
     if (!answer && audience.isListHooked) return this.#list(rows)
     if (!answer) return rows.length > 0 ? stack(this.site.component, rows) : this.#engineNode()
     return answer.map(tree => {
       if (tree.type !== 'engine') rows.push({ plugin: audience.events[at]?.value.plugin as string, tree })
-      return this.#gatherRows(audience, answers, at + 1, rows)
+      return this.#gatherRows(answers, at + 1, rows)
     })
   }
 

@@ -33,7 +33,7 @@ interface Around {
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
-const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/
+export const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/
 const OFFSETS = ['top', 'left', 'right', 'bottom']
 const CONFINING = 'width height minWidth minHeight mono overflow overflowX overflowY display position blur'
   .split(' ')
@@ -228,25 +228,3 @@ export function checkTree(tree: Element, place: Place, isPart = false): string |
   if (scrollers > (place.component === 'Pane' ? 1 : 0)) return 'Box prop "overflowY" is for one Box of a Pane'
   return COMPONENTS[place.component]?.isDialog && !isPart ? checkDialog(tree, elements, place) : undefined
 }
-
-function differsOnlyInWords(node: Node, sound: Node | undefined): boolean {
-  if (node === sound) return true
-  if (typeof node === 'string') return typeof sound === 'string' && !CONTROL.test(node)
-  if (typeof sound !== 'object' || Object.keys(node).length !== Object.keys(sound).length) return false
-  for (const name in node) {
-    const field = name as keyof Element
-    if (!Object.hasOwn(sound, field)) return false
-    if (field !== 'children' && field !== 'press' && node[field] !== sound[field]) return false
-  }
-  if (!node.press !== !sound.press || node.press?.plugin !== sound.press?.plugin) return false
-  const { children = [] } = node
-  if (children.length !== (sound.children?.length ?? 0)) return false
-  return children.every((child, at) => differsOnlyInWords(child, sound.children?.[at]))
-}
-
-/**
- * Whether a tree surely keeps the rules because `sound` does, and it has only other texts and handlers. Most redraws are
- * so. A dialog's texts are held to a number of rows.
- */
-export const isSoundLike = (tree: Element, sound: Element, { component }: Place): boolean =>
-  tree === sound || (!COMPONENTS[component]?.isDialog && differsOnlyInWords(tree, sound))

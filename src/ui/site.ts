@@ -23,12 +23,13 @@ export interface Audience {
   /** The site or, where each plugin draws apart, one event for each plugin that may. */
   readonly events: readonly Packet<Site>[]
   readonly isPerPlugin: boolean
+  readonly isDialog: boolean
   /** A change of hooks, or an invalidation, may change what is drawn. */
   readonly isHooked: boolean
   /** A hook may choose among the plugins' rows. */
   readonly isListHooked: boolean
   /** Each mod's latest tree that kept the rules. */
-  readonly sound: Map<Mod, { readonly tree: Element; readonly hasControls: boolean }>
+  readonly sound: Map<Mod, { tree: Element; readonly isInteractive: boolean }>
   /** The site's latest tree, and what it was finished to. */
   latest: { readonly tree: Element; readonly finished: Element } | undefined
 }
@@ -50,12 +51,13 @@ export function audienceOf(kernel: Kernel, site: Site): Audience {
   const hooks = kernel.hooks.hearing('ui.render')
   const known = audiences.get(site)
   if (known?.hooks === hooks) return known
-  const { isPerPlugin = false, list } = COMPONENTS[site.component] ?? {}
+  const { isPerPlugin = false, isDialog = false, list } = COMPONENTS[site.component] ?? {}
   const plugins = new Set(hooks.filter(hook => takesSite(hook, site)).map(hook => hook.mod.name))
   const audience = {
     hooks,
     events: (isPerPlugin ? [...plugins].map(plugin => ({ ...site, plugin })) : [site]).map(e => Packet.of(e)),
     isPerPlugin,
+    isDialog,
     isHooked: isPerPlugin || plugins.size > 0,
     isListHooked: hooks.some(hook => mayTake(hook, list)),
     sound: new Map(),

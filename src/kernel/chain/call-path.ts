@@ -111,14 +111,14 @@ export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: S
   const { trace, clock } = kernel
   const mod = call.mod.name
   const id = ++lastCallId
-  if (trace.hears('call'))
-    trace.write({ id, mod, method, e, cause, position: call.position, type: 'call', time: clock.now() })
+  if (trace.channels.call.isHeard)
+    trace.channels.call.write({ id, mod, method, e, cause, position: call.position, type: 'call', time: clock.now() })
 
   whenDone(
     () => runCall(kernel, call, caller, e),
     value => {
-      if (trace.hears('answered'))
-        trace.write({ id, mod, method, e, cause, value, type: 'answered', time: clock.now() })
+      if (trace.channels.answered.isHeard)
+        trace.channels.answered.write({ id, mod, method, e, cause, value, type: 'answered', time: clock.now() })
       caller.answer(Packet.of(value))
     },
     thrown => {

@@ -19,8 +19,6 @@ export interface Hook {
   readonly namesComponent: boolean
   readonly site: string | undefined
   hasHandler: boolean
-  /** The latest tree that it drew without calling `next`, and for which site. */
-  drawn?: { readonly e: Packet; readonly tree: Packet }
   /** Gives the answer that the hook would, without entering its realm. */
   standIn?: (e: Packet<Fields>, sink: Sink) => Cancellable
 }

@@ -17,11 +17,8 @@ export class Packet<T = unknown> {
     return new Packet(undefined, value)
   }
 
-  /** It is `earlier` if nothing has changed, and otherwise shares with that what it can. */
-  static from<T>(data: Parcel, earlier?: Packet<T>): Packet<T> {
-    if (typeof data === 'string') return earlier && earlier.#text === data ? earlier : new Packet<T>(data, UNDECODED)
-    const value = unpack(data, earlier?.value) as T
-    return earlier && earlier.value === value ? earlier : Packet.of(value)
+  static from<T>(data: Parcel): Packet<T> {
+    return typeof data === 'string' ? new Packet<T>(data, UNDECODED) : Packet.of(unpack(data) as T)
   }
 
   get parcel(): Parcel {

@@ -63,7 +63,7 @@ export class PluginLink implements Cancellable {
     this.origin = dispatch.caller?.mod.origin ?? spawnerOf(dispatch) ?? ENGINE_ORIGIN
     this.#mod = mod
     this.#downstream = new Downstream(dispatch, mod, e, isTraced ? this.#timed(beneath) : beneath)
-    this.#startedAt = isTraced || mod.kernel.trace.hears('handled') ? mod.kernel.clock.now() : 0
+    this.#startedAt = isTraced || mod.kernel.trace.channels.handled.isHeard ? mod.kernel.clock.now() : 0
     this.#enter(first, e, undefined)
   }
 
@@ -104,7 +104,7 @@ export class PluginLink implements Cancellable {
   }
 
   returned(run: HookRun, data: Parcel): void {
-    const { event, check } = this.dispatch
+    const { event, check, adopt } = this.dispatch
     const { last } = this.#downstream
     if (last?.result?.text === data && !check) {
       this.#answer(run, last.result)
@@ -115,7 +115,7 @@ export class PluginLink implements Cancellable {
       this.#stepAside('returned')
       return
     }
-    const result = event === 'ui.render' && !last ? treeOf(run, data) : Packet.from(data)
+    const result = adopt && typeof data !== 'string' ? Packet.of(adopt(data.copy, this.#mod)) : Packet.from(data)
     if (!this.#author?.result.equals(result) || run.caught !== undefined) this.#author = { run, result }
     const isChecked = !run.outer || data === ''
     const flaw = isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined
@@ -218,9 +218,9 @@ export class PluginLink implements Cancellable {
 
   #traceEnd({ site, cause }: HookRun, result: Packet | undefined): void {
     const { name: mod, kernel } = this.#mod
-    if (!kernel.trace.hears('handled')) return
+    if (!kernel.trace.channels.handled.isHeard) return
     const { last, passed } = this.#downstream
-    kernel.trace.write({
+    kernel.trace.channels.handled.write({
       type: 'handled',
       time: kernel.clock.now(),
       mod,
@@ -276,12 +276,6 @@ export class PluginLink implements Cancellable {
     const index = [...new Set(hooks.map(hook => hook.mod))].indexOf(this.#mod)
     return [{ index, plugin, tier, event, outcome, ms, received: this.e.value, returned: result?.value }, ...beneath]
   }
-}
-
-/** What has not changed in a tree is the same objects as before, so it need not be checked again. */
-function treeOf({ hook, e }: HookRun, data: Parcel): Packet {
-  hook.drawn = { e, tree: Packet.from(data, hook.drawn?.e === e ? hook.drawn.tree : undefined) }
-  return hook.drawn.tree
 }
 
 /** What a mod's subagent does is that mod's doing. What is said about the subagent is the engine's. */

@@ -8,7 +8,7 @@ import { type Dispatch, descend } from './chain.ts'
 import type { Packet } from './packet.ts'
 import type { Sink } from './sink.ts'
 
-export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'only' | 'check' | 'onLetter'>> {
+export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'only' | 'check' | 'adopt' | 'onLetter'>> {
   readonly cause?: Cause
   /** Answers at the bottom, in place of what is served. */
   readonly core?: Core
@@ -31,17 +31,23 @@ export class RaisedEvent<Result> implements Sink {
     e: Packet<Fields>,
     private readonly options: RaiseOptions,
   ) {
-    const { cause = Cause.unattended(event), core, onChunk, signal, only, check, onLetter } = options
+    const { cause = Cause.unattended(event), core, onChunk, signal, only, check, adopt, onLetter } = options
     const id = kernel.newId()
     this.#id = id
     this.#cause = cause
-    if (kernel.trace.hears('dispatch'))
-      kernel.trace.write({ id, event, e: e.value, cause, type: 'dispatch', time: kernel.clock.now() })
+    if (kernel.trace.channels.dispatch.isHeard)
+      kernel.trace.channels.dispatch.write({ id, event, e: e.value, cause, type: 'dispatch', time: kernel.clock.now() })
 
     const facts = { method: event, cause, frame: undefined, site: undefined, isStreamed: onChunk !== undefined }
     const hooks = kernel.hooks.hearing(event)
     const bottom = bottomOf(kernel, event, facts, core)
-    const link = descend({ event, hooks, cause, caller: undefined, only, check, onLetter, bottom }, 0, 0, e, this)
+    const link = descend(
+      { event, hooks, cause, caller: undefined, only, check, adopt, onLetter, bottom },
+      0,
+      0,
+      e,
+      this,
+    )
     if (signal?.aborted) link.cancel()
     if (!signal || this.#isOver) return
     this.#cancel = () => link.cancel()
@@ -71,8 +77,8 @@ export class RaisedEvent<Result> implements Sink {
     this.#isOver = true
     if (this.#cancel) this.options.signal?.removeEventListener('abort', this.#cancel)
     const { trace, clock } = this.kernel
-    if (trace.hears('dispatched'))
-      trace.write({
+    if (trace.channels.dispatched.isHeard)
+      trace.channels.dispatched.write({
         id: this.#id,
         event: this.event,
         cause: this.#cause,

@@ -1,11 +1,10 @@
 import type { TimeBudgetFacts } from '../../realm/protocol.ts'
 import { type Clock, runningTime } from './clock.ts'
 
-const SWEEP_MS = 250
-
-/** One timer that looks for hooks past their time, and runs only while some hook is on the clock. */
+/** One timer that looks for hooks past their time, when the first of them could be. */
 export class BudgetMonitor {
   #cancel: (() => void) | undefined
+  #dueAt = Infinity
   #lostMs = 0
 
   constructor(
@@ -13,9 +12,13 @@ export class BudgetMonitor {
     private readonly open: () => TimeBudget[],
   ) {}
 
-  watch(): void {
-    this.#cancel ??= this.clock.after(SWEEP_MS, () => {
+  watch(now: number, leftMs: number): void {
+    if (now + leftMs >= this.#dueAt) return
+    this.#cancel?.()
+    this.#dueAt = now + leftMs
+    this.#cancel = this.clock.after(Math.max(Math.ceil(leftMs), 1), () => {
       this.#cancel = undefined
+      this.#dueAt = Infinity
       for (const budget of this.open()) budget.inspect()
     })
   }
@@ -65,7 +68,7 @@ export class TimeBudget implements TimeBudgetFacts {
     if (--this.#waits > 0 || this.budgetMs === Infinity) return
     this.countingSince = this.monitor.clock.now()
     this.#pausedBefore = this.monitor.clock.pausedMs?.() ?? 0
-    this.monitor.watch()
+    this.monitor.watch(this.countingSince, this.budgetMs - this.spentMs)
   }
 
   get #countingMs(): number {
@@ -74,7 +77,8 @@ export class TimeBudget implements TimeBudgetFacts {
   }
 
   inspect(): void {
-    if (this.spentMs + this.#countingMs >= this.budgetMs) this.task.expire()
-    else if (this.countingSince !== undefined) this.monitor.watch()
+    const leftMs = this.budgetMs - this.spentMs - this.#countingMs
+    if (leftMs <= 0) this.task.expire()
+    else if (this.countingSince !== undefined) this.monitor.watch(this.monitor.clock.now(), leftMs)
   }
 }

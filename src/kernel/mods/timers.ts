@@ -120,7 +120,14 @@ export class Timer implements TimerFacts {
 
   #emit(phase: TraceRecord<'timer'>['phase']): void {
     const { trace, clock } = this.mod.kernel
-    if (trace.hears('timer'))
-      trace.write({ mod: this.mod.name, phase, timer: this, cause: this.#latest, type: 'timer', time: clock.now() })
+    if (trace.channels.timer.isHeard)
+      trace.channels.timer.write({
+        mod: this.mod.name,
+        phase,
+        timer: this,
+        cause: this.#latest,
+        type: 'timer',
+        time: clock.now(),
+      })
   }
 }

@@ -47,6 +47,12 @@ export function derive(sources: readonly Source[], compute: Derived['compute']):
   return Object.freeze({ sources: Object.freeze([...sources]), compute })
 }
 
+function valueIn({ initial, shape }: Atom, stored: unknown): unknown {
+  if (shape === undefined) return stored === undefined ? initial : stored
+  const shaped = stored as { shape?: string; value?: unknown } | undefined
+  return shaped?.shape === shape ? shaped.value : initial
+}
+
 const computed = new WeakMap<Derived, Reading>()
 
 async function readVersioned($: Dollar, source: Source, callSite: CallSite): Promise<Reading> {
@@ -58,16 +64,16 @@ async function readVersioned($: Dollar, source: Source, callSite: CallSite): Pro
     }
     return computed.get(source) as Reading
   }
-  const { ref, initial, shape } = asAtom(source)
+  const atom = asAtom(source)
   callingFrom(callSite)
-  const { value, version } = await $.state.get(ref)
-  if (shape === undefined) return { value: value === undefined ? initial : value, version }
-  const stored = value as { shape?: string; value?: unknown } | undefined
-  return { value: stored?.shape === shape ? stored.value : initial, version }
+  const { value, version } = await $.state.get(atom.ref)
+  return { value: valueIn(atom, value), version }
 }
 
 export async function read($: Dollar, source: Source): Promise<unknown> {
-  return (await readVersioned($, source, takeCallSite())).value
+  if ('compute' in source) return (await readVersioned($, source, takeCallSite())).value
+  const atom = asAtom(source)
+  return valueIn(atom, (await $.state.get(atom.ref)).value)
 }
 
 export async function update(

@@ -3,7 +3,7 @@ import { isExactName, isStreamingEvent } from '../../api/patterns.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { decode, deepFreeze, encode } from '../codec.ts'
 import { matches, regExpsIn } from '../matcher.ts'
-import { type Parcel, pack } from '../parcel.ts'
+import type { Parcel } from '../parcel.ts'
 import type { Blame, HookMessage, Runtime } from '../protocol.ts'
 import { siteOfHook } from './hook-sites.ts'
 import { importModule } from './modules.ts'
@@ -146,9 +146,10 @@ class RunningHook extends Task implements Proceeding, Watcher {
   }
 
   protected override seal(result: unknown): Parcel {
-    if (!this.adapter || result === undefined) return encode(result)
-    // By its text the kernel knows a result that was only passed on.
-    return (this.#hasProceeded ? encode : pack)(this.adapter.seal(result))
+    const sealed = this.adapter && result !== undefined ? this.adapter.seal(result) : result
+    // A sealed tree is a copy already. But one that may only have been passed on is known by its text.
+    const isOwnTree = this.message.event === 'ui.render' && sealed !== undefined && !this.#hasProceeded
+    return isOwnTree ? { copy: sealed } : encode(sealed)
   }
 
   protected override blame(error: unknown): Blame {
@@ -164,7 +165,7 @@ class RunningHook extends Task implements Proceeding, Watcher {
 /** A site is drawn again and again with the same `e`, so that is decoded once. */
 function siteFor(hook: Hook, data: string): Fields {
   if (hook.drawn?.data !== data) hook.drawn = { data, e: deepFreeze(decode(data)) as Fields }
-  return Object.freeze({ ...hook.drawn.e })
+  return Object.freeze(Object.assign({}, hook.drawn.e))
 }
 
 export function runHook(message: HookMessage, dollar: unknown, adapter: Adapter | undefined): void {

@@ -38,6 +38,7 @@ export interface Guest {
   reset(): boolean
   /** Forgets the modules too. */
   empty(): void
+  readonly promisePrototype: object
   readonly installWasm: typeof installWasm
   readonly define: typeof define
   readonly noteInlineHook: typeof noteInlineHook
@@ -140,6 +141,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     reset,
     empty,
     define,
+    promisePrototype: Promise.prototype,
     installWasm,
     noteInlineHook,
     extend: extension => extension(runtime),

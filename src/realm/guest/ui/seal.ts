@@ -1,5 +1,6 @@
 import { ELEMENTS, isElementName, type Press, type Stamp, TREE_LIMITS } from '../../../api/elements.ts'
 import type { Fields } from '../../../api/methods.ts'
+import { put } from '../../parcel.ts'
 import type { Draft } from './jsx.ts'
 
 export type Listener = (e: Fields) => unknown
@@ -18,12 +19,23 @@ function notData(value: unknown): TypeError {
   return new TypeError(`the tree holds a ${kind}${advice}`)
 }
 
-function requireData(value: unknown, depth: number): void {
+/** With `isProps`, a function is a prop that the element lacks, which the tree rules name. */
+function copyData(value: unknown, depth: number, isProps = false): unknown {
   if (depth > MAX_DEPTH) throw new TypeError('the tree holds itself')
-  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return
-  if (isPlain(value)) for (const key in value) requireData(value[key], depth + 1)
-  else if (Array.isArray(value)) for (const item of value) requireData(item, depth + 1)
-  else if (Object(value) === value || typeof value === 'bigint' || typeof value === 'symbol') throw notData(value)
+  if (typeof value === 'string' || typeof value === 'boolean' || value === undefined || value === null) return value
+  if (typeof value === 'number') return value === 0 ? 0 : value
+  if (Array.isArray(value)) {
+    const items: unknown[] = []
+    for (const item of value) items.push(copyData(item, depth + 1))
+    return items
+  }
+  if (!isPlain(value)) throw notData(value)
+  const fields: Fields = {}
+  for (const key in value) {
+    const item = value[key]
+    put(fields, key, isProps && typeof item === 'function' ? {} : copyData(item, depth + 1))
+  }
+  return fields
 }
 
 /**
@@ -38,8 +50,12 @@ export function seal(tree: unknown, plugin: string, expose: (listener: Listener)
     if (!isPlain(node)) throw notData(node)
     if (depth > MAX_DEPTH) throw new TypeError('the tree holds itself')
     const { onPress, onEvent, children } = node
-    const element = {} as Draft
-    for (const key in node) if (key !== 'children' && key !== 'onPress' && key !== 'onEvent') element[key] = node[key]
+    const element = { type: copyData(node.type, depth) } as Draft
+    for (const key in node) {
+      if (key === 'props') element.props = copyData(node.props, depth, true) as Fields
+      else if (key !== 'type' && key !== 'children' && key !== 'onPress' && key !== 'onEvent')
+        put(element, key, copyData(node[key], depth))
+    }
     const row = isElementName(element.type) ? ELEMENTS[element.type] : undefined
     const listener = onPress ?? onEvent
 
@@ -50,14 +66,10 @@ export function seal(tree: unknown, plugin: string, expose: (listener: Listener)
     if (row?.stamp && !(element[row.stamp] as Stamp | undefined)?.plugin) element[row.stamp] = { plugin }
     if (element.type !== 'Button' && (element.hover as Fields | undefined)?.scope) element.group ??= { plugin }
 
-    // A function in a prop is a prop that the element lacks: the tree rules name it.
-    for (const name in element.props) {
-      const value: unknown = element.props[name]
-      if (typeof value === 'function') element.props = { ...element.props, [name]: {} }
-    }
-    requireData(element, depth)
-    if (Array.isArray(children)) element.children = children.map(child => copy(child, depth + 1))
-    else if (children !== undefined) throw new TypeError(`the children of a ${element.type} must be a list`)
+    if (children === undefined) return element
+    if (!Array.isArray(children)) throw new TypeError(`the children of a ${element.type} must be a list`)
+    element.children = []
+    for (let at = 0; at < children.length; at++) element.children.push(copy(children[at], depth + 1))
     return element
   }
 
