@@ -7,11 +7,21 @@ export interface Draft extends Fields {
   children?: unknown[]
 }
 
-export function flatten(children: unknown, flat: unknown[] = []): unknown[] {
-  if (Array.isArray(children)) for (const child of children) flatten(child, flat)
+const isNode = (child: unknown): boolean =>
+  typeof child === 'string' || (typeof child === 'object' && child !== null && !Array.isArray(child))
+
+function gather(children: unknown, flat: unknown[]): unknown[] {
+  if (Array.isArray(children)) for (const child of children) gather(child, flat)
   else if (typeof children === 'number') flat.push(String(children))
   else if (children !== null && children !== undefined && typeof children !== 'boolean') flat.push(children)
   return flat
+}
+
+/** Most lists are flat already, and a copy of one is a fifth of the size of a list that grew. */
+export function flatten(children: unknown): unknown[] {
+  if (!Array.isArray(children)) return gather(children, [])
+  for (const child of children) if (!isNode(child)) return gather(children, [])
+  return [...children]
 }
 
 /** What JSX compiles to. A component is called at once: there is no tree to reconcile. */

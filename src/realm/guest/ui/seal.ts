@@ -68,8 +68,9 @@ export function seal(tree: unknown, plugin: string, expose: (listener: Listener)
 
     if (children === undefined) return element
     if (!Array.isArray(children)) throw new TypeError(`the children of a ${element.type} must be a list`)
-    element.children = []
-    for (let at = 0; at < children.length; at++) element.children.push(copy(children[at], depth + 1))
+    const copies = [...children]
+    for (let at = 0; at < copies.length; at++) copies[at] = copy(copies[at], depth + 1)
+    element.children = copies
     return element
   }
 
