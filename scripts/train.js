@@ -15,6 +15,7 @@ const RUNS = [
   ['-p', '/sample', '--plugin-dir', mod, '--spend', 'none'],
   ['plugin', 'test', mod],
   ['plugin', 'test', path.join(root, 'templates/starter-mod')],
+  ['plugin', 'test', path.join(root, 'mods/wake')],
   ['simulate', mod, '--for', '10m'],
   ['simulate', path.join(root, 'bench/mods/ticker'), '--for', '10m'],
 ]

@@ -2,8 +2,8 @@
 // out. No reading of the source can tell that, since `[].map` or `/x/.constructor` reaches them without naming one.
 
 // Taken now, because a mod may replace the globals themselves.
-const { getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect
-const { is, isFrozen } = Object
+const { apply, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect
+const { assign, hasOwn, is, isFrozen } = Object
 const functionPrototype = Function.prototype
 
 interface Picture {
@@ -17,17 +17,17 @@ interface Picture {
 let seen: Set<unknown> | undefined
 const pictures: Picture[] = []
 /** Most of what is watched, and much cheaper to check than a picture. */
-const bareFunctions: object[] = []
+const bareFunctions = new Set<object>()
+let isFunctionRedefined = false
 
 /** It has only its `name` and `length`. */
-const isBare = (value: object): boolean =>
-  ownKeys(value).length === 2 && isExtensible(value) && getPrototypeOf(value) === functionPrototype
+const isBare = (value: object): boolean => ownKeys(value).length === 2 && hasLostNothing(value)
 
 /** Notes how a value, and all that it leads to, is now. It does nothing in a realm that is used once. */
 export function watch(value: unknown): void {
   if (!seen || (typeof value !== 'function' && typeof value !== 'object') || value === null || seen.has(value)) return
   seen.add(value)
-  if (typeof value === 'function' && isBare(value)) return void bareFunctions.push(value)
+  if (typeof value === 'function' && isBare(value)) return void bareFunctions.add(value)
   const prototype = getPrototypeOf(value)
   const keys = ownKeys(value)
   const properties = keys.map(key => {
@@ -39,6 +39,25 @@ export function watch(value: unknown): void {
   if (!isFrozen(value))
     pictures.push({ object: value, prototype, wasExtensible: isExtensible(value), keys, properties })
   watch(prototype)
+}
+
+/**
+ * To list each function's keys after every test is slow. A property that is no plain field can come only from one of
+ * these five, so they say when it does. Call it before the built-ins are frozen.
+ */
+export function noticeDefinitions(): void {
+  const notice = (owner: object, name: string, targetOf: (self: unknown, args: unknown[]) => unknown): void => {
+    const value = new Proxy(Reflect.get(owner, name) as () => unknown, {
+      apply(define, self, args) {
+        isFunctionRedefined ||= bareFunctions.has(targetOf(self, args) as object)
+        return apply(define, self, args)
+      },
+    })
+    Reflect.set(owner, name, value)
+  }
+  notice(Reflect, 'defineProperty', (_, args) => args[0])
+  for (const name of ['defineProperty', 'defineProperties']) notice(Object, name, (_, args) => args[0])
+  for (const name of ['__defineGetter__', '__defineSetter__']) notice(Object.prototype, name, self => self)
 }
 
 /** Begins with the globals, and the built-ins that no global leads to. */
@@ -61,6 +80,13 @@ function isAsPictured({ object, prototype, wasExtensible, keys, properties }: Pi
   })
 }
 
+const hasLostNothing = (bare: object): boolean =>
+  hasOwn(bare, 'name') && hasOwn(bare, 'length') && isExtensible(bare) && getPrototypeOf(bare) === functionPrototype
+
+function areStillBare(): boolean {
+  const all = [...bareFunctions]
+  return !isFunctionRedefined && ownKeys(assign({}, ...all)).length === 0 && all.every(hasLostNothing)
+}
+
 /** It calls no getter. */
-export const isUnchanged = (): boolean =>
-  seen !== undefined && pictures.every(isAsPictured) && bareFunctions.every(isBare)
+export const isUnchanged = (): boolean => seen !== undefined && pictures.every(isAsPictured) && areStillBare()

@@ -4,6 +4,7 @@ import { encode } from '../codec.ts'
 import { type Parcel, pack } from '../parcel.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { type CallSite, takeCallSite } from './call-sites.ts'
+import { watch } from './changes.ts'
 import { HooksError, site } from './errors.ts'
 import { compileWasm, wasmSourceOf } from './globals/wasm.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
@@ -186,7 +187,8 @@ function buildNoun(noun: string, table: NounTable, setup: DollarSetup): object {
     if (name.startsWith(`${noun}.`))
       methods[name.slice(noun.length + 1)] = methodOf(name, SIGNATURES[name] as Signature, setup)
   }
-  return Object.freeze(methods)
+  watch(Object.freeze(methods))
+  return methods
 }
 
 /** `$` as `table` leaves it. A noun is built when it is first read, since a mod uses few. */
@@ -200,7 +202,9 @@ export function buildDollar(table: NounTable, setup: DollarSetup): Fields {
     }
     Object.defineProperty(dollar, noun, { get, enumerable: true })
   }
-  return Object.freeze(dollar)
+  // It outlives the modules of a realm that is reset.
+  watch(Object.freeze(dollar))
+  return dollar
 }
 
 /** These resolve at an abort, where any other call rejects. */

@@ -2,7 +2,7 @@
 import { decode, encode } from '../codec.ts'
 import type { Extension, GuestMessage, HostMessage, NounTable, Running, Runtime } from '../protocol.ts'
 import { atom, derive, memberOf, read, update } from './atoms.ts'
-import { isUnchanged, startWatching, watch } from './changes.ts'
+import { isUnchanged, noticeDefinitions, startWatching, watch } from './changes.ts'
 import { buildDollar, type DollarSetup } from './dollar.ts'
 import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, HooksError, installStacks, show, site } from './errors.ts'
@@ -56,6 +56,7 @@ function buildConsole(): object {
 export default function boot({ name, root, running, host, seed, notesAllSites, isReusable }: Setup): Guest {
   openOutbox(running)
   installStacks()
+  if (isReusable) noticeDefinitions()
   Object.assign(globalThis, { h, Fragment, console: Object.freeze(buildConsole()), ...webTimers })
   const virtual = seed === undefined ? undefined : { seed, now: () => running.now }
   installGlobals({ host, setTimer: webTimers.setTimeout, virtual })
@@ -125,7 +126,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     // `RegExp.$1` and its kin remember the last match.
     ''.search(/^/)
     for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeMessages]) clear()
-    dollar = undefined
+    if (Object.keys(nouns).length > 0) dollar = undefined
     nouns = {}
     return true
   }
