@@ -61,12 +61,10 @@ export function noticeDefinitions(): void {
 }
 
 /** Begins with the globals, and the built-ins that no global leads to. */
-export function startWatching(): void {
+export function startWatching(unnamed: readonly object[]): void {
   seen = new Set()
-  const iterators = [[], '', new Map(), new Set()].map(items => items[Symbol.iterator]())
-  const unnamed = [async () => {}, function* () {}, async function* () {}, ''.matchAll(/x/g), ...iterators]
   const behindGetters = ownKeys(Object.prototype).map(key => Reflect.get({}, key))
-  for (const value of [globalThis, ...unnamed.map(getPrototypeOf), ...behindGetters]) watch(value)
+  for (const value of [globalThis, ...unnamed, ...behindGetters]) watch(value)
 }
 
 function isAsPictured({ object, prototype, wasExtensible, keys, properties }: Picture): boolean {

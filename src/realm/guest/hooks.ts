@@ -35,14 +35,8 @@ const hooks = new Map<number, Hook>()
 /** How many of `register` and the `session.start` hooks are running: a mod may add hooks only then. */
 let openings = 0
 
-export const on: Runtime['on'] = (pattern, ...rest) => {
-  const callback = rest.at(-1) as Callback
-  const matcher = (rest.length > 1 ? rest[0] : undefined) ?? {}
-  if (typeof pattern !== 'string') throw new TypeError('on() takes the name of an event first')
-  if (typeof callback !== 'function') throw new TypeError(`on('${pattern}') takes a function last`)
-  if (typeof matcher !== 'object') throw new TypeError(`the matcher of on('${pattern}') must be an object`)
-  if (hooks.size >= LIMITS.hooks) throw new RangeError(`a mod may have ${LIMITS.hooks} hooks`)
-
+/** A matcher in its two parts: the fields that the kernel tries, and those with a RegExp, which only the realm may. */
+function splitMatcher(pattern: string, matcher: object): { plain: string; patterns: Fields | undefined } {
   const fields = Object.entries(matcher).filter(([key, value]) => key !== 'plugin' || value !== '*')
   const patterns = fields.filter(([, value]) => regExpsIn(value).length > 0)
   const stateful = regExpsIn(matcher).find(({ global, sticky }) => global || sticky)
@@ -57,17 +51,30 @@ export const on: Runtime['on'] = (pattern, ...rest) => {
     )
   }
   const plain = Object.fromEntries(fields.filter(field => !patterns.includes(field)))
-  const hook: Hook = { pattern, callback, handler: undefined, patterns: patterns[0] && Object.fromEntries(patterns) }
+  return { plain: encode(plain), patterns: patterns[0] && Object.fromEntries(patterns) }
+}
+
+const NO_MATCHER = { plain: '{}', patterns: undefined }
+
+export const on: Runtime['on'] = (pattern, ...rest) => {
+  const callback = rest.at(-1) as Callback
+  const matcher = (rest.length > 1 ? rest[0] : undefined) as Fields | null | undefined
+  if (typeof pattern !== 'string') throw new TypeError('on() takes the name of an event first')
+  if (typeof callback !== 'function') throw new TypeError(`on('${pattern}') takes a function last`)
+  if (typeof (matcher ?? {}) !== 'object') throw new TypeError(`the matcher of on('${pattern}') must be an object`)
+  if (hooks.size >= LIMITS.hooks) throw new RangeError(`a mod may have ${LIMITS.hooks} hooks`)
+
+  const { plain, patterns } = matcher ? splitMatcher(pattern, matcher) : NO_MATCHER
+  const hook: Hook = { pattern, callback, handler: undefined, patterns }
   const id = newId()
-  const site = siteOfHook(callback)
   send({
     op: 'on',
     id,
     pattern,
-    matcher: encode(plain),
-    namesPlugin: 'plugin' in matcher,
-    namesComponent: component !== undefined,
-    site,
+    matcher: plain,
+    namesPlugin: matcher ? 'plugin' in matcher : false,
+    namesComponent: matcher?.component !== undefined,
+    site: siteOfHook(callback),
   })
   hooks.set(id, hook)
   return Object.freeze({

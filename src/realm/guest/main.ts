@@ -6,6 +6,7 @@ import { isUnchanged, noticeDefinitions, startWatching, watch } from './changes.
 import { buildDollar, type DollarSetup } from './dollar.ts'
 import { engineCreateAdapter } from './engine-create.ts'
 import { factsOf, HooksError, installStacks, show, site } from './errors.ts'
+import { unnamedBuiltIns } from './globals/freeze.ts'
 import { installGlobals } from './globals/index.ts'
 import { installWasm } from './globals/wasm.ts'
 import { clearHookSites, noteInlineHook } from './hook-sites.ts'
@@ -77,7 +78,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     notesAllSites,
     local: { 'ui.resolve': e => ui.resolve(e as never), 'ui.render': ui.render },
   }
-  if (isReusable) startWatching()
+  if (isReusable) startWatching(unnamedBuiltIns())
   watch([exported, setup.local, HooksError, Next])
   let nouns: NounTable = {}
   let dollar: unknown

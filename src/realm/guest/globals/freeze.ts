@@ -38,6 +38,15 @@ function allowOverride(prototype: object, name: string): void {
   })
 }
 
+/** The constructors and prototypes that no global leads to. */
+export function unnamedBuiltIns(): object[] {
+  const iterators = [[], '', new Map(), new Set()].map(items => items[Symbol.iterator]())
+  const kinds = [async () => {}, function* () {}, async function* () {}].map(getPrototypeOf)
+  const [, { prototype: generator }, { prototype: asyncGenerator }] = kinds
+  const prototypes = [...iterators, ''.matchAll(/x/g), asyncGenerator].map(getPrototypeOf)
+  return [...prototypes, ...kinds, ...kinds.map(kind => kind.constructor), generator, asyncGenerator]
+}
+
 export function freezeBuiltIns(): void {
   for (const name of OBJECT_MEMBERS) allowOverride(Object.prototype, name)
   for (const { prototype } of ERRORS) {
@@ -46,6 +55,6 @@ export function freezeBuiltIns(): void {
   }
   const intl = INTL.map(name => Reflect.get(Intl, name))
   for (const builtIn of [...CLASSES, Date, ...intl]) freeze(freeze(builtIn).prototype)
-  const iterators = [Reflect.get(globalThis, 'Iterator'), iteratorPrototype, getPrototypeOf([].values())]
-  for (const builtIn of [Math, JSON, Reflect, Proxy, Intl, ...iterators]) freeze(builtIn)
+  const iterators = [Reflect.get(globalThis, 'Iterator'), iteratorPrototype]
+  for (const builtIn of [Math, JSON, Reflect, Proxy, Intl, ...iterators, ...unnamedBuiltIns()]) freeze(builtIn)
 }
