@@ -5,6 +5,9 @@ import { parseSync, Visitor } from 'oxc-parser'
 const GETTER =
   /^Object\.defineProperty\(exports, "([\w$]+)", \{\s+enumerable: true,\s+get: function\(\) \{\s+return ([\w$]+);\s+\}\s+\}\);$/gm
 
+/** It would also give each chunk a getter for every function of `node:fs` and its kin. */
+const BUILT_IN_COPY = /^(node_\w+) = \w+\.\w+\(\1(, 1)?\);$/gm
+
 /** Every name that occurs in the target of an assignment, whatever its scope. */
 function assignedIn(code) {
   const names = new Set()
@@ -25,7 +28,9 @@ export const plainExportsPlugin = {
   generateBundle(_, bundle) {
     for (const chunk of Object.values(bundle)) {
       let assigned
-      if (chunk.type !== 'chunk' || chunk.isDynamicEntry) continue
+      if (chunk.type !== 'chunk') continue
+      chunk.code = chunk.code.replace(BUILT_IN_COPY, '$1 = { __proto__: $1, default: $1 };')
+      if (chunk.isDynamicEntry) continue
       const { code } = chunk
       chunk.code = code.replace(GETTER, (getter, key, name) => {
         assigned ??= assignedIn(code)

@@ -67,7 +67,7 @@ plugin
   .action(async (path, flags) => (await import('./validate.ts')).validate(path ?? '.', flags))
 
 addInspectFlags(plugin.command('test [paths...]'))
-  .description('Run the *.test.ts and *.test.tsx files of folders, or single files')
+  .description('Run the *.test.ts, *.test.tsx and *.tickover.ts files of folders, or single files')
   .option('-t, --test-name-pattern <pattern>', 'run only tests whose title matches this regular expression', once)
   .option('-w, --watch', 'run again whatever a saved file affects')
   .option('--strict', 'fail a test during which a tick or hook threw')

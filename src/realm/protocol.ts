@@ -143,6 +143,8 @@ export interface Runtime {
   provideModule(name: string, exports: object): void
   /** As a mod's `on`, but at any time. */
   on(pattern: string, ...rest: unknown[]): { catch(handler: unknown): void }
+  /** Says that a hook is the extension's own, so that no stack is taken to learn its place in a module. */
+  own<Hook extends object>(hook: Hook): Hook
   /** The time on a clock that is not the real one. */
   now(): number
   /** Forgets every hook, for a realm that moves on to another kernel. */

@@ -51,6 +51,7 @@ export class FileRun {
     private readonly found: TestFile,
     private readonly plugins: Plugins,
     private readonly options: FileOptions,
+    private readonly isLast: boolean,
   ) {
     this.inputs.add(found.file).add(found.modDir ?? found.file)
   }
@@ -126,7 +127,7 @@ export class FileRun {
   }
 
   async #load(program: Program): Promise<TestRealm | TestResult> {
-    const realm = new TestRealm(program)
+    const realm = new TestRealm(program, !this.isLast)
     const testKernel = realm.newTestKernel()
     await realm.load(testKernel)
     testKernel.kernel.dispose()

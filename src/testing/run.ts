@@ -58,7 +58,7 @@ export async function runTests(found: readonly TestFile[], options: RunOptions):
 
   for (const testFile of found) {
     const { file } = testFile
-    const run = new FileRun(testFile, plugins, options)
+    const run = new FileRun(testFile, plugins, options, testFile === found.at(-1))
     const tests: TestResult[] = []
     inputs.set(file, run.inputs)
     // Nobody watches a pipe line by line, and one write for a file costs less than one for each test.

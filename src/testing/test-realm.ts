@@ -37,15 +37,18 @@ export class TestRealm {
   #run = 0
   #timers: readonly CarriedTimer[] = []
 
-  constructor(private readonly program: Program) {
-    this.#realm =
-      spare ?? new Realm({ name: TEST_MOD, root: '', extensions: [kit], sharesCode: true, isReusable: true })
+  /** Watching a realm for changes is of use only if another file follows. */
+  constructor(
+    private readonly program: Program,
+    private readonly isReusable: boolean,
+  ) {
+    this.#realm = spare ?? new Realm({ name: TEST_MOD, root: '', extensions: [kit], sharesCode: true, isReusable })
     spare = undefined
   }
 
   /** Leaves its realm to the next file, unless this one changed a built-in object. */
   close(): void {
-    if (this.isBroken || !this.#realm.reset()) return
+    if (!this.isReusable || this.isBroken || !this.#realm.reset()) return
     this.#realm.empty()
     spare = this.#realm
   }

@@ -9,7 +9,7 @@ import { factsOf, HooksError, installStacks, show, site } from './errors.ts'
 import { unnamedBuiltIns } from './globals/freeze.ts'
 import { installGlobals } from './globals/index.ts'
 import { installWasm } from './globals/wasm.ts'
-import { clearHookSites, noteInlineHook } from './hook-sites.ts'
+import { clearHookSites, noteInlineHook, own } from './hook-sites.ts'
 import { type Adapter, clearHooks, on, register, runHook } from './hooks.ts'
 import { clearModules, define, importModule, provideModule, rewindModules } from './modules.ts'
 import { Next } from './next.ts'
@@ -70,7 +70,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     ask: (service, args) => promiseOf(() => ask(service, encode(args, 'drop'), false)[1]),
     askStream: (service, args) => streamOf(...ask(service, encode(args, 'drop'), true), { cancelsOnLeave: true }),
     now: () => running.now,
-    ...{ release, importModule, provideModule, on, clearHooks, site, watch },
+    ...{ release, importModule, provideModule, on, own, clearHooks, site, watch },
   }
   const ui = installUi(runtime, (element, surface) => send({ op: 'undrawable', element, surface, site: site() }))
   const setup: DollarSetup = {

@@ -46,7 +46,7 @@ export class Engine {
       return { name, tier: checkTier(tier), source: String(register) }
     })
     this.#testPlugins = { tier, options, inline }
-    runtime.on('tool.call', this.#gate)
+    runtime.on('tool.call', runtime.own(this.#gate))
   }
 
   readonly on = (pattern: string, ...rest: unknown[]): object => {

@@ -15,14 +15,21 @@ function check(call: string, on: unknown, holds = true): void {
  * Each member is plain hooks on the `on` that it is given, so a test can wrap that `on` to watch them. Where it has not,
  * as `isPlain` tells, the runner answers in their place without entering this realm, which makes a tick much cheaper.
  */
-export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => boolean) {
+export function createMock({ ask, own, now: elapsed }: Runtime, isPlain: (on: On) => boolean) {
   function clock(on: On, options: { now?: number } = {}) {
     const start = options?.now ?? 0
     check('clock(on) or mock.clock(on, { now: milliseconds })', on, isObject(options) && Number.isFinite(start))
     const now = (): number => start + elapsed()
     const sleep = (ms: number): Promise<unknown> => ask('kit.clock.sleep', ms)
-    on('clock.now', () => ({ value: now() }))
-    for (const event of WAITS) on(event, (_, { ms }: ClockWait) => ask('kit.clock.wait', { event, ms }))
+    on(
+      'clock.now',
+      own(() => ({ value: now() })),
+    )
+    for (const event of WAITS)
+      on(
+        event,
+        own((_, { ms }: ClockWait) => ask('kit.clock.wait', { event, ms })),
+      )
     if (isPlain(on)) void ask('kit.clock.answer', start)
 
     async function advance(ms: number): Promise<unknown> {
@@ -40,7 +47,11 @@ export function createMock({ ask, now: elapsed }: Runtime, isPlain: (on: On) => 
 
   function store(on: On, initial: Fields = {}): void {
     check('store(on) or mock.store(on, { key: value })', on, isObject(initial))
-    for (const [event, answer] of Object.entries(storeAnswers(initial))) on(event, (_, e: StoreRequest) => answer(e))
+    for (const [event, answer] of Object.entries(storeAnswers(initial)))
+      on(
+        event,
+        own((_, e: StoreRequest) => answer(e)),
+      )
     // The test may go on changing an object that it put in, which the runner's copy would not follow.
     if (isPlain(on) && !Object.values(initial).some(isObject)) void ask('kit.store.answer', initial)
   }
