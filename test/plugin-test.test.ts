@@ -189,8 +189,8 @@ test.each([
   '/x/.constructor',
   '[].map',
   '({}).toString',
-  '(async () => {}).constructor',
-  '(function* () {})().constructor',
+  '(function* () {})().next',
+  'Object.defineProperty',
   "new URL('a:b').searchParams.constructor",
   "new Intl.NumberFormat('en').resolvedOptions",
   '[].values().toArray',
@@ -202,6 +202,23 @@ test.each([
     on('command.run', async $ => { const held = ${object}; return { text: String((held.n = (held.n ?? 0) + 1)) } })
   }`
   const body = `for (const name of 'ab') test(name, async $ => expect(await run($, 'count')).toBe('1'))`
+  const run = await pluginTest(mod('counter', source, { files: { 'a.test.ts': suite(body) } }))
+  expect(titles(run)).toEqual(['pass a', 'pass b'])
+})
+
+test.each([
+  ['parseInt[Symbol.iterator] = 1', 'Symbol.iterator in parseInt'],
+  ["Object.defineProperty(parseInt, 'name', { value: 'left' })", "parseInt.name === 'left'"],
+  ['Object.defineProperties(parseInt, { n: { value: 1 } })', "'n' in parseInt"],
+  ["parseInt.__defineGetter__('n', () => { for (;;); })", "'n' in parseInt"],
+  ['delete parseInt.length', 'parseInt.length === 0'],
+  ['Object.freeze(parseInt)', 'Object.isFrozen(parseInt)'],
+  ['Object.setPrototypeOf(parseInt, null)', '!parseInt.call'],
+])('nor does %s', async (change, isChanged) => {
+  const source = `export const register = on => {
+    on('command.run', () => { const text = String(${isChanged}); ${change}; return { text } })
+  }`
+  const body = `for (const name of 'ab') test(name, async $ => expect(await run($, 'count')).toBe('false'))`
   const run = await pluginTest(mod('counter', source, { files: { 'a.test.ts': suite(body) } }))
   expect(titles(run)).toEqual(['pass a', 'pass b'])
 })

@@ -34,26 +34,6 @@ export function takeHostPromises(): boolean {
   return had
 }
 
-/** The realm's `Promise.prototype`, for as long as an entry cannot have queued a microtask. */
-let quiet: object | undefined
-
-/** Nothing has settled yet in a frame that is new, so to wait for one of its promises queues nothing. */
-const isOnlyWaiting = (promise: Promise<unknown>, parent: Promise<unknown> | undefined, prototype: object): boolean =>
-  // A subclass's `then` names no parent.
-  parent ? Stamp.of(parent) === running.frame : Object.getPrototypeOf(promise) === prototype
-
-/** Call it before code runs in a new frame. A hook or a tick mostly begins by waiting, and leaves nothing to run. */
-export function watchMicrotasks(promisePrototype: object | undefined): void {
-  quiet = promisePrototype
-}
-
-/** It is false only if none can have been queued since `watchMicrotasks`. */
-export function mayHaveMicrotasks(): boolean {
-  const may = !quiet
-  quiet = undefined
-  return may
-}
-
 /**
  * Makes each continuation run in the frame in which it was attached, whoever settles its promise. So a timer and a
  * command that await one promise each keep their own cause.
@@ -62,13 +42,11 @@ export function followFrames(onUnhandled: (frame: Frame, reason: unknown) => voi
   if (isFollowing) return
   isFollowing = true
   promiseHooks.createHook({
-    init(promise, parent) {
+    init(promise) {
       if (running.frame) new Stamp(promise, running.frame)
       else hasHostPromises = true
-      if (quiet && !isOnlyWaiting(promise, parent, quiet)) quiet = undefined
     },
     settled() {
-      quiet = undefined
       if (!running.frame) hasHostPromises = true
     },
     before(promise) {

@@ -6,7 +6,7 @@ import { debugging } from '../base/debugging.ts'
 import { formatPosition, InputError, type Position } from '../base/errors.ts'
 import type { CompiledModule, Program, Usage } from '../plugin/program.ts'
 import { createContext } from './contexts.ts'
-import { mayHaveMicrotasks, running, watchMicrotasks } from './frames.ts'
+import { running } from './frames.ts'
 import type { Guest, Setup } from './guest/main.ts'
 import bootstrap from './guest/main.ts?guest'
 import type { ModuleBody } from './guest/modules.ts'
@@ -123,10 +123,9 @@ export class Realm {
     running.now = now
     try {
       const { guest, context } = this.#open
-      const isNewFrame = message.op === 'hook' || message.op === 'fire'
-      watchMicrotasks(isNewFrame ? guest.promisePrototype : undefined)
       guest.receive(message)
-      if (mayHaveMicrotasks()) drainMicrotasks.runInContext(context)
+      // Always: no promise hook tells of the job that resolving with a thenable queues.
+      drainMicrotasks.runInContext(context)
       return guest.takeMessages()
     } catch {
       return undefined

@@ -180,3 +180,35 @@ test('a tree that has not changed is kept, and the next one is still held to the
   await drawing.settled()
   expect(drawing.refusal).toContain('"nope" is not allowed')
 })
+
+test('a redraw that changes only a text is still refused for a control character', async () => {
+  const { drawing, text } = await mount(`<Text>{draws === 2 ? '\\x1b[2J' : draws}</Text>`)
+  const outcomes = []
+  for (let round = 0; round < 2; round++) {
+    drawing.invalidate()
+    await drawing.settled()
+    outcomes.push(drawing.refusal ?? text())
+  }
+  expect(outcomes).toEqual([expect.stringContaining('control character'), '3'])
+})
+
+test("a redraw that changes only a handler runs the new one's code", async () => {
+  const onPress = '(seen => () => update($, count, () => seen))(draws)'
+  const tree = `<Box><Button label="k" onPress={${onPress}} /><Text>{await read($, count)}</Text></Box>`
+  const { drawing, advance, text } = await mount(tree)
+  drawing.invalidate()
+  await drawing.settled()
+  await drawing.press({ plugin: 'm', key: 'k' })
+  await advance(100)
+  expect(text()).toBe('k2')
+})
+
+test('it stops following state that its latest draw did not read', async () => {
+  const tree = `<Text>{draws === 1 ? await read($, count) : ''} in {draws}</Text>`
+  const { ask, advance, text } = await mount(tree, { command: 'await update($, count, n => n + 1)' })
+  for (let round = 0; round < 3; round++) {
+    await ask('/m')
+    await advance(100)
+  }
+  expect(text()).toBe(' in 2')
+})

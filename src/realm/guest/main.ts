@@ -39,7 +39,6 @@ export interface Guest {
   reset(): boolean
   /** Forgets the modules too. */
   empty(): void
-  readonly promisePrototype: object
   readonly installWasm: typeof installWasm
   readonly define: typeof define
   readonly noteInlineHook: typeof noteInlineHook
@@ -143,7 +142,6 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     reset,
     empty,
     define,
-    promisePrototype: Promise.prototype,
     installWasm,
     noteInlineHook,
     extend: extension => extension(runtime),
