@@ -52,7 +52,7 @@ export class Realm {
   #inside: { readonly context: vm.Context; readonly guest: Guest } | undefined
   readonly #sharesCode: boolean
   readonly #modules = new Map<string, CompiledModule>()
-  readonly #positions = new Map<string, Position | undefined>()
+  readonly #positions = new Map<string, Position>()
 
   constructor({ name, root, extensions = [], virtual, sites, sharesCode = false, isReusable = false }: RealmOptions) {
     this.#sharesCode = sharesCode
@@ -137,11 +137,12 @@ export class Realm {
   /** Where a site in compiled code lies in the source. */
   locate(site: string | undefined): Position | undefined {
     if (site === undefined) return undefined
-    if (!this.#positions.has(site)) {
-      const [, file = '', line, column] = SITE.exec(site) ?? []
-      this.#positions.set(site, this.#modules.get(file)?.locate(Number(line), Number(column)))
-    }
-    return this.#positions.get(site)
+    const known = this.#positions.get(site)
+    if (known) return known
+    const [, file = '', line, column] = SITE.exec(site) ?? []
+    const position = this.#modules.get(file)?.locate(Number(line), Number(column))
+    if (position) this.#positions.set(site, position)
+    return position
   }
 
   /** A guest's stack in terms of the source, and its innermost place. */

@@ -32,6 +32,11 @@ export class CallReaders {
     this.#choosers.push(choose)
   }
 
+  /** Of the calls whose answers are read, those that have had none yet. */
+  get open(): Call[] {
+    return this.#open.values().map(({ call }) => call)
+  }
+
   called(call: Call): void {
     const audience = this.#audienceOf(call)
     if (audience.ofAnswers.length > 0) this.#open.add(call.id, { call, audience })

@@ -15,6 +15,8 @@ export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position
   readonly setBy: string
   /** It was set while the mod loaded or started, or by a timer that was. */
   readonly isFromStart: boolean
+  /** How many of its ticks have begun and not finished. */
+  ticking: number
 }
 
 /** A timer, or a `$.clock.sleep`. */
@@ -70,12 +72,18 @@ export class SessionObserver {
       if (last?.id !== facts.id) last = entry(this.#timers, facts, () => this.#describe(record.mod, facts, cause))
       const timer = last
       if (phase === 'fired' && cause.tick) cause.tick.source = timer
+      timer.ticking += phase === 'fired' ? 1 : phase === 'ticked' ? -1 : 0
       for (const reader of this.#timerReaders[phase]) reader(timer, record)
     })
   }
 
   on<T extends RecordType>(type: T, reader: (record: TraceRecord<T>) => void): void {
     this.#stops.push(this.kernel.trace.listen(reader, [type]))
+  }
+
+  /** Of the calls whose answers are read, those that have had none yet. */
+  get openCalls(): TraceRecord<'call'>[] {
+    return this.#calls.open
   }
 
   /** `choose` is asked once for each place that calls, so that its readers can look things up once too. */
@@ -175,6 +183,17 @@ export class SessionObserver {
   ): Wait & { kind: Kind } {
     const repeats = kind === 'clock.every' || kind === 'setInterval'
     const isFromStart = isStart(cause) || (this.timerOf(cause)?.isFromStart ?? false)
-    return { id, kind, ms, position, mod, repeats, site: siteOf(mod, position), setBy: cause.root.label, isFromStart }
+    return {
+      id,
+      kind,
+      ms,
+      position,
+      mod,
+      repeats,
+      site: siteOf(mod, position),
+      setBy: cause.root.label,
+      isFromStart,
+      ticking: 0,
+    }
   }
 }

@@ -109,11 +109,14 @@ export class Recorder implements Detector {
       this.#add(lane, lane.tickTrack, cause)
     })
     observer.onCaller(({ mod, method, position }) => {
+      const startsProcess = method.startsWith('process.')
+      let own: OpenLane | undefined
       let last: { lane: OpenLane; program: string | undefined; track: OpenTrack } | undefined
       const onCall = ({ e, cause }: TraceRecord<'call'>): void => {
         if (this.grain > 0 && cause.tick) return
-        const lane = laneOf(mod, cause)
-        const argv = argvOf(method, e)
+        own ??= hooksOf(mod)
+        const lane = cause.tick ? laneOf(mod, cause) : own
+        const argv = startsProcess ? argvOf(method, e) : undefined
         const program = argv && programOf(argv)
         if (last?.lane !== lane || last.program !== program)
           last = { lane, program, track: this.#trackOf(lane, 'call', `$.${method} ${program ?? ''}`.trim(), position) }

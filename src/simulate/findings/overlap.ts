@@ -101,21 +101,15 @@ export function overlap(findings: Findings): Detector {
       observer.onAnswer(WORK, ({ id }) => end(calls, id))
 
       // A timeout is a wait only while some tick has not returned. Otherwise it is work put off for later.
-      const ticking = new WeakMap<Timer, number>()
-      observer.onTimer('fired', timer => {
-        if (timer.repeats) ticking.set(timer, (ticking.get(timer) ?? 0) + 1)
-        else end(timeouts, timer.id)
-      })
+      observer.onTimer('fired', timer => void (timer.repeats || end(timeouts, timer.id)))
       observer.onTimer('armed', (timeout, { cause }) => {
         const timer = observer.timerOf(cause)
-        if (cause.tick && timer?.repeats && !timeout.repeats && ticking.get(timer)) {
+        if (cause.tick && timer?.repeats && !timeout.repeats && timer.ticking > 0) {
           timeouts.set(timeout.id, begin(cause.tick, timer, timeout.kind, timeout.position))
         }
       })
       observer.onTimer('ticked', timer => {
-        if (!timer.repeats) return
-        ticking.set(timer, (ticking.get(timer) ?? 1) - 1)
-        if (ticking.get(timer)) return
+        if (!timer.repeats || timer.ticking > 0 || timeouts.size === 0) return
         for (const [id, { flight }] of timeouts) if (flight.timer === timer) end(timeouts, id, false)
       })
       observer.onTimer('cancelled', timer => end(timeouts, timer.id, false))

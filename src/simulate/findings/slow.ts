@@ -18,27 +18,17 @@ const AWAITED = [
 export function slow(findings: Findings): Detector {
   return {
     observe(observer) {
-      /** The calls that `session.end` led to, until they are answered. */
-      const open = new Map<number, Call>()
       /** Of the calls that each event led to, the one that took longest. */
       const longest = new WeakMap<Root, { readonly call: Call; readonly ms: number }>()
       const endings = new Map<number, () => void>()
       const labels = new Set<string>(AWAITED.map(({ event }) => event))
 
-      observer.onCaller(({ method }) => ({
-        onCall(call) {
-          if (!call.cause.tick && call.cause.root.label === 'session.end') open.set(call.id, call)
-        },
-        onAnswer(call, { time }) {
-          const { root, tick } = call.cause
-          const ms = time - call.time
-          if (open.size > 0) open.delete(call.id)
-          if (ms === 0 || tick || method === 'ui.ask' || !labels.has(root.label)) return
-          if (ms > (longest.get(root)?.ms ?? 0)) longest.set(root, { call, ms })
-        },
-      }))
-      observer.on('unload', ({ mod }) => {
-        for (const call of open.values()) if (call.mod === mod) open.delete(call.id)
+      observer.onAnswer(/./, (call, { time }) => {
+        const ms = time - call.time
+        if (ms === 0) return
+        const { root, tick } = call.cause
+        if (tick || call.method === 'ui.ask' || !labels.has(root.label)) return
+        if (ms > (longest.get(root)?.ms ?? 0)) longest.set(root, { call, ms })
       })
       for (const { event, rule, held } of AWAITED) {
         observer.onHandled(event, ({ mod, time, since, cause }) => {
@@ -51,8 +41,9 @@ export function slow(findings: Findings): Detector {
       }
       observer.onEvent('dispatch', ['session.end'], ({ id, cause }) => {
         const cancel = findings.clock.after(END_MS - 1, () => {
-          for (const call of open.values()) {
-            if (call.cause.root !== cause.root) continue
+          for (const call of observer.openCalls) {
+            const isLoaded = observer.kernel.mods.some(({ name }) => name === call.mod)
+            if (call.cause.root !== cause.root || call.cause.tick || !isLoaded) continue
             const what = `Its session.end hook still waited on $.${call.method} after ${formatDuration(END_MS)}`
             findings.find(
               'slow-end',

@@ -1,7 +1,7 @@
 import { ELEMENTS, type ElementName, type Surface } from '../../../api/elements.ts'
 import type { Fields } from '../../../api/methods.ts'
 import { expectedOf } from '../../../api/props.ts'
-import { type Draft, Fragment, flatten } from './jsx.ts'
+import { DIRECT, type Draft, Fragment, flatten } from './jsx.ts'
 
 export type Constructor = (props?: Fields) => Draft
 export type Table = Readonly<Record<ElementName, Constructor>>
@@ -75,9 +75,8 @@ function listenerOf(type: ElementName, given: Fields): ((e: Fields) => unknown) 
   return e => (e.kind === 'change' ? (given.onInput as Handler | undefined) : handler)?.(e.value, e)
 }
 
-function construct(type: ElementName, written: Fields, locate: Locate): Draft {
+function construct(type: ElementName, written: Fields, children: unknown[], locate: Locate): Draft {
   const row = ELEMENTS[type]
-  const children = flatten(written.children)
   const given = type === 'Button' ? withButtonDefaults(written, children) : written
   const props = type === 'Box' || type === 'Text' ? styledProps(type, given) : knownProps(type, given)
   if (!row.holds && children.length > 0) throw misuse(type, given, 'takes no children')
@@ -106,7 +105,8 @@ function construct(type: ElementName, written: Fields, locate: Locate): Draft {
 /** Every surface has every name. One that it cannot draw is a fragment, so that a shared tree still stands. */
 export function buildTable(surface: Surface, locate: Locate, onUndrawable?: (type: ElementName) => void): Table {
   const entries = (Object.keys(ELEMENTS) as ElementName[]).map(type => {
-    const drawn: Constructor = props => construct(type, props ?? {}, locate)
+    const drawn: Constructor = props => construct(type, props ?? {}, flatten(props?.children), locate)
+    DIRECT.set(drawn, (props, children) => construct(type, props, children, locate))
     const fragment: Constructor = props => {
       const box = Fragment(props)
       if (!box.children?.length) onUndrawable?.(type)

@@ -24,6 +24,9 @@ export function flatten(children: unknown): unknown[] {
   return [...children]
 }
 
+/** The engine's own constructors, in a form that takes the children apart, so that `h` need not copy the props. */
+export const DIRECT = new WeakMap<object, (props: Fields, children: unknown[]) => Draft>()
+
 /** What JSX compiles to. A component is called at once: there is no tree to reconcile. */
 export function h(tag: unknown, props?: Fields | null, ...children: unknown[]): unknown {
   if (typeof tag !== 'function') {
@@ -31,6 +34,8 @@ export function h(tag: unknown, props?: Fields | null, ...children: unknown[]): 
       `<${String(tag)}> is not an element: take one from the table, as in const { Box } = $.ui.resolve(e)`,
     )
   }
+  const direct = DIRECT.get(tag)
+  if (direct) return direct(props ?? {}, flatten(children))
   // Several times faster than a spread, in Node 20.
   const given: Fields = Object.assign({}, props)
   given.children = flatten(children)
