@@ -15,7 +15,9 @@ test('a new mod validates, type-checks, runs and passes its tests', async () => 
     stdout: expect.stringContaining(' 2 pass'),
   })
   const workflow = fs.readFileSync(path.join(dir, '.github/workflows/check.yml'), 'utf8')
-  expect(workflow).toMatch(/tickover@\d+\.\d+\.\d+\n.*tickover check \.\n.*tickover plugin test \./)
+  // A clone knows no address of its own, and a package of that name on npm could be anybody's.
+  expect(workflow).toContain('TICKOVER: ""')
+  expect(workflow).toMatch(/npm install .*TICKOVER:\?.*\n.*tickover check \.\n.*tickover plugin test \./)
 })
 
 test('an empty folder or a fresh repository may be filled', async () => {

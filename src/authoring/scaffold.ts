@@ -1,6 +1,5 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import manifest from '../../package.json' with { type: 'json' }
 import { mayBeShipped } from '../api/shipped-commands.ts'
 import { InputError } from '../base/errors.ts'
 import { isFolder, writeText } from '../plugin/files.ts'
@@ -28,8 +27,11 @@ function checkName(name: string): void {
     throw new InputError(`"${name}" is Claude Code's own name; try "my-${name}"`)
 }
 
-/** Writes a mod, named after its folder, and returns the paths of its files. Nothing is ever overwritten. */
-export function scaffold(dir: string): string[] {
+/**
+ * Writes a mod, named after its folder, and returns the paths of its files. Nothing is ever overwritten. Its workflow
+ * installs tickover from `source`.
+ */
+export function scaffold(dir: string, source = ''): string[] {
   const name = path.basename(path.resolve(dir))
   checkName(name)
   const isFree = !fs.existsSync(dir) || (isFolder(dir) && fs.readdirSync(dir).every(entry => entry === '.git'))
@@ -38,7 +40,7 @@ export function scaffold(dir: string): string[] {
   const template = shippedFiles(path.join('templates', PLACEHOLDER))
   try {
     for (const [file, text] of template) {
-      writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name).replace('TICKOVER_VERSION', manifest.version))
+      writeText(path.join(dir, file), text.replaceAll(PLACEHOLDER, name).replace('TICKOVER_SOURCE', source))
     }
     layDeclarations(dir)
   } catch (error) {
