@@ -58,6 +58,9 @@ export class Repository {
   index = new Map<string, string>()
   pushedAt: number
 
+  /** A poller asks for the status thousands of times. */
+  #working: { readonly revision: number; readonly tree: Tree } | undefined
+
   constructor(private readonly world: VirtualWorld) {
     this.pushedAt = world.clock.now() - DAY
     for (const [position, { message, files }] of HISTORY.entries()) {
@@ -86,6 +89,7 @@ export class Repository {
   /** Every file that is not ignored, as it is now. */
   workingTree(): Tree {
     const { files } = this.world
+    if (this.#working?.revision === files.revision) return this.#working.tree
     const tree = new Map<string, string>()
     const visit = (prefix: string): void => {
       for (const { name, kind } of files.list(path.resolve(PROJECT_ROOT, prefix))) {
@@ -99,6 +103,7 @@ export class Repository {
       }
     }
     visit('')
+    this.#working = { revision: files.revision, tree }
     return tree
   }
 

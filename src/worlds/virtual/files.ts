@@ -20,6 +20,8 @@ function failure(code: string, file: string): Error {
 
 /** Changes live in memory. What was never changed is read from the disk, within the `readable` folders only. */
 export class VirtualFiles implements Files {
+  /** Grows with each change, so that what was worked out from the files can be kept until then. */
+  revision = 0
   /** By folder, then by name. A removal stays as `gone`, to hide what the disk has there. */
   readonly #changes = new Map<string, Map<string, FileEntry>>()
   /** A poller asks about the same few paths thousands of times. */
@@ -64,6 +66,7 @@ export class VirtualFiles implements Files {
     } catch {
       return
     }
+    this.revision++
     lines.push(line)
     this.#unmade.set(file, { lines, mtimeMs: this.clock.now() })
   }
@@ -84,6 +87,7 @@ export class VirtualFiles implements Files {
   remove(file: string): void {
     const { kind, isLink } = this.stat(file)
     if (kind === 'dir' && !isLink && this.list(file).length > 0) throw failure('ENOTEMPTY', file)
+    this.revision++
     if (this.#isOnDisk(file)) this.#set(file, { kind: 'gone' })
     else this.#changes.get(path.dirname(file))?.delete(path.basename(file))
   }
@@ -182,6 +186,7 @@ export class VirtualFiles implements Files {
   }
 
   #set(file: string, entry: FileEntry): void {
+    this.revision++
     const folder = path.dirname(file)
     this.#changes.set(folder, (this.#changes.get(folder) ?? new Map()).set(path.basename(file), entry))
   }
