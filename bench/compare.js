@@ -18,6 +18,7 @@ const reference = [path.resolve(given)]
 
 const relays = Array.from({ length: 10 }, (_, n) => copyMod('relay', `relay-${n}`))
 const calls = copyMod('calls')
+const wake = copyMod('wake')
 const oneHour = { args: ['plugin', 'test', copyMod('ticker')], prints: / 1 pass/ }
 const workloads = {
   start: { args: ['-p', '/reads', ...dirs([suiteOf(10, 'counter')])], prints: /counter: 0 reads/, target: 0.45 },
@@ -31,6 +32,10 @@ const workloads = {
     prints: /answered(, 3000 heard){10}/,
     target: 0.25,
   },
+  // The size of a usual public mod and its suite.
+  mod: { args: ['plugin', 'test', wake], prints: / 13 pass/, target: 0.28 },
+  // The same with no compile cache, as in CI.
+  cold: { args: ['plugin', 'test', wake], prints: / 13 pass/, more: { TICKOVER_CACHE: '0' } },
   // Claude Code cannot simulate, so these two stand against one hour of the same mod in its test kit.
   redraws: { args: ['simulate', 'ticker', '--for', '24h'], prints: /86400 s since/, theirs: oneHour, target: 0.6 },
   check: { args: ['check', 'ticker'], prints: /trials ran/, theirs: oneHour, target: 1 },
@@ -41,7 +46,9 @@ function compare(name, measure, unit, target) {
   const pairs = Array.from({ length: Number(values.runs) + 1 }, () => [TICKOVER, reference].map(measure)).slice(1)
   const ratio = median(pairs.map(([ours, theirs]) => ours / theirs))
   const [ours, theirs] = [0, 1].map(side => `${median(pairs.map(pair => pair[side])).toFixed(0)} ${unit}`.padStart(9))
-  console.log(`${name.padEnd(9)}${ours}   Claude Code${theirs}   ratio ${ratio.toFixed(3)}   target ${target}`)
+  console.log(
+    `${name.padEnd(9)}${ours}   Claude Code${theirs}   ratio ${ratio.toFixed(3)}${target ? `   target ${target}` : ''}`,
+  )
   if (ratio > target) process.exitCode = 1
 }
 

@@ -39,11 +39,11 @@ export function suiteOf(files, name) {
 }
 
 /** Times a whole process. A run counts only if it exits 0 and prints the right answer. */
-export function time([program, ...lead], { args, prints }) {
+export function time([program, ...lead], { args, prints, more }) {
   const began = performance.now()
   const ran = spawnSync(program, [...lead, ...args], {
     cwd: work,
-    env,
+    env: { ...env, ...more },
     encoding: 'utf8',
     maxBuffer: Infinity,
     stdio: ['ignore', 'pipe', 'pipe'],
