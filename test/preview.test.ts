@@ -131,7 +131,7 @@ test('of each mod that shows nothing, it says what it draws and how to see that'
   const hook = component => `on('ui.render', { component: '${component}' }, ($, e, next) => next(e))`
   const mods = [
     modWith('rows', `${hook('ToolUse')}\n${hook('StatusLine')}`),
-    modWith('panel', `${COMMAND}\n${hook('Pane')}`),
+    modWith('panel', `${COMMAND}\n${hook('Pane')}\non('turn.start', $ => $.ui.open({ id: 'a' }))`),
     modWith('plain', ''),
     band('shown', '1'),
   ]
@@ -146,6 +146,8 @@ test('of each mod that shows nothing, it says what it draws and how to see that'
     'plain draws nothing of its own.',
     '',
   ])
+  const unopened = await tickover(['preview', modWith('closed', hook('Pane'))])
+  expect(unopened.stderr).toContain('Pane: nothing opens one: call $.ui.open')
 })
 
 test.each([

@@ -79,3 +79,11 @@ test('a long run fits in a small heap', async () => {
   const { stdout } = await tickover(['simulate', dir, '--for', '5d', '--json'], { env })
   expect(JSON.parse(stdout).mods.chain.ticks).toBe(28_800)
 })
+
+test.each([
+  ['109s', ['0s', '27s', '55s', '1m22s']],
+  ['24h', ['0s', '6h', '12h', '18h']],
+])('the labels of a timeline of %s are no finer than its columns', async (duration, labels) => {
+  const { stdout } = await tickover(['simulate', gitMod(), '--for', duration])
+  expect(stdout.split('\n')[2].trim().split(/ +/)).toEqual(labels)
+})

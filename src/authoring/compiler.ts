@@ -2,6 +2,7 @@
 import path from 'node:path'
 import { createFileSystemLayer } from 'typescript/fs'
 import { API, type Program } from 'typescript/sync'
+import { InputError, messageOf } from '../base/errors.ts'
 import { COMPILER_OPTIONS } from './declarations.ts'
 import { shippedFolder } from './shipped.ts'
 
@@ -18,9 +19,18 @@ interface Input {
   readonly texts?: ReadonlyMap<string, string>
 }
 
+function startCompiler(cwd: string): API {
+  try {
+    return new API({ cwd })
+  } catch (error) {
+    const advice = "install tickover again, with npm's optional packages"
+    throw new InputError(`TypeScript's compiler did not start; ${advice}. ${messageOf(error)}`)
+  }
+}
+
 /** Compiles a mod's files against the declarations that tickover ships, whatever its own tsconfig.json says. */
 export function withProgram<T>({ root, files, include = [], options, texts }: Input, use: (program: Program) => T): T {
-  const api = new API({ cwd: root })
+  const api = startCompiler(root)
   try {
     const compilerOptions = { ...COMPILER_OPTIONS, typeRoots: [], types: [], ...options }
     const config = api.parseJsonConfigFileContent(

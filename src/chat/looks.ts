@@ -6,6 +6,7 @@ import type { Element, Node } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { printable } from '../base/text.ts'
 import { formatDuration, plural } from '../base/units.ts'
+import { isInside } from '../plugin/files.ts'
 import { splitFences } from './fences.ts'
 
 /** What a look shows and no prop carries. */
@@ -64,8 +65,8 @@ function marked(mark: string, style: Fields, body: readonly Element[], gap = 0):
 
 /** From the working folder, for a file inside it. */
 export function shorten(file: string, cwd: string): string {
-  const relative = path.relative(cwd, path.resolve(cwd, file))
-  return relative.startsWith('..') || relative === '' ? file : relative
+  const whole = path.resolve(cwd, file)
+  return (isInside(cwd, whole) && path.relative(cwd, whole)) || file
 }
 
 export const noteLook = (words: string): Element => marked('· ', DIM, [text(DIM, words)])

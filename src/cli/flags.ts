@@ -54,7 +54,7 @@ function addSessionFlags(command: Command): Command {
     .option('--no-session-persistence', 'write no transcript')
     .option('--mcp-config <files-or-json...>', 'start these MCP servers')
     .option('--strict-mcp-config', "start no other MCP server, a plugin's or the project's")
-    .option('--model <name>', `haiku, sonnet, opus or a model's id (default: ${DEFAULT_MODEL})`)
+    .option('--model <name>', `haiku, sonnet, opus, fable or a model's id (default: ${DEFAULT_MODEL})`)
     .option('--model-script <file>', 'play scripted replies in place of a model', once)
     .option('--max-turns <n>', 'end a turn after this many replies', wholeFrom(1))
     .option('--allowed-tools, --allowedTools <rules...>', 'tool calls that need no permission: Edit "Bash(git log *)"')

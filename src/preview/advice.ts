@@ -27,6 +27,9 @@ function drawnBy(session: Session, mod: Mod): string[] {
   return [...new Set([...components.map(String), ...said])]
 }
 
+const isPaneOpened = ({ kernel }: Session): boolean =>
+  kernel.mods.some(({ slot }) => slot.plugin?.scan.calls.includes('ui.open'))
+
 /** For a mod of which nothing is on the screen: what it draws, and how to see each part. */
 export function adviceOn(session: Session, mod: Mod, typed: readonly string[]): string[] {
   const drawn = drawnBy(session, mod)
@@ -36,6 +39,7 @@ export function adviceOn(session: Session, mod: Mod, typed: readonly string[]): 
     return [`${mod.name} draws nothing of its own.${runs && ` For what its commands print, add ${runs}`}`]
   const wayTo = (part: string): string => {
     if (part === 'CommandOutput') return `add ${runs || '--run /help'}`
+    if (part === 'Pane' && !isPaneOpened(session)) return 'nothing opens one: call $.ui.open'
     if (part === 'Pane' && runs) return `add ${runs}`
     return WAYS.find(([parts]) => parts.test(part))?.[1] ?? (runs ? `add ${runs}; or ${WITH_DATA}` : WITH_DATA)
   }

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util'
 import { printable } from '../base/text.ts'
-import { formatDuration, plural } from '../base/units.ts'
+import { formatDuration, HOUR, MINUTE, plural, SECOND } from '../base/units.ts'
 import { replayRemarks } from './replay/summary.ts'
 import type { Finding, ModReport, Note, Report, Unmet } from './report.ts'
 import { type Runs, timesOf } from './series.ts'
@@ -83,7 +83,13 @@ function timelineLines({ lanes, markers }: Timeline, durationMs: number): string
   if (markers.length > 0) rows.unshift({ label: 'events', strip: events })
 
   const width = Math.max(...rows.map(({ label }) => label.length), 0) + 2
-  const quarters = [0, 1, 2, 3].map(quarter => formatDuration((durationMs * quarter) / 4).padEnd(TIMELINE_COLUMNS / 4))
+  // A label need be no finer than a column.
+  const unit =
+    [HOUR, MINUTE, SECOND].find(each => each <= durationMs / TIMELINE_COLUMNS) ??
+    (durationMs < 10 * SECOND ? 1 : SECOND)
+  const quarters = [0, 1, 2, 3].map(quarter =>
+    formatDuration(Math.round((durationMs * quarter) / 4 / unit) * unit).padEnd(TIMELINE_COLUMNS / 4),
+  )
   const used = LAYERS.filter(glyph => rows.some(({ strip }) => strip.cells.includes(glyph)))
   const draw = (glyph: Glyph | undefined): string => (glyph ? paint(glyph[1], glyph[0]) : ' ')
   return [

@@ -40,7 +40,6 @@ function moduleIn(prop: Node): Node | undefined {
 
 export function findClients(module: Module): ClientUse[] {
   const uses: ClientUse[] = []
-  if (!module.text.includes('Client')) return uses
   walk(module.ast, element => {
     const props = propsOf(element)
     if (!props) return
