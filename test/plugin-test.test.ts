@@ -211,6 +211,8 @@ test.each([
   ["Object.defineProperty(parseInt, 'name', { value: 'left' })", "parseInt.name === 'left'"],
   ['Object.defineProperties(parseInt, { n: { value: 1 } })', "'n' in parseInt"],
   ["parseInt.__defineGetter__('n', () => { for (;;); })", "'n' in parseInt"],
+  ["Object.defineProperty(new Proxy(parseInt, {}), 'n', { value: 1 })", "'n' in parseInt"],
+  ['Error.captureStackTrace(parseInt)', "'stack' in parseInt"],
   ['delete parseInt.length', 'parseInt.length === 0'],
   ['Object.freeze(parseInt)', 'Object.isFrozen(parseInt)'],
   ['Object.setPrototypeOf(parseInt, null)', '!parseInt.call'],
@@ -221,6 +223,16 @@ test.each([
   const body = `for (const name of 'ab') test(name, async $ => expect(await run($, 'count')).toBe('false'))`
   const run = await pluginTest(mod('counter', source, { files: { 'a.test.ts': suite(body) } }))
   expect(titles(run)).toEqual(['pass a', 'pass b'])
+})
+
+test('a mod that adds a noun can have a thousand tests', async () => {
+  const source = `export const register = on => {
+    on('engine.create', async (_, e, next) => ({ ...(await next(e)), extra: { one: async () => 1 } }))
+    on('command.run', async $ => ({ text: String([await $.extra.one(), $.ui.status('a'), await $.fs.exists('a').catch(() => 2)]) }))
+  }`
+  const body = `for (let n = 0; n < 1000; n++) test('a', async $ => expect(await run($, 'count')).toBe('1,,2'))`
+  const run = await pluginTest(mod('adder', source, { files: { 'a.test.ts': suite(body) } }))
+  expect(run.stdout).toContain(' 1000 pass')
 })
 
 test('neither does a hidden field, nor the last match', async () => {

@@ -1,4 +1,4 @@
-// Values cross between realms as text. This file runs on both sides.
+// The text in which values cross between realms. This file runs on both sides.
 
 type Fields = Record<string, unknown>
 /** A primitive that JSON can spell, `[n]` for the table's nth object, or `[tag, text]` for the other primitives. */

@@ -19,7 +19,7 @@ interface Audience extends Caller {
   readonly ofAnswers: NonNullable<CallerReader['onAnswer']>[]
 }
 
-const NOWHERE: Position = { file: '' }
+export const NOWHERE: Position = { file: '' }
 
 /** Hands each call, and its answer, to those who read its caller. They are asked once, so the rest cost them nothing. */
 export class CallReaders {

@@ -3,7 +3,7 @@ import { entry } from '../base/maps.ts'
 import type { Cause, Root, Tick } from '../kernel/cause.ts'
 import type { Kernel } from '../kernel/kernel.ts'
 import type { RecordType, TimerFacts, TraceRecord } from '../kernel/trace.ts'
-import { type Caller, type CallerReader, CallReaders } from './call-readers.ts'
+import { type Caller, type CallerReader, CallReaders, NOWHERE } from './call-readers.ts'
 
 /** A timer, with nothing in it that would keep the timers before it in memory. */
 export interface Timer extends Pick<TimerFacts, 'id' | 'kind' | 'ms' | 'position'> {
@@ -31,7 +31,6 @@ type TimerReader = (timer: Timer, record: TraceRecord<'timer'>) => void
 const isAmong = (names: Names, name: string): boolean =>
   names instanceof RegExp ? names.test(name) : names.includes(name)
 
-const NOWHERE: Position = { file: '' }
 const sites = new WeakMap<Position, Map<string, string>>()
 
 /** A key for one place in one mod. It is the same string each time, since a new one would have to be hashed again. */

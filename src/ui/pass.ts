@@ -143,8 +143,8 @@ export class Pass {
       return undefined
     }
     // A tree arrives as data, with handles where the published type has functions. `check` holds it to the rules.
-    const adopt = (copy: unknown, mod: Mod): unknown => this.#adopt(copy as Element, mod)
-    const drawn = this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check, adopt })
+    const fromCopy = (copy: unknown, mod: Mod): unknown => this.#treeFrom(copy as Element, mod)
+    const drawn = this.kernel.raiseUnchecked<Element>('ui.render', e, { cause: this.#cause, core, check, fromCopy })
     return this.kernel.isHooked('ui.resolve') ? this.#restyled(drawn) : drawn
   }
 
@@ -157,7 +157,8 @@ export class Pass {
     return restylersIn(this.kernel).reduce((before, mod) => before.map(tree => restyle(mod, tree)), drawn)
   }
 
-  #adopt(copy: Element, mod: Mod): unknown {
+  /** Shares what it can with the mod's last tree here, which then needs no check. */
+  #treeFrom(copy: Element, mod: Mod): unknown {
     const sound = this.#audience.sound.get(mod)
     // A dialog's texts are held to a number of rows.
     const tree = sound && !this.#audience.isDialog ? reworded(copy, sound.tree) : undefined

@@ -20,6 +20,16 @@ describe('time budgets', () => {
     expect(failures()).toMatchObject([{ mod: 'slow', kind: 'timeout' }])
   })
 
+  test('a hook that takes just its 10 s is in time', async () => {
+    const { type, advance, failures } = await openSession([
+      slow("await $.clock.sleep(10_000); return { text: 'woke' }"),
+      commandMod('a', 'return 1'),
+    ])
+    const answer = type('/a')
+    await advance(11_000)
+    expect([(await answer).text, failures()]).toEqual(['woke', []])
+  })
+
   test('waiting on next is free', async () => {
     const inner = commandMod('a', 'await $.clock.sleep(8_000); return 1')
     const outer = slow(

@@ -22,7 +22,7 @@ export interface Dispatch {
   /** A further rule for a hook's result. It gives the fault. */
   readonly check: ((result: unknown, mod: Mod, e: Fields) => string | undefined) | undefined
   /** Makes the host's value of a result that came as a realm's copy. */
-  readonly adopt?: ((copy: unknown, mod: Mod) => unknown) | undefined
+  readonly fromCopy?: ((copy: unknown, mod: Mod) => unknown) | undefined
   /** Hears what each hook does: its calls of `next`, its chunks and its end. */
   readonly onLetter?: ((message: TaskMessage, run: HookRun) => void) | undefined
   /** What is done to `e` each time that a plugin has rewritten it. */

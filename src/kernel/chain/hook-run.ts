@@ -61,7 +61,7 @@ export class HookRun implements Task, Frame {
     this.dispatch.onLetter?.(message, this)
     if (message.op === 'next') {
       const e = message.data === undefined ? this.e : Packet.from<Fields>(message.data)
-      this.link.next(this, e, new RealmReply(this.mod, message.id).hold(this), message.tier)
+      this.link.next(this, e, new RealmReply(this.mod, message.id, 'text').hold(this), message.tier)
     } else if (message.op === 'yield') this.#yield(message.data)
     else {
       this.#close()

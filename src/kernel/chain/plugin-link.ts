@@ -104,7 +104,7 @@ export class PluginLink implements Cancellable {
   }
 
   returned(run: HookRun, data: Parcel): void {
-    const { event, check, adopt } = this.dispatch
+    const { event, check, fromCopy } = this.dispatch
     const { last } = this.#downstream
     if (last?.result?.text === data && !check) {
       this.#answer(run, last.result)
@@ -115,7 +115,7 @@ export class PluginLink implements Cancellable {
       this.#stepAside('returned')
       return
     }
-    const result = adopt && typeof data !== 'string' ? Packet.of(adopt(data.copy, this.#mod)) : Packet.from(data)
+    const result = fromCopy && typeof data !== 'string' ? Packet.of(fromCopy(data.copy, this.#mod)) : Packet.from(data)
     if (!this.#author?.result.equals(result) || run.caught !== undefined) this.#author = { run, result }
     const isChecked = !run.outer || data === ''
     const flaw = isChecked ? checkResult(event, result.value, last?.result?.value, this.e.value) : undefined

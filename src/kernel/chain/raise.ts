@@ -8,7 +8,8 @@ import { type Dispatch, descend } from './chain.ts'
 import type { Packet } from './packet.ts'
 import type { Sink } from './sink.ts'
 
-export interface RaiseOptions<Core = Handler> extends Partial<Pick<Dispatch, 'only' | 'check' | 'adopt' | 'onLetter'>> {
+export interface RaiseOptions<Core = Handler>
+  extends Partial<Pick<Dispatch, 'only' | 'check' | 'fromCopy' | 'onLetter'>> {
   readonly cause?: Cause
   /** Answers at the bottom, in place of what is served. */
   readonly core?: Core
@@ -31,7 +32,7 @@ export class RaisedEvent<Result> implements Sink {
     e: Packet<Fields>,
     private readonly options: RaiseOptions,
   ) {
-    const { cause = Cause.unattended(event), core, onChunk, signal, only, check, adopt, onLetter } = options
+    const { cause = Cause.unattended(event), core, onChunk, signal, only, check, fromCopy, onLetter } = options
     const id = kernel.newId()
     this.#id = id
     this.#cause = cause
@@ -42,7 +43,7 @@ export class RaisedEvent<Result> implements Sink {
     const hooks = kernel.hooks.hearing(event)
     const bottom = bottomOf(kernel, event, facts, core)
     const link = descend(
-      { event, hooks, cause, caller: undefined, only, check, adopt, onLetter, bottom },
+      { event, hooks, cause, caller: undefined, only, check, fromCopy, onLetter, bottom },
       0,
       0,
       e,

@@ -16,7 +16,8 @@ export class BudgetMonitor {
     if (now + leftMs >= this.#dueAt) return
     this.#cancel?.()
     this.#dueAt = now + leftMs
-    this.#cancel = this.clock.after(Math.max(Math.ceil(leftMs), 1), () => {
+    // A wait that ends on the deadline is in time.
+    this.#cancel = this.clock.after(Math.max(Math.ceil(leftMs), 0) + 1, () => {
       this.#cancel = undefined
       this.#dueAt = Infinity
       for (const budget of this.open()) budget.inspect()

@@ -22,6 +22,8 @@ export class RealmReply implements Sink {
   constructor(
     private readonly mod: Mod,
     private readonly id: number,
+    /** An answer to `next` goes as text, by which it is known when the hook hands it back. */
+    private readonly form: 'parcel' | 'text' = 'parcel',
   ) {}
 
   /** Stops a hook's clock until the answer. Most calls are answered before they get this far. */
@@ -50,7 +52,7 @@ export class RealmReply implements Sink {
     this.#end()
     if (this.id < 0) return
     const shown = trail && this.mod.readsTrace ? encode(trail, 'drop') : undefined
-    this.mod.post({ op: 'answer', id: this.id, data: result.parcel, trail: shown })
+    this.mod.post({ op: 'answer', id: this.id, data: this.form === 'text' ? result.text : result.parcel, trail: shown })
   }
 
   fail(error: Error): void {

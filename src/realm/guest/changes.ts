@@ -4,6 +4,7 @@
 // Taken now, because a mod may replace the globals themselves.
 const { apply, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect
 const { assign, hasOwn, is, isFrozen } = Object
+const OwnWeakSet = WeakSet
 const functionPrototype = Function.prototype
 
 interface Picture {
@@ -17,8 +18,9 @@ interface Picture {
 let seen: Set<unknown> | undefined
 const pictures: Picture[] = []
 /** Most of what is watched, and much cheaper to check than a picture. */
-const bareFunctions = new Set<object>()
-let isFunctionRedefined = false
+const bareFunctions: object[] = []
+/** The functions that may have been given a property since the last look, if any. */
+let defined: WeakSet<object> | undefined
 
 /** It has only its `name` and `length`. */
 const isBare = (value: object): boolean => ownKeys(value).length === 2 && hasLostNothing(value)
@@ -27,7 +29,7 @@ const isBare = (value: object): boolean => ownKeys(value).length === 2 && hasLos
 export function watch(value: unknown): void {
   if (!seen || (typeof value !== 'function' && typeof value !== 'object') || value === null || seen.has(value)) return
   seen.add(value)
-  if (typeof value === 'function' && isBare(value)) return void bareFunctions.add(value)
+  if (typeof value === 'function' && isBare(value)) return void bareFunctions.push(value)
   const prototype = getPrototypeOf(value)
   const keys = ownKeys(value)
   const properties = keys.map(key => {
@@ -42,20 +44,23 @@ export function watch(value: unknown): void {
 }
 
 /**
- * To list each function's keys after every test is slow. A property that is no plain field can come only from one of
- * these five, so they say when it does. Call it before the built-ins are frozen.
+ * To list each function's keys after every test is slow, and plain fields can be found without. Only these can give a
+ * function any other property, so they say when they may have. Call it before the built-ins are frozen.
  */
 export function noticeDefinitions(): void {
   const notice = (owner: object, name: string, targetOf: (self: unknown, args: unknown[]) => unknown): void => {
     const value = new Proxy(Reflect.get(owner, name) as () => unknown, {
       apply(define, self, args) {
-        isFunctionRedefined ||= bareFunctions.has(targetOf(self, args) as object)
+        const target = targetOf(self, args)
+        // Any function, since it may be a Proxy of a built-in one.
+        if (typeof target === 'function') defined = (defined ?? new OwnWeakSet()).add(target)
         return apply(define, self, args)
       },
     })
     Reflect.set(owner, name, value)
   }
   notice(Reflect, 'defineProperty', (_, args) => args[0])
+  notice(Error, 'captureStackTrace', (_, args) => args[0])
   for (const name of ['defineProperty', 'defineProperties']) notice(Object, name, (_, args) => args[0])
   for (const name of ['__defineGetter__', '__defineSetter__']) notice(Object.prototype, name, self => self)
 }
@@ -82,8 +87,10 @@ const hasLostNothing = (bare: object): boolean =>
   hasOwn(bare, 'name') && hasOwn(bare, 'length') && isExtensible(bare) && getPrototypeOf(bare) === functionPrototype
 
 function areStillBare(): boolean {
-  const all = [...bareFunctions]
-  return !isFunctionRedefined && ownKeys(assign({}, ...all)).length === 0 && all.every(hasLostNothing)
+  const targets = defined
+  defined = undefined
+  if (targets) return bareFunctions.every(bare => !targets.has(bare) && isBare(bare))
+  return ownKeys(assign({}, ...bareFunctions)).length === 0 && bareFunctions.every(hasLostNothing)
 }
 
 /** It calls no getter. */

@@ -4,7 +4,6 @@ import { encode } from '../codec.ts'
 import { type Parcel, pack } from '../parcel.ts'
 import type { NounTable, Runtime, TimerKind } from '../protocol.ts'
 import { type CallSite, takeCallSite } from './call-sites.ts'
-import { watch } from './changes.ts'
 import { HooksError, site } from './errors.ts'
 import { compileWasm, wasmSourceOf } from './globals/wasm.ts'
 import { newId, refuseFlood, send } from './outbox.ts'
@@ -187,23 +186,23 @@ function buildNoun(noun: string, table: NounTable, setup: DollarSetup): object {
     if (name.startsWith(`${noun}.`))
       methods[name.slice(noun.length + 1)] = methodOf(name, SIGNATURES[name] as Signature, setup)
   }
-  watch(Object.freeze(methods))
-  return methods
+  return Object.freeze(methods)
 }
 
-/** `$` as `table` leaves it. A noun is built when it is first read, since a mod uses few. */
-export function buildDollar(table: NounTable, setup: DollarSetup): Fields {
+/** `$` as `table` leaves it. A noun is built when it is first read, since a mod uses few. `onBuilt` gets each object. */
+export function buildDollar(table: NounTable, setup: DollarSetup, onBuilt = (_: object): void => {}): Fields {
   const dollar: Fields = { plugin: setup.runtime.plugin }
   for (const noun of new Set([...NOUNS, ...Object.keys(table)])) {
     let built: object | undefined
     const get = (): object => {
-      built ??= buildNoun(noun, table, setup)
+      if (built) return built
+      built = buildNoun(noun, table, setup)
+      onBuilt(built)
       return built
     }
     Object.defineProperty(dollar, noun, { get, enumerable: true })
   }
-  // It outlives the modules of a realm that is reset.
-  watch(Object.freeze(dollar))
+  onBuilt(Object.freeze(dollar))
   return dollar
 }
 

@@ -79,8 +79,10 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
   }
   if (isReusable) startWatching(unnamedBuiltIns())
   watch([exported, setup.local, HooksError, Next])
-  let nouns: NounTable = {}
-  let dollar: unknown
+  /** It outlives a reset, so it is watched. */
+  let plainDollar: unknown
+  /** `$` as `engine.create` left it. */
+  let changedDollar: unknown
 
   function adapterFor(event: string): Adapter | undefined {
     if (event === 'ui.render') return { open: tree => ui.openResult(tree as never), seal: tree => ui.sealResult(tree) }
@@ -91,8 +93,8 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
   function receive(message: HostMessage): void {
     switch (message.op) {
       case 'hook':
-        dollar ??= buildDollar(nouns, setup)
-        return runHook(message, dollar, adapterFor(message.event))
+        plainDollar ??= buildDollar({}, setup, watch)
+        return runHook(message, changedDollar ?? plainDollar, adapterFor(message.event))
       case 'answer':
         return answer(message.id, message.data, message.trail)
       case 'reject':
@@ -116,8 +118,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
       case 'unhandled':
         return send({ op: 'fault', where: 'promise', error: factsOf(message.reason) })
       case 'nouns':
-        nouns = decode(message.data) as NounTable
-        dollar = undefined
+        changedDollar = buildDollar(decode(message.data) as NounTable, setup)
     }
   }
 
@@ -126,8 +127,7 @@ export default function boot({ name, root, running, host, seed, notesAllSites, i
     // `RegExp.$1` and its kin remember the last match.
     ''.search(/^/)
     for (const clear of [clearHooks, clearTasks, clearRequests, clearTimers, rewindModules, takeMessages]) clear()
-    if (Object.keys(nouns).length > 0) dollar = undefined
-    nouns = {}
+    changedDollar = undefined
     return true
   }
 

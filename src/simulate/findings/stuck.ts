@@ -38,6 +38,7 @@ export function stuck(findings: Findings): Detector {
     observe(observer) {
       /** By piece of work, its writes that could be flags. */
       const flags = new WeakMap<object, Map<string, OpenCall>>()
+      /** By a call's id, or by the negative of a timer's, since the two are counted apart. */
       const waits = new Map<number, { cut: Pause; flags: Map<string, OpenCall> }>()
       /** Keys that some work has set and then reset. */
       const locks = new Set<string>()
@@ -67,10 +68,10 @@ export function stuck(findings: Findings): Detector {
       }
 
       observer.onTimer('armed', ({ id, mod, kind, site, repeats }, { cause }) => {
-        if (!repeats) pause(id, { mod, site, what: kind === 'setTimeout' ? kind : `$.${kind}` }, cause)
+        if (!repeats) pause(-id, { mod, site, what: kind === 'setTimeout' ? kind : `$.${kind}` }, cause)
       })
-      const resume = ({ id }: { id: number }): void => void (waits.size > 0 && waits.delete(id))
-      for (const phase of ['fired', 'cancelled'] as const) observer.onTimer(phase, resume)
+      const resume = (id: number): void => void (waits.size > 0 && waits.delete(id))
+      for (const phase of ['fired', 'cancelled'] as const) observer.onTimer(phase, ({ id }) => resume(-id))
       observer.onCall(WRITES, call => {
         const { mod, e, cause } = call
         const address = addressOf(call)
@@ -87,7 +88,7 @@ export function stuck(findings: Findings): Detector {
       observer.onCaller(({ mod, method, position }) => {
         if (WRITES.includes(method) || READS.includes(method)) return undefined
         const cut = { mod, what: `$.${method}`, site: siteOf(mod, position) }
-        return { onCall: ({ id, cause }) => pause(id, cut, cause), onAnswer: resume }
+        return { onCall: ({ id, cause }) => pause(id, cut, cause), onAnswer: ({ id }) => resume(id) }
       })
       observer.on('unload', ({ mod, reason }) => {
         for (const [id, { cut, flags: set }] of waits) {
