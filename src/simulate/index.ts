@@ -64,6 +64,8 @@ export interface Viewer {
 }
 
 const PROGRESS_STEPS = 1000
+/** No I/O waits for its turn here, and each batch costs a turn of the event loop. */
+const BATCH_MS = 50
 
 const nowhere: Locate = () => undefined
 
@@ -103,7 +105,7 @@ async function run(
     failsUnscripted,
     readable: [cwd, ...plugins.map(({ root }) => root)],
   })
-  const scheduler = new Scheduler()
+  const scheduler = new Scheduler({ batchMs: BATCH_MS })
   const findings = new Findings(world.clock, durationMs, byName, world.store)
   const drawingLog = new DrawingLog(() => findings.elapsed)
   const tally = new Tally(findings)

@@ -31,6 +31,7 @@ const runBatch = new vm.Script('batch()', { filename: 'tickover-scheduler' })
  */
 export class Scheduler {
   readonly #stallMs: number
+  readonly #batchMs: number
   readonly #ready = new Queue<Steppable>()
   readonly #idlers = new Queue<() => void>()
   readonly #afterIdlers = new Queue<() => void>()
@@ -42,7 +43,8 @@ export class Scheduler {
   #isDue = false
   #batchBegan = 0
 
-  constructor({ stallMs = LIMITS.stallMs }: { stallMs?: number } = {}) {
+  constructor({ stallMs = LIMITS.stallMs, batchMs = BATCH_MS }: { stallMs?: number; batchMs?: number } = {}) {
+    this.#batchMs = batchMs
     this.#stallMs = stallMs
   }
 
@@ -143,7 +145,7 @@ export class Scheduler {
   #batch(): void {
     takeHostPromises()
     this.#batchBegan = elapsedMs()
-    const end = this.#batchBegan + BATCH_MS
+    const end = this.#batchBegan + this.#batchMs
     do {
       if ((this.#ready.size === 0 || this.#ready.peek()?.isVirtual) && takeHostPromises()) return
       const lane = this.#ready.dequeue()
