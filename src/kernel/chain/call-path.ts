@@ -4,7 +4,7 @@ import { isStreamingEvent } from '../../api/patterns.ts'
 import { checkCall } from '../../api/row-checks.ts'
 import { messageOf } from '../../base/errors.ts'
 import type { Kernel } from '../kernel.ts'
-import { attempt, isPending, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
+import { attempt, type MaybeAsync, SyncPromise, whenDone } from '../loop/sync-promise.ts'
 import { GuestError } from '../mods/realm-task.ts'
 import { Call, type CallFacts, type Handler, HooksError } from './call.ts'
 import { type Dispatch, descend } from './chain.ts'
@@ -104,50 +104,30 @@ function runCall(kernel: Kernel, call: Call, caller: Sink, e: Fields): MaybeAsyn
 
 let lastCallId = 0
 
-function answer(kernel: Kernel, id: number, call: Call, e: Fields, caller: Sink, value: unknown): void {
-  const { answered } = kernel.trace.channels
-  const { mod, method, cause } = call
-  if (answered.isHeard)
-    answered.write({ id, mod: mod.name, method, e, cause, value, type: 'answered', time: kernel.clock.now() })
-  caller.answer(Packet.of(value))
-}
-
-function fail(kernel: Kernel, id: number, call: Call, e: Fields, caller: Sink, thrown: unknown): void {
-  const { mod, method, cause } = call
-  const isWhole = thrown instanceof HooksError || thrown instanceof GuestError
-  const error = isWhole ? thrown : call.error(`: ${messageOf(thrown)}`)
-  kernel.trace.emit('answered', { id, mod: mod.name, method, e, cause, error: error.message })
-  caller.fail(error)
-}
-
 /** A call on `$`, from its message to its answer. */
 export function startCall(kernel: Kernel, facts: CallFacts, e: Fields, caller: Sink): Cancellable {
   const call = new Call(facts, caller)
   const { method, cause } = facts
+  const { trace, clock } = kernel
+  const { call: calls, answered } = trace.channels
+  const mod = call.mod.name
   const id = ++lastCallId
-  const calls = kernel.trace.channels.call
   if (calls.isHeard)
-    calls.write({
-      id,
-      mod: call.mod.name,
-      method,
-      e,
-      cause,
-      position: call.position,
-      type: 'call',
-      time: kernel.clock.now(),
-    })
+    calls.write({ id, mod, method, e, cause, position: call.position, type: 'call', time: clock.now() })
 
-  let value: MaybeAsync<unknown>
-  try {
-    value = runCall(kernel, call, caller, e)
-  } catch (thrown) {
-    fail(kernel, id, call, e, caller, thrown)
-    return call
-  }
-  if (isPending(value))
-    value.then(answer.bind(undefined, kernel, id, call, e, caller), fail.bind(undefined, kernel, id, call, e, caller))
-  else answer(kernel, id, call, e, caller, value)
+  whenDone(
+    () => runCall(kernel, call, caller, e),
+    value => {
+      if (answered.isHeard) answered.write({ id, mod, method, e, cause, value, type: 'answered', time: clock.now() })
+      caller.answer(Packet.of(value))
+    },
+    thrown => {
+      const isWhole = thrown instanceof HooksError || thrown instanceof GuestError
+      const error = isWhole ? thrown : call.error(`: ${messageOf(thrown)}`)
+      trace.emit('answered', { id, mod, method, e, cause, error: error.message })
+      caller.fail(error)
+    },
+  )
   return call
 }
 

@@ -64,9 +64,6 @@ export class SyncPromise<T> {
 /** An answer that may take time. Failure is a throw or a rejection. */
 export type MaybeAsync<T> = T | SyncPromise<T> | Promise<T>
 
-export const isPending = <T>(answer: MaybeAsync<T>): answer is SyncPromise<T> | Promise<T> =>
-  answer instanceof SyncPromise || answer instanceof Promise
-
 /** Calls back with the outcome of `work`: at once where it is there already. */
 export function whenDone<T>(
   work: () => MaybeAsync<T>,
@@ -80,7 +77,7 @@ export function whenDone<T>(
     onError(error)
     return
   }
-  if (isPending(answer)) answer.then(onValue, onError)
+  if (answer instanceof SyncPromise || answer instanceof Promise) answer.then(onValue, onError)
   else onValue(answer)
 }
 

@@ -295,7 +295,7 @@ export class Mod implements Steppable {
     const facts = { method, cause: frame.cause, frame, site, isStreamed }
     const start = op === 'call' ? startCall : startAsk
     pipe.source = start(this.kernel, facts, unpack(data) as Fields, pipe)
-    if (pipe.isOpen && !isNotice && !hasTrait(method, 'usesBudget') && frame.run?.isOpen) reply.hold(frame.run.budget)
+    if (!isNotice && !hasTrait(method, 'usesBudget') && frame.run?.isOpen) reply.hold(frame.run.budget)
     reply.follow(pipe, data)
     if (!this.isLoaded) pipe.cancel()
   }
