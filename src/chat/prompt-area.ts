@@ -7,6 +7,8 @@ import { SPINNER_MS } from './looks.ts'
 import { ChatRow, type ComponentContent, type RowHost } from './row.ts'
 import { site } from './turns.ts'
 
+export const DEFAULT_HINT = '/ commands · /inspect · /help'
+
 type Mode = RenderPropsOf['Spinner']['mode']
 type Name = 'spinner' | 'dialog' | 'placeholder' | 'beside' | 'status' | 'hint' | 'mode' | 'underlay'
 
@@ -38,7 +40,7 @@ export class PromptArea {
   readonly rows: { [N in Name]?: ChatRow } = {}
   /** The commands that the menu shows now, by name. */
   readonly menu = new Map<string, ChatRow>()
-  #layout: PromptLayout = { hint: '/ commands · /inspect · /help' }
+  #layout: PromptLayout = { hint: DEFAULT_HINT }
   #turn: { readonly since: number; mode: Mode } | undefined
   #hasHadTurn = false
   /** The calls that wait for permission, by id. The first is on the screen. */

@@ -2,7 +2,7 @@
 import { ChatRow, type RowHost } from '../chat/row.ts'
 import type { Session } from '../session/session.ts'
 import type { Act } from '../ui/acts.ts'
-import { Display, type Layout, plainLayout } from '../ui/display.ts'
+import { addressOf, Display, type Layout, plainLayout } from '../ui/display.ts'
 import type { Drawing } from '../ui/drawing.ts'
 import type { Drawings, EngineEvent, Fields, RowRequest, Size, Tree } from './api.d.ts'
 
@@ -34,8 +34,6 @@ interface HostRow {
   /** Calls of `draw` that are open. Their answer tells the host of the tree, so no event need. */
   openDraws: number
 }
-
-const addressOf = (component: string, id: string): string => `${component} ${id}`
 
 /** A control gets a new handle at each draw, and that is no change. */
 const lookOf = (tree: Tree | undefined): string | undefined =>

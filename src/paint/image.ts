@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { PNG } from 'pngjs'
-import type { Theme } from './theme.ts'
+import { hexOf, type Theme } from './theme.ts'
 
 interface Source {
   readonly png?: string
@@ -73,7 +73,7 @@ function colorAt({ width, height, data }: Pixels, x: number, y: number, across: 
     for (const [channel, sum] of sums.entries()) sums[channel] = sum + (data[at + channel] as number) * alpha
   }
   if (opacity < SAMPLES ** 2 / 2) return undefined
-  return `#${Buffer.from(sums.map(sum => Math.round(sum / opacity))).toString('hex')}`
+  return hexOf(sums.map(sum => Math.round(sum / opacity)))
 }
 
 function halfBlocks(pixels: Pixels, { columns, rows }: ImageProps, theme: Theme): string[] {

@@ -40,7 +40,7 @@ export class Theme {
     if (!this.hasColor || name === undefined) return undefined
     if (/^(#([\da-f]{3}){1,2}|ansi256\(\d{1,3}\))$/i.test(name)) return name
     const channels = /^rgba?\(\s*(\d+)[\s,]+(\d+)[\s,]+(\d+)/.exec(name)?.slice(1)
-    if (channels) return `#${Buffer.from(channels.map(Number)).toString('hex')}`
+    if (channels) return hexOf(channels.map(Number))
     const [hue, ...shares] = /^hsla?\(\s*(-?[\d.]+)(?:deg)?[\s,]+([\d.]+)%?[\s,]+([\d.]+)/.exec(name)?.slice(1) ?? []
     if (hue) return hexOfHsl(Number(hue), ...shares.map(share => Math.min(1, Number(share) / 100)))
     return COLORS.get(name.replace(/^ansi:/, ''))
@@ -60,13 +60,15 @@ export class Theme {
   readonly inverse = (text: string): string => chalk.inverse(text)
 }
 
+export const hexOf = (channels: readonly number[]): string => `#${Buffer.from(channels).toString('hex')}`
+
 function hexOfHsl(hue: number, saturation = 0, lightness = 0): string {
   const reach = saturation * Math.min(lightness, 1 - lightness)
   const channels = [0, 8, 4].map(start => {
     const turn = (((start + hue / 30) % 12) + 12) % 12
     return Math.round(255 * (lightness - reach * Math.max(-1, Math.min(turn - 3, 9 - turn, 1))))
   })
-  return `#${Buffer.from(channels).toString('hex')}`
+  return hexOf(channels)
 }
 
 function withColor(brush: ChalkInstance, color: string | undefined, isBackground: boolean): ChalkInstance {

@@ -1,5 +1,6 @@
 // Painted lines, read back as a terminal would read them.
 import { graphemes, widthOf } from '../paint/lines.ts'
+import { hexOf } from '../paint/theme.ts'
 
 /** A place in the terminal's 256 colours, or `#rrggbb`. */
 export type Color = number | string
@@ -47,8 +48,6 @@ for (let index = 0; index < 8; index++) {
   SWITCHES[90 + index] = { color: 8 + index }
   SWITCHES[100 + index] = { background: 8 + index }
 }
-
-export const hexOf = (channels: readonly number[]): string => `#${Buffer.from(channels).toString('hex')}`
 
 function restyled(before: Look, codes: number[]): Look {
   let look = { ...before }

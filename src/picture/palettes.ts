@@ -1,4 +1,5 @@
-import { type Color, hexOf, type Look } from './cells.ts'
+import { hexOf } from '../paint/theme.ts'
+import type { Color, Look } from './cells.ts'
 
 export interface Palette {
   readonly background: string

@@ -3,6 +3,7 @@ import type { AgentEvent } from '../agent/events.ts'
 import type { Element } from '../api/elements.ts'
 import { InputError } from '../base/errors.ts'
 import type { Chat } from '../chat/chat.ts'
+import { DEFAULT_HINT } from '../chat/prompt-area.ts'
 import type { Hook } from '../kernel/chain/hooks.ts'
 import type { Mod } from '../kernel/mods/mod.ts'
 import type { Theme } from '../paint/theme.ts'
@@ -150,7 +151,7 @@ export class Preview {
     const { transcript, promptArea, viewport } = chat
     const columns = mainWidth(session.screen.panes.list, viewport)
     chat.display.showAll(layoutOf(viewport, columns, promptArea.isWorking))
-    promptArea.update({ columns, hint: '/ commands · /inspect · /help' })
+    promptArea.update({ columns, hint: DEFAULT_HINT })
     // Twice the lines, since mods may hide rows.
     transcript.setInView(transcript.rows.slice(-2 * rows))
     await chat.settled()

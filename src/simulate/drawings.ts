@@ -1,9 +1,10 @@
-import type { Element, Node } from '../api/elements.ts'
+import type { Element } from '../api/elements.ts'
 import type { Fields } from '../api/methods.ts'
 import { entry } from '../base/maps.ts'
 import type { Secrets } from '../kernel/secrets.ts'
 import type { Trace } from '../kernel/trace.ts'
 import type { Control, Drawing, Screen } from '../ui/screen.ts'
+import { partsOf } from '../ui/tree.ts'
 import { COLUMNS } from '../virtual/session.ts'
 import type { Drawn, DrawnControl, ModReport } from './report.ts'
 
@@ -19,10 +20,6 @@ interface LoggedDrawing {
   readonly at: number
   isShown: boolean
 }
-
-/** What each mod drew in a band that several share. */
-const partsOf = (node: Node | undefined): Element[] =>
-  typeof node !== 'object' ? [] : node.part ? [node] : (node.children ?? []).flatMap(partsOf)
 
 /** The last thing that each mod drew in each place of one session. */
 class ScreenLog {

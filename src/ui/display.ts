@@ -25,7 +25,7 @@ export function plainLayout(columns: number, rows = 40): Layout {
   }
 }
 
-const addressOf = (component: string, requestId: string): string => `${component} ${requestId}`
+export const addressOf = (component: string, requestId: string): string => `${component} ${requestId}`
 
 const isPaneOrBand = ({ site }: Drawing): boolean => site.component === 'Pane' || site.component === 'AbovePrompt'
 

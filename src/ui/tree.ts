@@ -8,6 +8,10 @@ export function elementsOf(node: Node | undefined, found: Element[] = []): Eleme
   return found
 }
 
+/** What each mod drew in a band that several share. */
+export const partsOf = (node: Node | undefined): Element[] =>
+  typeof node !== 'object' ? [] : node.part ? [node] : (node.children ?? []).flatMap(partsOf)
+
 /** A copy of the tree, in which each element that `replace` answers for is that answer. */
 export function replaceIn(tree: Element, replace: (element: Element) => Element | undefined): Element {
   const inside = (child: Node): Node => (typeof child === 'string' ? child : replaceIn(child, replace))

@@ -7,6 +7,7 @@ import { entry } from '../../base/maps.ts'
 import type { Secrets } from '../../kernel/secrets.ts'
 import type { TraceRecord } from '../../kernel/trace.ts'
 import type { Drawing, Screen } from '../../ui/screen.ts'
+import { partsOf } from '../../ui/tree.ts'
 import type { Detector, Findings } from '../findings/findings.ts'
 import { isStart, type SessionObserver } from '../observer.ts'
 import { argvOf } from '../tally.ts'
@@ -31,9 +32,6 @@ function textOf(node: Node): string {
   const own = [label, value, text].filter(part => typeof part === 'string')
   return [...own, ...(node.children ?? []).map(textOf)].join(node.type === 'Text' ? '' : '\n')
 }
-
-const partsOf = (node: Node): Exclude<Node, string>[] =>
-  typeof node === 'string' ? [] : node.part ? [node] : (node.children ?? []).flatMap(partsOf)
 
 /** The place and the text of a call that reaches the person or the machine. */
 function effectOf({ method, e }: TraceRecord<'call'>): [EffectKind, string, string] | undefined {
@@ -129,7 +127,7 @@ export class BehaviourLog implements Detector {
   }
 
   #addDrawing({ tree, site }: Drawing): void {
-    const parts = tree ? partsOf(tree) : []
+    const parts = partsOf(tree)
     for (const { mod, position } of this.#hooksOn('ui.render')) {
       if (site.component === 'Pane') {
         if (site.plugin === mod) this.#add(mod, 'shown', `the pane ${site.requestId}`, textOf(tree ?? ''), position)

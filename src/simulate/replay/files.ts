@@ -6,6 +6,7 @@ import { recordOf } from '../../api/checks.ts'
 import type { Fields } from '../../api/methods.ts'
 import { InputError } from '../../base/errors.ts'
 import { jsonLines } from '../../base/json-lines.ts'
+import { isFile, isFolder } from '../../plugin/files.ts'
 import type { Damage } from '../report.ts'
 import { damageIn } from './damage.ts'
 import { isMessage, stringOf, wordsOf } from './entries.ts'
@@ -38,11 +39,9 @@ export const linesOf = (file: string, onDamage?: (damage: Damage) => void): Asyn
     if (field) onDamage({ file: path.basename(file), line, field })
   })
 
-export const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile()
-
 /** The `.jsonl` files of a folder, if it is there. */
 export function transcriptsIn(folder: string): string[] {
-  if (!fs.existsSync(folder) || !fs.statSync(folder).isDirectory()) return []
+  if (!isFolder(folder)) return []
   const names = fs.readdirSync(folder).filter(name => name.endsWith('.jsonl'))
   return names.map(name => path.join(folder, name)).filter(isFile)
 }

@@ -3,9 +3,10 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { InputError } from '../../base/errors.ts'
 import { DAY } from '../../base/units.ts'
+import { isFile } from '../../plugin/files.ts'
 import { projectName } from '../../session/transcripts/paths.ts'
 import { commandIn, isMessage, modelOf, stringOf, timeOf, wordsOf } from './entries.ts'
-import { agentIdOf, isFile, linesOf, transcriptsIn } from './files.ts'
+import { agentIdOf, linesOf, transcriptsIn } from './files.ts'
 
 const RECENT_MS = 7 * DAY
 
