@@ -7,6 +7,7 @@ import path from 'node:path'
 const root = path.resolve(import.meta.dirname, '..')
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'tickover-'))
 const mod = path.join(home, 'sample')
+// None of these is a benchmark's mod, or its figures would be better than those of other mods.
 const RUNS = [
   ['new', 'sample'],
   ['plugin', 'validate', mod],
@@ -15,9 +16,9 @@ const RUNS = [
   ['-p', '/sample', '--plugin-dir', mod, '--spend', 'none'],
   ['plugin', 'test', mod],
   ['plugin', 'test', path.join(root, 'templates/starter-mod')],
-  ['plugin', 'test', path.join(root, 'mods/wake')],
+  ['plugin', 'test', path.join(root, 'mods/guard')],
   ['simulate', mod, '--for', '10m'],
-  ['simulate', path.join(root, 'bench/mods/ticker'), '--for', '10m'],
+  ['preview', path.join(root, 'examples/greeter'), '--run', '/greet'],
 ]
 
 for (const args of RUNS) {
