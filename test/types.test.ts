@@ -8,6 +8,10 @@ import { folder, mod, ROOT, tickover, writeFiles } from './support/cli.ts'
 import { typeErrors } from './support/tsc.ts'
 
 const API = '.claude-plugin/types/claude-code/index.d.ts'
+const SHIPPED_MODS = ['examples', 'mods', 'templates']
+  .flatMap(top => fs.readdirSync(path.join(ROOT, top), { recursive: true }).map(name => path.join(top, name)))
+  .filter(name => path.basename(name) === '.claude-plugin')
+  .map(name => path.dirname(name))
 const textOf = (dir, name) => fs.readFileSync(path.join(dir, name), 'utf8')
 
 async function errorsIn(dir) {
@@ -55,8 +59,8 @@ describe('the declarations', () => {
     expect(await errorsIn(mod('extras', '', { files }))).toBe('')
   })
 
-  test.each(['guard', 'longrun', 'quote', 'wake'])('fit the %s mod and its tests', async name => {
-    expect(await errorsIn(copyOf(`mods/${name}`))).toBe('')
+  test.each(SHIPPED_MODS)('fit %s and its tests', async source => {
+    expect(await errorsIn(copyOf(source))).toBe('')
   })
 })
 
@@ -75,6 +79,19 @@ describe('tickover types', () => {
     await tickover(['types'], { cwd: dir })
     expect(textOf(dir, API)).toContain("declare module 'claude-code'")
     expect(textOf(dir, '.claude-plugin/types/.gitignore')).toBe('*\n')
+  })
+
+  test.each([
+    ['js', 'export const register = on => missing(on)', "Cannot find name 'missing'"],
+    [
+      'mjs',
+      `/** @param {import('claude-code').On} on */\nexport function register(on) { on.nope }`,
+      "'nope' does not exist",
+    ],
+    ['ts', 'export const register = on => on', "implicitly has an 'any' type"],
+  ])('has tsc read a mod written as .%s', async (ending, source, message) => {
+    const dir = folder({ '.claude-plugin/plugin.json': '{}', [`hooks/deep/mod.${ending}`]: source })
+    expect(await errorsIn(dir)).toMatch(new RegExp(`mod\\.${ending}\\(.*${message}`))
   })
 
   test('types a folder of tests that lies outside any mod', async () => {

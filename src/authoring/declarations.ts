@@ -33,6 +33,9 @@ export const COMPILER_OPTIONS = {
   types: ['claude-code', 'claude-code-tools'],
 }
 
+/** Without these, `tsc` passes over JavaScript in silence. Its parameters have no types unless JSDoc gives them. */
+const JAVASCRIPT_OPTIONS = { allowJs: true, checkJs: true, noImplicitAny: false }
+
 export interface Laid {
   /** Paths from the mod's folder. */
   readonly written: string[]
@@ -56,6 +59,10 @@ function declarations(typed: readonly string[]): Files {
   ])
 }
 
+const holdsJavaScript = (folder: string): boolean =>
+  isFolder(folder) &&
+  fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).some(name => /\.[cm]?jsx?$/.test(name))
+
 /** Lays the declarations in a mod's folder or a folder of tests, and a tsconfig.json if it has none. */
 export function layDeclarations(dir: string): Laid {
   if (!isFolder(dir)) throw new InputError('no such folder', { file: dir })
@@ -78,7 +85,8 @@ export function layDeclarations(dir: string): Laid {
   const ignoreFile = path.join(TYPES_FOLDER, '.gitignore')
   if (!exists(ignoreFile)) write(ignoreFile, '*\n')
   if (!exists('tsconfig.json') && !exists('jsconfig.json')) {
-    write('tsconfig.json', json({ extends: './.claude-plugin/types/tsconfig.json' }))
+    const compilerOptions = isMod && holdsJavaScript(path.join(dir, 'hooks')) ? JAVASCRIPT_OPTIONS : undefined
+    write('tsconfig.json', json({ extends: './.claude-plugin/types/tsconfig.json', compilerOptions }))
   }
   return laid
 }

@@ -1,6 +1,11 @@
 import { expect, test } from 'claude-code/testing'
 
-const READCOUNT = { command: 'readcount', args: '', origin: { kind: 'composer' } } as const
+const READCOUNT = {
+  command: 'readcount',
+  args: '',
+  origin: { kind: 'composer' },
+  presentation: { isFullscreen: false, columns: 80 },
+} as const
 
 test('registers /readcount when the session starts', async ($, on) => {
   const registered: string[] = []
