@@ -70,7 +70,9 @@ describe('input and output', () => {
 
   test.each([
     [['-p'], '-p needs a prompt'],
-    [['simulte', 'my-mod'], '"simulte" is not a command'],
+    [['simulte', 'my-mod'], `"simulte" is not a command of tickover's; did you mean "simulate"?`],
+    [['what is in this folder?'], 'to send it to the session, add -p'],
+    [['help', 'check'], '"tickover check --help"'],
     [['test', 'my-mod'], 'the command is "tickover plugin test"'],
     [['plugin', 'validate', 'a', 'b'], 'too many arguments'],
     [['-p', '/calls', '20'], 'put quotes around it'],

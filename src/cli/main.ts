@@ -8,6 +8,7 @@ import { failOnLostOutput } from './lost-output.ts'
 import { obeyEarlyFlags, once } from './placement.ts'
 
 const program = new Command('tickover').description(manifest.description).version(manifest.version)
+const commandNames = (): string[] => program.commands.map(command => command.name())
 
 addInspectFlags(addRunFlags(program))
   .enablePositionalOptions()
@@ -17,7 +18,7 @@ addInspectFlags(addRunFlags(program))
     if (flags.inspect || flags.inspectBrk) (await import('./inspect.ts')).inspect(flags)
   })
   .argument('[prompt]', 'with -p: a prompt or a /command')
-  .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags))
+  .action(async (_, flags) => (await import('./run.ts')).run(program.args, flags, commandNames()))
 
 const realOnly = (option: Option): Option => option.conflicts(['workday', 'scenario', 'at'])
 

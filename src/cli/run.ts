@@ -3,18 +3,25 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '../base/errors.ts'
 import { type HeadlessOptions, runHeadless } from '../headless/index.ts'
 import { outputFlushed } from '../headless/outlet.ts'
+import { suggestion } from '../plugin/nearest.ts'
 import type { SessionFlags } from './flags.ts'
 import { openSession } from './open-session.ts'
 
 type RunFlags = SessionFlags & Omit<HeadlessOptions, 'prompt'> & { readonly print?: boolean }
 
+function notACommand(word: string, commands: readonly string[]): string {
+  if (word === 'help') return 'for help, add --help, as in "tickover --help" or "tickover check --help"'
+  if (word === 'test' || word === 'validate') return `the command is "tickover plugin ${word}"`
+  return `"${word}" is not a command of tickover's${suggestion(word, commands) || '; to send it to the session, add -p'}`
+}
+
 function checkShape(
   [prompt, ...excess]: readonly string[],
   { print, inputFormat, outputFormat, debug }: RunFlags,
+  commands: readonly string[],
 ): string | undefined {
   if (!print) {
-    if (prompt === 'test' || prompt === 'validate') return `the command is "tickover plugin ${prompt}"`
-    if (prompt !== undefined) return `"${prompt}" is not a command of tickover's; to send it to the session, add -p`
+    if (prompt !== undefined) return notACommand(prompt, commands)
     if (inputFormat !== 'text' || outputFormat !== 'text' || debug)
       return '--input-format, --output-format and --debug need -p'
   }
@@ -47,9 +54,9 @@ function whenStopped(): Promise<number> {
 /** After a signal, a reader that has stopped reading is not waited for. */
 const LAST_FLUSH_MS = 1000
 
-export async function run(words: readonly string[], flags: RunFlags): Promise<void> {
+export async function run(words: readonly string[], flags: RunFlags, commands: readonly string[]): Promise<void> {
   const [prompt] = words
-  const fault = checkShape(words, flags)
+  const fault = checkShape(words, flags, commands)
   if (fault) throw new InputError(fault)
   if (!flags.print && !(process.stdin.isTTY && process.stdout.isTTY)) {
     throw new InputError('an interactive session needs a terminal; without one, give a prompt or a /command with -p')
