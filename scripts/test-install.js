@@ -30,7 +30,7 @@ function deadLinks(folder) {
 function tryInstall(name, source) {
   const cwd = path.join(work, name)
   fs.mkdirSync(cwd)
-  fs.writeFileSync(path.join(cwd, 'package.json'), '{}')
+  execSync('npm init --yes', { cwd })
   execSync(`npm install --save-dev --no-audit --no-fund --loglevel error "${source}"`, { cwd, stdio: 'inherit' })
   const options = { cwd, env: { PATH: process.env.PATH, HOME: cwd }, encoding: 'utf8', input: '' }
 
@@ -40,8 +40,9 @@ function tryInstall(name, source) {
     const worked = FINDS_A_BUG.test(command) ? /register\.js:\d+/.test(stdout) : status === 0
     assert.ok(worked, `${command}\n${stdout}${stderr}`)
   }
-  const answer = execFileSync(process.execPath, ['--input-type=module', '-e', HOST], options)
-  assert.equal(answer, 'read-counter-example: Successful reads observed: 0\n')
+  fs.writeFileSync(path.join(cwd, 'host.mjs'), HOST)
+  assert.match(execFileSync(process.execPath, ['host.mjs'], options), /Successful reads observed: 0/)
+  assert.match(execFileSync(process.execPath, ['examples/host.js'], options), /Successful reads observed: 1/)
   const preview = 'npx --no -- tickover preview my-mod --at 1m --run /my-mod --picture sample.png'
   assert.match(execSync(preview, options), /sample\.png/)
   console.log(`installed from ${name}, the README's commands and the links work`)

@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { folder, tickover } from './support/cli.ts'
+import { cleanEnv, folder, ROOT, tickover } from './support/cli.ts'
 import { typeErrors } from './support/tsc.ts'
 
 test('a new mod validates, type-checks, runs and passes its tests', async () => {
@@ -45,7 +46,17 @@ test.each(['My Mod', "it's", 'x'.repeat(65), 'engine', 'help', 'claude-timer', '
 
 test('examples copies what the manual names, and leaves a folder that is there', async () => {
   const cwd = folder({ 'mods/mine.txt': '' })
-  expect((await tickover(['examples'], { cwd })).stdout).toContain('kept  mods/')
+  expect((await tickover(['examples'], { cwd })).stdout).toMatch(/^kept {2}mods\/.*run this in a new subfolder$/m)
+  expect((await tickover(['examples'], { cwd })).stdout).toMatch(/^kept {2}examples\/, which was there already$/m)
   expect(fs.readdirSync(path.join(cwd, 'mods'))).toEqual(['mine.txt'])
   expect((await tickover(['plugin', 'validate', 'examples/notes'], { cwd })).status).toBe(0)
+})
+
+test('the copied hosts run in a CommonJS project', async () => {
+  const cwd = folder({ 'package.json': '{ "type": "commonjs" }' })
+  fs.mkdirSync(path.join(cwd, 'node_modules'))
+  fs.symlinkSync(ROOT, path.join(cwd, 'node_modules/tickover'), 'junction')
+  await tickover(['examples'], { cwd })
+  const { stdout } = spawnSync(process.execPath, ['examples/host.js'], { cwd, env: cleanEnv(), encoding: 'utf8' })
+  expect(stdout).toBe('read-counter-example: Successful reads observed: 1\n')
 })
