@@ -34,7 +34,7 @@ export const COMPILER_OPTIONS = {
 }
 
 /** Without these, `tsc` passes over JavaScript in silence. Its parameters have no types unless JSDoc gives them. */
-const JAVASCRIPT_OPTIONS = { allowJs: true, checkJs: true, noImplicitAny: false }
+export const JAVASCRIPT_OPTIONS = { allowJs: true, checkJs: true, noImplicitAny: false }
 
 export interface Laid {
   /** Paths from the mod's folder. */

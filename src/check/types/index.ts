@@ -1,6 +1,7 @@
 // Mistakes against the mod API that its types show, in JavaScript as in TypeScript. Import this file lazily.
 import path from 'node:path'
 import { withProgram } from '../../authoring/compiler.ts'
+import { JAVASCRIPT_OPTIONS } from '../../authoring/declarations.ts'
 import { callOf, type NodeOf, parametersOf } from '../../plugin/ast.ts'
 import type { Module } from '../../plugin/graph.ts'
 import type { Survey } from '../../plugin/scan/scan.ts'
@@ -14,7 +15,7 @@ import { ORIGIN_TYPES, Origins } from './origins.ts'
 import { missingAwaits } from './promises.ts'
 import { TypedModule } from './typed-module.ts'
 
-const OPTIONS = { allowJs: true, checkJs: true, lib: ['esnext'], noImplicitAny: false }
+const OPTIONS = { ...JAVASCRIPT_OPTIONS, lib: ['esnext'] }
 
 /** A module's calls of `$.noun.method` and of `next`. */
 function apiCallsIn(module: Module, { sites, registrations }: Survey): Set<NodeOf<'CallExpression'>> {
