@@ -41,8 +41,9 @@ function tryInstall(name, source) {
     assert.ok(worked, `${command}\n${stdout}${stderr}`)
   }
   fs.writeFileSync(path.join(cwd, 'host.mjs'), HOST)
-  assert.match(execFileSync(process.execPath, ['host.mjs'], options), /Successful reads observed: 0/)
-  assert.match(execFileSync(process.execPath, ['examples/host.js'], options), /Successful reads observed: 1/)
+  const outputOf = host => execFileSync(process.execPath, [host], options)
+  assert.equal(outputOf('host.mjs'), 'read-counter-example: Successful reads observed: 0\n')
+  assert.equal(outputOf('examples/host.js'), 'read-counter-example: Successful reads observed: 1\n')
   const preview = 'npx --no -- tickover preview my-mod --at 1m --run /my-mod --picture sample.png'
   assert.match(execSync(preview, options), /sample\.png/)
   console.log(`installed from ${name}, the README's commands and the links work`)
